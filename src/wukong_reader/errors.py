@@ -1,0 +1,24 @@
+"""The errors that a user can cause and mend. Each message is one line that names the file or setting and the cause."""
+
+
+class WukongError(Exception):
+    """Base of every error that the product raises on purpose. The command line prints it and exits with 1."""
+
+
+class InputError(WukongError):
+    """A document, an OCR file or a data set cannot be used."""
+
+    def __init__(self, file: object, cause: str) -> None:
+        super().__init__(str(file), " ".join(cause.split()))
+        self.file, self.cause = self.args
+
+    def __str__(self) -> str:
+        return f"{self.file}: {self.cause}"
+
+
+class ModelError(WukongError):
+    """A model folder or a source of starting weights cannot be used."""
+
+
+class SettingsError(WukongError):
+    """A setting or an argument is unknown or out of range. The command line exits with 2."""

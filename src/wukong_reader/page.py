@@ -1,0 +1,128 @@
+"""The vocabulary: pages, their words, and what is said about them. Labels and predictions share these types."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+from wukong_reader.geometry import Box, turn, union
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """`line` numbers the word's textline on its page."""
+
+    text: str
+    box: Box
+    line: int
+
+
+@dataclass(frozen=True)
+class Page:
+    """One page as a viewer shows it. Words are in reading order, and their boxes lie within `width` x `height`.
+
+    `load_image` gives the page in RGB at any resolution. It decodes on every call, so that pages cost little memory.
+    `rotation` is the clockwise turn, in degrees, that makes the text upright.
+    `empty_reason` says why a page has no words.
+    """
+
+    number: int
+    width: float
+    height: float
+    unit: Literal["px", "pt"]
+    text_source: str
+    words: tuple[Word, ...]
+    rotation: int = 0
+    empty_reason: str | None = None
+    load_image: Callable[[], Image] | None = field(default=None, compare=False, repr=False)
+
+    def upright(self) -> Page:
+        """The page as the model sees it. Word indices are unchanged, so results map back through them."""
+        if not self.rotation:
+            return self
+        width, height = (self.height, self.width) if self.rotation % 180 else (self.width, self.height)
+        words = tuple(replace(word, box=turn(word.box, self.rotation, self.width, self.height)) for word in self.words)
+        load_image = partial(_turned_image, self.load_image, self.rotation) if self.load_image else None
+        return replace(self, width=width, height=height, words=words, rotation=0, load_image=load_image)
+
+
+def _turned_image(load_image: Callable[[], Image], degrees: int) -> Image:
+    return load_image().rotate(-degrees, expand=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entity:
+    """A field. `words` indexes the words of page number `page`. Gold labels have no confidence."""
+
+    id: int
+    label: str
+    text: str
+    page: int
+    box: Box
+    words: tuple[int, ...]
+    confidence: float | None = None
+
+    @classmethod
+    def from_words(
+        cls, id: int, label: str, page: Page, words: Iterable[int], confidence: float | None = None
+    ) -> Entity:
+        indices = tuple(words)
+        members = [page.words[index] for index in indices]
+        text, box = " ".join(word.text for word in members), union(word.box for word in members)
+        return cls(id=id, label=label, text=text, page=page.number, box=box, words=indices, confidence=confidence)
+
+
+@dataclass(frozen=True)
+class Link:
+    """From one entity's id (a key) to another's (its value)."""
+
+    source: int
+    target: int
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Region:
+    label: str
+    page: int
+    box: Box
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`text`, `page` and `box` are None when the document does not answer the question."""
+
+    question: str
+    text: str | None
+    page: int | None
+    box: Box | None
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str
+    confidence: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    """The pages of one file, numbered from 1, with whatever is known about them.
+
+    `fields` holds gold values that a data set gives as text alone, without a place on the page.
+    """
+
+    file: str
+    pages: Sequence[Page]
+    label: Label | None = None
+    entities: Sequence[Entity] = ()
+    links: Sequence[Link] = ()
+    regions: Sequence[Region] = ()
+    answers: Sequence[Answer] = ()
+    fields: Mapping[str, str] = field(default_factory=dict)

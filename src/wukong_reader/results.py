@@ -1,0 +1,88 @@
+"""What reading a file gives, and its JSON form."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from wukong_reader.page import Answer, Document, Entity, Label, Page, Region
+
+SCHEMA = 1
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Something about a page that a person should know before trusting the result."""
+
+    code: str
+    page: int
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Document):
+    """A document with the model's predictions."""
+
+    verdict: Literal["accept", "review", "uncalibrated"] = "uncalibrated"
+    reasons: Sequence[Reason] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `wukong read` prints."""
+        head = {"schema": SCHEMA, "file": self.file, "verdict": self.verdict}
+        return head | {"reasons": [asdict(reason) for reason in self.reasons]} | document_json(self)
+
+
+def pages_json(document: Document) -> dict[str, Any]:
+    """The object that `wukong pages` prints."""
+    return {"schema": SCHEMA, "file": document.file, "pages": [_page_json(page) for page in document.pages]}
+
+
+def document_json(document: Document) -> dict[str, Any]:
+    """Pages with their labels or predictions: one line of a JSON Lines data set."""
+    return pages_json(document) | {
+        "label": _annotation_json(document.label) if document.label else None,
+        "entities": [_annotation_json(entity) for entity in document.entities],
+        "links": [
+            {"from": link.source, "to": link.target} | _confidence_json(link.confidence) for link in document.links
+        ],
+        "regions": [_annotation_json(region) for region in document.regions],
+        "answers": [_annotation_json(answer) for answer in document.answers],
+    }
+
+
+def error_json(file: str, message: str) -> dict[str, Any]:
+    return {"schema": SCHEMA, "file": file, "error": message}
+
+
+def _page_json(page: Page) -> dict[str, Any]:
+    described = {
+        "number": page.number,
+        "width": _coordinate(page.width),
+        "height": _coordinate(page.height),
+        "unit": page.unit,
+        "text_source": page.text_source,
+        "rotation": page.rotation,
+        "words": [
+            {"text": word.text, "box": [_coordinate(value) for value in word.box], "line": word.line}
+            for word in page.words
+        ],
+    }
+    return described | ({"empty_reason": page.empty_reason} if page.empty_reason else {})
+
+
+def _annotation_json(annotation: Label | Entity | Region | Answer) -> dict[str, Any]:
+    described = asdict(annotation)
+    del described["confidence"]
+    if described.get("box"):
+        described["box"] = [_coordinate(value) for value in described["box"]]
+    if "words" in described:
+        described["words"] = list(described["words"])
+    return described | _confidence_json(annotation.confidence)
+
+
+def _confidence_json(confidence: float | None) -> dict[str, float]:
+    return {} if confidence is None else {"confidence": round(float(confidence), 4)}
+
+
+def _coordinate(value: float) -> float:
+    rounded = round(float(value), 2)
+    return int(rounded) if rounded.is_integer() else rounded

@@ -1,0 +1,21 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of public data sets, which the project cannot ship."""
+    if not os.environ.get("WUKONG_TEST_DATA"):
+        pytest.skip("WUKONG_TEST_DATA does not name a folder of real documents")
+    return Path(os.environ["WUKONG_TEST_DATA"])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    os.environ["WUKONG_CACHE"] = str(tmp_path_factory.mktemp("cache"))
