@@ -7,6 +7,7 @@ from typing import Literal
 
 from PIL.Image import Image
 
+from wukong_reader.documents import limits
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
 from wukong_reader.page import Page, Word
@@ -28,6 +29,7 @@ def assemble_page(
     """Check the page and order and clamp its boxes. No word is dropped or moved, so labels can index the result."""
     if not (math.isfinite(width) and math.isfinite(height) and width > 0 and height > 0):
         raise InputError(file, f"page {number} measures {width:g} x {height:g}")
+    limits.check_count(file, f"page {number}", len(words), "words", limits.MAX_PAGE_WORDS)
     mended = []
     for word in words:
         if not all(map(math.isfinite, word.box)):

@@ -1,0 +1,133 @@
+"""Image files as a viewer shows them: turned by their orientation tag, in RGB, on white."""
+
+import itertools
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from wukong_reader.documents import limits
+from wukong_reader.documents.assemble import assemble_page
+from wukong_reader.errors import InputError
+from wukong_reader.page import Page
+
+IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif"})
+# Named, because Pillow would otherwise try every format it knows, and one of them runs Ghostscript.
+_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF")
+_TO_DISPLAY = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+
+def image_loader(path: str | Path, frame: int = 0) -> Callable[[], Image.Image]:
+    """A picklable function that decodes the image when it is called."""
+    return partial(_decode, path, frame)
+
+
+def image_size(path: str | Path, frame: int = 0) -> tuple[int, int]:
+    """The displayed width and height, from the header alone."""
+    with _opened(path) as image:
+        image.seek(frame)
+        return _displayed_size(path, image)
+
+
+def image_pages(path: str | Path) -> list[Page]:
+    """The file's pages, without words. Only a TIFF has several: other formats' extra frames are not pages."""
+    sizes: dict[int, tuple[int, int]] = {}
+    with _opened(path) as image:
+        for frame in itertools.count() if image.format == "TIFF" else [0]:
+            try:
+                image.seek(frame)
+            except EOFError:
+                break
+            if frame and _is_thumbnail(image):
+                continue
+            sizes[frame] = _displayed_size(path, image)
+            if len(sizes) > limits.MAX_PAGES:
+                raise InputError(path, f"the file has more pages than the limit of {limits.MAX_PAGES:,}")
+    return [
+        assemble_page(
+            path, (), number=number, width=w, height=h, text_source="none", load_image=image_loader(path, frame)
+        )
+        for number, (frame, (w, h)) in enumerate(sizes.items(), 1)
+    ]
+
+
+@contextmanager
+def _opened(path: str | Path) -> Iterator[Image.Image]:
+    limits.check_file_size(path, limits.MAX_FILE_BYTES)
+    try:
+        # Pillow warns of odd metadata, and of sizes that are within our own limit.
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Path(path).open("rb") as stream,
+            Image.open(stream, formats=_FORMATS) as image,
+        ):
+            yield image
+    except InputError:
+        raise
+    except Image.DecompressionBombError as error:
+        raise InputError(path, f"the image has more pixels than the limit of {limits.MAX_PIXELS:,}") from error
+    except UnidentifiedImageError as error:
+        raise InputError(path, f"is damaged, or is not an image in a known format ({', '.join(_FORMATS)})") from error
+    except PermissionError as error:
+        raise InputError(path, f"cannot be read: {error.strerror}") from error
+    except MemoryError as error:
+        raise InputError(path, "there is not enough memory to decode the image") from error
+    except Exception as error:  # Pillow's decoders signal damage with a dozen unrelated types.
+        raise InputError(path, f"the image is damaged or cut off ({error})") from error
+
+
+def _is_thumbnail(image: Image.Image) -> bool:
+    return bool(image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1)
+
+
+def _orientation(image: Image.Image) -> int:
+    if image.format == "TIFF":  # Pillow turns these itself.
+        return 1
+    # The base method, because PNG's own decodes the whole image in search of a tag.
+    return Image.Image.getexif(image).get(ExifTags.Base.Orientation, 1)
+
+
+def _displayed_size(path: str | Path, image: Image.Image) -> tuple[int, int]:
+    limits.check_pixels(path, "the image", *image.size)
+    return (image.height, image.width) if _orientation(image) in (5, 6, 7, 8) else image.size
+
+
+def _decode(path: str | Path, frame: int) -> Image.Image:
+    with _opened(path) as image:
+        image.seek(frame)
+        limits.check_pixels(path, "the image", *image.size)
+        turn = _TO_DISPLAY.get(_orientation(image))
+        shown = _rgb(image)
+    shown.info.clear()  # A saved copy must not carry the tag and be turned again.
+    return shown if turn is None else shown.transpose(turn)
+
+
+def _rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):
+        return _eight_bit(image).convert("RGB")
+    if not image.has_transparency_data:
+        return image.convert("RGB")
+    ink = image if image.mode == "RGBA" else image.convert("RGBA")
+    paper = Image.new("RGB", image.size, "white")
+    paper.paste(ink, mask=ink)
+    return paper
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """Scale deep grey, which Pillow would clip to white. Scanners often fill only 10 or 12 of the 16 bits."""
+    values = image.convert("F")
+    brightest = values.getextrema()[1]
+    assert not isinstance(brightest, tuple)
+    white = next((2**bits - 1 for bits in (1, 8, 10, 12, 14, 16) if brightest < 2**bits), brightest)
+    return values.point(lambda value: value * (255 / white) + 0.5).convert("L")

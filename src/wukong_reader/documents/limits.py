@@ -1,0 +1,42 @@
+"""How large an input may be. Each limit lies above real use and is checked before the memory is spent."""
+
+import stat
+from pathlib import Path
+
+from wukong_reader.errors import InputError
+
+MAX_FILE_BYTES = 1_000_000_000
+# An OCR file is parsed whole, into objects several times its size.
+MAX_OCR_FILE_BYTES = 200_000_000
+MAX_PAGES = 5_000
+# A3 at 600 dpi is 70 million pixels, and a large phone sensor gives 108 million.
+MAX_PIXELS = 120_000_000
+MAX_PAGE_POINTS = 20_000
+MAX_PAGE_WORDS = 50_000
+MAX_PAGE_CHARACTERS = 300_000
+MAX_DOCUMENT_WORDS = 2_000_000
+
+
+def check_file_size(path: str | Path, limit: int = MAX_OCR_FILE_BYTES) -> None:
+    """Refuse a file that is missing, empty or too large. The default limit suits a file that is parsed whole."""
+    try:
+        status = Path(path).stat()
+    except FileNotFoundError:
+        raise InputError(path, "no such file") from None
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error.strerror}") from error
+    if not stat.S_ISREG(status.st_mode):
+        raise InputError(path, "is not a regular file")
+    if not status.st_size:
+        raise InputError(path, "the file is empty")
+    check_count(path, "the file", status.st_size, "bytes", limit)
+
+
+def check_count(file: object, holder: str, count: int, things: str, limit: int) -> None:
+    if count > limit:
+        raise InputError(file, f"{holder} has {count:,} {things}, over the limit of {limit:,}")
+
+
+def check_pixels(file: object, holder: str, width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise InputError(file, f"{holder} has {width} x {height} pixels, over the limit of {MAX_PIXELS:,}")

@@ -1,0 +1,159 @@
+"""The order in which a person reads upright textlines.
+
+Columns of prose are read one after the other. Everything else is read in rows, from left to right, except that a
+line which continues the one above it follows that line at once.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from wukong_reader.geometry import Box
+
+# Lengths are in line heights.
+_PROSE_WIDTH = 11.0
+_SECTION_GAP = 2.5
+_LEADING = 0.6
+_INDENT = 2.0
+_MIN_PROSE_ROWS = 4
+_ROWS_BACK = 3
+_MAX_COLUMN_DEPTH = 8
+
+
+class _Line(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+    is_key: bool
+    place: int
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def is_prose(self) -> bool:
+        return self.right - self.left > _PROSE_WIDTH * self.height
+
+
+def order_lines(boxes: Sequence[Box], texts: Sequence[str] | None = None) -> list[int]:
+    """Indices into `boxes` in reading order. `texts`, if given, let a closing colon mark a line as a key."""
+    keys = [text.endswith((":", "：")) for text in texts] if texts else [False] * len(boxes)
+    lines = [_Line(*box, key, place) for place, (box, key) in enumerate(zip(boxes, keys, strict=True))]
+    return [line.place for line in _read(lines, _MAX_COLUMN_DEPTH)]
+
+
+def _read(lines: list[_Line], depth: int) -> list[_Line]:
+    rows = _rows(lines)
+    gutter = _gutter(rows) if depth else None
+    if gutter is None:
+        return _read_rows(rows)
+    ordered: list[_Line] = []
+    waiting: list[list[_Line]] = []
+    for section in _sections(rows, gutter):
+        members = [line for row in section for line in row]
+        sides = [line for line in members if line.right <= gutter], [line for line in members if line.right > gutter]
+        if all(map(_is_column, sides)):
+            ordered += _read_rows(waiting) + _read(sides[0], depth - 1) + _read(sides[1], depth - 1)
+            waiting = []
+        else:
+            waiting += section
+    return ordered + _read_rows(waiting)
+
+
+def _rows(lines: list[_Line]) -> list[list[_Line]]:
+    rows: list[list[_Line]] = []
+    for line in sorted(lines, key=lambda line: (line.middle, line)):
+        if rows and line.middle - rows[-1][0].middle <= 0.65 * min(line.height, rows[-1][0].height):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [sorted(row) for row in rows]
+
+
+def _gutter(rows: list[list[_Line]]) -> float | None:
+    """The x that most often falls between two lines of prose. Columns need not share their baselines."""
+    edges = []
+    for row, below in pairwise([*rows, []]):
+        for first, second in pairwise(sorted(row if len(row) > 1 else row + below)):
+            if first.is_prose and second.is_prose and first.right < second.left:
+                edges += [(first.right, 1), (second.left, -1)]
+    gutter, most, spanning = None, _MIN_PROSE_ROWS - 1, 0
+    for (x, step), (next_x, _) in pairwise(sorted(edges)):
+        spanning += step
+        if spanning > most:
+            gutter, most = (x + next_x) / 2, spanning
+    return gutter
+
+
+def _sections(rows: list[list[_Line]], gutter: float) -> Iterator[list[list[_Line]]]:
+    """Runs of rows, parted by blank bands and by rows that cross the gutter."""
+    section: list[list[_Line]] = []
+    for row in rows:
+        crosses = any(line.left < gutter < line.right for line in row)
+        if section and (crosses or row[0].top - section[-1][0].bottom > _SECTION_GAP * row[0].height):
+            yield section
+            section = []
+        if crosses:
+            yield [row]
+        else:
+            section.append(row)
+    yield section
+
+
+def _is_column(lines: list[_Line]) -> bool:
+    prose = sum(line.is_prose and not line.is_key for line in lines)
+    return prose >= max(_MIN_PROSE_ROWS, 0.6 * len(lines))
+
+
+def _read_rows(rows: list[list[_Line]]) -> list[_Line]:
+    following = _continuations(rows)
+    continuing = set(following.values())
+    ordered = []
+    for line in (line for row in rows for line in row if line not in continuing):
+        ordered.append(line)
+        while line in following:
+            line = following[line]
+            ordered.append(line)
+    return ordered
+
+
+def _continuations(rows: list[list[_Line]]) -> dict[_Line, _Line]:
+    """For each line that wraps, the line beneath that carries it on."""
+    following: dict[_Line, _Line] = {}
+    # How many lines stand in the row where a line's block began.
+    block_row_size: dict[_Line, int] = {}
+    for number, row in enumerate(rows):
+        earlier = rows[max(number - _ROWS_BACK, 0) : number]
+        above = {line: found for line in row if (found := _line_above(line, earlier))}
+        claims = Counter(upper for upper, _ in above.values())
+        for line, (upper, upper_row) in above.items():
+            size = block_row_size.get(upper, len(upper_row))
+            # A row as full as the one above is the next row of a table or a form.
+            if len(row) < size and claims[upper] == 1 and upper not in following and _wraps(upper, line):
+                following[upper] = line
+                block_row_size[line] = size
+    return following
+
+
+def _line_above(line: _Line, earlier: list[list[_Line]]) -> tuple[_Line, list[_Line]] | None:
+    """The nearest line straight above, with its row, unless there are several."""
+    for row in reversed(earlier):
+        start = bisect_right(row, line.left, key=lambda other: other.right)
+        end = bisect_left(row, line.right, key=lambda other: other.left)
+        if end > start:
+            return (row[start], row) if end == start + 1 else None
+    return None
+
+
+def _wraps(upper: _Line, lower: _Line) -> bool:
+    height = min(upper.height, lower.height)
+    shift = min(abs(upper.left - lower.left), abs(upper.left + upper.right - lower.left - lower.right) / 2)
+    return not upper.is_key and lower.top - upper.bottom <= _LEADING * height and shift <= _INDENT * height
