@@ -1,0 +1,292 @@
+"""Our own format: one JSON object a line, as `wukong read` prints them. Whatever can be derived may be left out."""
+
+import json
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, field_validator, model_validator
+
+from wukong_reader.datasets.folders import files_in, read_text
+from wukong_reader.documents.assemble import assemble_page
+from wukong_reader.documents.images import image_pages
+from wukong_reader.documents.load import load_document
+from wukong_reader.documents.ocr_formats import OCR_SUFFIXES
+from wukong_reader.documents.pdf import pdf_pages
+from wukong_reader.documents.textlines import arrange
+from wukong_reader.errors import InputError
+from wukong_reader.geometry import Box
+from wukong_reader.page import Answer, Document, Entity, Label, Link, Page, Region, Word
+from wukong_reader.results import SCHEMA
+
+log = logging.getLogger(__name__)
+
+SPLITS = ("train", "val", "test")
+
+Name = Annotated[str, Field(min_length=1)]
+FiniteBox = tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
+
+
+class _Object(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_misspelt_keys(cls, given: Any) -> Any:
+        """Other keys pass, since `read` prints more than labels, but "entites" must not mean "no entities"."""
+        if not isinstance(given, dict):
+            raise ValueError("should be a JSON object")
+        known = {field.alias or name for name, field in cls.model_fields.items()}
+        for key in given.keys() - known:
+            if meant := get_close_matches(key.lower(), known - given.keys(), n=1, cutoff=0.8):
+                raise ValueError(f"unknown key {key!r}; did you mean {meant[0]!r}?")
+        return given
+
+
+class _Word(_Object):
+    text: str
+    box: Box
+    line: int | None = None
+
+
+class _Page(_Object):
+    number: int | None = None
+    width: float | None = None
+    height: float | None = None
+    unit: Literal["px", "pt"] | None = None
+    text_source: str = "jsonl"
+    rotation: Literal[0, 90, 180, 270] = 0
+    empty_reason: str | None = None
+    words: list[_Word] = []
+
+
+class _Entity(_Object):
+    id: int | None = None
+    label: Name
+    text: str | None = None
+    page: int | None = None
+    words: list[int] = Field(min_length=1)
+
+
+class _Link(_Object):
+    source: int = Field(alias="from")
+    target: int = Field(alias="to")
+
+
+class _Region(_Object):
+    label: Name
+    page: int | None = None
+    box: FiniteBox
+
+
+class _Answer(_Object):
+    question: Name
+    text: str | None
+    page: int | None = None
+    box: FiniteBox | None = None
+
+
+class _Record(_Object):
+    file: Name | None = None
+    pages: list[_Page] = []
+    label: Name | None = None
+    entities: list[_Entity] = []
+    links: list[_Link] = []
+    regions: list[_Region] = []
+    answers: list[_Answer] = []
+    fields: dict[str, str] = {}
+
+    @field_validator("label", mode="before")
+    @classmethod
+    def _name_of_label(cls, given: Any) -> Any:
+        return given.get("name", given) if isinstance(given, dict) else given
+
+
+def recognise(root: Path) -> bool:
+    return bool(_files(root))
+
+
+def splits(root: Path) -> list[str]:
+    return list(_files(root))
+
+
+def read(root: Path, split: str) -> list[Document]:
+    path = _files(root).get(split)
+    if path is None:
+        raise InputError(root, f"has no {split}.jsonl")
+    documents = []
+    # Not splitlines(): a word may hold U+2028, which JSON leaves unescaped.
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        where = f"{path}, line {number}"
+        if line.strip() and (record := _record(where, line)):
+            documents.append(_document(where, path.parent, record))
+    if absent := [document.file for document in documents if not document.pages[0].load_image]:
+        log.warning("%s: %d of %d documents have no image, such as %s", path, len(absent), len(documents), absent[0])
+    return documents
+
+
+def _files(root: Path) -> dict[str, Path]:
+    if root.is_file():
+        return {"all": root} if root.suffix.lower() == ".jsonl" else {}
+    found = {path.stem.lower(): path for path in files_in(root, ".jsonl")}
+    if named := {split: found[split] for split in SPLITS if split in found}:
+        return named
+    return {"all": found.popitem()[1]} if len(found) == 1 else {}
+
+
+def _record(where: str, line: str) -> _Record | None:
+    try:
+        given = json.loads(line.lstrip("\ufeff"))  # files joined with `cat` keep their byte-order marks
+    except (ValueError, RecursionError) as error:
+        cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
+        raise InputError(where, f"is not valid JSON ({cause}); each line must hold one whole object") from error
+    if not isinstance(given, dict):
+        raise InputError(where, "is not a JSON object")
+    if given.get("schema", SCHEMA) != SCHEMA:
+        raise InputError(where, f"has schema {given['schema']!r}, and this version reads schema {SCHEMA}")
+    if given.get("error"):
+        log.warning("%s: skipped, since %s could not be read: %s", where, given.get("file"), given["error"])
+        return None
+    try:
+        return _Record.model_validate({key: value for key, value in given.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"]).lstrip(".")
+        cause = first["msg"].removeprefix("Value error, ")
+        raise InputError(where, f"{place}: {cause}" if place else cause) from error
+
+
+def _document(where: str, folder: Path, record: _Record) -> Document:
+    source = _source(where, folder, record.file)
+    if record.pages:
+        frames = _frames(where, source, len(record.pages))
+        pages = [_page(where, number, given, frames.get(number)) for number, given in enumerate(record.pages, 1)]
+    elif source:
+        pages = list(load_document(source).pages)
+    else:
+        raise InputError(where, f"{record.file} does not exist" if record.file else "needs `pages` or `file`")
+    entities = _entities(where, pages, record.entities)
+    for index, given in enumerate(record.pages):
+        if given.words and given.words[0].line is None:
+            pages[index], entities = _in_reading_order(pages[index], entities)
+    return Document(
+        file=str(source or record.file or where),
+        pages=pages,
+        label=Label(record.label) if record.label else None,
+        entities=entities,
+        links=_links(where, entities, record.links),
+        regions=[_region(where, pages, given) for given in record.regions],
+        answers=[_answer(where, pages, given) for given in record.answers],
+        fields=record.fields,
+    )
+
+
+def _source(where: str, folder: Path, file: str | None) -> Path | None:
+    names = (file, file.replace("\\", "/")) if file else ()
+    try:
+        return next((path for name in names for path in (folder / name, Path(name)) if path.is_file()), None)
+    except OSError as error:
+        raise InputError(where, f"{file}: {error.strerror}") from error
+
+
+def _frames(where: str, source: Path | None, count: int) -> dict[int, Page]:
+    """The file's wordless pages by number. `read` also takes an OCR file alone, and that shows no page."""
+    if source is None or source.suffix.lower() in OCR_SUFFIXES:
+        return {}
+    is_pdf = source.suffix.lower() == ".pdf"
+    frames = [page for page, _ in pdf_pages(source, read_text=False)] if is_pdf else image_pages(source)
+    if len(frames) < count:
+        raise InputError(where, f"lists {count} pages, but {source} has {len(frames)}")
+    return {frame.number: frame for frame in frames}
+
+
+def _page(where: str, number: int, given: _Page, frame: Page | None) -> Page:
+    if given.number not in (None, number):
+        raise InputError(where, f"page {number} is numbered {given.number}; list every page in order, from 1")
+    if len({word.line is None for word in given.words}) > 1:
+        raise InputError(where, f"page {number}: give `line` for every word or for none")
+    if given.width is not None and given.height is not None:
+        width, height = given.width, given.height
+    elif frame:
+        width, height = frame.width, frame.height
+    else:
+        raise InputError(where, f"page {number} needs `width` and `height`, since it has no image to measure")
+    page = assemble_page(
+        where,
+        [Word(word.text, word.box, word.line or 0) for word in given.words],
+        number=number,
+        width=width,
+        height=height,
+        unit=given.unit or (frame.unit if frame else "px"),
+        text_source=given.text_source,
+        load_image=frame.load_image if frame else None,
+    )
+    return replace(page, rotation=given.rotation, empty_reason=given.empty_reason)
+
+
+def _page_of(where: str, pages: Sequence[Page], number: int | None, what: str) -> Page:
+    if number is None and len(pages) > 1:
+        raise InputError(where, f"{what} needs `page`, since the document has {len(pages)} pages")
+    if number is not None and not 1 <= number <= len(pages):
+        raise InputError(where, f"{what} is on page {number}, but the pages are numbered 1 to {len(pages)}")
+    return pages[(number or 1) - 1]
+
+
+def _entities(where: str, pages: Sequence[Page], listed: Sequence[_Entity]) -> list[Entity]:
+    entities: dict[int, Entity] = {}
+    owners: dict[tuple[int, int], int] = {}
+    for position, given in enumerate(listed):
+        id = position if given.id is None else given.id
+        if id in entities:
+            raise InputError(where, f"two entities have the id {id} (one without `id` takes its place in the list)")
+        page = _page_of(where, pages, given.page, f"entity {id}")
+        for index in given.words:
+            if not 0 <= index < len(page.words):
+                count = f"page {page.number} has {len(page.words)} words, counted from 0"
+                raise InputError(where, f"entity {id} lists word {index}, but {count}")
+            if (owner := owners.get((page.number, index))) is not None:
+                fault = f"entity {id} repeats" if owner == id else f"entities {owner} and {id} overlap at"
+                raise InputError(where, f"{fault} word {index} of page {page.number}")
+            owners[page.number, index] = id
+        entities[id] = entity = Entity.from_words(id, given.label, page, given.words)
+        if given.text is not None and "".join(given.text.split()) != "".join(entity.text.split()):
+            log.warning("%s: entity %d says %r, but its words, which count, say %r", where, id, given.text, entity.text)
+    return list(entities.values())
+
+
+def _in_reading_order(page: Page, entities: Sequence[Entity]) -> tuple[Page, list[Entity]]:
+    """Build the page's textlines, and point its entities at the words' new places."""
+    order = arrange(page.upright().words)
+    page = replace(page, words=tuple(replace(page.words[index], line=line) for index, line in order))
+    place = {old: new for new, (old, _) in enumerate(order)}
+    return page, [
+        replace(entity, words=tuple(place[index] for index in entity.words)) if entity.page == page.number else entity
+        for entity in entities
+    ]
+
+
+def _links(where: str, entities: Sequence[Entity], listed: Sequence[_Link]) -> list[Link]:
+    ids = {entity.id for entity in entities}
+    for link in listed:
+        if unknown := {link.source, link.target} - ids:
+            raise InputError(where, f"link from {link.source} to {link.target}: no entity has the id {min(unknown)}")
+    return list(dict.fromkeys(Link(link.source, link.target) for link in listed))
+
+
+def _region(where: str, pages: Sequence[Page], given: _Region) -> Region:
+    page = _page_of(where, pages, given.page, f"the region {given.label!r}")
+    return Region(given.label, page.number, _ordered(given.box))
+
+
+def _answer(where: str, pages: Sequence[Page], given: _Answer) -> Answer:
+    if given.text is None or (given.page is None and given.box is None):
+        return Answer(given.question, given.text, None, None)
+    page = _page_of(where, pages, given.page, f"the answer to {given.question!r}")
+    return Answer(given.question, given.text, page.number, _ordered(given.box) if given.box else None)
+
+
+def _ordered(box: Box) -> Box:
+    return min(box[::2]), min(box[1::2]), max(box[::2]), max(box[1::2])

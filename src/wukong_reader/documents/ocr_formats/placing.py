@@ -1,0 +1,176 @@
+"""From a sheet in an OCR file's coordinates to a `Page` in the document's."""
+
+import logging
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from wukong_reader.documents import limits
+from wukong_reader.documents.assemble import assemble_page
+from wukong_reader.documents.ocr_formats.sheet import Outline, Point, Sheet, Span
+from wukong_reader.documents.split_line import line_words
+from wukong_reader.documents.textlines import arrange
+from wukong_reader.errors import InputError
+from wukong_reader.geometry import Box, area, turn
+from wukong_reader.page import Page, Word
+
+log = logging.getLogger(__name__)
+
+# The side given to a page that is known only in fractions.
+NOMINAL_SIDE = 1000
+# Rounding and a scanner's margin change a page's shape by less; A4 and Letter differ by 9%.
+SHAPE_TOLERANCE = 0.03
+# A quadrilateral that fills less of its box than this counts as tilted.
+UPRIGHT_FILL = 0.85
+
+
+def place(file: object, sheet: Sheet, frame: Page | None, *, number: int, text_source: str) -> Page:
+    """`frame` with the sheet's words. Without a frame, the page is the sheet's own."""
+    number = frame.number if frame else number
+    lines = [kept for line in [*sheet.lines, sheet.loose] if (kept := [span for span in line if span.text.strip()])]
+    spans = [span for line in lines for span in line]
+    _check(file, number, sheet, spans)
+    if frame is None:
+        frame = _own_frame(sheet, spans, number)
+        source_size = sheet.size or (frame.width / sheet.scale, frame.height / sheet.scale)
+    else:
+        source_size = _source_size(file, sheet, spans, frame)
+    if tilted := sum(_is_tilted(span.outline) for span in spans):
+        log.warning("%s: page %d: made upright boxes of %d tilted quadrilaterals", file, number, tilted)
+
+    x_scale, y_scale = frame.width / source_size[0], frame.height / source_size[1]
+    words = [
+        Word(text, (x0 * x_scale, y0 * y_scale, x1 * x_scale, y1 * y_scale), line)
+        for line, members in enumerate(lines)
+        for span in members
+        for text, (x0, y0, x1, y1) in _words(span, sheet, source_size)
+    ]
+    page = assemble_page(
+        file,
+        [replace(word, box=_rounded(word.box)) for word in words],
+        number=number,
+        width=frame.width,
+        height=frame.height,
+        unit=frame.unit,
+        text_source=text_source,
+        load_image=frame.load_image,
+    )
+    page = replace(page, rotation=sheet.rotation, empty_reason=None if words else "the OCR file has no words for it")
+    if sheet.loose:
+        order = arrange(page.upright().words)
+        page = replace(page, words=tuple(replace(page.words[index], line=line) for index, line in order))
+    return page
+
+
+def _check(file: object, number: int, sheet: Sheet, spans: Sequence[Span]) -> None:
+    limits.check_count(
+        file, f"page {number}", sum(len(span.text) for span in spans), "characters", limits.MAX_PAGE_CHARACTERS
+    )
+    limits.check_count(
+        file, f"page {number}", sum(len(span.text.split()) for span in spans), "words", limits.MAX_PAGE_WORDS
+    )
+    if sheet.size and not all(0 < side < math.inf for side in sheet.size):
+        victim = f", so the word {spans[0].text!r} has no place on it" if spans else ""
+        raise InputError(file, f"page {number} measures {sheet.size[0]:g} x {sheet.size[1]:g}{victim}")
+    for span in spans:
+        if not span.outline:
+            raise InputError(file, f"page {number}: the word {span.text!r} has no coordinates")
+        if not all(math.isfinite(value) for point in span.outline for value in point):
+            raise InputError(file, f"page {number}: the word {span.text!r} has a coordinate that is not a number")
+
+
+def _own_frame(sheet: Sheet, spans: Sequence[Span], number: int) -> Page:
+    if sheet.unit == "share":
+        return Page(number, NOMINAL_SIDE, NOMINAL_SIDE, "px", "", ())
+    if sheet.size:
+        width, height = sheet.size
+    else:
+        points = [(1.0, 1.0), *(point for span in spans for point in span.outline)]
+        width, height = _turned_size(_bounds(points)[2:], sheet.rotation if sheet.straightened else 0)
+    return Page(number, width * sheet.scale, height * sheet.scale, sheet.unit, "", ())
+
+
+def _source_size(file: object, sheet: Sheet, spans: Sequence[Span], frame: Page) -> tuple[float, float]:
+    """What the frame measures in the sheet's coordinates."""
+    shown = f"{frame.width:g} x {frame.height:g} {frame.unit}"
+    if sheet.size:
+        width, height = sheet.size
+        if sheet.unit != "share" and not _same_shape(width, height, frame):
+            sideways = _same_shape(height, width, frame)
+            cause = "it was made from the page turned sideways" if sideways else "it was made from another image"
+            raise InputError(file, f"page {frame.number} is {width:g} x {height:g} here, but {shown} as shown: {cause}")
+        return sheet.size
+    if spans and sheet.unit != frame.unit:
+        raise InputError(file, f"states no page size, so it fits only the image it was made from, not one of {shown}")
+    size = frame.width / sheet.scale, frame.height / sheet.scale
+    width, height = _turned_size(size, sheet.rotation if sheet.straightened else 0)
+    outside = sum(x > width or y > height for x, y, _, _ in (_bounds(span.outline) for span in spans))
+    if outside > max(1, len(spans) / 5):
+        cause = f"{outside} of {len(spans)} boxes lie outside its {shown}: the OCR was made from another image"
+        raise InputError(file, f"page {frame.number}: {cause}")
+    return size
+
+
+def _same_shape(width: float, height: float, frame: Page) -> bool:
+    return math.isclose(width * frame.height, height * frame.width, rel_tol=SHAPE_TOLERANCE)
+
+
+def _turned_size(size: Sequence[float], degrees: int) -> tuple[float, float]:
+    return (size[1], size[0]) if degrees % 180 else (size[0], size[1])
+
+
+def _words(span: Span, sheet: Sheet, size: tuple[float, float]) -> list[tuple[str, Box]]:
+    """A line is split where its text is upright, and its words are turned back."""
+    # JSON can spell half a surrogate pair, which no tokenizer or terminal takes.
+    text = span.text.strip().encode(errors="replace").decode()
+    if not (span.is_line or sheet.straightened):
+        return [(text, _word_box(span.outline))]
+    outline = span.outline
+    if not sheet.straightened:
+        outline = [turn((x, y, x, y), sheet.rotation, *size)[:2] for x, y in outline]
+    upright_size = _turned_size(size, sheet.rotation)
+    return [
+        (word.text, turn(_stretch(outline, word.box[0], word.box[2]), -sheet.rotation, *upright_size))
+        for word in line_words(text, (0, 0, 1, 1), 0)
+    ]
+
+
+def _word_box(outline: Outline) -> Box:
+    """A plain rectangle keeps its corners as given, so that a reversed one is counted when it is mended."""
+    if len(outline) == 4 and outline[0][1] == outline[1][1] and outline[1][0] == outline[2][0]:
+        (x0, y0), _, (x1, y1), last = outline
+        if last == (x0, y1) and (x1 < x0) != (y1 < y0):  # both reversed is upside-down text, not a fault
+            return x0, y0, x1, y1
+    return _bounds(outline)
+
+
+def _stretch(outline: Outline, start: float, end: float) -> Box:
+    """The box of a line between two shares of its length. Following a tilted line keeps its words' boxes low."""
+    if len(outline) != 4:
+        x0, y0, x1, y1 = _bounds(outline)
+        outline = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
+    by_x = sorted(outline)
+    left, right = (sorted(side, key=lambda point: point[1]) for side in (by_x[:2], by_x[2:]))
+    edges = zip(left, right, strict=True)
+    return _bounds([_between(first, last, share) for first, last in edges for share in (start, end)])
+
+
+def _between(first: Point, last: Point, share: float) -> Point:
+    return first[0] + (last[0] - first[0]) * share, first[1] + (last[1] - first[1]) * share
+
+
+def _bounds(outline: Outline) -> Box:
+    xs, ys = zip(*outline, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def _is_tilted(outline: Outline) -> bool:
+    if len(outline) != 4:
+        return False
+    (ax, ay), (bx, by), (cx, cy), (dx, dy) = outline
+    return abs((cx - ax) * (dy - by) - (dx - bx) * (cy - ay)) / 2 < UPRIGHT_FILL * area(_bounds(outline))
+
+
+def _rounded(box: Box) -> Box:
+    """Conversion leaves 100.00000000000001 on a page 100 wide, which is no box to warn about."""
+    return round(box[0], 3), round(box[1], 3), round(box[2], 3), round(box[3], 3)
