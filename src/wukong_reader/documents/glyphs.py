@@ -1,0 +1,46 @@
+"""Words from characters with boxes, as a PDF's text layer and the recogniser give them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from wukong_reader.geometry import Box, union
+
+# Chinese and Japanese leave no spaces, so each character is a word, and a field can end at any of them.
+_UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff0f\uff1a-\uff1f\U00020000-\U000323af]")
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+
+
+class Glyph(NamedTuple):
+    text: str
+    box: Box
+
+
+def join_glyphs(glyphs: Iterable[Glyph], max_gap: float) -> Iterator[Glyph]:
+    """Join upright characters, in the order written, into words. `max_gap` is in line heights."""
+    word: list[Glyph] = []
+    for glyph in glyphs:
+        if word and (glyph.text.isspace() or _parted(word[-1], glyph, max_gap)):
+            yield _joined(word)
+            word = []
+        if not glyph.text.isspace():
+            word.append(glyph)
+    if word:
+        yield _joined(word)
+
+
+def _parted(first: Glyph, second: Glyph, max_gap: float) -> bool:
+    if unicodedata.combining(second.text):
+        return False
+    if _UNSPACED.match(first.text) or _UNSPACED.match(second.text):
+        return True
+    short, tall = sorted((first.box[3] - first.box[1], second.box[3] - second.box[1]))
+    shared = min(first.box[3], second.box[3]) - max(first.box[1], second.box[1])
+    gap = max(second.box[0] - first.box[2], first.box[0] - second.box[2])
+    return shared < 0.4 * short or gap > max_gap * tall
+
+
+def _joined(word: list[Glyph]) -> Glyph:
+    text = "".join(glyph.text for glyph in word).translate(_LIGATURES)
+    return Glyph(unicodedata.normalize("NFC", text), union(glyph.box for glyph in word))

@@ -1,0 +1,57 @@
+"""OCR results on disk, under a hash of the pixels. The cache only ever saves time: its failures are misses."""
+
+import hashlib
+import logging
+import os
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from PIL.Image import Image
+from pydantic import TypeAdapter
+
+from wukong_reader.atomic import write_text
+from wukong_reader.page import Word
+
+log = logging.getLogger(__name__)
+
+# Raise it with any change to the words, boxes or order that an image gives.
+REVISION = 1
+_HASHED_ROWS = 256
+
+Recognised = tuple[list[Word], int]
+_ENTRY = TypeAdapter(Recognised)
+
+
+def cache_key(image: Image) -> str:
+    digest = hashlib.sha256(f"{REVISION} {version('rapidocr')} {image.size}".encode())
+    for top in range(0, image.height, _HASHED_ROWS):  # In strips, to spare a second copy of a large scan.
+        digest.update(image.crop((0, top, image.width, min(top + _HASHED_ROWS, image.height))).tobytes())
+    return digest.hexdigest()
+
+
+def fetch(key: str) -> Recognised | None:
+    try:
+        words, rotation = _ENTRY.validate_json(_path(key).read_bytes())
+    except (OSError, RuntimeError, ValueError):
+        return None
+    is_sound = rotation in (0, 90, 180, 270) and all(0 <= value <= 1 for word in words for value in word.box)
+    return (words, rotation) if is_sound else None
+
+
+def store(key: str, recognised: Recognised) -> None:
+    try:
+        write_text(_path(key), _ENTRY.dump_json(recognised).decode())
+    except (OSError, RuntimeError):  # RuntimeError: the user has no home folder.
+        _warn_once()
+
+
+@cache
+def _warn_once() -> None:
+    log.warning("OCR results cannot be cached; set WUKONG_CACHE to a writable folder")
+
+
+def _path(key: str) -> Path:
+    root = os.environ.get("WUKONG_CACHE")
+    folder = Path(root) if root else Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "wukong-reader"
+    return folder.expanduser() / "ocr" / key[:2] / f"{key}.json"

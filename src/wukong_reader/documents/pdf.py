@@ -1,0 +1,142 @@
+"""PDF files: their pages, the pictures of those pages, and whether each page's text layer tells the whole story."""
+
+import math
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from PIL.Image import Image
+
+from wukong_reader.documents import limits
+from wukong_reader.documents.assemble import assemble_page
+from wukong_reader.documents.pdf_text import is_garbled, read_text_layer
+from wukong_reader.errors import InputError
+from wukong_reader.geometry import area
+from wukong_reader.page import Page
+
+# A4 at 180 dpi. A fixed count also suits scans whose stated page size is arbitrary.
+_RENDERED_PIXELS = 3_100_000
+_MAX_RENDERED_SIDE = 8_000
+# A page with this share in pictures and so few words may be a scan with a stamp or a fax header.
+_SCAN_SHARE = 0.4
+_STAMP_WORDS = 100
+_TEXT_ANNOTATIONS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
+# PDFium is not thread-safe, even across documents.
+_LOCK = threading.RLock()
+
+
+class PdfPage(NamedTuple):
+    """A page with the words of its text layer. `needs_ocr` says that its picture may show others."""
+
+    page: Page
+    needs_ocr: bool
+
+
+def pdf_pages(path: str | Path, read_text: bool = True) -> list[PdfPage]:
+    pages, words = [], 0
+    with _opened(path) as document:
+        limits.check_count(path, "the file", len(document), "pages", limits.MAX_PAGES)
+        for index in range(len(document)):
+            pages.append(_read_page(path, document, index) if read_text else _frame(path, document, index))
+            words += len(pages[-1].page.words)
+            limits.check_count(path, "the file", words, "words", limits.MAX_DOCUMENT_WORDS)
+    return pages
+
+
+@contextmanager
+def _opened(path: str | Path) -> Iterator[pdfium.PdfDocument]:
+    limits.check_file_size(path, limits.MAX_FILE_BYTES)
+    try:
+        with _LOCK, Path(path).open("rb") as stream:
+            # PDFium rebuilds what it can of a truncated file, and pages would go missing in silence.
+            stream.seek(max(Path(path).stat().st_size - 2**16, 0))
+            if b"%%EOF" not in stream.read().rpartition(b"endobj")[2]:
+                raise InputError(path, "the PDF is cut off, or is not a PDF: it has no end mark")
+            stream.seek(0)
+            with closing(pdfium.PdfDocument(stream)) as document:
+                if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+                    document.init_forms()
+                yield document
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise InputError(path, "the PDF is password-protected; save a copy without the password") from error
+        raise InputError(path, f"the PDF is damaged ({error})") from error
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error.strerror}") from error
+
+
+def _frame(path: str | Path, document: pdfium.PdfDocument, index: int) -> PdfPage:
+    width, height = document.get_page_size(index)
+    if max(width, height) > limits.MAX_PAGE_POINTS:
+        cause = f"page {index + 1} measures {width:g} x {height:g} pt, over the limit of {limits.MAX_PAGE_POINTS:,}"
+        raise InputError(path, cause)
+    render = partial(_render, path, index)
+    page = assemble_page(
+        path, (), number=index + 1, width=width, height=height, unit="pt", text_source="none", load_image=render
+    )
+    return PdfPage(page, needs_ocr=True)
+
+
+def _read_page(path: str | Path, document: pdfium.PdfDocument, index: int) -> PdfPage:
+    frame = _frame(path, document, index).page
+    _flatten_fields(document, index)
+    with closing(document[index]) as source:
+        pictured = _picture_area(path, index, source)
+        if not raw.FPDFPage_CountObjects(source) and not raw.FPDFPage_GetAnnotCount(source):
+            return PdfPage(replace(frame, empty_reason="the page is blank"), needs_ocr=False)
+        words, rotation = read_text_layer(path, frame.number, source)
+    if not words:
+        return PdfPage(replace(frame, empty_reason="the page has no text layer"), needs_ocr=True)
+    if is_garbled(words):
+        return PdfPage(replace(frame, empty_reason="the page's text layer is garbled"), needs_ocr=True)
+    page = replace(frame, words=tuple(words), rotation=rotation, text_source="pdf")
+    return PdfPage(page, len(words) < _STAMP_WORDS and pictured > _SCAN_SHARE * frame.width * frame.height)
+
+
+def _flatten_fields(document: pdfium.PdfDocument, index: int) -> None:
+    """Merge what was typed into fields and text boxes with the page's own text, in memory only."""
+    with closing(document[index]) as page:
+        if any(kind in _TEXT_ANNOTATIONS for kind in _annotation_kinds(page)):
+            # Flattening overlooks boxes that a page inherits, and would assume US Letter.
+            box = page.get_bbox()
+            page.set_mediabox(*box)
+            page.set_cropbox(*box)
+            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+
+
+def _annotation_kinds(page: pdfium.PdfPage) -> Iterator[int]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        raw.FPDFPage_CloseAnnot(annotation)
+        yield kind
+
+
+def _picture_area(path: str | Path, index: int, page: pdfium.PdfPage) -> float:
+    """The area under embedded images. One that is too large to decode is refused."""
+    total = 0.0
+    for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        limits.check_pixels(path, f"an image on page {index + 1}", *picture.get_px_size())
+        covered, holder = area(picture.get_bounds()), picture.container
+        while holder is not None:  # Bounds are in the units of the form that holds the image.
+            a, b, c, d, _, _ = holder.get_matrix().get()
+            covered, holder = covered * abs(a * d - b * c), holder.container
+        total += covered
+    return total
+
+
+def _render(path: str | Path, index: int) -> Image:
+    with _opened(path) as document, closing(document[index]) as page:
+        _picture_area(path, index, page)
+        width, height = page.get_size()
+        scale = min(math.sqrt(_RENDERED_PIXELS / (width * height)), _MAX_RENDERED_SIDE / max(width, height))
+        if document.formenv:
+            raw.FPDF_RemoveFormFieldHighlight(document.formenv)
+        with closing(page.render(scale=scale)) as bitmap:
+            return bitmap.to_pil().convert("RGB")

@@ -1,0 +1,61 @@
+"""Matching OCR files to the pages that they describe, by name."""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from wukong_reader.documents.images import IMAGE_SUFFIXES
+from wukong_reader.documents.ocr_formats import OCR_SUFFIXES, is_ocr_file
+from wukong_reader.errors import InputError
+
+PAGE_SUFFIXES = IMAGE_SUFFIXES | {".pdf"}
+# form.alto.xml belongs to form.png, but form.2.xml does not.
+_FORMAT_TAGS = frozenset(
+    {".alto", ".page", ".hocr", ".ocr", ".tesseract", ".textract", ".azure", ".google", ".vision", ".gcv", ".paddle"}
+)
+_CLOCK_TICK_NS = 2_000_000_000
+
+
+class Sidecars:
+    """The files of one folder that could be OCR, by the page name that each would belong to."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        parts = [(name, *os.path.splitext(name)) for name in sorted(names) if not name.startswith(".")]  # noqa: PTH122
+        page_stems = {stem for _, stem, suffix in parts if suffix.lower() in PAGE_SUFFIXES}
+        self._names: defaultdict[str, list[str]] = defaultdict(list)
+        for name, stem, suffix in parts:
+            if suffix.lower() in OCR_SUFFIXES:
+                self._names[stem].append(name)
+                if stem not in page_stems and Path(stem).suffix.lower() in _FORMAT_TAGS:
+                    self._names[Path(stem).stem].append(name)
+
+    def of(self, page: Path) -> list[str]:
+        return [name for key in dict.fromkeys((page.stem, page.name)) for name in self._names.get(key, ())]
+
+
+def find_sidecar(page: Path, folder: Path) -> Path | None:
+    """The one OCR file in `folder` that is named after `page`."""
+    found = [folder / name for name in _sidecars(folder).of(page) if is_ocr_file(folder / name)]
+    if len(found) > 1:
+        names = ", ".join(path.name for path in found)
+        raise InputError(page, f"several OCR files match it ({names}); choose one with --ocr")
+    return found[0] if found else None
+
+
+def _sidecars(folder: Path) -> Sidecars:
+    """List a folder once, not once a page. File clocks are coarse, so a fresh change time proves nothing."""
+    try:
+        changed = folder.stat().st_mtime_ns
+        if abs(time.time_ns() - changed) < _CLOCK_TICK_NS:
+            return _listed.__wrapped__(folder, changed)
+        return _listed(folder.absolute(), changed)
+    except OSError:  # A page may be readable in a folder that cannot be listed.
+        return Sidecars(())
+
+
+@lru_cache(maxsize=8)
+def _listed(folder: Path, changed: int) -> Sidecars:
+    return Sidecars(os.listdir(folder))  # noqa: PTH208
