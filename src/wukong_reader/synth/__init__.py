@@ -1,0 +1,75 @@
+"""Labelled synthetic pages, for the demo, for tests, and for trying a task before labelling anything."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from wukong_reader.atomic import replacing
+from wukong_reader.documents.pdf import pdf_pages
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.page import Document
+from wukong_reader.results import document_json
+from wukong_reader.synth.annotate import annotate
+from wukong_reader.synth.kinds import KINDS, compose
+from wukong_reader.synth.scan import scan
+from wukong_reader.synth.templates import Template, templates
+
+__all__ = ["write_dataset"]
+
+# Coprime with the number of kinds, so that every kind gets scanned.
+_SCAN_EVERY = 7
+_ATTEMPTS = 20
+
+
+def write_dataset(out: Path, pages: int, seed: int, on_page: Callable[[], None] | None = None) -> None:
+    """Write train.jsonl, val.jsonl and test.jsonl (80, 10 and 10 percent of `pages`) and the files that they name."""
+    if pages < 3:
+        raise SettingsError(f"pages must be at least 3, one for each split, not {pages}")
+    held_out = max(1, round(pages / 10))
+    sizes = {"train": pages - 2 * held_out, "val": held_out, "test": held_out}
+    out = Path(out)
+    try:
+        # If this run is cut short, an earlier run's labels must not be left describing the new files.
+        for split in sizes:
+            (out / f"{split}.jsonl").unlink(missing_ok=True)
+        for split, size in sizes.items():
+            with replacing(out / f"{split}.jsonl") as temporary, temporary.open("w", encoding="utf-8") as lines:
+                for index in range(size):
+                    document = _write_page(out, split, index, Random(f"{seed} {split} {index}"))
+                    lines.write(json.dumps(document_json(document), ensure_ascii=False) + "\n")
+                    if on_page:
+                        on_page()
+    except OSError as error:
+        raise InputError(out, f"cannot be written: {error.strerror or error}") from error
+
+
+def _write_page(out: Path, split: str, index: int, random: Random) -> Document:
+    kind = list(KINDS)[index % len(KINDS)]
+    content, document = _draw(templates(kind, split), random)
+    suffix = "pdf"
+    if (index + 1) % _SCAN_EVERY == 0:
+        suffix = random.choice(("jpg", "png"))
+        content, document = scan(content, document, suffix, random)
+    file = f"{split}/{kind}-{index:04}.{suffix}"
+    with replacing(out / file) as temporary:
+        temporary.write_bytes(content)
+    return replace(document, file=file)
+
+
+def _draw(choices: list[Template], random: Random) -> tuple[bytes, Document]:
+    """Draw until a page fits its paper and every field is read as one run of words. Most do at once."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "page.pdf"
+        for _ in range(_ATTEMPTS):
+            sheet = compose(random.choice(choices), random)
+            if sheet.y > sheet.height:
+                continue
+            content = sheet.pdf()
+            path.write_bytes(content)
+            # The words come from the PDF reader, so that training sees the very boxes and order that reading will.
+            if document := annotate(pdf_pages(path)[0].page, sheet.record, sheet.template.kind):
+                return content, document
+    raise RuntimeError(f"no {choices[0].kind} could be drawn and read back in {_ATTEMPTS} attempts")
