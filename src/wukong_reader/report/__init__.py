@@ -1,0 +1,120 @@
+"""One self-contained HTML page that shows what was read from a batch of files."""
+
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from wukong_reader.atomic import replacing
+from wukong_reader.errors import InputError
+from wukong_reader.page import Document
+from wukong_reader.report.legend import Legend
+from wukong_reader.report.pages import page_views
+from wukong_reader.results import Result
+
+__all__ = ["Report"]
+
+# Control characters, overrides of text direction, and the lone surrogates of file names that are not UTF-8.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class _Row:
+    """A file's line in the summary, which is all that stays in memory. `status` is a verdict, "failed" or None."""
+
+    file: str
+    status: str | None
+    label: str | None = None
+    pages: int = 0
+    words: int = 0
+    fields: int = 0
+
+
+class Report:
+    """Collects files inside a `with` block, and writes `path` on leaving it, even after an error or an interrupt."""
+
+    def __init__(self, folder: Path, title: str) -> None:
+        self.path = Path(folder) / "index.html"
+        self.title = title
+        self._rows: list[_Row] = []
+        self._legend = Legend()
+        self._templates = Environment(
+            loader=PackageLoader(__name__, "."),
+            autoescape=True,
+            finalize=_printable,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+
+    def __enter__(self) -> Self:
+        # Both checks come first, so that a bad folder is found before the batch is read.
+        if self.path.is_dir():
+            raise InputError(self.path, "is a folder, so the report cannot be written there")
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            # The summary leads the page but is known last. The sections wait beside it, as /tmp may be in memory.
+            self._sections = tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=self.path.parent)
+        except OSError as error:
+            raise InputError(self.path.parent, f"cannot hold the report: {error.strerror}") from error
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        with self._sections, replacing(self.path) as temporary, temporary.open("w", encoding="utf-8") as page:
+            parts = self._templates.get_template("index.jinja").generate(
+                title=self.title,
+                interrupted=kind is not None,
+                rows=self._rows,
+                statuses=Counter(row.status for row in self._rows),
+                legend=self._legend,
+                sections=self._saved_sections(),
+            )
+            page.writelines(parts)
+
+    def add(self, document: Document) -> None:
+        """Add a `Result`, or a plain document, which has no verdict."""
+        result = document if isinstance(document, Result) else None
+        row = _Row(
+            document.file,
+            result.verdict if result else None,
+            document.label.name if document.label else None,
+            len(document.pages),
+            sum(len(page.words) for page in document.pages),
+            len(document.entities),
+        )
+        reasons = result.reasons if result else ()
+        self._append(row, "file.jinja", document=document, reasons=reasons, views=page_views(document))
+        self._legend.count(document)
+
+    def add_error(self, file: str, message: str) -> None:
+        self._append(_Row(file, "failed"), "error.jinja", message=message)
+
+    def _append(self, row: _Row, template: str, **values: object) -> None:
+        start, number = self._sections.tell(), len(self._rows) + 1
+        parts = self._templates.get_template(template).generate(values, row=row, number=number, legend=self._legend)
+        try:
+            self._sections.writelines(parts)
+        except BaseException:
+            # Half a section would leave its tags open.
+            self._sections.seek(start)
+            self._sections.truncate()
+            raise
+        self._rows.append(row)
+
+    def _saved_sections(self) -> Iterator[Markup]:
+        self._sections.seek(0)
+        while chunk := self._sections.read(1 << 16):
+            yield Markup(chunk)
+
+
+def _printable(value: object) -> object:
+    """Spell out the characters that a browser would hide or UTF-8 cannot hold."""
+    if not isinstance(value, str) or isinstance(value, Markup):
+        return value
+    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), value)

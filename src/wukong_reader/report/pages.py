@@ -1,0 +1,100 @@
+"""What the report draws for each page. Coordinates stay in the page's own units."""
+
+import base64
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import groupby
+
+from markupsafe import Markup
+
+from wukong_reader.errors import InputError
+from wukong_reader.geometry import Box, union
+from wukong_reader.page import Answer, Document, Entity, Link, Page, Region
+
+_LONGEST_SIDE = 1300
+_JPEG_QUALITY = 65
+
+
+@dataclass(frozen=True)
+class FieldView:
+    """`keys` are the entities that link to this one, on any page."""
+
+    entity: Entity
+    boxes: Sequence[Box]
+    keys: Sequence[tuple[Entity, Link]]
+
+
+@dataclass(frozen=True)
+class PageView:
+    page: Page
+    picture: Markup | None
+    picture_error: str | None
+    fields: Sequence[FieldView]
+    links: Sequence[str]
+    regions: Sequence[Region]
+    answers: Sequence[tuple[int, Answer]]
+
+
+def page_views(document: Document) -> Iterator[PageView]:
+    """One page at a time, so that only one picture is in memory."""
+    entities = {entity.id: entity for entity in document.entities}
+    keys: defaultdict[int, list[tuple[Entity, Link]]] = defaultdict(list)
+    for link in document.links:
+        if link.source in entities:
+            keys[link.target].append((entities[link.source], link))
+    by_page: defaultdict[int, list[Entity]] = defaultdict(list)
+    for entity in document.entities:
+        by_page[entity.page].append(entity)
+    for page in document.pages:
+        fields = [FieldView(entity, _line_boxes(entity, page), keys[entity.id]) for entity in by_page[page.number]]
+        yield PageView(
+            page,
+            *_picture(page),
+            fields,
+            _links(fields, {field.entity.id: field.boxes for field in fields}),
+            [region for region in document.regions if region.page == page.number],
+            [(index, answer) for index, answer in enumerate(document.answers) if answer.page == page.number],
+        )
+
+
+def _line_boxes(entity: Entity, page: Page) -> list[Box]:
+    """A box for each textline, since one around them all would cover other words."""
+    lines = groupby((page.words[index] for index in entity.words), key=lambda word: word.line)
+    return [union(word.box for word in words) for _, words in lines] or [entity.box]
+
+
+def _links(fields: Sequence[FieldView], boxes: Mapping[int, Sequence[Box]]) -> list[str]:
+    """SVG paths for the links that have both ends on this page."""
+    return [_path(boxes[key.id][-1], field.boxes[0]) for field in fields for key, _ in field.keys if key.id in boxes]
+
+
+def _path(source: Box, target: Box) -> str:
+    """The shortest line between two boxes, so that it crosses neither one's text."""
+    x0, x1 = _nearest(source[0], source[2], target[0], target[2])
+    y0, y1 = _nearest(source[1], source[3], target[1], target[3])
+    return f"M{x0:g} {y0:g}L{x1:g} {y1:g}"
+
+
+def _nearest(start: float, end: float, other_start: float, other_end: float) -> tuple[float, float]:
+    if end <= other_start:
+        return end, other_start
+    if other_end <= start:
+        return start, other_end
+    middle = (max(start, other_start) + min(end, other_end)) / 2
+    return middle, middle
+
+
+def _picture(page: Page) -> tuple[Markup | None, str | None]:
+    """The image as a data URL, or why it could not be had."""
+    if page.load_image is None:
+        return None, None
+    try:
+        # `convert` copies, so that shrinking leaves the caller's image alone.
+        image, encoded = page.load_image().convert("RGB"), BytesIO()
+        image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+        image.save(encoded, "JPEG", quality=_JPEG_QUALITY, optimize=True)
+    except Exception as error:  # Decoders raise many kinds, and none should cost the rest of the report.
+        return None, error.cause if isinstance(error, InputError) else str(error) or type(error).__name__
+    return Markup("data:image/jpeg;base64," + base64.b64encode(encoded.getvalue()).decode()), None
