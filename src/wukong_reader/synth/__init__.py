@@ -22,6 +22,8 @@ __all__ = ["write_dataset"]
 # Coprime with the number of kinds, so that every kind gets scanned.
 _SCAN_EVERY = 7
 _ATTEMPTS = 20
+# Points left free for the footer.
+_FOOT = 45
 
 
 def write_dataset(out: Path, pages: int, seed: int, on_page: Callable[[], None] | None = None) -> None:
@@ -65,7 +67,7 @@ def _draw(choices: list[Template], random: Random) -> tuple[bytes, Document]:
         path = Path(folder) / "page.pdf"
         for _ in range(_ATTEMPTS):
             sheet = compose(random.choice(choices), random)
-            if sheet.y > sheet.height:
+            if sheet.y > sheet.height - _FOOT:
                 continue
             content = sheet.pdf()
             path.write_bytes(content)

@@ -25,7 +25,7 @@ def masthead(sheet: Sheet, title: str | None, issuer: str = "organisation") -> N
     sheet.skip(0.5)
     if sheet.design.random() < 0.5:
         sheet.rule(sheet.left, sheet.y, sheet.right, sheet.y, sheet.style.accent, 1.2)
-    sheet.skip(0.8)
+    sheet.end_block()
     if title and not title_first:
         _title(sheet, title, align)
 
@@ -42,6 +42,14 @@ def _title(sheet: Sheet, text: str, align: str) -> None:
     sheet.record.entity("header", words)
     sheet.record.questions.append((sheet.content.choice(_TITLE_QUESTIONS), words))
     sheet.skip(0.6)
+
+
+def footer(sheet: Sheet) -> None:
+    """A running footer, which belongs to no region."""
+    pen, top = sheet.pen(0.75, colour="#444444"), sheet.height - 40
+    sheet.rule(sheet.left, top - 6, sheet.right, top - 6)
+    sheet.write(phrase("footer", sheet.content), sheet.left, top, pen)
+    sheet.write(sheet.design.choice(("Page 1 of 1", "1", "1 / 1")), sheet.right, top, pen, "right")
 
 
 def heading(sheet: Sheet, choices: str) -> None:
@@ -66,7 +74,7 @@ def bullets(sheet: Sheet, items: Sequence[str]) -> None:
             sheet.write(sheet.style.bullet.format(number), sheet.left + 0.5 * sheet.size, sheet.y, sheet.pen())
             with sheet.column(indent / (sheet.right - sheet.left), 1):
                 sheet.flow(item, sheet.pen())
-    sheet.skip(0.8)
+    sheet.end_block()
 
 
 def table(sheet: Sheet, head: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
@@ -93,4 +101,4 @@ def table(sheet: Sheet, head: Sequence[str], rows: Sequence[Sequence[str]]) -> N
                 sheet.rule(sheet.left, sheet.y, sheet.right, sheet.y)
         for x in edges if rules == "grid" else ():
             sheet.rule(x, top, x, sheet.y)
-    sheet.skip()
+    sheet.end_block()

@@ -37,7 +37,7 @@ def fields(sheet: Sheet, always: str, sometimes: str = "", *, blanks: float = 0)
             for i in range(len(row) if ruled else 0):
                 sheet.rectangle((sheet.left + i * width, sheet.y, sheet.left + (i + 1) * width, sheet.y + height))
             sheet.y += height
-    sheet.skip()
+    sheet.end_block()
 
 
 def totals(sheet: Sheet, amounts: Sequence[tuple[str, str]]) -> None:
@@ -48,7 +48,7 @@ def totals(sheet: Sheet, amounts: Sequence[tuple[str, str]]) -> None:
             value = sheet.write(amount, sheet.right, sheet.y, sheet.pen(bold=topic == "total"), "right")
             _note(sheet, topic, key, value)
             sheet.skip(1.1)
-    sheet.skip()
+    sheet.end_block()
 
 
 def _key(sheet: Sheet, topic: str) -> str:

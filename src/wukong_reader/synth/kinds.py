@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from wukong_reader.synth.blocks import bullets, heading, masthead, paragraph, table
+from wukong_reader.synth.blocks import bullets, footer, heading, masthead, paragraph, table
 from wukong_reader.synth.charts import figure
 from wukong_reader.synth.fields import fields, totals
 from wukong_reader.synth.sheet import Sheet
@@ -12,13 +12,15 @@ from wukong_reader.synth.topics import TOPICS
 from wukong_reader.synth.wording import distinct, money, phrase, prose
 
 # Only topics that a page never states in passing, in its prose or under another key, are surely unanswerable.
-_ABSENT = "invoice tracking due phone email priority weight budget tax carrier terms till"
+_ABSENT = "invoice tracking phone email priority weight budget tax carrier terms till"
 _TILL_ROLL = (250, 600)
 
 
 def compose(template: Template, content: Random) -> Sheet:
     sheet = Sheet(template, content, _TILL_ROLL if template.kind == "receipt" else None)
     KINDS[template.kind](sheet)
+    if not sheet.narrow and sheet.design.random() < 0.6:
+        footer(sheet)
     absent = [topic for topic in _ABSENT.split() if topic not in sheet.record.topics]
     sheet.record.questions.append((TOPICS[content.choice(absent)].question(content), None))
     return sheet
@@ -87,9 +89,10 @@ def _memo(sheet: Sheet) -> None:
     masthead(sheet, _pick(sheet, "Memo|Memorandum|Internal Memo|Staff Notice"))
     fields(sheet, "audience author date subject", "copy priority")
     paragraph(sheet, prose("notice", sheet.content.randint(3, 5), sheet.content))
-    if sheet.design.random() < 0.7:
-        heading(sheet, "Next Steps|What To Do|Actions")
-        bullets(sheet, distinct("action", sheet.content.randint(2, 4), sheet.content))
+    heading(sheet, "Next Steps|What To Do|Actions")
+    bullets(sheet, distinct("action", sheet.content.randint(2, 4), sheet.content))
+    if sheet.design.random() < 0.4:
+        figure(sheet)
 
 
 def _minutes(sheet: Sheet) -> None:

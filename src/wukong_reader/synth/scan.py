@@ -25,13 +25,16 @@ def scan(pdf: bytes, document: Document, suffix: str, random: Random) -> tuple[b
         image = source[0].render(scale=dpi / 72, grayscale=True).to_pil()
         image = image.rotate(tilt, Image.Resampling.BILINEAR, fillcolor=255)
     image = image.filter(ImageFilter.BoxBlur(random.uniform(0.05, 0.3)))
+    # Toner spreads. Without this, the thin strokes of small Courier fade into the paper.
+    image = image.point(lambda value: round(255 * (value / 255) ** 2))
     grain = np.random.default_rng(random.getrandbits(32)).integers(-8, 9, image.size[::-1], dtype=np.int8)
-    grey = np.asarray(image, np.float32) * random.uniform(0.88, 0.97) + grain
+    grey = np.asarray(image, np.int16) + grain
     encoded = BytesIO()
     if suffix == "png":
-        Image.fromarray(grey > 155).save(encoded, "PNG", dpi=(dpi, dpi))
+        Image.fromarray(grey > 150).save(encoded, "PNG", dpi=(dpi, dpi))
     else:
-        Image.fromarray(grey.clip(0, 255).astype(np.uint8)).save(encoded, "JPEG", quality=random.randint(50, 80))
+        dimmed = (grey * random.uniform(0.88, 0.96)).clip(0, 255).astype(np.uint8)
+        Image.fromarray(dimmed).save(encoded, "JPEG", quality=random.randint(50, 80))
     page = document.pages[0]
     move = _mover((image.width / page.width, image.height / page.height), tilt, image.size)
     return encoded.getvalue(), _moved(document, move, image.size)

@@ -61,7 +61,8 @@ class Sheet:
         self.template, self.style = template, template.style()
         self.design, self.content = Random(f"design {template.name}"), content
         self.width, self.height = paper or self.style.paper
-        self.size = self.style.size * (0.8 if paper else 1)
+        self.narrow = self.width < 400
+        self.size = self.style.size * (0.75 if self.narrow else 1)
         self.margin = self.style.margin * self.width / 612
         self.left, self.right, self.y = self.margin, self.width - self.margin, self.margin
         self.record = Record()
@@ -78,6 +79,9 @@ class Sheet:
 
     def skip(self, lines: float = 1) -> None:
         self.y += lines * self.size * self.style.leading
+
+    def end_block(self) -> None:
+        self.skip(1 if self.narrow else self.style.gap)
 
     def write(self, text: str, x: float, top: float, pen: Pen, align: str = "left") -> range:
         """Draw one line whose left end, centre or right end is at `x`."""

@@ -15,12 +15,13 @@ _ACCENTS = ("#000000", "#333333", "#1f3a5f", "#1d5c4d", "#7a2e2e", "#4b3b78", "#
 
 @dataclass(frozen=True)
 class Style:
-    """Sizes are in points, and `leading` is a multiple of the font size."""
+    """Sizes are in points, `leading` is a multiple of the font size, and `gap` is the lines between blocks."""
 
     paper: tuple[int, int]
     margin: int
     size: float
     leading: float
+    gap: float
     accent: str
     columns: int
     colon: bool
@@ -48,8 +49,9 @@ class Template:
         return Style(
             paper=random.choice(_PAPERS),
             margin=random.randrange(44, 76),
-            size=random.choice((10, 10.5, 11, 12)) + {"Times": 1, "Helvetica": 0}.get(self.font, -1),
+            size=random.choice((10.5, 11.5, 12, 13)) + {"Times": 1, "Helvetica": 0}.get(self.font, -1),
             leading=random.uniform(1.3, 1.55),
+            gap=random.uniform(1, 2.2),
             accent=random.choice(_ACCENTS),
             columns=random.choice((1, 2, 2, 3)),
             colon=random.random() < (0.9 if self.placement == "beside" else 0.55),

@@ -69,6 +69,7 @@ _PHRASES = {
     "|Unopened goods can be returned within 1# days.|Bring your own bag and save.|We hope to see you again soon.",
     "greeting": "Dear customer,|Dear colleagues,|Dear supplier,|To whom it may concern,",
     "closing": "Yours faithfully,|Kind regards,|Sincerely,|With thanks,",
+    "footer": "www.example.com|Printed on recycled paper|For business use only|Revision #.#",
     "series": "North|South|East|West|Depot|Plant|Office|Yard",
 }
 
