@@ -21,7 +21,7 @@ from wukong_reader.documents.ocr_formats.syntax import faults_of
 from wukong_reader.errors import InputError
 from wukong_reader.page import Page
 
-__all__ = ["OCR_SUFFIXES", "is_ocr_file", "read_ocr"]
+__all__ = ["OCR_SUFFIXES", "format_of", "is_ocr_file", "read_ocr"]
 
 OCR_SUFFIXES = (".tsv", ".hocr", ".html", ".htm", ".xhtml", ".xml", ".alto", ".json", ".txt")
 
@@ -45,7 +45,7 @@ HEAD_BYTES = 2**21
 def is_ocr_file(path: Path) -> bool:
     """Whether the file starts like a known format. A damaged one still does, so that reading it can say why."""
     try:
-        return path.suffix.lower() in OCR_SUFFIXES and path.is_file() and _format_of(path) is not None
+        return path.suffix.lower() in OCR_SUFFIXES and path.is_file() and format_of(path) is not None
     except (OSError, ValueError):
         return False
 
@@ -57,7 +57,7 @@ def read_ocr(path: Path, frames: Sequence[Page] | None = None, image_name: str |
     """
     with faults_of(path, "OCR"):
         limits.check_file_size(path)
-        name = _format_of(path)
+        name = format_of(path)
     if name is None:
         raise InputError(path, f"is in none of the known OCR formats ({', '.join(FORMATS)})")
     with faults_of(path, name):
@@ -73,7 +73,8 @@ def read_ocr(path: Path, frames: Sequence[Page] | None = None, image_name: str |
         ]
 
 
-def _format_of(path: Path) -> str | None:
+def format_of(path: Path) -> str | None:
+    """The key in `FORMATS` of the format that the file starts like."""
     with path.open("rb") as file:
         # Without byte-order marks and zero bytes, the ASCII of a signature looks the same in every Unicode encoding.
         head = file.read(HEAD_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")

@@ -1,12 +1,11 @@
 """PAGE XML: regions in a stated reading order, with text on their words, their lines or themselves."""
 
-import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from wukong_reader.documents.ocr_formats.sheet import Outline, Sheet, Span, corners, number, pairs, quarter_turn
+from wukong_reader.documents.ocr_formats.sheet import Outline, Sheet, Span, number, pairs, quarter_turn, rows_of
 from wukong_reader.documents.ocr_formats.syntax import load_xml
 
 SIGNATURE = re.compile(rb"(?=<).{0,8000}?<(\w+:)?PcGts[\s>]", re.DOTALL)
@@ -47,25 +46,13 @@ def _references(group: Element) -> Iterator[str]:
 
 def _lines(region: Element) -> Iterator[list[Span]]:
     if not any(_text(part) for tag in ("TextLine", "Word", "TextRegion") for part in region.iterfind(f".//{tag}")):
-        yield from _rows(region)
+        yield from ([row] for row in rows_of(_text(region), _outline(region)))
     for line in _by_index(region.findall("TextLine")):
         words = [Span(_text(word), _outline(word)) for word in line.findall("Word")]
         if any(word.text for word in words):
             yield words
         else:
             yield [Span(_text(line), _outline(line), is_line=True)]
-
-
-def _rows(region: Element) -> Iterator[list[Span]]:
-    """A region transcribed as a whole shares its height equally among its lines."""
-    rows, outline = _text(region).splitlines(), _outline(region)
-    for index, text in enumerate(rows):
-        row: Outline = outline
-        if outline and math.isfinite(sum(map(sum, outline))):  # NaN is kept, to be reported with its text
-            xs, ys = zip(*outline, strict=True)
-            step = (max(ys) - min(ys)) / len(rows)
-            row = corners(min(xs), min(ys) + index * step, max(xs), min(ys) + (index + 1) * step)
-        yield [Span(text, row, is_line=True)]
 
 
 def _text(element: Element) -> str:

@@ -4,10 +4,12 @@ import logging
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from wukong_reader.documents import limits
 from wukong_reader.documents.assemble import assemble_page
-from wukong_reader.documents.ocr_formats.sheet import Outline, Point, Sheet, Span
+from wukong_reader.documents.direction import rotation_of
+from wukong_reader.documents.ocr_formats.sheet import Outline, Point, Sheet, Span, bounds, corners, is_finite
 from wukong_reader.documents.split_line import line_words
 from wukong_reader.documents.textlines import arrange
 from wukong_reader.errors import InputError
@@ -27,6 +29,8 @@ UPRIGHT_FILL = 0.85
 def place(file: object, sheet: Sheet, frame: Page | None, *, number: int, text_source: str) -> Page:
     """`frame` with the sheet's words. Without a frame, the page is the sheet's own."""
     number = frame.number if frame else number
+    if frame and _is_sideways(sheet, frame):
+        sheet = _stood_up(file, place(file, sheet, None, number=number, text_source=text_source))
     lines = [kept for line in [*sheet.lines, sheet.loose] if (kept := [span for span in line if span.text.strip()])]
     spans = [span for line in lines for span in line]
     _check(file, number, sheet, spans)
@@ -62,6 +66,26 @@ def place(file: object, sheet: Sheet, frame: Page | None, *, number: int, text_s
     return page
 
 
+def _is_sideways(sheet: Sheet, frame: Page) -> bool:
+    if not sheet.size or sheet.unit == "share":
+        return False
+    width, height = sheet.size
+    return same_shape(height, width, frame) and not same_shape(width, height, frame)
+
+
+def _stood_up(file: object, page: Page) -> Sheet:
+    """Some engines ignore a photo's orientation tag. The way that their text runs tells which turn they missed."""
+    rotation = page.rotation or rotation_of(page.words)
+    if page.words and rotation not in (90, 270):
+        cause = "was read sideways to the way that it is shown; run the OCR on the page as shown"
+        raise InputError(file, f"page {page.number} {cause}")
+    log.warning("%s: page %d: turned the boxes, since the page was read sideways", file, page.number)
+    page = replace(page, rotation=rotation or 90).upright()
+    lines = groupby(page.words, key=lambda word: word.line)
+    spans = [[Span(word.text, corners(*word.box)) for word in words] for _, words in lines]
+    return Sheet(lines=spans, size=(page.width, page.height))
+
+
 def _check(file: object, number: int, sheet: Sheet, spans: Sequence[Span]) -> None:
     limits.check_count(
         file, f"page {number}", sum(len(span.text) for span in spans), "characters", limits.MAX_PAGE_CHARACTERS
@@ -75,7 +99,7 @@ def _check(file: object, number: int, sheet: Sheet, spans: Sequence[Span]) -> No
     for span in spans:
         if not span.outline:
             raise InputError(file, f"page {number}: the word {span.text!r} has no coordinates")
-        if not all(math.isfinite(value) for point in span.outline for value in point):
+        if not is_finite(span.outline):
             raise InputError(file, f"page {number}: the word {span.text!r} has a coordinate that is not a number")
 
 
@@ -86,7 +110,7 @@ def _own_frame(sheet: Sheet, spans: Sequence[Span], number: int) -> Page:
         width, height = sheet.size
     else:
         points = [(1.0, 1.0), *(point for span in spans for point in span.outline)]
-        width, height = _turned_size(_bounds(points)[2:], sheet.rotation if sheet.straightened else 0)
+        width, height = _turned_size(bounds(points)[2:], sheet.rotation if sheet.straightened else 0)
     return Page(number, width * sheet.scale, height * sheet.scale, sheet.unit, "", ())
 
 
@@ -95,23 +119,22 @@ def _source_size(file: object, sheet: Sheet, spans: Sequence[Span], frame: Page)
     shown = f"{frame.width:g} x {frame.height:g} {frame.unit}"
     if sheet.size:
         width, height = sheet.size
-        if sheet.unit != "share" and not _same_shape(width, height, frame):
-            sideways = _same_shape(height, width, frame)
-            cause = "it was made from the page turned sideways" if sideways else "it was made from another image"
+        if sheet.unit != "share" and not same_shape(width, height, frame):
+            cause = "the OCR was made from another image"
             raise InputError(file, f"page {frame.number} is {width:g} x {height:g} here, but {shown} as shown: {cause}")
         return sheet.size
     if spans and sheet.unit != frame.unit:
         raise InputError(file, f"states no page size, so it fits only the image it was made from, not one of {shown}")
     size = frame.width / sheet.scale, frame.height / sheet.scale
     width, height = _turned_size(size, sheet.rotation if sheet.straightened else 0)
-    outside = sum(x > width or y > height for x, y, _, _ in (_bounds(span.outline) for span in spans))
+    outside = sum(x > width or y > height for x, y, _, _ in (bounds(span.outline) for span in spans))
     if outside > max(1, len(spans) / 5):
         cause = f"{outside} of {len(spans)} boxes lie outside its {shown}: the OCR was made from another image"
         raise InputError(file, f"page {frame.number}: {cause}")
     return size
 
 
-def _same_shape(width: float, height: float, frame: Page) -> bool:
+def same_shape(width: float, height: float, frame: Page) -> bool:
     return math.isclose(width * frame.height, height * frame.width, rel_tol=SHAPE_TOLERANCE)
 
 
@@ -141,34 +164,29 @@ def _word_box(outline: Outline) -> Box:
         (x0, y0), _, (x1, y1), last = outline
         if last == (x0, y1) and (x1 < x0) != (y1 < y0):  # both reversed is upside-down text, not a fault
             return x0, y0, x1, y1
-    return _bounds(outline)
+    return bounds(outline)
 
 
 def _stretch(outline: Outline, start: float, end: float) -> Box:
     """The box of a line between two shares of its length. Following a tilted line keeps its words' boxes low."""
     if len(outline) != 4:
-        x0, y0, x1, y1 = _bounds(outline)
+        x0, y0, x1, y1 = bounds(outline)
         outline = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
     by_x = sorted(outline)
     left, right = (sorted(side, key=lambda point: point[1]) for side in (by_x[:2], by_x[2:]))
     edges = zip(left, right, strict=True)
-    return _bounds([_between(first, last, share) for first, last in edges for share in (start, end)])
+    return bounds([_between(first, last, share) for first, last in edges for share in (start, end)])
 
 
 def _between(first: Point, last: Point, share: float) -> Point:
     return first[0] + (last[0] - first[0]) * share, first[1] + (last[1] - first[1]) * share
 
 
-def _bounds(outline: Outline) -> Box:
-    xs, ys = zip(*outline, strict=True)
-    return min(xs), min(ys), max(xs), max(ys)
-
-
 def _is_tilted(outline: Outline) -> bool:
     if len(outline) != 4:
         return False
     (ax, ay), (bx, by), (cx, cy), (dx, dy) = outline
-    return abs((cx - ax) * (dy - by) - (dx - bx) * (cy - ay)) / 2 < UPRIGHT_FILL * area(_bounds(outline))
+    return abs((cx - ax) * (dy - by) - (dx - bx) * (cy - ay)) / 2 < UPRIGHT_FILL * area(bounds(outline))
 
 
 def _rounded(box: Box) -> Box:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from wukong_reader.geometry import Box
+
 Point = tuple[float, float]
 Outline = Sequence[Point]
 
@@ -63,6 +65,27 @@ def pairs(values: Sequence[Any]) -> Outline:
         values = [value for point in values for value in point]
     numbers = [number(value) for value in values]
     return list(zip(numbers[::2], [*numbers[1::2], math.nan], strict=False))
+
+
+def is_finite(outline: Outline) -> bool:
+    return all(math.isfinite(value) for point in outline for value in point)
+
+
+def bounds(outline: Outline) -> Box:
+    xs, ys = zip(*outline, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def rows_of(text: str, outline: Outline) -> list[Span]:
+    """The lines of a block that was transcribed as a whole, sharing its height equally."""
+    rows = [row for row in text.splitlines() if row.strip()]
+    if len(rows) < 2 or not (outline and is_finite(outline)):
+        return [Span(row, outline, is_line=True) for row in rows]
+    x0, y0, x1, y1 = bounds(outline)
+    step = (y1 - y0) / len(rows)
+    return [
+        Span(row, corners(x0, y0 + at * step, x1, y0 + (at + 1) * step), is_line=True) for at, row in enumerate(rows)
+    ]
 
 
 def quarter_turn(degrees: Any) -> int:

@@ -1,12 +1,11 @@
 """Amazon Textract: a flat list of blocks, placed in fractions of a page whose size is not given."""
 
-import math
 import re
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.documents.ocr_formats.sheet import Sheet, Span, pairs, rectangle, rotation_of
+from wukong_reader.documents.ocr_formats.sheet import Sheet, Span, is_finite, pairs, rectangle, rotation_of
 from wukong_reader.documents.ocr_formats.syntax import load_json
 from wukong_reader.errors import InputError
 
@@ -70,5 +69,5 @@ def _span(block: Any) -> Span:
     if box := geometry.get("boundingbox"):
         upright = rectangle(box["left"], box["top"], box["width"], box["height"])
         # The polygon tells more, but a damaged box must not pass unseen.
-        outline = outline if outline and math.isfinite(sum(map(sum, upright))) else upright
+        outline = outline if outline and is_finite(upright) else upright
     return Span(block.get("text") or "", outline, is_line=block["blocktype"] == "LINE")

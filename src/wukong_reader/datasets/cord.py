@@ -1,0 +1,68 @@
+"""CORD as its authors publish it: `train`, `dev` and `test`, each with `json` and `image`."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.datasets.folders import files_in, find_image, parsing, read_json
+from wukong_reader.documents.assemble import assemble_page
+from wukong_reader.documents.images import image_loader
+from wukong_reader.documents.textlines import arrange
+from wukong_reader.errors import InputError
+from wukong_reader.geometry import Box
+from wukong_reader.page import Document, Entity, Word
+
+FOLDERS = {"train": "train", "val": "dev", "test": "test"}
+
+
+def recognise(root: Path) -> bool:
+    try:
+        samples = (path for split in splits(root) for path in files_in(root / FOLDERS[split] / "json", ".json")[:3])
+        return any(b'"valid_line"' in path.read_bytes() for path in samples)
+    except OSError:
+        return False
+
+
+def splits(root: Path) -> list[str]:
+    return [split for split, folder in FOLDERS.items() if (root / folder / "json").is_dir()]
+
+
+def read(root: Path, split: str) -> list[Document]:
+    folder = root / FOLDERS[split]
+    return [_read_receipt(path, find_image(folder / "image", path.stem)) for path in files_in(folder / "json", ".json")]
+
+
+def _read_receipt(path: Path, image: Path | None) -> Document:
+    with parsing(path, "CORD"):
+        receipt = read_json(path)
+        words: list[Word] = []
+        fields = []
+        for field in receipt["valid_line"]:
+            members = [
+                Word(word["text"].strip(), _box(path, word), 0) for word in field["words"] if word["text"].strip()
+            ]
+            if members:
+                fields.append((str(field["category"]), range(len(words), len(words) + len(members))))
+                words += members
+        size = receipt["meta"]["image_size"]
+        width, height = float(size["width"]), float(size["height"])
+    load_image = image_loader(image) if image else None
+    page = assemble_page(path, words, width=width, height=height, text_source="cord", load_image=load_image)
+
+    # A `valid_line` is a gold field, not a textline. Its grouping gives the answer away, so geometry replaces it.
+    order = arrange(page.words)
+    page = replace(page, words=tuple(replace(page.words[index], line=line) for index, line in order))
+    place = {index: position for position, (index, _) in enumerate(order)}
+    entities = [
+        Entity.from_words(id, label, page, (place[index] for index in indices))
+        for id, (label, indices) in enumerate(fields)
+    ]
+    return Document(file=str(image or path), pages=[page], entities=entities)
+
+
+def _box(path: Path, word: Any) -> Box:
+    xs, ys = ([float(word["quad"][f"{axis}{corner}"]) for corner in range(1, 5)] for axis in "xy")
+    if not all(map(math.isfinite, xs + ys)):
+        raise InputError(path, f"the word {word['text']!r} has a coordinate that is not a number")
+    return min(xs), min(ys), max(xs), max(ys)

@@ -1,0 +1,84 @@
+"""PPOCRLabel's `Label.txt`, and PaddleOCR's key information sets, which have the same lines."""
+
+import logging
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.datasets.folders import files_in, parsing
+from wukong_reader.datasets.image_lookup import ImageLookup
+from wukong_reader.datasets.marked_boxes import Mark, label_page
+from wukong_reader.documents.load import load_document
+from wukong_reader.documents.ocr_formats import format_of, ppocrlabel
+from wukong_reader.documents.ocr_formats.syntax import faults_of
+from wukong_reader.errors import InputError
+from wukong_reader.page import Document, Link
+
+log = logging.getLogger(__name__)
+
+SPLITS = ("train", "val", "test")
+# PPOCRLabel's class for a box that was given none.
+NO_CLASS = "None"
+
+
+def recognise(root: Path) -> bool:
+    try:
+        return bool(_files(root))
+    except OSError:
+        return False
+
+
+def splits(root: Path) -> list[str]:
+    return list(_files(root))
+
+
+def read(root: Path, split: str) -> list[Document]:
+    path = _files(root).get(split)
+    if path is None:
+        raise InputError(root, f"has no {split}.txt")
+    with faults_of(path, "PPOCRLabel"):
+        entries = ppocrlabel.entries(path)
+    lookup = ImageLookup(path)
+    images = {name: lookup.find(name) for name in entries}
+    # The file does not give a page's size, so boxes mean little without their image.
+    absent = [name for name, image in images.items() if image is None]
+    if len(absent) == len(images):
+        raise InputError(path, f"none of its {len(absent)} images, such as {absent[0]}, is in {path.parent}")
+    if absent:
+        log.warning(
+            "%s: skipped %d of %d images that are absent, such as %s", path, len(absent), len(images), absent[0]
+        )
+    return [_document(path, image, entries[name]) for name, image in images.items() if image]
+
+
+def _files(root: Path) -> dict[str, Path]:
+    if root.is_file():
+        return {"all": root} if format_of(root) == "ppocrlabel" else {}
+    found = {
+        path.stem.lower(): path
+        for path in files_in(root, ".txt", ".json")
+        if path.stem.lower() in (*SPLITS, "label") and format_of(path) == "ppocrlabel"
+    }
+    named = {split: found[split] for split in SPLITS if split in found}
+    return named or ({"all": found["label"]} if found else {})
+
+
+def _document(path: Path, image: Path, items: list[Any]) -> Document:
+    where = f"{path}, {image.name}"
+    with parsing(Path(where), "PPOCRLabel"):
+        marks: dict[Hashable, Mark] = {position: _mark(item) for position, item in enumerate(items)}
+        positions = {item.get("id", position): position for position, item in enumerate(items)}
+        pairs = dict.fromkeys((source, target) for item in items for source, target in item.get("linking") or ())
+    if unknown := [id for pair in pairs for id in pair if id not in positions]:
+        log.warning("%s: left out the links to %d unknown ids, such as %r", where, len(set(unknown)), unknown[0])
+    needs_ocr = any(mark.label and not mark.text for mark in marks.values())
+    page = load_document(image, "auto" if needs_ocr else "never").pages[0]
+    page, entities = label_page(where, page, marks, "ppocrlabel")
+    ids = {id: entities[position].id for id, position in positions.items() if position in entities}
+    links = [Link(ids[source], ids[target]) for source, target in pairs if source in ids and target in ids]
+    return Document(file=str(image), pages=[page], entities=list(entities.values()), links=links)
+
+
+def _mark(item: Any) -> Mark:
+    span, label = ppocrlabel.span(item), item.get("key_cls", item.get("label"))
+    return Mark(span.outline, None if label in (None, "", NO_CLASS) else str(label), span.text.strip())
