@@ -40,7 +40,7 @@ def _pages(path: Path, ocr: str | Path) -> list[Page]:
         return _supplied(path, read_ocr(path))
     if source := _ocr_file(path, ocr):
         frames = [page for page, _ in _own_pages(path, read_text=False)]
-        return _supplied(source, read_ocr(source, frames, path.name))
+        return _supplied(source, read_ocr(source, frames, path.absolute().as_posix()))
     if ocr == "never":
         return [_explained(page, needs_ocr) for page, needs_ocr in _own_pages(path)]
     return [_recognised(path, page) if needs_ocr else page for page, needs_ocr in _own_pages(path)]

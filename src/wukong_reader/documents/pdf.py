@@ -42,8 +42,9 @@ def pdf_pages(path: str | Path, read_text: bool = True) -> list[PdfPage]:
     pages, words = [], 0
     with _opened(path) as document:
         limits.check_count(path, "the file", len(document), "pages", limits.MAX_PAGES)
-        for index in range(len(document)):
-            pages.append(_read_page(path, document, index) if read_text else _frame(path, document, index))
+        frames = [_frame(path, document, index) for index in range(len(document))]
+        for frame in frames:
+            pages.append(_read_page(path, document, frame) if read_text else PdfPage(frame, needs_ocr=True))
             words += len(pages[-1].page.words)
             limits.check_count(path, "the file", words, "words", limits.MAX_DOCUMENT_WORDS)
     return pages
@@ -71,32 +72,38 @@ def _opened(path: str | Path) -> Iterator[pdfium.PdfDocument]:
         raise InputError(path, f"cannot be read: {error.strerror}") from error
 
 
-def _frame(path: str | Path, document: pdfium.PdfDocument, index: int) -> PdfPage:
+def _frame(path: str | Path, document: pdfium.PdfDocument, index: int) -> Page:
     width, height = document.get_page_size(index)
     if max(width, height) > limits.MAX_PAGE_POINTS:
         cause = f"page {index + 1} measures {width:g} x {height:g} pt, over the limit of {limits.MAX_PAGE_POINTS:,}"
         raise InputError(path, cause)
     render = partial(_render, path, index)
-    page = assemble_page(
+    return assemble_page(
         path, (), number=index + 1, width=width, height=height, unit="pt", text_source="none", load_image=render
     )
-    return PdfPage(page, needs_ocr=True)
 
 
-def _read_page(path: str | Path, document: pdfium.PdfDocument, index: int) -> PdfPage:
-    frame = _frame(path, document, index).page
+def _read_page(path: str | Path, document: pdfium.PdfDocument, frame: Page) -> PdfPage:
+    index = frame.number - 1
     _flatten_fields(document, index)
     with closing(document[index]) as source:
         pictured = _picture_area(path, index, source)
         if not raw.FPDFPage_CountObjects(source) and not raw.FPDFPage_GetAnnotCount(source):
             return PdfPage(replace(frame, empty_reason="the page is blank"), needs_ocr=False)
         words, rotation = read_text_layer(path, frame.number, source)
+        is_sparse_scan = len(words) < _STAMP_WORDS and pictured > _SCAN_SHARE * frame.width * frame.height
+        needs_ocr = is_sparse_scan and not _has_ocr_layer(source)
     if not words:
         return PdfPage(replace(frame, empty_reason="the page has no text layer"), needs_ocr=True)
     if is_garbled(words):
         return PdfPage(replace(frame, empty_reason="the page's text layer is garbled"), needs_ocr=True)
-    page = replace(frame, words=tuple(words), rotation=rotation, text_source="pdf")
-    return PdfPage(page, len(words) < _STAMP_WORDS and pictured > _SCAN_SHARE * frame.width * frame.height)
+    return PdfPage(replace(frame, words=tuple(words), rotation=rotation, text_source="pdf"), needs_ocr)
+
+
+def _has_ocr_layer(page: pdfium.PdfPage) -> bool:
+    """OCR programs lay invisible text over the scan."""
+    modes = map(raw.FPDFTextObj_GetTextRenderMode, page.get_objects([raw.FPDF_PAGEOBJ_TEXT]))
+    return raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes
 
 
 def _flatten_fields(document: pdfium.PdfDocument, index: int) -> None:

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 import rapidocr
 from PIL import Image
-from rapidocr.ch_ppocr_rec import TextRecInput
+from rapidocr.main import RapidOCRError
 
 from wukong_reader.documents.glyphs import Glyph, join_glyphs
 from wukong_reader.documents.textlines import order_lines
@@ -41,7 +41,7 @@ class _Reading(NamedTuple):
 
 
 def recognise(image: Image.Image) -> tuple[list[Word], int]:
-    """The clockwise turn that makes the image upright, after the words with boxes as fractions of the upright image."""
+    """The words, with boxes as fractions of the upright image, and the clockwise turn that makes it upright."""
     shrink = math.ceil(math.sqrt(image.width * image.height / _MAX_CROPPED_PIXELS))
     pixels = cv2.cvtColor(np.asarray(image.reduce(shrink)), cv2.COLOR_RGB2BGR)
     quads = _detect(pixels)
@@ -64,6 +64,7 @@ def _engine() -> Any:
     settings: dict[str, Any] = {
         "Global.log_level": "critical",
         "Global.return_word_box": True,
+        "Global.use_vertical_padding": False,
         "Det.limit_side_len": 32,  # Scaling is done here: the engine's own enlarges a thin strip without bound.
         "Det.max_candidates": 5000,
         # One line at a time and little padding: faster on a CPU, and no line's reading depends on another's width.
@@ -84,8 +85,11 @@ def _detect(pixels: np.ndarray) -> list[np.ndarray]:
     scale = min(max(_MIN_DETECTED_SIDE / min(width, height), 1), 3, math.sqrt(_DETECTED_PIXELS / (width * height)))
     size = [max(round(side * scale / 32), 1) * 32 for side in (width, height)]
     scaled = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR)
-    quads = _engine()._load_det_model()(scaled).boxes
-    return [] if quads is None else list(quads * np.array([width, height]) / size)
+    try:
+        quads = _engine().detect_and_crop(scaled, {})[1].boxes
+    except RapidOCRError:  # Its way of saying that there is no text.
+        return []
+    return list(quads * np.array([width, height]) / size)
 
 
 def _sides(quad: np.ndarray) -> tuple[float, float]:
@@ -110,7 +114,7 @@ def _crop(pixels: np.ndarray, quad: np.ndarray) -> np.ndarray:
 
 
 def _read(pixels: np.ndarray, quad: np.ndarray) -> _Reading:
-    result = _engine()._load_rec_model()(TextRecInput(img=[_crop(pixels, quad)], return_word_box=True))
+    result = _engine().recognize_txt([_crop(pixels, quad)])
     steps = result.word_results[0]
     centres = [(step + 0.5) / steps.line_txt_len for word in steps.word_cols for step in word]
     return _Reading(quad, result.txts[0], result.scores[0], centres)
@@ -128,7 +132,7 @@ def _rotation(pixels: np.ndarray, quads: list[np.ndarray]) -> int:
     if not lines:
         return 0
     lines = sorted(lines, key=lambda quad: abs(_aspect(quad) - 8))[:_VOTING_LINES]
-    votes = _engine()._load_cls_model()([_crop(pixels, quad) for quad in lines]).cls_res
+    votes = _engine().cls_and_rotate([_crop(pixels, quad) for quad in lines])[1].cls_res
     if not axis and sum(label == "0" for label, _ in votes) > 0.8 * _VOTING_LINES:
         return 0
     forward, backward = (

@@ -15,9 +15,10 @@ from wukong_reader.geometry import Box
 # Lengths are in line heights.
 _PROSE_WIDTH = 11.0
 _SECTION_GAP = 2.5
-_LEADING = 0.6
+_LEADING = 0.45
 _INDENT = 2.0
 _MIN_PROSE_ROWS = 4
+_MAX_WRAPPED_CELLS = 2
 _ROWS_BACK = 3
 _MAX_COLUMN_DEPTH = 8
 
@@ -27,8 +28,16 @@ class _Line(NamedTuple):
     top: float
     right: float
     bottom: float
-    is_key: bool
+    text: str
     place: int
+
+    @property
+    def is_key(self) -> bool:
+        return self.text.endswith((":", "："))
+
+    @property
+    def has_key(self) -> bool:
+        return ": " in f"{self.text} " or "：" in self.text
 
     @property
     def height(self) -> float:
@@ -44,9 +53,8 @@ class _Line(NamedTuple):
 
 
 def order_lines(boxes: Sequence[Box], texts: Sequence[str] | None = None) -> list[int]:
-    """Indices into `boxes` in reading order. `texts`, if given, let a closing colon mark a line as a key."""
-    keys = [text.endswith((":", "：")) for text in texts] if texts else [False] * len(boxes)
-    lines = [_Line(*box, key, place) for place, (box, key) in enumerate(zip(boxes, keys, strict=True))]
+    """Indices into `boxes` in reading order. `texts`, if given, let colons tell keys from values."""
+    lines = [_Line(*box, texts[place] if texts else "", place) for place, box in enumerate(boxes)]
     return [line.place for line in _read(lines, _MAX_COLUMN_DEPTH)]
 
 
@@ -128,19 +136,31 @@ def _read_rows(rows: list[list[_Line]]) -> list[_Line]:
 def _continuations(rows: list[list[_Line]]) -> dict[_Line, _Line]:
     """For each line that wraps, the line beneath that carries it on."""
     following: dict[_Line, _Line] = {}
-    # How many lines stand in the row where a line's block began.
-    block_row_size: dict[_Line, int] = {}
+    continuing: set[_Line] = set()
     for number, row in enumerate(rows):
         earlier = rows[max(number - _ROWS_BACK, 0) : number]
         above = {line: found for line in row if (found := _line_above(line, earlier))}
         claims = Counter(upper for upper, _ in above.values())
+        wrapped, headed = {}, {}
         for line, (upper, upper_row) in above.items():
-            size = block_row_size.get(upper, len(upper_row))
-            # A row as full as the one above is the next row of a table or a form.
-            if len(row) < size and claims[upper] == 1 and upper not in following and _wraps(upper, line):
-                following[upper] = line
-                block_row_size[line] = size
+            if claims[upper] > 1 or upper in following or not _is_close_under(upper, line):
+                continue
+            if _is_beside_fields(line, row) and _is_beside_fields(upper, upper_row) and not line.has_key:
+                headed[upper] = line
+            elif len(upper_row) == 2 and all(other.is_key for other in upper_row) and not line.has_key:
+                wrapped[upper] = line  # Two blocks side by side, as under "Bill to:" and "Ship to:".
+            elif not upper.is_key and (len(row) < len(upper_row) or upper in continuing):
+                wrapped[upper] = line
+        # Anything else in the row makes it the next row of a table or a form.
+        links = headed | wrapped if len(headed) + len(wrapped) == len(row) <= _MAX_WRAPPED_CELLS else headed
+        following |= links
+        continuing.update(links.values())
     return following
+
+
+def _is_beside_fields(line: _Line, row: list[_Line]) -> bool:
+    """Whether the line starts its row and what follows has a key of its own, like an address beside a date."""
+    return len(row) > 1 and line is row[0] and row[1].has_key
 
 
 def _line_above(line: _Line, earlier: list[list[_Line]]) -> tuple[_Line, list[_Line]] | None:
@@ -153,7 +173,7 @@ def _line_above(line: _Line, earlier: list[list[_Line]]) -> tuple[_Line, list[_L
     return None
 
 
-def _wraps(upper: _Line, lower: _Line) -> bool:
+def _is_close_under(upper: _Line, lower: _Line) -> bool:
     height = min(upper.height, lower.height)
     shift = min(abs(upper.left - lower.left), abs(upper.left + upper.right - lower.left - lower.right) / 2)
-    return not upper.is_key and lower.top - upper.bottom <= _LEADING * height and shift <= _INDENT * height
+    return lower.top - upper.bottom <= _LEADING * height and shift <= _INDENT * height

@@ -11,7 +11,7 @@ from wukong_reader.page import Word
 __all__ = ["arrange", "order_lines"]
 
 # A line breaks at a gap wider than both of these. The second keeps typewritten text whole.
-_GAP_IN_HEIGHTS = 1.0
+_GAP_IN_HEIGHTS = 0.8
 _GAP_IN_CHARACTERS = 2.0
 _SHARED_HEIGHT = 0.5
 _MAX_BANDS = 1000
@@ -25,7 +25,7 @@ def arrange(words: Sequence[Word]) -> list[tuple[int, int]]:
     lines = _chain(words)
     slope = _slope([[words[index].box for index in line] for line in lines])
     boxes = [union(_levelled(words[index].box, slope) for index in line) for line in lines]
-    order = order_lines(boxes, [words[line[-1]].text for line in lines])
+    order = order_lines(boxes, [" ".join(words[index].text for index in line) for line in lines])
     return [(index, number) for number, line in enumerate(order) for index in lines[line]]
 
 
