@@ -116,7 +116,7 @@ def splits(root: Path) -> list[str]:
 def read(root: Path, split: str) -> list[Document]:
     path = _files(root).get(split)
     if path is None:
-        raise InputError(root, f"has no {split}.jsonl")
+        raise InputError(root, "holds no single .jsonl file" if split == "all" else f"has no {split}.jsonl")
     documents = []
     # Not splitlines(): a word may hold U+2028, which JSON leaves unescaped.
     for number, line in enumerate(read_text(path).split("\n"), 1):
@@ -145,7 +145,7 @@ def _record(where: str, line: str) -> _Record | None:
         raise InputError(where, f"is not valid JSON ({cause}); each line must hold one whole object") from error
     if not isinstance(given, dict):
         raise InputError(where, "is not a JSON object")
-    if given.get("schema", SCHEMA) != SCHEMA:
+    if given.get("schema") not in (None, SCHEMA, str(SCHEMA)):
         raise InputError(where, f"has schema {given['schema']!r}, and this version reads schema {SCHEMA}")
     if given.get("error"):
         log.warning("%s: skipped, since %s could not be read: %s", where, given.get("file"), given["error"])

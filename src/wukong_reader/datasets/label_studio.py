@@ -44,10 +44,11 @@ def splits(root: Path) -> list[str]:
 
 def read(root: Path, split: str) -> list[Document]:
     paths = _files(root).get(split, [])
-    if len(paths) != 1:
+    if not paths:
+        raise InputError(root, "holds no Label Studio JSON export" if split == "all" else f"has no {split}.json")
+    if len(paths) > 1:
         # Two exports of one project hold the same pages, which would then be both trained and validated on.
-        found = f"several exports ({', '.join(path.name for path in paths)})" if paths else f"no {split}.json"
-        raise InputError(root, f"has {found}; name the export to read")
+        raise InputError(root, f"has several exports ({', '.join(path.name for path in paths)}); name the one to read")
     path = paths[0]
     tasks, lookup = read_json(path), ImageLookup(path)
     documents = []

@@ -35,7 +35,7 @@ def splits(root: Path) -> list[str]:
 def read(root: Path, split: str) -> list[Document]:
     path = _files(root).get(split)
     if path is None:
-        raise InputError(root, f"has no {split}.txt")
+        raise InputError(root, "holds no Label.txt with boxes" if split == "all" else f"has no {split}.txt")
     with faults_of(path, "PPOCRLabel"):
         entries = ppocrlabel.entries(path)
     lookup = ImageLookup(path)

@@ -46,9 +46,10 @@ def test_tsv_keeps_a_blank_page_and_tells_blocks_apart(read):
     assert (blank.words, second.number, second.width, lines(second)) == ((), 2, 70, [("a", 0), ("b", 1)])
 
 
-def test_tsv_names_a_broken_row(read):
+@pytest.mark.parametrize("row", ["5 1 1", "5 1 1 1 1 1 1 2 3 4 9 two cells", "x 1 1 1 1 1 1 2 3 4 9 a"])
+def test_tsv_names_a_broken_row(read, row):
     with pytest.raises(InputError, match="line 2 is not a row"):
-        read(HEADER + "5\t1\t1\n")
+        read(HEADER + row.replace(" ", "\t"))
 
 
 def hocr(body):

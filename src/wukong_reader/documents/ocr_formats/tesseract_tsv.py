@@ -26,7 +26,7 @@ def parse(path: Path) -> list[Sheet]:
         row = dict(zip(header, cells, strict=False))
         level = number(row.get("level"))
         # Editors trim the tab before an empty text.
-        if len(cells) < len(header) - 1 or not PAGE <= level <= WORD:
+        if len(cells) < len(header) - 1 or "".join(cells[len(header) :]).strip() or not PAGE <= level <= WORD:
             raise InputError(path, f"line {index} is not a row of {len(header)} columns with a level from 1 to 5")
         if level == PAGE or row["page_num"] != page:
             sheets.append(Sheet(size=(number(row["width"]), number(row["height"])) if level == PAGE else None))

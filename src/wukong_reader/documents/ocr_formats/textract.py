@@ -70,4 +70,4 @@ def _span(block: Any) -> Span:
         upright = rectangle(box["left"], box["top"], box["width"], box["height"])
         # The polygon tells more, but a damaged box must not pass unseen.
         outline = outline if outline and is_finite(upright) else upright
-    return Span(block.get("text") or "", outline, is_line=block["blocktype"] == "LINE")
+    return Span(block["text"], outline, is_line=block["blocktype"] == "LINE")
