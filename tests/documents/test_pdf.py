@@ -3,6 +3,7 @@ import pickle
 import pypdfium2 as pdfium
 import pytest
 from PIL import Image
+from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
@@ -119,6 +120,15 @@ def test_filled_in_fields_are_words_in_their_place(tmp_path, rotation):
     assert path.read_bytes() == before
 
 
+def test_a_tick_is_not_the_digit_that_encodes_it(tmp_path):
+    def draw(canvas):
+        canvas.drawString(40, 250, "4")
+        canvas.setFont("ZapfDingbats", 12)
+        canvas.drawString(140, 250, "✔")
+
+    assert texts(only_page(write_pdf(tmp_path / "a.pdf", draw))) == ["4", "✔"]
+
+
 def test_a_mixed_file_is_decided_page_by_page(tmp_path):
     path = write_pdf(tmp_path / "a.pdf", invoice, blank, scanned)
     first, second, third = load_document(path).pages
@@ -170,8 +180,6 @@ def test_a_garbled_layer_gives_way_to_ocr(tmp_path):
 
 
 def test_only_a_password_to_open_is_refused(tmp_path):
-    from reportlab.lib.pdfencrypt import StandardEncryption
-
     with pytest.raises(InputError, match=r"a\.pdf: the PDF is password-protected"):
         load_document(write_pdf(tmp_path / "a.pdf", invoice, encrypt="secret"))
     unprintable = StandardEncryption("", "owner", canPrint=0)

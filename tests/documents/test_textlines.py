@@ -64,6 +64,11 @@ def test_a_tilted_scan_reads_like_a_straight_one(slope):
     assert lines_of(typed(*rows, slope=slope)) == lines_of(typed(*rows))
 
 
+def test_a_watermark_joins_no_line():
+    words = [*typed("Service             Price", "", "Design              85.00"), Word("Paid", (45, -20, 118, 60), 0)]
+    assert sorted(lines_of(words)) == ["85.00", "Design", "Paid", "Price", "Service"]
+
+
 def test_order_lines_needs_only_boxes():
     assert order_lines([(0, 40, 50, 50), (100, 1, 150, 11), (0, 2, 50, 12)]) == [2, 1, 0]
     assert order_lines([]) == arrange([]) == []

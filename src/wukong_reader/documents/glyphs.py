@@ -30,6 +30,10 @@ def join_glyphs(glyphs: Iterable[Glyph], max_gap: float) -> Iterator[Glyph]:
         yield _joined(word)
 
 
+def count_words(text: str) -> int:
+    return len(_UNSPACED.sub(" x ", text).split())
+
+
 def _parted(first: Glyph, second: Glyph, max_gap: float) -> bool:
     if unicodedata.combining(second.text):
         return False

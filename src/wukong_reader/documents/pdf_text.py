@@ -1,6 +1,5 @@
 """The words of a PDF page's text layer, in textlines like those of OCR."""
 
-import ctypes
 import math
 import unicodedata
 from collections import defaultdict
@@ -11,7 +10,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from wukong_reader.documents import limits
-from wukong_reader.documents.glyphs import Glyph, join_glyphs
+from wukong_reader.documents.glyphs import Glyph, count_words, join_glyphs
 from wukong_reader.documents.textlines import arrange
 from wukong_reader.geometry import Box, turn
 from wukong_reader.page import Word
@@ -19,8 +18,6 @@ from wukong_reader.page import Word
 _MAX_LETTER_GAP = 0.3
 _MAX_UNREADABLE_SHARE = 0.3
 _UNREADABLE = "\ufffd"
-# The marks of ticked boxes and chosen radio buttons are these letters in the ZapfDingbats font.
-_TICKS = dict(zip("348lnuH", "✓✔✘●■◆★", strict=True))
 
 
 def read_text_layer(file: object, number: int, page: pdfium.PdfPage) -> tuple[list[Word], int]:
@@ -66,6 +63,8 @@ def _glyphs_by_rotation(
     rect = raw.FS_RECTF()
     with closing(page.get_textpage()) as layer:
         limits.check_count(file, f"page {number}", layer.count_chars(), "characters", limits.MAX_PAGE_CHARACTERS)
+        # Estimated first, since fetching the boxes takes far longer.
+        limits.check_count(file, f"page {number}", count_words(layer.get_text_range()), "words", limits.MAX_PAGE_WORDS)
         for index, text in _characters(layer):
             if text.isspace():
                 group.append(Glyph(" ", (0, 0, 0, 0)))
@@ -104,16 +103,8 @@ def _characters(layer: pdfium.PdfTextPage) -> Iterator[tuple[int, str]]:
 def _text(layer: pdfium.PdfTextPage, index: int, character: str) -> str:
     if character == "\xad" or (character in "\x02\ufffe" and raw.FPDFText_IsHyphen(layer.raw, index)):
         return "-"
-    if character in _TICKS and b"ZapfDingbats" in _font_name(layer, index):
-        return _TICKS[character]
     if character in " \t\r\n":
         return " "
     if unicodedata.category(character) in ("Cc", "Cs") or raw.FPDFText_HasUnicodeMapError(layer.raw, index) == 1:
         return _UNREADABLE
     return character
-
-
-def _font_name(layer: pdfium.PdfTextPage, index: int) -> bytes:
-    name = ctypes.create_string_buffer(128)
-    raw.FPDFText_GetFontInfo(layer.raw, index, name, len(name), None)
-    return name.value

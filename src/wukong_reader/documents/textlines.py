@@ -14,6 +14,7 @@ __all__ = ["arrange", "order_lines"]
 _GAP_IN_HEIGHTS = 0.8
 _GAP_IN_CHARACTERS = 2.0
 _SHARED_HEIGHT = 0.5
+_MAX_SIZE_RATIO = 3.0
 _MAX_BANDS = 1000
 _MAX_OPEN_LINES = 16
 
@@ -66,7 +67,9 @@ def _fit(tail: Sequence[Word], word: Word) -> float:
     pitch = sum(member.box[2] - member.box[0] for member in members) / sum(len(m.text) or 1 for m in members)
     if gap > max(_GAP_IN_HEIGHTS * min(tall, 2 * short), _GAP_IN_CHARACTERS * min(pitch, 0.7 * tall)):
         return 0.0
-    if _height(word.box) > 2.5 * _height(last) and len(tail) > 1:
+    # A watermark or a logo is no part of the small print beside it, but punctuation is small in any line.
+    smaller = word if _height(word.box) == short else tail[-1]
+    if tall > _MAX_SIZE_RATIO * short and any(map(str.isalnum, smaller.text)):
         return 0.0
     return shared / tall
 
