@@ -33,6 +33,7 @@ setup(
         "pyyaml",
         "rapidfuzz",
         "rapidocr~=3.10",
+        "reportlab",
         "rich",
         "safetensors",
         "tokenizers",

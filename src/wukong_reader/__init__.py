@@ -1,0 +1,35 @@
+"""Wukong-Reader: document understanding on MindSpore. Only the names in `__all__` are public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from wukong_reader.errors import InputError, ModelError, SettingsError, WukongError
+from wukong_reader.page import Entity, Page, Word
+from wukong_reader.results import Result
+
+if TYPE_CHECKING:
+    from wukong_reader.evaluation import evaluate
+    from wukong_reader.reader import Reader
+    from wukong_reader.training import train
+
+__all__ = [
+    "Entity",
+    "InputError",
+    "ModelError",
+    "Page",
+    "Reader",
+    "Result",
+    "SettingsError",
+    "Word",
+    "WukongError",
+    "evaluate",
+    "train",
+]
+
+_ON_FIRST_USE = {"Reader": "reader", "evaluate": "evaluation", "train": "training"}  # so that `--help` is quick
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_ON_FIRST_USE[name]}"), name)

@@ -17,7 +17,7 @@ class InputError(WukongError):
 
 
 class ModelError(WukongError):
-    """A model folder or a source of starting weights cannot be used."""
+    """A model folder, a checkpoint, a packed corpus or a source of starting weights cannot be used."""
 
 
 class SettingsError(WukongError):

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Self
 
 from wukong_reader.geometry import Box, turn, union
+from wukong_reader.spacing import join_words
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -73,7 +74,7 @@ class Entity:
     ) -> Entity:
         indices = tuple(words)
         members = [page.words[index] for index in indices]
-        text, box = " ".join(word.text for word in members), union(word.box for word in members)
+        text, box = join_words(word.text for word in members), union(word.box for word in members)
         return cls(id=id, label=label, text=text, page=page.number, box=box, words=indices, confidence=confidence)
 
 
@@ -126,3 +127,9 @@ class Document:
     regions: Sequence[Region] = ()
     answers: Sequence[Answer] = ()
     fields: Mapping[str, str] = field(default_factory=dict)
+
+    def with_entities(self, entities: Sequence[Entity]) -> Self:
+        """The document with these entities, and only the links between them."""
+        kept = {entity.id for entity in entities}
+        links = [link for link in self.links if link.source in kept and link.target in kept]
+        return replace(self, entities=entities, links=links)

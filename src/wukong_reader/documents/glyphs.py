@@ -1,14 +1,12 @@
 """Words from characters with boxes, as a PDF's text layer and the recogniser give them."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wukong_reader.geometry import Box, union
+from wukong_reader.spacing import UNSPACED
 
-# Chinese and Japanese leave no spaces, so each character is a word, and a field can end at any of them.
-_UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff0f\uff1a-\uff1f\U00020000-\U000323af]")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
@@ -31,13 +29,13 @@ def join_glyphs(glyphs: Iterable[Glyph], max_gap: float) -> Iterator[Glyph]:
 
 
 def count_words(text: str) -> int:
-    return len(_UNSPACED.sub(" x ", text).split())
+    return len(UNSPACED.sub(" x ", text).split())
 
 
 def _parted(first: Glyph, second: Glyph, max_gap: float) -> bool:
     if unicodedata.combining(second.text):
         return False
-    if _UNSPACED.match(first.text) or _UNSPACED.match(second.text):
+    if UNSPACED.match(first.text) or UNSPACED.match(second.text):
         return True
     short, tall = sorted((first.box[3] - first.box[1], second.box[3] - second.box[1]))
     shared = min(first.box[3], second.box[3]) - max(first.box[1], second.box[1])

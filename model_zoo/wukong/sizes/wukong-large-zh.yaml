@@ -1,0 +1,12 @@
+# The paper's large model for Chinese.
+model:
+  text:
+    source: FacebookAI/xlm-roberta-large
+    layers: 24
+    text_layers: 6
+    hidden_size: 1024
+    heads: 16
+    intermediate_size: 4096
+    vocabulary_size: 250002
+  # No source: the paper's PubLayNet Mask R-CNN is not on the hub. Name ResNeXt weights in model.image.source.
+  image: {backbone: resnext101_32x8d, fpn: true}

@@ -1,0 +1,25 @@
+# For a laptop.
+model:
+  text:
+    source: sentence-transformers/all-MiniLM-L6-v2
+    layers: 6
+    text_layers: 3
+    hidden_size: 384
+    heads: 12
+    intermediate_size: 1536
+    vocabulary_size: 30522
+    norm_epsilon: 1.0e-12
+  image: {source: timm/resnet18.a1_in1k, backbone: resnet18}
+  polar_bias: true
+  local_geometry: true
+  word_shape: true
+data:
+  lengths: [160, 256, 352, 512]
+  augment: {reframe: 1.0, jitter: 0.3, hide_tokens: 0.1}
+train:
+  epochs: 10
+  batch_size: 2
+  learning_rate: 1.5e-4
+  new_rate_factor: 5
+  bias_rate_factor: 100
+  freeze: [words, boxes, image]

@@ -1,0 +1,16 @@
+# Random weights and a tokenizer trained on the data: for tests and the demo, with no download.
+model:
+  text: {layers: 2, text_layers: 1, hidden_size: 96, heads: 4, intermediate_size: 192, vocabulary_size: 2000}
+  image: {backbone: tiny}
+  polar_bias: true
+  local_geometry: true
+  word_shape: true
+data:
+  lengths: [192, 512]
+  augment: {hide_tokens: 0.1}
+train:
+  epochs: 3
+  batch_size: 4
+  learning_rate: 2.0e-3
+  bias_rate_factor: 10
+  freeze: [boxes]

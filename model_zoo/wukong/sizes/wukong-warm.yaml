@@ -1,0 +1,25 @@
+# The best results without pre-training of one's own: LayoutLM brings box embeddings learned on scanned pages.
+model:
+  text:
+    source: microsoft/layoutlm-base-uncased
+    layers: 12
+    text_layers: 6
+    hidden_size: 768
+    heads: 12
+    intermediate_size: 3072
+    vocabulary_size: 30522
+    norm_epsilon: 1.0e-12
+  image: {source: timm/resnet50.a1_in1k, backbone: resnet50}
+  polar_bias: true
+  local_geometry: true
+  word_shape: true
+data:
+  lengths: [160, 256, 352, 512]
+  augment: {reframe: 1.0, jitter: 0.3, hide_tokens: 0.05}
+train:
+  epochs: 6
+  batch_size: 2
+  learning_rate: 5.0e-5
+  new_rate_factor: 10
+  bias_rate_factor: 200
+  freeze: [words, boxes, image]

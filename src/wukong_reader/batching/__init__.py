@@ -1,0 +1,1 @@
+"""From pages to the padded arrays that a network takes."""

@@ -1,0 +1,108 @@
+"""The one builder of encoder inputs, for training and for reading."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from wukong_reader.batching.local_geometry import geometry_buckets, shape_buckets
+from wukong_reader.batching.page_layout import NO_LINE, PageLayout
+from wukong_reader.batching.vocabulary import Vocabulary
+from wukong_reader.batching.windows import Window, cut_windows
+from wukong_reader.page import Page
+from wukong_reader.settings import DataSettings, ModelSettings
+
+Arrays = dict[str, np.ndarray]
+
+GRID = 7  # the image is pooled to GRID x GRID tokens
+IMAGE_TOKENS = GRID * GRID
+NOISE_RANGE = 4096  # a training row gives each token a number below this, which picks its dropout masks
+
+
+@dataclass(frozen=True)
+class TokenisedPage:
+    """Whole-page arrays over T tokens, from which windows are cut."""
+
+    tokens: Arrays  # each [T, ...]
+    word_of: np.ndarray  # [T]
+    starts_word: np.ndarray  # [T]
+    windows: list[Window]
+
+    def by_word(self, rows: Sequence[np.ndarray]) -> np.ndarray:
+        """One row of outputs [L, ...] a window -> [W, ...]: each word's first token, from the window that owns it."""
+        owned = [
+            row[1 + window.owned.start - window.seen.start :][: len(window.owned)]
+            for row, window in zip(rows, self.windows, strict=True)
+        ]
+        return np.concatenate(owned)[self.starts_word]
+
+
+class BatchBuilder:
+    """A row of length L holds the start token, a window's tokens, the end token and padding.
+
+    token_ids [L], mask [L], boxes [L, 4] in 0..1000, lines [L] from 1, neighbours [L, 4] as line numbers or 0,
+    buckets [L, F], image [3, S, S] in bytes, has_image [].
+    """
+
+    def __init__(self, vocabulary: Vocabulary, model: ModelSettings, data: DataSettings) -> None:
+        self.vocabulary, self.model, self.data = vocabulary, model, data
+
+    def windows(self, tokens: int) -> list[Window]:
+        return cut_windows(tokens, self.data.window, self.data.overlap)
+
+    def length_for(self, window: Window) -> int:
+        return min(length for length in self.data.lengths if length >= len(window.seen) + 2)
+
+    def tokenise(self, page: Page) -> TokenisedPage:
+        """`page` is upright."""
+        texts = [word.text for word in page.words]
+        token_ids, word_of = self.vocabulary.encode(texts)
+        starts_word = np.diff(word_of, prepend=-1) != 0
+        layout = PageLayout.of(page)
+        boxes = layout.word_boxes if self.data.boxes == "word" else layout.line_boxes[layout.line_of]
+        tokens = {
+            "token_ids": token_ids,
+            "boxes": layout.on_grid(boxes)[word_of],
+            "lines": (layout.line_of[word_of] - NO_LINE).astype(np.int32),
+            "neighbours": (layout.neighbours[layout.line_of][word_of] - NO_LINE).astype(np.int32),
+        }
+        buckets = [geometry_buckets(layout)] if self.model.local_geometry else []
+        buckets += [shape_buckets(texts, layout)] if self.model.word_shape else []
+        if buckets:
+            # Only a word's first token gets them, which also tells the model where words begin.
+            tokens["buckets"] = np.hstack(buckets)[word_of] * starts_word[:, None]
+        return TokenisedPage(tokens, word_of, starts_word, self.windows(len(token_ids)))
+
+    def picture(self, page: Page) -> np.ndarray | None:
+        """[3, S, S] in bytes."""
+        if page.load_image is None:
+            return None
+        side = self.model.image.size
+        image = page.load_image().resize((side, side), Image.Resampling.BILINEAR, reducing_gap=3)
+        return np.ascontiguousarray(np.asarray(image).transpose(2, 0, 1))
+
+    def row(self, page: TokenisedPage, window: Window, picture: np.ndarray | None, length: int) -> Arrays:
+        row = {name: place_in_row(values, window, length) for name, values in page.tokens.items()}
+        end = len(window.seen) + 1
+        row["token_ids"][0] = self.vocabulary.start
+        row["token_ids"][end] = self.vocabulary.end
+        row["token_ids"][end + 1 :] = self.vocabulary.padding
+        row["boxes"][end] = 1000
+        side = self.model.image.size
+        return row | {
+            "mask": (np.arange(length) <= end).astype(np.float32),
+            "image": np.zeros((3, side, side), np.uint8) if picture is None else picture,
+            "has_image": np.array(picture is not None, np.float32),
+        }
+
+
+def place_in_row(values: np.ndarray, window: Window, length: int) -> np.ndarray:
+    """Per-token values [T, ...] at their places in a row [length, ...], with zeros elsewhere."""
+    row = np.zeros((length, *values.shape[1:]), values.dtype)
+    row[1 : len(window.seen) + 1] = values[window.seen.start : window.seen.stop]
+    return row
+
+
+def stack_rows(rows: Sequence[Arrays]) -> Arrays:
+    return {name: np.stack([row[name] for row in rows]) for name in rows[0]}

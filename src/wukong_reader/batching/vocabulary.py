@@ -1,0 +1,64 @@
+"""Words to token ids. Each word is tokenised alone, so labels follow word indices and never character offsets."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
+
+from wukong_reader.errors import ModelError
+
+# start, end, padding, unknown, mask
+SPECIAL_TOKENS = (("[CLS]", "[SEP]", "[PAD]", "[UNK]", "[MASK]"), ("<s>", "</s>", "<pad>", "<unk>", "<mask>"))
+
+
+class Vocabulary:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # "[SEP]" on a page is text
+        self.tokenizer = tokenizer
+        families = ([tokenizer.token_to_id(token) for token in family] for family in SPECIAL_TOKENS)
+        self.special: list[int] = next((ids for ids in families if None not in ids), [])
+        if not self.special:
+            raise ValueError("the tokenizer has neither BERT's nor RoBERTa's special tokens")
+        self.start, self.end, self.padding, self.unknown, self.mask = self.special
+        self._word_ids = lru_cache(maxsize=1 << 16)(self._tokenise)
+
+    def __len__(self) -> int:
+        return self.tokenizer.get_vocab_size()
+
+    @classmethod
+    def trained_on(cls, words: Iterable[str], size: int) -> "Vocabulary":
+        tokenizer = Tokenizer(models.BPE(unk_token="[UNK]"))
+        tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
+        tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+        trainer = trainers.BpeTrainer(
+            vocab_size=size, min_frequency=2, special_tokens=list(SPECIAL_TOKENS[0]), show_progress=False
+        )
+        tokenizer.train_from_iterator(map(_encodable, words), trainer)
+        return cls(tokenizer)
+
+    def encode(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Token ids [T] and the index of each token's word [T]. Every word has at least one token."""
+        pieces = [self._word_ids(word) for word in words]
+        ids = np.array([token for piece in pieces for token in piece], np.int32)
+        return ids, np.repeat(np.arange(len(words)), np.array([len(piece) for piece in pieces], int))
+
+    def _tokenise(self, word: str) -> list[int]:
+        # The space gives byte-level BPE the form that a word has in running text.
+        ids = self.tokenizer.encode(" " + _encodable(word), add_special_tokens=False).ids
+        return [self.unknown if token in self.special else token for token in ids] or [self.unknown]
+
+
+def read_tokenizer(path: Path) -> Tokenizer:
+    try:
+        return Tokenizer.from_file(str(path))
+    except Exception as error:  # the library raises nothing narrower
+        raise ModelError(f"{path}: is not a tokenizer: {error}") from error
+
+
+def _encodable(word: str) -> str:
+    """JSON can hold half of a surrogate pair, which the tokenizer refuses."""
+    return word.encode(errors="replace").decode()

@@ -1,0 +1,32 @@
+"""The `wukong` command."""
+
+import logging
+import os
+import sys
+
+from wukong_reader.cli import streams
+from wukong_reader.cli.commands import app
+from wukong_reader.errors import SettingsError, WukongError
+
+log = logging.getLogger(__name__)
+
+QUIET_LIBRARIES = {
+    "GLOG_v": "3",  # MindSpore: errors only
+    "USE_TORCH": "0",  # MindFormers imports transformers, which would load PyTorch wherever it is installed
+    "TRANSFORMERS_VERBOSITY": "error",
+    "TOKENIZERS_PARALLELISM": "false",
+}
+
+
+def main() -> None:
+    for name, value in QUIET_LIBRARIES.items():
+        os.environ.setdefault(name, value)
+    streams.log_to_standard_error()
+    try:
+        app(prog_name="wukong")
+    except WukongError as error:
+        log.error("%s", error)
+        sys.exit(2 if isinstance(error, SettingsError) else 1)
+    except OSError as error:
+        log.error("%s%s", f"{error.filename}: " if error.filename else "", error.strerror or error)
+        sys.exit(1)

@@ -1,0 +1,134 @@
+"""The commands and their options. Each imports what it needs when it runs, so that `--help` is quick."""
+
+from functools import partial, wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from wukong_reader.cli import streams
+
+app = typer.Typer(
+    help="Turn scans and PDFs into fields, on Ascend NPUs or a CPU.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="A folder that `train` wrote.")]
+Files = Annotated[list[Path], Argument(metavar="FILE...", help="Images, PDFs, OCR files, or folders of them.")]
+Ocr = Annotated[str, Option(metavar="auto|never|PATH", help="PATH is an OCR file, or a folder matched by stem.")]
+ReportFolder = Annotated[Path | None, Option(metavar="DIR", help="Also draw the pages in DIR/index.html.")]
+Profile = Annotated[str | None, Option(metavar="NAME|FILE", help="The machine: device, precision, recompute.")]
+Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace what an earlier run left in --out.")]
+
+
+def command(function: Any) -> Any:
+    @wraps(function)
+    def with_clean_output(**options: Any) -> None:
+        streams.results()
+        raise typer.Exit(function(**options) or 0)
+
+    return app.command()(with_clean_output)
+
+
+@command
+def demo(
+    out: Annotated[Path, Option(metavar="DIR", help="For the pages, the model and the report.")] = Path("wukong-demo"),
+    overwrite: Overwrite = False,
+) -> None:
+    """Train a tiny model on synthetic pages, offline, and read PDFs that it has not seen."""
+    from wukong_reader.cli.demo import run_demo
+
+    run_demo(out, overwrite)
+
+
+@command
+def synth(
+    out: Annotated[Path, Option(metavar="DIR", help="For the pages and their labels.")],
+    pages: Annotated[int, Option(min=3, help="Over the three splits together.")] = 300,
+    seed: Annotated[int, Option(min=0)] = 0,
+    overwrite: Overwrite = False,
+) -> None:
+    """Draw a labelled data set of invoices, forms, letters and the like."""
+    from wukong_reader.cli.demo import draw_pages
+
+    draw_pages(out, pages, seed, overwrite)
+
+
+@command
+def pages(files: Files, ocr: Ocr = "auto", report: ReportFolder = None) -> int:
+    """Print each file's words and boxes, one JSON object a line."""
+    from wukong_reader.cli.batch import list_files, print_documents
+    from wukong_reader.documents.load import load_document
+
+    return print_documents(list_files(files, ocr), partial(load_document, ocr=ocr), report)
+
+
+@command
+def train(
+    task: Annotated[str, Argument(metavar="TASK", help="entities")],
+    data: Annotated[list[Path], Option(metavar="DIR", help="A data set. Repeat it to mix sets.")],
+    out: Annotated[Path, Option(metavar="MODEL", help="The folder to write.")],
+    model: Annotated[str | None, Option(metavar="NAME|FOLDER", help="Where to start. [default: wukong-small]")] = None,
+    config: Annotated[str | None, Option(metavar="NAME|FILE", help="A recipe, shipped or your own.")] = None,
+    profile: Profile = None,
+    settings: Settings = None,
+    resume: Annotated[bool, Option("--resume", help="Go on from the checkpoint in --out.")] = False,
+    overwrite: Overwrite = False,
+) -> None:
+    """Train a model."""
+    from wukong_reader import training
+
+    training.train(
+        task,
+        data=data,
+        out=out,
+        model=model,
+        config=config,
+        profile=profile,
+        settings=_assignments(settings),
+        resume=resume,
+        overwrite=overwrite,
+    )
+
+
+@command
+def evaluate(
+    model: ModelFolder,
+    data: Annotated[Path, Option(metavar="DIR", help="A data set.")],
+    split: Annotated[str, Option(metavar="train|val|test")] = "test",
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    from_scans: Annotated[bool, Option("--from-scans", help="Use the built-in OCR, not the given words.")] = False,
+    profile: Profile = None,
+    settings: Settings = None,
+) -> None:
+    """Score a model on labelled pages."""
+    from wukong_reader import evaluation
+    from wukong_reader.cli.scores import print_scores
+
+    scores = evaluation.evaluate(
+        model, data=data, split=split, from_scans=from_scans, profile=profile, settings=_assignments(settings)
+    )
+    (streams.print_json if as_json else print_scores)(scores)
+
+
+@command
+def read(
+    model: ModelFolder, files: Files, ocr: Ocr = "auto", report: ReportFolder = None, profile: Profile = None
+) -> int:
+    """Print each file's fields, one JSON object a line."""
+    from wukong_reader.cli.batch import list_files, print_documents
+    from wukong_reader.reader import Reader
+
+    found = list_files(files, ocr)
+    return print_documents(found, partial(Reader.load(model, profile=profile).read, ocr=ocr), report)
+
+
+def _assignments(settings: list[str] | None) -> dict[str, Any]:
+    from wukong_reader.recipe import parse_assignment
+
+    return dict(map(parse_assignment, settings or ()))

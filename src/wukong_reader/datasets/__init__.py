@@ -1,0 +1,1 @@
+"""Labelled data sets, in their published layouts, as `Document`s."""

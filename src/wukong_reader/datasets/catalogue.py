@@ -1,0 +1,74 @@
+"""Recognising a data set from its files, and reading its splits.
+
+A format is a module with `recognise(root)`, `splits(root)` and `read(root, split)`. A set that is not split has
+the one split "all". `BACKGROUND` may name a label that means "no entity".
+"""
+
+import hashlib
+from pathlib import Path, PurePath
+
+from wukong_reader.datasets import cord, ec_funsd, funsd, jsonl, label_studio, ppocrlabel, sroie
+from wukong_reader.datasets.cells import entities_as_lines
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.page import Document
+from wukong_reader.settings import DataSettings
+
+FORMATS = {
+    "funsd": funsd,
+    "ec-funsd": ec_funsd,
+    "cord": cord,
+    "sroie": sroie,
+    "label-studio": label_studio,
+    "ppocrlabel": ppocrlabel,
+    "jsonl": jsonl,
+}
+
+
+class Dataset:
+    def __init__(self, root: str | Path, settings: DataSettings) -> None:
+        self.root, self.settings = Path(root), settings
+        if settings.format not in (None, *FORMATS):
+            raise SettingsError(f"data.format: {settings.format} is not one of {', '.join(FORMATS)}")
+        if not self.root.exists():
+            raise InputError(root, "no such data set")
+        self.format = settings.format or next((name for name, it in FORMATS.items() if it.recognise(self.root)), "")
+        if not self.format:
+            raise InputError(root, f"holds no data set in a known layout ({', '.join(FORMATS)})")
+        self.splits: list[str] = FORMATS[self.format].splits(self.root)
+
+    def for_training(self) -> tuple[list[Document], list[Document]]:
+        """Documents to train on and to validate on: the set's own `val`, or a share held out of `train`."""
+        documents = self._read("train")
+        if "val" in self.splits:
+            return documents, self._read("val", may_be_empty=True)
+        # Chosen by name, so that a page stays held out whatever the seed, and as the set grows.
+        ranked = sorted(documents, key=lambda document: _digest(PurePath(document.file).stem))
+        count = int(len(ranked) * self.settings.validation)
+        return ranked[count:], ranked[:count]
+
+    def split(self, name: str) -> list[Document]:
+        if name not in ("train", "val"):
+            return self._read(name)
+        documents = self.for_training()[name == "val"] if name not in self.splits else self._read(name)
+        if not documents:
+            raise InputError(self.root, "has too few documents to hold any out")
+        return documents
+
+    def _read(self, split: str, may_be_empty: bool = False) -> list[Document]:
+        stored = "all" if "all" in self.splits else split
+        if stored not in self.splits:
+            raise InputError(
+                self.root, f"has no {split} split as {self.format}; found: {', '.join(self.splits) or 'none'}"
+            )
+        reader = FORMATS[self.format]
+        documents = reader.read(self.root, stored)
+        if not documents and not may_be_empty:
+            raise InputError(self.root, f"its {split} split is empty")
+        if self.settings.boxes == "entity":
+            documents = [entities_as_lines(document) for document in documents]
+        background = getattr(reader, "BACKGROUND", None)
+        return [doc.with_entities([e for e in doc.entities if e.label != background]) for doc in documents]
+
+
+def _digest(name: str) -> bytes:
+    return hashlib.sha256(name.encode(errors="replace")).digest()

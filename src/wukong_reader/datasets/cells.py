@@ -1,0 +1,26 @@
+"""The paper's protocol, `data.boxes=entity`: each gold entity stands in for a textline. This leaks the answer."""
+
+from dataclasses import replace
+
+from wukong_reader.page import Document
+
+
+def entities_as_lines(document: Document) -> Document:
+    """Each entity becomes one line, placed where its first word was. Other words keep their lines."""
+    pages, entities = [], []
+    for page in document.pages:
+        on_page = [entity for entity in document.entities if entity.page == page.number]
+        owner = {index: entity for entity in on_page for index in entity.words}
+        place: dict[int, int] = {}
+        lines: dict[tuple[str, int], int] = {}
+        words = []
+        for index, word in enumerate(page.words):
+            if index not in place:
+                entity = owner.get(index)
+                line = lines.setdefault(("entity", entity.id) if entity else ("line", word.line), len(lines))
+                for member in entity.words if entity else (index,):
+                    place[member] = len(words)
+                    words.append(replace(page.words[member], line=line))
+        pages.append(replace(page, words=tuple(words)))
+        entities += [replace(entity, words=tuple(place[index] for index in entity.words)) for entity in on_page]
+    return replace(document, pages=pages, entities=entities)

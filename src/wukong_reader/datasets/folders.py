@@ -1,0 +1,50 @@
+"""Finding and opening the files of a data set."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.errors import InputError
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(path, error.strerror or str(error)) from error
+    except UnicodeDecodeError as error:
+        raise InputError(path, f"is not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(path, f"is not valid JSON: {error}") from error
+
+
+def files_in(folder: Path, *suffixes: str) -> list[Path]:
+    """The folder's visible files with one of the suffixes, in any case, sorted. A missing folder has none."""
+    if not folder.is_dir():
+        return []
+    return sorted(path for path in folder.iterdir() if path.suffix.lower() in suffixes and path.name[0] != ".")
+
+
+def find_image(folder: Path, stem: str) -> Path | None:
+    candidates = (folder / f"{stem}{cased}" for suffix in IMAGE_SUFFIXES for cased in (suffix, suffix.upper()))
+    return next((path for path in candidates if path.is_file()), None)
+
+
+@contextmanager
+def parsing(path: Path, format_name: str) -> Iterator[None]:
+    """Turn a missing key or a value of the wrong kind into an error that names the file."""
+    try:
+        yield
+    except KeyError as error:
+        raise InputError(path, f"is not a {format_name} file: {error} is missing") from error
+    except (AttributeError, IndexError, TypeError, ValueError) as error:
+        raise InputError(path, f"is not a valid {format_name} file: {error}") from error

@@ -1,0 +1,5 @@
+"""Networks that turn a batch into an encoding."""
+
+from wukong_reader.encoders.wukong import WukongEncoder
+
+ENCODERS = {"wukong": WukongEncoder}

@@ -1,0 +1,76 @@
+"""BERT, RoBERTa, XLM-R and LayoutLM checkpoints, in the Wukong encoder's names."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from wukong_reader.errors import ModelError
+
+FAMILIES = ("bert", "roberta", "xlm-roberta", "layoutlm")
+UNUSED_TENSORS = re.compile(r"pooler\.|cls\.|lm_head\.|classifier\.|qa_outputs\.|embeddings\.position_ids")
+_NAMES = (
+    (r"^(bert|roberta|layoutlm)\.", ""),
+    (r"\.gamma$", ".weight"),
+    (r"\.beta$", ".bias"),
+    (r"^embeddings\.word_embeddings\.weight", "words"),
+    (r"^embeddings\.position_embeddings\.weight", "positions"),
+    (r"^embeddings\.token_type_embeddings\.weight", "text_segment"),
+    (r"^embeddings\.([xy])_position_embeddings\.weight", r"boxes.\1"),
+    (r"^embeddings\.w_position_embeddings\.weight", "boxes.width"),
+    (r"^embeddings\.h_position_embeddings\.weight", "boxes.height"),
+    (r"^embeddings\.LayerNorm", "text_norm"),
+    (r"^encoder\.layer\.", "layers."),
+    (r"attention\.self\.", "attention."),
+    (r"attention\.output\.dense", "attention.output"),
+    (r"attention\.output\.LayerNorm", "attention_norm"),
+    (r"intermediate\.dense", "expand"),
+    (r"output\.dense", "contract"),
+    (r"output\.LayerNorm", "output_norm"),
+)
+
+
+def shapes(config: Mapping[str, Any], source: str) -> dict[str, Any]:
+    """The text settings that a checkpoint's config.json dictates."""
+    if config.get("model_type") not in FAMILIES:
+        raise ModelError(f"{source}: is a {config.get('model_type')} model, not one of {', '.join(FAMILIES)}")
+    for key, supported in (("hidden_act", "gelu"), ("position_embedding_type", "absolute")):
+        if config.get(key, supported) != supported:
+            raise ModelError(f"{source}: its {key} is {config[key]}, and only {supported} is supported")
+    try:
+        return {
+            "layers": config["num_hidden_layers"],
+            "hidden_size": config["hidden_size"],
+            "heads": config["num_attention_heads"],
+            "intermediate_size": config["intermediate_size"],
+            "vocabulary_size": config["vocab_size"],
+            "positions": config["max_position_embeddings"] - _first_position(config),
+            "norm_epsilon": config.get("layer_norm_eps", 1e-12),
+        }
+    except KeyError as error:
+        raise ModelError(f"{source}: its config.json has no {error}") from error
+
+
+def imported_prefixes(config: Mapping[str, Any]) -> tuple[str, ...]:
+    """The encoder's parameters that such a checkpoint must fill."""
+    boxes = ("boxes.",) if config["model_type"] == "layoutlm" else ()
+    return ("words", "positions", "text_segment", "text_norm.", "layers.", *boxes)
+
+
+def own_tensors(tensors: Mapping[str, np.ndarray], config: Mapping[str, Any]) -> dict[str, np.ndarray]:
+    renamed = {}
+    for name, tensor in tensors.items():
+        for pattern, replacement in _NAMES:
+            name = re.sub(pattern, replacement, name)
+        if name == "positions":
+            tensor = tensor[_first_position(config) :]
+        elif name == "text_segment":
+            tensor = tensor[0]  # a page is one sentence, so BERT's second type is never used
+        renamed[name] = tensor
+    return renamed
+
+
+def _first_position(config: Mapping[str, Any]) -> int:
+    """RoBERTa counts positions from after its padding id."""
+    return config.get("pad_token_id", 1) + 1 if "roberta" in config["model_type"] else 0

@@ -1,0 +1,123 @@
+"""The Wukong-Reader encoder: an image stream and a text stream, then fusion layers over both."""
+
+import mindspore as ms
+import numpy as np
+from mindspore import Tensor, nn, ops
+
+from wukong_reader.batching.builder import GRID, IMAGE_TOKENS
+from wukong_reader.batching.local_geometry import GEOMETRY_FEATURES, SHAPE_FEATURES
+from wukong_reader.encoders.resnet import SHAPES, ResNet
+from wukong_reader.layers.dropout import MaskTable, dropout
+from wukong_reader.layers.embeddings import BoxEmbedding, BucketEmbedding
+from wukong_reader.layers.parameters import dense, normal
+from wukong_reader.layers.pyramid import PYRAMID_CHANNELS, FinestLevel
+from wukong_reader.layers.spatial_bias import MASKED, PolarBias, RelativeBias
+from wukong_reader.layers.transformer import LayerNorm, TransformerLayer
+from wukong_reader.settings import ImageSettings, ModelSettings
+
+IMAGENET_MEAN, IMAGENET_SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+
+class ImageEncoder(nn.Cell):
+    def __init__(self, settings: ImageSettings, width: int) -> None:
+        super().__init__()
+        self.backbone = ResNet(SHAPES[settings.backbone])
+        self.pyramid = FinestLevel(self.backbone.channels) if settings.fpn else None
+        self.projection = dense(PYRAMID_CHANNELS if settings.fpn else self.backbone.channels[-1], width)
+        self.mean = Tensor(np.reshape(IMAGENET_MEAN, (1, 3, 1, 1)) * 255, ms.float32)
+        self.spread = Tensor(np.reshape(IMAGENET_SPREAD, (1, 3, 1, 1)) * 255, ms.float32)
+
+    def construct(self, image: Tensor) -> tuple[Tensor, Tensor]:
+        """[B, 3, S, S] in bytes -> tokens [B, 49, H], and the map [B, C, s, s] that they are pooled from."""
+        stages = self.backbone((image.astype(ms.float32) - self.mean) / self.spread)
+        maps = stages[-1] if self.pyramid is None else self.pyramid(stages)
+        cell = maps.shape[-1] // GRID
+        pooled = maps if cell == 1 else ops.AvgPool(cell, cell)(maps)
+        tokens = self.projection(pooled.reshape(maps.shape[0], -1, IMAGE_TOKENS).transpose(0, 2, 1))
+        return tokens.astype(ms.float32), maps
+
+
+class WukongEncoder(nn.Cell):
+    """Takes the arrays of `BatchBuilder`, and `noise` [B, L + 49] when training.
+
+    Returns `tokens` [B, L, H], `pooled` [B, H], `visual` [B, 49, H] and `maps`, and from before fusion
+    `text_stream` [B, L, H] and `image_stream` [B, 49, H].
+    """
+
+    def __init__(self, settings: ModelSettings) -> None:
+        super().__init__()
+        text = settings.text
+        self.width = width = text.hidden_size
+        self.words, self.positions = normal(text.vocabulary_size, width), normal(text.positions, width)
+        self.text_segment, self.image_segment = normal(width), normal(width)
+        self.boxes = BoxEmbedding(width)
+        features = GEOMETRY_FEATURES * settings.local_geometry + SHAPE_FEATURES * settings.word_shape
+        self.buckets = BucketEmbedding(features, width) if features else None
+        self.text_norm, self.image_norm = LayerNorm(width, text.norm_epsilon), LayerNorm(width, text.norm_epsilon)
+        self.image = ImageEncoder(settings.image, width)
+        self.heads, self.text_layers = text.heads, text.text_layers
+        self.relative_bias = RelativeBias(text.heads, text.positions) if settings.relative_bias else None
+        self.polar_bias = PolarBias(text.heads) if settings.polar_bias else None
+        sites = range(3, 3 + text.layers * TransformerLayer.SITES, TransformerLayer.SITES)
+        self.layers = nn.CellList(
+            [TransformerLayer(width, text.heads, text.intermediate_size, text.norm_epsilon, site) for site in sites]
+        )
+        self.dropout = MaskTable(settings.dropout, width, sites.stop)
+        edges = np.arange(GRID + 1) * 1000 // GRID
+        cells = [[edges[x], edges[y], edges[x + 1], edges[y + 1]] for y in range(GRID) for x in range(GRID)]
+        self.cell_boxes = Tensor([cells], ms.int32)  # [1, 49, 4]
+
+    def construct(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        rows, length = batch["token_ids"].shape
+        drawn = batch.get("noise")
+        noise = self.dropout(drawn)
+        text_noise = None if drawn is None else self.dropout(drawn[:, :length])
+        image_noise = None if drawn is None else self.dropout(drawn[:, length:])
+        bias = self._bias(batch)
+
+        text = ops.gather(self.words, batch["token_ids"], 0) + self.boxes(batch["boxes"])
+        text = text + (self.positions[:length] + self.text_segment)
+        if self.buckets is not None:
+            text = text + self.buckets(batch["buckets"])
+        text = dropout(self.text_norm(text.reshape(-1, self.width)), text_noise, 0)
+        text_bias = ops.slice(bias, (0, 0, 0, 0), (rows, self.heads, length, length))
+        for index in range(self.text_layers):
+            text = self.layers[index](text, text_bias, text_noise)
+        text = text.reshape(rows, length, self.width)
+
+        image, maps = self.image(batch["image"])
+        placed = image + (self.boxes(self.cell_boxes) + self.positions[:IMAGE_TOKENS] + self.image_segment)
+        placed = dropout(self.image_norm(placed.reshape(-1, self.width)), image_noise, 1)
+
+        fused = ops.concat([text, placed.reshape(rows, IMAGE_TOKENS, self.width)], 1).reshape(-1, self.width)
+        for index in range(self.text_layers, len(self.layers)):
+            fused = self.layers[index](fused, bias, noise)
+        fused = dropout(fused, noise, 2).reshape(rows, -1, self.width)
+        return {
+            "tokens": fused[:, :length],
+            "pooled": fused[:, 0],
+            "visual": fused[:, length:],
+            "maps": maps,
+            "text_stream": text,
+            "image_stream": image,
+        }
+
+    def _bias(self, batch: dict[str, Tensor]) -> Tensor:
+        """[B, heads, L + 49, L + 49]. The text stream uses its top left corner."""
+        rows, length = batch["token_ids"].shape
+        total = length + IMAGE_TOKENS
+        boxes = ops.concat([batch["boxes"], ops.tile(self.cell_boxes, (rows, 1, 1))], 1)
+        terms = []
+        if self.relative_bias is not None:
+            positions = Tensor([list(range(length)) + list(range(IMAGE_TOKENS))], ms.int32)
+            terms.append(self.relative_bias(positions, boxes))
+        if self.polar_bias is not None:
+            lines = ops.concat([batch["lines"], ops.zeros((rows, IMAGE_TOKENS), ms.int32)], 1)
+            neighbours = ops.concat([batch["neighbours"], ops.zeros((rows, IMAGE_TOKENS, 4), ms.int32)], 1)
+            is_image = Tensor([[0] * length + [1] * IMAGE_TOKENS], ms.float32)
+            terms.append(self.polar_bias(boxes, lines, neighbours, is_image))
+        visible = ops.concat([batch["mask"], ops.tile(batch["has_image"].reshape(rows, 1), (1, IMAGE_TOKENS))], 1)
+        mask = ((1 - visible) * MASKED).reshape(rows, 1, 1, total)
+        if not terms:
+            return ops.broadcast_to(mask, (rows, self.heads, total, total))
+        return ops.addn(terms).transpose(0, 3, 1, 2) + mask

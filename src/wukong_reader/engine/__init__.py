@@ -1,0 +1,1 @@
+"""Running networks: the device, the training step and loop, and what is stored."""

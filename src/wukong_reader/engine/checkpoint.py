@@ -1,0 +1,59 @@
+"""An unfinished run in one file: the weights, the optimiser, the loss scale and the step.
+
+The schedule, the data position and all randomness follow from the step.
+"""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mindspore import Tensor
+from safetensors import SafetensorError, safe_open
+
+from wukong_reader.atomic import replacing
+from wukong_reader.encoders.weights import fill
+from wukong_reader.engine.folder import save_tensors
+from wukong_reader.engine.step import Trainer
+from wukong_reader.errors import ModelError, SettingsError
+from wukong_reader.versions import check_version
+
+FORMAT_VERSION = 1
+
+
+class Checkpoint:
+    """`identity` holds what a resumed run must share with the first: its settings and its data."""
+
+    def __init__(self, path: Path, trainer: Trainer, identity: Mapping[str, Any]) -> None:
+        self.path, self.trainer = path, trainer
+        self.identity = json.loads(json.dumps(identity))
+
+    def save(self, step: int) -> None:
+        tensors = {f"weights.{name}": value for name, value in self.trainer.model.weights().items()}
+        tensors |= {f"state.{name}": value.asnumpy() for name, value in self.trainer.state().items()}
+        facts = {"format_version": FORMAT_VERSION, "step": step, "identity": self.identity}
+        with replacing(self.path) as temporary:
+            save_tensors(temporary, tensors, {"run": json.dumps(facts)})
+
+    def restore(self) -> int:
+        """Returns the number of steps done."""
+        try:
+            with safe_open(self.path, "numpy") as stored:
+                facts = json.loads(stored.metadata()["run"])
+                check_version(self.path, facts.get("format_version"), FORMAT_VERSION)
+                self._check_same_run(facts["identity"])
+                names = [name for name in stored.keys() if name.startswith("weights.")]  # noqa: SIM118
+                weights = {name.removeprefix("weights."): stored.get_tensor(name) for name in names}
+                fill(self.trainer.model.network, weights, self.path)
+                for name, parameter in self.trainer.state().items():
+                    parameter.set_data(Tensor(stored.get_tensor(f"state.{name}")))
+                return int(facts["step"])
+        except (SafetensorError, KeyError, TypeError, ValueError) as error:
+            raise ModelError(f"{self.path}: is damaged: {error}") from error
+
+    def _check_same_run(self, stored: Mapping[str, Any]) -> None:
+        # Only stored keys are compared: a setting that a later release adds must not lock out an older checkpoint.
+        for key, value in stored.items():
+            if self.identity.get(key) != value:
+                now = self.identity.get(key)
+                raise SettingsError(f"{self.path}: was made with {key} = {value}, and cannot resume with {now}")

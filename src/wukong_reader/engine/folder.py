@@ -1,0 +1,99 @@
+"""A model folder: everything that a trained model needs, with no network and no pickle."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, ValidationError
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from wukong_reader.atomic import replacing
+from wukong_reader.batching.vocabulary import Vocabulary, read_tokenizer
+from wukong_reader.errors import ModelError
+from wukong_reader.settings import Recipe
+from wukong_reader.versions import check_version
+
+FORMAT_VERSION = 1
+DESCRIPTION, WEIGHTS, TOKENIZER = "model.json", "model.safetensors", "tokenizer.json"
+LOG, CHECKPOINT = "log.jsonl", "checkpoint.safetensors"
+
+
+class Description(BaseModel):
+    """model.json. `ocr` names where the training pages' words came from, and `boxes` what each token's box was."""
+
+    format_version: int = FORMAT_VERSION
+    task: str
+    labels: list[str]
+    ocr: list[str]
+    boxes: str
+    recipe: Recipe
+    starting_weights: list[dict[str, str]]
+    training: dict[str, Any] = {}
+    sha256: dict[str, str] = {}
+
+
+def save_model(folder: Path, description: Description, weights: Mapping[str, np.ndarray], words: Vocabulary) -> None:
+    """All files are complete on disk before the first takes its place, so a full disk leaves an older model whole."""
+    with ExitStack() as stack:
+        paths = {name: stack.enter_context(replacing(folder / name)) for name in (DESCRIPTION, TOKENIZER, WEIGHTS)}
+        paths[TOKENIZER].write_text(words.tokenizer.to_str(), encoding="utf-8")
+        save_tensors(paths[WEIGHTS], weights)
+        described = description.model_copy(update={"sha256": {n: _digest(paths[n]) for n in (WEIGHTS, TOKENIZER)}})
+        paths[DESCRIPTION].write_text(json.dumps(described.model_dump(mode="json"), indent=2) + "\n", encoding="utf-8")
+
+
+def save_tensors(path: Path, tensors: Mapping[str, np.ndarray], metadata: dict[str, str] | None = None) -> None:
+    path.touch()
+    usual = path.stat().st_mode
+    try:
+        save_file(dict(tensors), path, metadata)
+    except SafetensorError as error:
+        raise ModelError(f"{path.parent}: cannot be written to: {error}") from error
+    path.chmod(usual)  # safetensors makes files that only their owner can read
+
+
+class ModelFolder:
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        if not self.path.is_dir():
+            raise ModelError(f"{path}: no such model folder")
+        if not (self.path / DESCRIPTION).exists():
+            unfinished = "; its training has not finished" if (self.path / LOG).exists() else ""
+            raise ModelError(f"{path}: is not a model folder, as it has no {DESCRIPTION}{unfinished}")
+        with self._opening(DESCRIPTION) as file:
+            stored = json.loads(file.read_text(encoding="utf-8-sig"))
+            check_version(file, stored.get("format_version") if isinstance(stored, dict) else None, FORMAT_VERSION)
+            self.description = Description.model_validate(stored)
+
+    def vocabulary(self) -> Vocabulary:
+        with self._opening(TOKENIZER) as file:
+            return Vocabulary(read_tokenizer(file))
+
+    def weights(self) -> dict[str, np.ndarray]:
+        with self._opening(WEIGHTS) as file:
+            return load_file(file)
+
+    @contextmanager
+    def _opening(self, name: str) -> Iterator[Path]:
+        file = self.path / name
+        try:
+            if name != DESCRIPTION and _digest(file) != self.description.sha256.get(name):
+                raise ModelError(f"{file}: is damaged or from another model: its checksum is not that in {DESCRIPTION}")
+            yield file
+        except OSError as error:
+            raise ModelError(f"{file}: cannot be read: {error.strerror}") from error
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise ModelError(f"{file}: is damaged: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from error
+        except ValueError as error:
+            raise ModelError(f"{file}: is damaged: {error}") from error
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

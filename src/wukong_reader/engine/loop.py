@@ -1,0 +1,122 @@
+"""The one training loop."""
+
+import json
+import logging
+import math
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wukong_reader.atomic import write_text
+from wukong_reader.batching.builder import Arrays
+from wukong_reader.batching.feed import Feed
+from wukong_reader.engine.checkpoint import Checkpoint
+from wukong_reader.engine.step import StepReport, Trainer
+from wukong_reader.errors import WukongError
+from wukong_reader.progress import progress
+
+log = logging.getLogger(__name__)
+
+MOST_BAD_STEPS = 10  # in a row, beyond those that only bring the loss scale down
+MOST_VALIDATIONS = 20
+Validate = Callable[[], dict[str, float]]
+
+
+def run(
+    trainer: Trainer, feed: Feed, steps: range, checkpoint: Checkpoint, log_path: Path, validate: Validate
+) -> dict[str, float]:
+    """Take the steps, numbered from 0, and return the last validation's scores. Only rank 0 writes files."""
+    runtime, save_every = trainer.model.runtime, trainer.model.recipe.train.save_every
+    validate_every = feed.steps_per_epoch * math.ceil(steps.stop / feed.steps_per_epoch / MOST_VALIDATIONS)
+    scores: dict[str, float] = {}
+    bad_steps = 0
+    with (
+        _step_log(log_path if runtime.rank == 0 else None, steps.start) as write,
+        _stop_requests() as stop,
+        progress("training", steps.stop, steps.start) as advance,
+    ):
+        started = time.perf_counter()
+        for done, batches in enumerate(_prefetched(feed, steps), steps.start + 1):
+            waited = time.perf_counter() - started
+            report = trainer.step(batches)
+            line = {"step": done, "epoch": 1 + (done - 1) // feed.steps_per_epoch} | _described(report)
+            line |= {"pages_per_second": feed.rows_per_step / (time.perf_counter() - started), "input_wait": waited}
+            advance(f"loss {report.losses['loss']:.3f}")
+            if (done % validate_every == 0 or done == steps.stop) and (scores := validate()):
+                line["validation"] = scores
+                log.info("step %d, held out: %s", done, ", ".join(f"{k} {v:.3f}" for k, v in scores.items()))
+            write(line)
+
+            scaling_down = report.loss_scale > 1 and math.isfinite(report.losses["loss"])
+            bad_steps = bad_steps + (not scaling_down) if report.skipped else 0
+            if bad_steps >= min(MOST_BAD_STEPS, steps.stop):
+                kept = f"; {checkpoint.path} is from before that" if checkpoint.path.exists() else ""
+                raise WukongError(
+                    f"step {done}: the loss or its gradient was not finite {bad_steps} times running{kept}"
+                )
+            # Ranks get a signal at different moments, and must all stop at the same step.
+            stopping = runtime.sum_over_ranks(np.array([float(stop.is_set())]))[0] > 0
+            if done < steps.stop and (stopping or done % save_every == 0) and not bad_steps and runtime.rank == 0:
+                checkpoint.save(done)
+            if stopping and done < steps.stop:
+                runtime.wait_for_all()  # no rank leaves, and so ends the job, before the save is done
+                raise WukongError(f"stopped by a signal after step {done}; run the same command with --resume")
+            started = time.perf_counter()
+    if bad_steps:
+        raise WukongError(f"the loss or its gradient was not finite in the last {bad_steps} steps")
+    return scores
+
+
+def _described(report: StepReport) -> dict[str, Any]:
+    numbers = report.losses | {"learning_rate": report.learning_rate, "gradient_norm": report.gradient_norm}
+    finite = {name: value if math.isfinite(value) else None for name, value in numbers.items()}  # JSON has no NaN
+    return finite | {"loss_scale": report.loss_scale, "skipped": report.skipped}
+
+
+def _prefetched(feed: Feed, steps: range) -> Iterator[list[Arrays]]:
+    """The next step's batches are built while the device works on this one's."""
+    with ThreadPoolExecutor(1) as builder:
+        coming = builder.submit(feed.batches, steps.start)
+        for step in steps:
+            ready = coming.result()
+            if step + 1 < steps.stop:
+                coming = builder.submit(feed.batches, step + 1)
+            yield ready
+
+
+@contextmanager
+def _step_log(path: Path | None, steps_done: int) -> Iterator[Callable[[dict[str, Any]], object]]:
+    """Lines from after the checkpoint are dropped, since their steps are taken again."""
+    if path is None:
+        yield lambda _: None
+        return
+    earlier = path.read_text(encoding="utf-8").splitlines(keepends=True) if steps_done and path.exists() else []
+    write_text(path, "".join(earlier[:steps_done]))
+    with path.open("a", encoding="utf-8", buffering=1) as stream:
+        yield lambda line: stream.write(json.dumps(line) + "\n")
+
+
+@contextmanager
+def _stop_requests() -> Iterator[threading.Event]:
+    """SIGTERM or SIGINT lets the step finish and be saved. A second SIGINT stops at once."""
+    stop = threading.Event()
+
+    def request(number: int, _: object) -> None:
+        if stop.is_set() and number == signal.SIGINT:
+            raise KeyboardInterrupt
+        stop.set()
+
+    numbers = (signal.SIGTERM, signal.SIGINT) if threading.current_thread() is threading.main_thread() else ()
+    previous = {number: signal.signal(number, request) for number in numbers}
+    try:
+        yield stop
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler or signal.SIG_DFL)

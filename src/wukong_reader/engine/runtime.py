@@ -1,0 +1,90 @@
+"""The device, the ranks, and what a profile does to a network. No other file knows the device."""
+
+import logging
+import os
+from dataclasses import dataclass
+from functools import cache
+
+import mindspore as ms
+import numpy as np
+from mindspore import Tensor, communication, nn, ops
+
+from wukong_reader.errors import SettingsError, WukongError
+from wukong_reader.layers.convolution import Convolution
+from wukong_reader.layers.transformer import TransformerLayer
+from wukong_reader.settings import Profile
+
+log = logging.getLogger(__name__)
+
+_started: dict[str, tuple[int, int]] = {}  # MindSpore takes one device a process
+
+
+@dataclass(frozen=True)
+class Runtime:
+    profile: Profile
+    device: str
+    rank: int = 0
+    ranks: int = 1
+
+    @property
+    def overflow_saturates(self) -> bool:
+        """Ascend 910A gives its largest number in place of inf, so only the device's own flag shows an overflow."""
+        return self.device == "Ascend"
+
+    def prepare(self, network: nn.Cell) -> None:
+        """Apply the device's and the profile's choices from outside the model."""
+        for _, cell in network.cells_and_names():
+            if isinstance(cell, Convolution):
+                cell.unfolded = self.device == "CPU"
+            if self.profile.precision == "fp16" and isinstance(cell, nn.Dense | Convolution):
+                cell.to_float(ms.float16)
+            if self.profile.recompute and isinstance(cell, TransformerLayer):
+                cell.recompute()
+
+    def __str__(self) -> str:
+        return self.device if self.ranks == 1 else f"{self.ranks} x {self.device} (rank {self.rank})"
+
+    def wait_for_all(self) -> None:
+        self.sum_over_ranks(np.zeros(1))
+
+    def sum_over_ranks(self, values: np.ndarray) -> np.ndarray:
+        if self.ranks == 1:
+            return values
+        return _sum_over_ranks()(Tensor(values, ms.float32)).asnumpy()
+
+
+class _SumOverRanks(nn.Cell):
+    def __init__(self) -> None:
+        super().__init__()
+        self.reduce = ops.AllReduce()
+
+    def construct(self, values: Tensor) -> Tensor:
+        return self.reduce(values)
+
+
+_sum_over_ranks = cache(_SumOverRanks)
+
+
+def start(profile: Profile) -> Runtime:
+    """Choose the device, and join the other ranks if msrun started this process."""
+    has_ascend = ms.device_context.ascend.is_available()
+    if profile.device == "ascend" and not has_ascend:
+        raise WukongError("the profile asks for Ascend, but MindSpore finds no NPU; is CANN's set_env.sh sourced?")
+    device = "Ascend" if has_ascend and profile.device != "cpu" else "CPU"
+    if not _started:
+        _started[device] = _start_framework(device)
+    if device not in _started:
+        raise SettingsError(f"this process already runs on {next(iter(_started))}, and MindSpore cannot change device")
+    return Runtime(profile, device, *_started[device])
+
+
+def _start_framework(device: str) -> tuple[int, int]:
+    """Returns this process's rank and the number of ranks."""
+    ms.set_device(device)
+    ms.set_context(mode=ms.GRAPH_MODE)
+    log.info("device: %s", device)
+    if "MS_ROLE" not in os.environ:
+        return 0, 1
+    communication.init()
+    ms.set_auto_parallel_context(parallel_mode=ms.ParallelMode.DATA_PARALLEL, gradients_mean=False)
+    return communication.get_rank(), communication.get_group_size()

@@ -1,0 +1,131 @@
+"""One optimiser step, as two graphs: gradients, compiled for each row length, and the update, compiled once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import mindspore as ms
+import numpy as np
+from mindspore import Parameter, Tensor, mutable, nn, ops
+
+from wukong_reader.batching.builder import Arrays
+from wukong_reader.engine.formers import MFTrainOneStepCell
+from wukong_reader.engine.model import Model, Network, as_input
+from wukong_reader.engine.optimiser import build_optimiser
+
+Gradients = tuple[Tensor, ...]
+SCALE_WINDOW = 1000  # clean steps after which the loss scale doubles
+
+
+class WeightedLoss(nn.Cell):
+    def __init__(self, network: Network) -> None:
+        super().__init__(auto_prefix=False)
+        self.network = network
+
+    def construct(self, batch: dict[str, Tensor], factors: Tensor) -> tuple[Tensor, Tensor]:
+        sums = self.network.head.losses(self.network.encoder(batch), batch)
+        return (sums * factors).sum(), sums
+
+
+class ScaledGradients(nn.TrainOneStepWithLossScaleCell):
+    """Returns the loss sums [K], whether the device flagged an overflow, and the scaled gradients."""
+
+    def __init__(self, network: Network, optimiser: nn.Optimizer, ask_device: bool) -> None:
+        super().__init__(WeightedLoss(network), optimiser, Tensor(1, ms.float32))
+        self.differentiate = ms.value_and_grad(self.network, None, self.weights, has_aux=True)
+        self.ask_device = ask_device
+
+    def construct(self, batch: dict[str, Tensor], factors: Tensor) -> tuple[Tensor, Tensor, Gradients]:
+        status, factors = self.start_overflow_check(factors, factors) if self.ask_device else (None, factors)
+        (_, sums), gradients = self.differentiate(batch, factors)
+        overflow = self.get_overflow_status(status, gradients) if self.ask_device else Tensor(False)
+        return sums, overflow, gradients
+
+
+def global_norm(gradients: Gradients) -> Tensor:
+    # As products, because MindSpore's sums are several times slower on a CPU.
+    squares = [ops.MatMul(transpose_b=True)(part.reshape(1, -1), part.reshape(1, -1)) for part in gradients]
+    return ops.sqrt(ops.addn(squares)).reshape(())
+
+
+class Clip(nn.Cell):
+    def __init__(self, largest: float) -> None:
+        super().__init__()
+        self.largest = largest
+
+    def construct(self, gradients: Gradients) -> tuple[Gradients, Tensor]:
+        norm = global_norm(gradients)
+        factor = self.largest / ops.maximum(norm, self.largest)
+        return tuple([part * factor for part in gradients]), norm
+
+
+class Update(MFTrainOneStepCell):
+    """MindFormers' step on gradients that are given: unscale, sum over ranks, skip on overflow, clip, apply.
+
+    It is called with the device's overflow flag where MindFormers passes the loss. The gradients are checked
+    after they are summed, so an overflow on one rank skips the step on all.
+    """
+
+    def __init__(self, optimiser: nn.Optimizer, scale: nn.Cell | Tensor, clip_norm: float) -> None:
+        super().__init__(nn.Identity(), optimiser, use_clip_grad=True, scale_sense=scale)
+        self.clip_grad_norm = Clip(clip_norm)
+
+    def grads_for_legacy(self, _: Tensor, flagged: Tensor, gradients: Gradients) -> tuple[Tensor, Gradients, Tensor]:
+        return flagged, gradients, Tensor(1, ms.float32)
+
+    def start_overflow_check(self, flagged: Tensor, scale: Tensor) -> tuple[Tensor, Tensor]:
+        return flagged, scale
+
+    def get_overflow_status(self, flagged: Tensor, gradients: Gradients) -> Tensor:
+        return ops.logical_or(flagged, ops.logical_not(ops.isfinite(global_norm(gradients))))
+
+
+class Accumulate(nn.Cell):
+    def construct(self, first: Gradients, second: Gradients) -> Gradients:
+        return tuple([first[index] + second[index] for index in range(len(first))])
+
+
+@dataclass(frozen=True)
+class StepReport:
+    losses: dict[str, float]
+    learning_rate: float
+    gradient_norm: float
+    loss_scale: float
+    skipped: bool
+
+
+class Trainer:
+    def __init__(self, model: Model, steps: int) -> None:
+        self.model = model
+        profile, settings = model.runtime.profile, model.recipe.train
+        self.optimiser = build_optimiser(model.network, settings, steps)
+        half = profile.precision == "fp16"
+        scale = nn.DynamicLossScaleUpdateCell(profile.loss_scale, 2, SCALE_WINDOW) if half else Tensor(1, ms.float32)
+        self.gradients = ScaledGradients(model.network, self.optimiser, half and model.runtime.overflow_saturates)
+        self.update = Update(self.optimiser, scale, settings.clip_norm)
+        self.accumulate = Accumulate()
+
+    def step(self, batches: Sequence[Arrays]) -> StepReport:
+        """Each loss is its sum over all batches and ranks, divided by its count over them: 0 if there is none."""
+        task, runtime = self.model.task, self.model.runtime
+        counts = np.maximum(runtime.sum_over_ranks(np.sum([task.loss_counts(batch) for batch in batches], axis=0)), 1)
+        weights, scale = np.array(list(task.loss_weights.values())), float(self.update.scale_sense.asnumpy())
+        factors = Tensor(weights / counts * scale, ms.float32)
+        sums, flagged, total = np.zeros(len(weights)), False, None
+        for batch in batches:
+            batch_sums, overflow, gradients = self.gradients(as_input(batch), factors)
+            sums, flagged = sums + batch_sums.asnumpy(), flagged or bool(overflow.asnumpy())
+            total = gradients if total is None else self.accumulate(mutable(total), mutable(gradients))
+        _, skipped, _, rate, norm = self.update(Tensor(flagged), mutable(total))
+        parts = runtime.sum_over_ranks(sums) / counts
+        losses = {"loss": float(parts @ weights)} | dict(zip(task.loss_weights, parts.tolist(), strict=True))
+        return StepReport(losses, float(rate.asnumpy()), float(norm.asnumpy()), scale, bool(skipped.asnumpy()))
+
+    def state(self) -> dict[str, Parameter]:
+        """Everything besides the weights that the next step depends on."""
+        optimiser = self.optimiser
+        state = {"updates": optimiser.global_step, "loss_scale": self.update.scale_sense}
+        for weight, mean, square in zip(optimiser.parameters, optimiser.exp_avg, optimiser.exp_avg_sq, strict=True):
+            state |= {f"mean.{weight.name}": mean, f"square.{weight.name}": square}
+        if manager := self.update.loss_scaling_manager:
+            state |= {"scale_step": manager.cur_iter, "last_overflow": manager.last_overflow_iter}
+        return state

@@ -1,0 +1,62 @@
+"""`evaluate`: a model's scores on a split of a data set."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.documents.builtin_ocr import recognise_page
+from wukong_reader.engine.folder import ModelFolder
+from wukong_reader.errors import InputError
+from wukong_reader.page import Document
+from wukong_reader.progress import tracked
+from wukong_reader.recipe import resolve_profile, with_overrides
+
+log = logging.getLogger(__name__)
+
+
+def evaluate(
+    model: str | Path,
+    *,
+    data: str | Path,
+    split: str = "test",
+    from_scans: bool = False,
+    profile: str | Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
+    """The object that `wukong evaluate --json` prints. `from_scans` reads the images with the built-in OCR."""
+    folder = ModelFolder(model)
+    # The layout of the training data says nothing about this set's.
+    recipe = with_overrides(folder.description.recipe, {"data.format": None, **(settings or {})})
+    machine = resolve_profile(profile, settings)
+    dataset = Dataset(data, recipe.data)
+    documents = dataset.split(split)
+    if "all" in dataset.splits and split != "val":
+        log.warning("%s: is not split, so all of it is scored, with any pages that the model trained on", data)
+
+    from wukong_reader.engine import runtime  # MindSpore takes seconds to import: check the rest first
+    from wukong_reader.engine.model import Model
+
+    loaded = Model.load(folder, runtime.start(machine), recipe)
+    labels = loaded.task.labels_in(documents)
+    if loaded.task.labels and not labels:
+        raise InputError(data, f"its {split} split has no labels for the task {loaded.task.name}")
+    if unknown := sorted(set(labels) - set(loaded.task.labels)):
+        log.warning("%s: the model does not know the labels %s, which count as missed", data, ", ".join(unknown))
+    pairs = [(gold, loaded.predict(_scanned(gold) if from_scans else gold)) for gold in tracked(documents, "scoring")]
+    scores = loaded.task.score(pairs, same_ocr=not from_scans)
+    scores["protocol"] |= {
+        "task": loaded.task.name,
+        "format": dataset.format,
+        "split": "all" if "all" in dataset.splits and split != "val" else split,
+        "documents": len(documents),
+        "words": "rapidocr" if from_scans else "given",
+        "boxes": "line" if from_scans and recipe.data.boxes == "entity" else recipe.data.boxes,
+    }
+    return scores
+
+
+def _scanned(document: Document) -> Document:
+    return replace(document, pages=[recognise_page(document.file, page) for page in document.pages])

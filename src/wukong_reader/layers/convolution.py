@@ -1,0 +1,55 @@
+"""Convolution, and batch norm with fixed statistics."""
+
+import math
+
+import mindspore as ms
+from mindspore import Tensor, nn, ops
+
+from wukong_reader.layers.parameters import filled, normal
+
+
+class Convolution(nn.Cell):
+    """A square convolution with "same" padding, [B, C, H, W] -> [B, O, H / stride, W / stride].
+
+    `unfolded` computes it as patches times weights. The runtime turns that on for CPUs: with AVX-512, MindSpore
+    2.9 runs all but plain 1 x 1 convolutions in oneDNN's reference kernel, which is some hundred times slower.
+    Grouped convolutions are always unfolded, since Ascend documents only the depthwise kind.
+    """
+
+    def __init__(self, inputs: int, outputs: int, kernel: int, stride: int = 1, groups: int = 1) -> None:
+        super().__init__()
+        fan_in = inputs // groups * kernel * kernel
+        self.weight = normal(outputs, inputs // groups, kernel, kernel, spread=math.sqrt(2 / fan_in))
+        self.unfolded = False
+        self.pointwise = kernel == stride == 1
+        self.outputs, self.stride, self.groups = outputs, stride, groups
+        self.convolve = ops.Conv2D(outputs, kernel, pad_mode="pad", pad=kernel // 2, stride=stride)
+        self.unfold = ops.Im2Col(kernel, stride, 1, kernel // 2)
+        self.project = ops.Conv2D(outputs, 1)
+
+    def construct(self, maps: Tensor) -> Tensor:
+        if self.groups == 1 and (self.pointwise or not self.unfolded):
+            return self.convolve(maps, self.weight)
+        batch, _, height, width = maps.shape
+        height, width = (height - 1) // self.stride + 1, (width - 1) // self.stride + 1
+        patches = self.unfold(maps)  # [B, C, kernel * kernel, height * width]
+        if self.groups == 1:
+            return self.project(patches.reshape(batch, -1, height, width), self.weight.reshape(self.outputs, -1, 1, 1))
+        weight = self.weight.reshape(1, self.groups, self.outputs // self.groups, -1)
+        weight = ops.broadcast_to(weight, (batch,) + weight.shape[1:])
+        grouped = ops.bmm(weight, patches.reshape(batch, self.groups, -1, height * width))
+        return grouped.reshape(batch, self.outputs, height, width)
+
+
+class FrozenBatchNorm(nn.Cell):
+    """The scale and shift learn; the statistics never move, so no result depends on the batch or the device count."""
+
+    def __init__(self, channels: int, scale: float = 1) -> None:
+        super().__init__()
+        self.weight, self.bias = filled(scale, channels), filled(0, channels)
+        self.running_mean = filled(0, channels, trainable=False)
+        self.running_var = filled(1, channels, trainable=False)
+        self.norm = ops.BatchNorm(is_training=False, epsilon=1e-5)
+
+    def construct(self, maps: Tensor) -> Tensor:
+        return self.norm(maps.astype(ms.float32), self.weight, self.bias, self.running_mean, self.running_var)[0]

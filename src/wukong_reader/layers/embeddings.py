@@ -1,0 +1,39 @@
+"""What a token, of text or of the image, knows about its place."""
+
+import mindspore as ms
+from mindspore import Tensor, nn, ops
+
+from wukong_reader.batching.local_geometry import BUCKETS
+from wukong_reader.layers.parameters import filled
+
+COORDINATES = 1024  # LayoutLM's table size; boxes lie in 0..1000
+
+
+class BoxEmbedding(nn.Cell):
+    """LayoutLM's 2-D embedding: both corners, the width and the height. Zero at first, so text weights carry over."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.x, self.y, self.width, self.height = (filled(0, COORDINATES, width) for _ in range(4))
+
+    def construct(self, boxes: Tensor) -> Tensor:
+        """[..., 4] -> [..., H]"""
+        x0, y0, x1, y1 = ops.unstack(boxes, -1)
+        corners = ops.gather(self.x, x0, 0) + ops.gather(self.y, y0, 0)
+        corners = corners + ops.gather(self.x, x1, 0) + ops.gather(self.y, y1, 0)
+        return corners + ops.gather(self.width, x1 - x0, 0) + ops.gather(self.height, y1 - y0, 0)
+
+
+class BucketEmbedding(nn.Cell):
+    """The sum of one row for each bucketed feature, as a matrix product. Zero at first."""
+
+    def __init__(self, features: int, width: int) -> None:
+        super().__init__()
+        self.table = filled(0, features * BUCKETS, width)
+        self.bucket_numbers = Tensor(list(range(BUCKETS)), ms.int32)
+
+    def construct(self, buckets: Tensor) -> Tensor:
+        """[B, L, F] -> [B, L, H]"""
+        chosen = (buckets.expand_dims(-1) == self.bucket_numbers).astype(ms.float32)
+        summed = ops.matmul(chosen.reshape(-1, self.table.shape[0]), self.table)
+        return summed.reshape(buckets.shape[0], buckets.shape[1], -1)

@@ -1,0 +1,76 @@
+"""The post-norm transformer layer of BERT, with an additive attention bias.
+
+Hidden states are flat, [B * L, H]. Softmax and norms stay in FP32 whatever the precision of the dense layers.
+"""
+
+import mindspore as ms
+from mindspore import Tensor, nn, ops
+
+from wukong_reader.layers.dropout import Noise, dropout
+from wukong_reader.layers.parameters import dense, filled
+
+
+class LayerNorm(nn.Cell):
+    def __init__(self, width: int, epsilon: float) -> None:
+        super().__init__()
+        self.weight, self.bias = filled(1, width), filled(0, width)
+        self.norm = ops.LayerNorm(-1, -1, epsilon)
+
+    def construct(self, hidden: Tensor) -> Tensor:
+        return self.norm(hidden.astype(ms.float32), self.weight, self.bias)[0]
+
+
+class Gelu(nn.Cell):
+    """Within 3e-5 of the exact GELU, and several times faster on a CPU, where MindSpore's erf is not vectorised.
+
+    The usual tanh form is off by 5e-4, which twelve layers turn into a visible change.
+    """
+
+    def construct(self, values: Tensor) -> Tensor:
+        return values * _normal_below(values)
+
+    def bprop(self, values: Tensor, _: Tensor, gradient: Tensor) -> tuple[Tensor]:
+        density = ops.exp(values * values * -0.5) * 0.39894228
+        return (gradient * (_normal_below(values) + values * density),)
+
+
+def _normal_below(values: Tensor) -> Tensor:
+    square = ops.minimum(values * values, 50.0)  # the polynomial turns back beyond this; the sigmoid is 0 or 1 by then
+    return ops.sigmoid(values * ((square * -0.000703034 + 0.07401130) * square + 1.5950158))
+
+
+class Attention(nn.Cell):
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads, self.head_width = heads, width // heads
+        self.scale = self.head_width**-0.5
+        self.query, self.key, self.value, self.output = (dense(width, width) for _ in range(4))
+        self.match = ops.BatchMatMul(transpose_b=True)
+
+    def construct(self, hidden: Tensor, bias: Tensor) -> Tensor:
+        """bias [B, heads, L, L] holds the spatial terms and the padding mask."""
+        shape = (bias.shape[0], bias.shape[2], self.heads, self.head_width)
+        query = (self.query(hidden) * self.scale).reshape(shape).transpose(0, 2, 1, 3)
+        key = self.key(hidden).reshape(shape).transpose(0, 2, 1, 3)
+        value = self.value(hidden).reshape(shape).transpose(0, 2, 1, 3)
+        weights = ops.softmax(self.match(query, key).astype(ms.float32) + bias, -1)
+        mixed = ops.bmm(weights.astype(value.dtype), value)
+        return self.output(mixed.transpose(0, 2, 1, 3).reshape(hidden.shape))
+
+
+class TransformerLayer(nn.Cell):
+    SITES = 2
+
+    def __init__(self, width: int, heads: int, intermediate: int, epsilon: float, first_site: int) -> None:
+        super().__init__()
+        self.attention = Attention(width, heads)
+        self.attention_norm = LayerNorm(width, epsilon)
+        self.expand, self.contract = dense(width, intermediate), dense(intermediate, width)
+        self.gelu = Gelu()
+        self.output_norm = LayerNorm(width, epsilon)
+        self.first_site = first_site
+
+    def construct(self, hidden: Tensor, bias: Tensor, noise: Noise) -> Tensor:
+        hidden = self.attention_norm(hidden + dropout(self.attention(hidden, bias), noise, self.first_site))
+        update = self.contract(self.gelu(self.expand(hidden)))
+        return self.output_norm(hidden + dropout(update, noise, self.first_site + 1))

@@ -1,0 +1,1 @@
+"""Scores, on plain Python and NumPy values."""

@@ -1,0 +1,82 @@
+"""Precision, recall and F1 of entities and of fields."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from wukong_reader.geometry import iou
+from wukong_reader.page import Document, Entity
+
+LEAST_IOU = 0.5
+Matcher = Callable[[Sequence[Entity], Sequence[Entity]], list[Entity]]
+
+
+@dataclass
+class Tally:
+    """Counts by label."""
+
+    gold: Counter[str] = field(default_factory=Counter)
+    predicted: Counter[str] = field(default_factory=Counter)
+    right: Counter[str] = field(default_factory=Counter)
+
+    def scores(self) -> dict[str, Any]:
+        """Micro scores, the F1 weighted by each label's gold count, and each label's own."""
+        labels = {
+            label: _fractions(self.right[label], self.predicted[label], self.gold[label]) | {"count": self.gold[label]}
+            for label in sorted(self.gold | self.predicted)
+        }
+        weighted = sum(label["f1"] * label["count"] for label in labels.values()) / max(self.gold.total(), 1)
+        micro = _fractions(self.right.total(), self.predicted.total(), self.gold.total())
+        return micro | {"weighted_f1": weighted, "labels": labels}
+
+
+def _fractions(right: int, predicted: int, gold: int) -> dict[str, float]:
+    return {
+        "f1": 2 * right / max(predicted + gold, 1),
+        "precision": right / max(predicted, 1),
+        "recall": right / max(gold, 1),
+    }
+
+
+def same_words(gold: Sequence[Entity], predicted: Sequence[Entity]) -> list[Entity]:
+    """The predictions with exactly a gold entity's label and words."""
+    wanted = {(entity.label, entity.page, frozenset(entity.words)) for entity in gold}
+    return [entity for entity in predicted if (entity.label, entity.page, frozenset(entity.words)) in wanted]
+
+
+def same_place(gold: Sequence[Entity], predicted: Sequence[Entity]) -> list[Entity]:
+    """For words from another OCR: the predictions with a gold entity's label and box, one to one, best first."""
+    pairs = [
+        (iou(wanted.box, found.box), wanted_index, found_index)
+        for wanted_index, wanted in enumerate(gold)
+        for found_index, found in enumerate(predicted)
+        if (wanted.label, wanted.page) == (found.label, found.page)
+    ]
+    matches: dict[int, int] = {}
+    for share, wanted_index, found_index in sorted(pairs, reverse=True):
+        if share >= LEAST_IOU and wanted_index not in matches and found_index not in matches.values():
+            matches[wanted_index] = found_index
+    return [predicted[index] for index in matches.values()]
+
+
+def tally_entities(pairs: Iterable[tuple[Document, Document]], match: Matcher = same_words) -> Tally:
+    """`pairs` are (gold, predicted)."""
+    tally = Tally()
+    for gold, predicted in pairs:
+        tally.gold.update(entity.label for entity in gold.entities)
+        tally.predicted.update(entity.label for entity in predicted.entities)
+        tally.right.update(entity.label for entity in match(gold.entities, predicted.entities))
+    return tally
+
+
+def tally_fields(pairs: Iterable[tuple[Document, Document]]) -> Tally:
+    """A field's value is its label's most confident entity, and is right only if equal to the gold text."""
+    tally = Tally()
+    for gold, predicted in pairs:
+        ranked = sorted(predicted.entities, key=lambda entity: entity.confidence or 0)
+        values = {entity.label: entity.text for entity in ranked}
+        tally.gold.update(gold.fields.keys())
+        tally.predicted.update(values.keys())
+        tally.right.update(name for name, text in gold.fields.items() if values.get(name) == text)
+    return tally

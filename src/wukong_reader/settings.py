@@ -1,0 +1,114 @@
+"""Every setting, with its default and its range. A recipe says what to train; a profile says on what machine."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+Share = Annotated[float, Field(ge=0, le=1)]
+ProperShare = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class TextSettings(Section):
+    """The text and fusion streams. With a `source`, its config.json decides the shapes."""
+
+    source: str | None = None
+    layers: PositiveInt = 2
+    text_layers: PositiveInt = 1
+    hidden_size: PositiveInt = 128
+    heads: PositiveInt = 4
+    intermediate_size: PositiveInt = 256
+    vocabulary_size: PositiveInt = 2000
+    positions: PositiveInt = 512
+    norm_epsilon: PositiveFloat = 1e-5
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.hidden_size % self.heads:
+            raise ValueError("hidden_size must be a multiple of heads")
+        if self.text_layers >= self.layers:
+            raise ValueError("text_layers must leave some of the layers for fusion")
+        return self
+
+
+class ImageSettings(Section):
+    source: str | None = None
+    backbone: Literal["tiny", "resnet18", "resnet34", "resnet50", "resnet101", "resnext101_32x8d"] = "tiny"
+    fpn: bool = False
+    size: Annotated[int, Field(gt=0, multiple_of=224)] = 224
+
+
+class ModelSettings(Section):
+    name: str
+    family: Literal["wukong"] = "wukong"
+    text: TextSettings = TextSettings()
+    image: ImageSettings = ImageSettings()
+    dropout: ProperShare = 0.1
+    relative_bias: bool = True
+    polar_bias: bool = False
+    local_geometry: bool = False
+    word_shape: bool = False
+
+
+class AugmentSettings(Section):
+    """Chances, drawn afresh for each page in each epoch."""
+
+    split_lines: Share = 0.0
+    merge_lines: Share = 0.0
+    reorder: Share = 0.0
+    jitter: Share = 0.0
+    reframe: Share = 0.0
+    hide_tokens: ProperShare = 0.0
+
+
+class DataSettings(Section):
+    format: str | None = None
+    boxes: Literal["line", "word", "entity"] = "line"
+    words: Literal["given", "ocr", "both"] = "given"
+    validation: ProperShare = 0.1
+    lengths: Annotated[tuple[Annotated[int, Field(ge=16)], ...], Field(min_length=1)] = (128, 256, 384, 512)
+    overlap: NonNegativeInt = 128
+    augment: AugmentSettings = AugmentSettings()
+
+    @property
+    def window(self) -> int:
+        """A window's own tokens, between the start and end tokens."""
+        return max(self.lengths) - 2
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.overlap >= self.window:
+            raise ValueError(f"overlap must be below {self.window}, the longest of lengths less two")
+        return self
+
+
+class TrainSettings(Section):
+    epochs: PositiveInt = 10
+    max_steps: PositiveInt | None = None
+    batch_size: PositiveInt = 2
+    seed: NonNegativeInt = 0
+    learning_rate: PositiveFloat = 5e-5
+    new_rate_factor: PositiveFloat = 1.0
+    bias_rate_factor: PositiveFloat = 1.0
+    warmup: ProperShare = 0.1
+    weight_decay: Share = 0.01
+    clip_norm: PositiveFloat = 1.0
+    freeze: tuple[Literal["words", "boxes", "image"], ...] = ()
+    save_every: PositiveInt = 1000
+
+
+class Recipe(Section):
+    model: ModelSettings
+    data: DataSettings = DataSettings()
+    train: TrainSettings = TrainSettings()
+
+
+class Profile(Section):
+    device: Literal["auto", "cpu", "ascend"] = "auto"
+    precision: Literal["fp32", "fp16"] = "fp32"
+    loss_scale: Annotated[float, Field(ge=1)] = 65536.0
+    recompute: bool = False
+    accumulate: PositiveInt = 1

@@ -1,0 +1,6 @@
+"""One file a job: its targets, head, loss, decoding and scores."""
+
+from wukong_reader.tasks.entities import Entities
+from wukong_reader.tasks.task import Task
+
+TASKS: dict[str, type[Task]] = {"entities": Entities}

@@ -1,0 +1,40 @@
+"""What the engine asks of a task. A task knows encodings and batches, and no encoder by name."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Protocol
+
+import numpy as np
+from mindspore import nn
+
+from wukong_reader.batching.builder import Arrays, TokenisedPage
+from wukong_reader.batching.windows import Window
+from wukong_reader.page import Document
+from wukong_reader.results import Result
+from wukong_reader.settings import Recipe
+
+PageOutputs = tuple[TokenisedPage, list[Arrays]]  # the head's outputs for each of a page's windows
+
+
+class Task(Protocol):
+    name: ClassVar[str]
+    headline: ClassVar[tuple[str, ...]]  # the scores that validation logs
+    labels: Sequence[str]
+    loss_weights: dict[str, float]
+
+    def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None: ...
+
+    @staticmethod
+    def labels_in(documents: Sequence[Document]) -> list[str]: ...
+
+    def head(self) -> nn.Cell:
+        """`head(encoding)` gives a dict of outputs; `head.losses(encoding, batch)` gives each loss's sum, [K]."""
+
+    def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays: ...
+
+    def loss_counts(self, batch: Arrays) -> np.ndarray:
+        """[K]: how many terms each sum has. The engine adds them up over devices before it divides."""
+
+    def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result: ...
+
+    def score(self, pairs: Sequence[tuple[Document, Document]], same_ocr: bool = True) -> dict[str, Any]:
+        """Scores of (gold, predicted) pairs, with the `protocol` behind them."""

@@ -1,0 +1,56 @@
+"""`train`: from data sets and settings to a model folder."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.engine.folder import CHECKPOINT, DESCRIPTION, LOG, ModelFolder
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.recipe import model_sizes, resolve_profile, resolve_recipe
+
+log = logging.getLogger(__name__)
+
+
+def train(
+    task: str,
+    *,
+    data: str | Path | Sequence[str | Path],
+    out: str | Path,
+    model: str | Path | None = None,
+    config: str | Path | None = None,
+    profile: str | Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+) -> Path:
+    """Train a model into the folder `out`, and return that folder. The arguments are those of `wukong train`."""
+    folder = Path(out)
+    if resume and overwrite:
+        raise SettingsError("--resume and --overwrite exclude each other")
+    is_size = model is None or (isinstance(model, str) and model in model_sizes())
+    parent = None if is_size or not Path(str(model)).exists() else ModelFolder(str(model))
+    recipe = resolve_recipe(parent.description.recipe.model if parent else model and str(model), config, settings)
+    machine = resolve_profile(profile, settings)
+    _check_folder(folder, resume, overwrite)
+    if resume and (folder / DESCRIPTION).exists() and not (folder / CHECKPOINT).exists():
+        log.info("%s: its training has already finished", folder)
+        return folder
+
+    from wukong_reader.training.run import run_training  # MindSpore takes seconds to import: check the rest first
+
+    roots = [Path(data)] if isinstance(data, str | Path) else [Path(root) for root in data]
+    run_training(task, roots, folder, recipe, machine, parent, resume)
+    return folder
+
+
+def _check_folder(folder: Path, resume: bool, overwrite: bool) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(folder, "is a file, and a model needs a folder")
+    if overwrite or not folder.exists() or not any(folder.iterdir()):
+        return
+    if not resume:
+        goes_on = "--resume to go on with it, or " if (folder / CHECKPOINT).exists() else ""
+        raise InputError(folder, f"is not empty; give {goes_on}--overwrite to replace it")
+    if not any((folder / name).exists() for name in (CHECKPOINT, DESCRIPTION, LOG)):
+        raise InputError(folder, "holds no run to resume")
