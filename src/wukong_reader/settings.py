@@ -108,6 +108,7 @@ class Recipe(Section):
 
 class Profile(Section):
     device: Literal["auto", "cpu", "ascend"] = "auto"
+    threads: PositiveInt | None = None
     precision: Literal["fp32", "fp16"] = "fp32"
     loss_scale: Annotated[float, Field(ge=1)] = 65536.0
     recompute: bool = False

@@ -17,7 +17,7 @@ if "LOCAL_DEFAULT_PATH" not in os.environ:
 
 with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
     from mindformers.core.lr import LinearWithWarmUpLR
-    from mindformers.core.optim import AdamW
+    from mindformers.core.optim.adamw import AdamW
     from mindformers.wrapper import MFTrainOneStepCell
 
 __all__ = ["AdamW", "LinearWithWarmUpLR", "MFTrainOneStepCell"]

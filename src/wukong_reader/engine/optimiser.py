@@ -1,8 +1,10 @@
 """Which parameters learn, and how fast."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
-from mindspore import Parameter, nn
+import mindspore as ms
+from mindspore import Parameter, Tensor, nn, ops
 
 from wukong_reader.engine.formers import AdamW, LinearWithWarmUpLR
 from wukong_reader.settings import TrainSettings
@@ -13,29 +15,54 @@ BIASES = ("encoder.relative_bias.", "encoder.polar_bias.")
 IMPORTED = ("encoder.layers.", "encoder.positions", "encoder.text_", *FROZEN.values())
 
 
-def build_optimiser(network: nn.Cell, settings: TrainSettings, steps: int) -> nn.Optimizer:
-    """AdamW with linear warm-up and decay. The last group has the base rate, which is the one that is logged."""
+class GroupedAdamW(AdamW):
+    """MindFormers' AdamW over groups keyed by (rate factor, weight decay).
+
+    The schedule is computed once a step. MindSpore would compile a copy of it for every tensor.
+    """
+
+    def __init__(self, groups: Mapping[tuple[float, float], list[Parameter]], schedule: nn.Cell) -> None:
+        super().__init__([{"params": part, "lr": schedule, "weight_decay": key[1]} for key, part in groups.items()], schedule)
+        self.factors = tuple(Tensor(key[0], ms.float32) for key in groups)
+        self.group_of = tuple(index for index, part in enumerate(groups.values()) for _ in part)
+
+    def get_lr(self) -> tuple[Tensor, ...]:
+        rate = self.learning_rate[0](self.global_step).reshape(())
+        rates = [rate * factor for factor in self.factors]
+        return tuple([rates[group] for group in self.group_of])
+
+
+class OneKernelAdamW(GroupedAdamW):
+    """The same, with each tensor's update in one kernel, which a CPU compiles and runs much faster.
+
+    The kernel has no bias correction, so that is folded into the rate, the epsilon and the decay.
+    """
+
+    def construct(self, gradients: tuple[Tensor, ...]) -> Tensor:
+        rates, decays = self.get_lr(), self.get_weight_decay()
+        self.assignadd(self.global_step, self.global_step_increase_tensor)
+        step = self.global_step.astype(self.beta1.dtype)
+        root = ops.sqrt(1 - ops.pow(self.beta2, step))
+        correction, epsilon = root / (1 - ops.pow(self.beta1, step)), self.eps * root
+        apply = ops.AdamWeightDecay()
+        for index in range(len(gradients)):
+            state = (self._parameters[index], self.exp_avg[index], self.exp_avg_sq[index])
+            rate, decay = ops.mul(rates[index], correction), ops.div(decays[index], correction)
+            apply(state[0], state[1], state[2], rate, self.beta1, self.beta2, epsilon, decay, gradients[index])
+        return step
+
+
+def build_optimiser(network: nn.Cell, settings: TrainSettings, steps: int, one_kernel: bool) -> nn.Optimizer:
+    """AdamW with linear warm-up and decay. Vectors and attention biases have no weight decay."""
     frozen = tuple(FROZEN[part] for part in settings.freeze)
-    groups: dict[tuple[float, bool], list[Parameter]] = defaultdict(list)
+    groups: dict[tuple[float, float], list[Parameter]] = defaultdict(list)
     for name, parameter in network.parameters_and_names():
         if name.startswith(frozen):
             parameter.requires_grad = False
+        elif parameter.requires_grad and name.startswith(BIASES):
+            groups[settings.bias_rate_factor, 0.0].append(parameter)
         elif parameter.requires_grad:
-            if name.startswith(BIASES):
-                groups[settings.bias_rate_factor, False].append(parameter)
-            else:
-                groups[1.0 if name.startswith(IMPORTED) else settings.new_rate_factor, parameter.ndim > 1].append(
-                    parameter
-                )
-    warmup = int(steps * settings.warmup)
-    return AdamW(
-        [
-            {
-                "params": parameters,
-                "lr": LinearWithWarmUpLR(settings.learning_rate * factor, total_steps=steps, warmup_steps=warmup),
-                "weight_decay": settings.weight_decay if decays else 0.0,
-            }
-            for (factor, decays), parameters in sorted(groups.items(), key=lambda group: group[0][0] == 1)
-        ],
-        learning_rate=settings.learning_rate,
-    )
+            factor = 1.0 if name.startswith(IMPORTED) else settings.new_rate_factor
+            groups[factor, settings.weight_decay * (parameter.ndim > 1)].append(parameter)
+    schedule = LinearWithWarmUpLR(settings.learning_rate, total_steps=steps, warmup_steps=int(steps * settings.warmup))
+    return (OneKernelAdamW if one_kernel else GroupedAdamW)(groups, schedule)

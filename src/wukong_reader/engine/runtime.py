@@ -31,6 +31,10 @@ class Runtime:
         """Ascend 910A gives its largest number in place of inf, so only the device's own flag shows an overflow."""
         return self.device == "Ascend"
 
+    @property
+    def one_kernel_optimiser(self) -> bool:
+        return self.device == "CPU"
+
     def prepare(self, network: nn.Cell) -> None:
         """Apply the device's and the profile's choices from outside the model."""
         for _, cell in network.cells_and_names():
@@ -72,16 +76,18 @@ def start(profile: Profile) -> Runtime:
         raise WukongError("the profile asks for Ascend, but MindSpore finds no NPU; is CANN's set_env.sh sourced?")
     device = "Ascend" if has_ascend and profile.device != "cpu" else "CPU"
     if not _started:
-        _started[device] = _start_framework(device)
+        _started[device] = _start_framework(device, profile.threads)
     if device not in _started:
         raise SettingsError(f"this process already runs on {next(iter(_started))}, and MindSpore cannot change device")
     return Runtime(profile, device, *_started[device])
 
 
-def _start_framework(device: str) -> tuple[int, int]:
+def _start_framework(device: str, threads: int | None) -> tuple[int, int]:
     """Returns this process's rank and the number of ranks."""
     ms.set_device(device)
     ms.set_context(mode=ms.GRAPH_MODE)
+    if threads:
+        ms.device_context.cpu.op_tuning.threads_num(threads)
     log.info("device: %s", device)
     if "MS_ROLE" not in os.environ:
         return 0, 1

@@ -97,7 +97,7 @@ class Trainer:
     def __init__(self, model: Model, steps: int) -> None:
         self.model = model
         profile, settings = model.runtime.profile, model.recipe.train
-        self.optimiser = build_optimiser(model.network, settings, steps)
+        self.optimiser = build_optimiser(model.network, settings, steps, model.runtime.one_kernel_optimiser)
         half = profile.precision == "fp16"
         scale = nn.DynamicLossScaleUpdateCell(profile.loss_scale, 2, SCALE_WINDOW) if half else Tensor(1, ms.float32)
         self.gradients = ScaledGradients(model.network, self.optimiser, half and model.runtime.overflow_saturates)
