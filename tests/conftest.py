@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+os.environ.setdefault("GLOG_v", "3")
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -19,3 +20,12 @@ def real_data():
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["WUKONG_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def runtime():
+    """MindSpore in graph mode on the CPU."""
+    from wukong_reader.engine.runtime import start
+    from wukong_reader.settings import Profile
+
+    return start(Profile(device="cpu"))

@@ -2,7 +2,16 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
 Share = Annotated[float, Field(ge=0, le=1)]
 ProperShare = Annotated[float, Field(ge=0, lt=1)]
@@ -100,14 +109,48 @@ class TrainSettings(Section):
     save_every: PositiveInt = 1000
 
 
+class PretrainSettings(Section):
+    """A loss with the weight 0 is off: it has no head, and masks nothing."""
+
+    mlm: NonNegativeFloat = 1.0
+    trc: NonNegativeFloat = 0.2
+    mrm: NonNegativeFloat = 1.0
+    tgm: NonNegativeFloat = 1.0
+    mlm_tokens: Annotated[float, Field(gt=0, le=1)] = 0.15
+    mrm_lines: Share = 0.15
+    mrm_background: Share = 0.15
+    tgm_lines: Share = 0.15
+    tgm_grid: Annotated[int, Field(ge=2)] = 7
+    trc_lines: PositiveInt = 64
+    trc_width: PositiveInt = 256
+    trc_across_devices: bool = True
+    roi_width: PositiveInt = 1024
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Of the losses that are on."""
+        return {name: getattr(self, name) for name in ("mlm", "trc", "mrm", "tgm") if getattr(self, name)}
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if not self.weights:
+            raise ValueError("one of mlm, trc, mrm and tgm must be above 0")
+        if self.mrm_lines + self.tgm_lines > 1:
+            raise ValueError("mrm_lines and tgm_lines take different lines, so they cannot add up to more than 1")
+        return self
+
+
 class Recipe(Section):
     model: ModelSettings
     data: DataSettings = DataSettings()
     train: TrainSettings = TrainSettings()
+    pretrain: PretrainSettings = PretrainSettings()
 
 
 class Profile(Section):
     device: Literal["auto", "cpu", "ascend"] = "auto"
+    ranks: PositiveInt | None = None
+    ranks_per_node: PositiveInt | None = None
     threads: PositiveInt | None = None
     precision: Literal["fp32", "fp16"] = "fp32"
     loss_scale: Annotated[float, Field(ge=1)] = 65536.0

@@ -17,7 +17,7 @@ data:
   lengths: [160, 256, 352, 512]
   augment: {reframe: 1.0, jitter: 0.3, hide_tokens: 0.05}
 train:
-  epochs: 6
+  epochs: 8
   batch_size: 2
   learning_rate: 5.0e-5
   new_rate_factor: 10

@@ -1,5 +1,6 @@
 """The commands and their options. Each imports what it needs when it runs, so that `--help` is quick."""
 
+from dataclasses import asdict
 from functools import partial, wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -23,6 +24,7 @@ Ocr = Annotated[str, Option(metavar="auto|never|PATH", help="PATH is an OCR file
 ReportFolder = Annotated[Path | None, Option(metavar="DIR", help="Also draw the pages in DIR/index.html.")]
 Profile = Annotated[str | None, Option(metavar="NAME|FILE", help="The machine: device, precision, recompute.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what an earlier run left in --out.")]
 
 
@@ -70,7 +72,7 @@ def pages(files: Files, ocr: Ocr = "auto", report: ReportFolder = None) -> int:
 
 @command
 def train(
-    task: Annotated[str, Argument(metavar="TASK", help="entities")],
+    task: Annotated[str, Argument(metavar="TASK", help="entities or pretrain")],
     data: Annotated[list[Path], Option(metavar="DIR", help="A data set. Repeat it to mix sets.")],
     out: Annotated[Path, Option(metavar="MODEL", help="The folder to write.")],
     model: Annotated[str | None, Option(metavar="NAME|FOLDER", help="Where to start. [default: wukong-small]")] = None,
@@ -101,7 +103,7 @@ def evaluate(
     model: ModelFolder,
     data: Annotated[Path, Option(metavar="DIR", help="A data set.")],
     split: Annotated[str, Option(metavar="train|val|test")] = "test",
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    as_json: Json = False,
     from_scans: Annotated[bool, Option("--from-scans", help="Use the built-in OCR, not the given words.")] = False,
     profile: Profile = None,
     settings: Settings = None,
@@ -126,6 +128,42 @@ def read(
 
     found = list_files(files, ocr)
     return print_documents(found, partial(Reader.load(model, profile=profile).read, ocr=ocr), report)
+
+
+@command
+def pack(
+    files: Files,
+    out: Annotated[Path, Option(metavar="DIR", help="The corpus. Run the same command again to go on with it.")],
+    ocr: Ocr = "auto",
+    exclude: Annotated[list[Path] | None, Option(metavar="LIST", help="Pages to leave out. Repeatable.")] = None,
+    workers: Annotated[int | None, Option(min=1, help="Processes. [default: one a core]")] = None,
+    image_size: Annotated[int, Option(min=224, help="The model's model.image.size.")] = 224,
+    shard_size: Annotated[int | None, Option(min=1, help="Files a shard.")] = None,
+    overwrite: Overwrite = False,
+) -> int:
+    """Pack documents into a corpus for pre-training."""
+    from wukong_reader.corpus import packing
+
+    summary = packing.pack(
+        files,
+        out,
+        ocr=ocr,
+        exclude=exclude or (),
+        workers=workers,
+        image_size=image_size,
+        overwrite=overwrite,
+        **({"shard_size": shard_size} if shard_size else {}),
+    )
+    streams.print_json(asdict(summary))
+    return int(summary.failed > 0)
+
+
+@command
+def doctor(as_json: Json = False) -> int:
+    """Check the installed versions, and every operator that the models use, on this machine's device."""
+    from wukong_reader.doctor import run_doctor
+
+    return run_doctor(as_json, streams.results())
 
 
 def _assignments(settings: list[str] | None) -> dict[str, Any]:

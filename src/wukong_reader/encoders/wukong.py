@@ -37,6 +37,17 @@ class ImageEncoder(nn.Cell):
         return tokens.astype(ms.float32), maps
 
 
+# Constants of the graph. Written in it, long lists would be unrolled item by item, past the compiler's depth limit.
+@ops.constexpr
+def _places(length: int) -> Tensor:
+    return Tensor([[*range(length), *range(IMAGE_TOKENS)]], ms.int32)
+
+
+@ops.constexpr
+def _is_image(length: int) -> Tensor:
+    return Tensor([[0] * length + [1] * IMAGE_TOKENS], ms.float32)
+
+
 class WukongEncoder(nn.Cell):
     """Takes the arrays of `BatchBuilder`, and `noise` [B, L + 49] when training.
 
@@ -109,13 +120,11 @@ class WukongEncoder(nn.Cell):
         boxes = ops.concat([batch["boxes"], ops.tile(self.cell_boxes, (rows, 1, 1))], 1)
         terms = []
         if self.relative_bias is not None:
-            positions = Tensor([list(range(length)) + list(range(IMAGE_TOKENS))], ms.int32)
-            terms.append(self.relative_bias(positions, boxes))
+            terms.append(self.relative_bias(_places(length), boxes))
         if self.polar_bias is not None:
             lines = ops.concat([batch["lines"], ops.zeros((rows, IMAGE_TOKENS), ms.int32)], 1)
             neighbours = ops.concat([batch["neighbours"], ops.zeros((rows, IMAGE_TOKENS, 4), ms.int32)], 1)
-            is_image = Tensor([[0] * length + [1] * IMAGE_TOKENS], ms.float32)
-            terms.append(self.polar_bias(boxes, lines, neighbours, is_image))
+            terms.append(self.polar_bias(boxes, lines, neighbours, _is_image(length)))
         visible = ops.concat([batch["mask"], ops.tile(batch["has_image"].reshape(rows, 1), (1, IMAGE_TOKENS))], 1)
         mask = ((1 - visible) * MASKED).reshape(rows, 1, 1, total)
         if not terms:

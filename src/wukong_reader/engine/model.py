@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from mindspore import Tensor, mutable, nn
 
@@ -10,7 +11,7 @@ from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.encoders import ENCODERS
 from wukong_reader.encoders.weights import fill, stored_parameters
 from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.engine.runtime import Runtime
+from wukong_reader.engine.runtime import Runtime, release_freed_memory
 from wukong_reader.errors import ModelError
 from wukong_reader.page import Document, Page
 from wukong_reader.results import Reason, Result
@@ -28,9 +29,21 @@ class Network(nn.Cell):
         return self.head(self.encoder(batch))
 
 
-def as_input(batch: Arrays) -> dict[str, Tensor]:
-    """Without `mutable`, a dict is a constant and every batch would compile a new graph."""
-    return mutable({name: Tensor(values) for name, values in batch.items()})
+class Compiled:
+    """Calls a cell on batches, and tidies up after each new shape's graph is compiled."""
+
+    def __init__(self, cell: nn.Cell) -> None:
+        self.cell = cell
+        self._shapes: set[tuple[int, ...]] = set()
+
+    def __call__(self, batch: Arrays, *others: Tensor) -> Any:
+        # Without `mutable`, a dict is a constant and every batch would compile a new graph.
+        inputs = mutable({name: Tensor(values) for name, values in batch.items()})
+        if batch["mask"].shape not in self._shapes:
+            self._shapes.add(batch["mask"].shape)
+            self.cell.compile(inputs, *others)
+            release_freed_memory()
+        return self.cell(inputs, *others)
 
 
 class Model:
@@ -40,6 +53,7 @@ class Model:
         self.builder = BatchBuilder(vocabulary, recipe.model, recipe.data)
         self.network = Network(ENCODERS[recipe.model.family](recipe.model), self.task.head())
         runtime.prepare(self.network)
+        self.forward = Compiled(self.network)
 
     @classmethod
     def load(cls, folder: ModelFolder, runtime: Runtime, recipe: Recipe | None = None) -> "Model":
@@ -63,5 +77,5 @@ class Model:
         rows = []
         for window in tokenised.windows:
             batch = stack_rows([self.builder.row(tokenised, window, picture, self.builder.length_for(window))])
-            rows.append({name: values.asnumpy()[0] for name, values in self.network(as_input(batch)).items()})
+            rows.append({name: values.asnumpy()[0] for name, values in self.forward(batch).items()})
         return tokenised, rows

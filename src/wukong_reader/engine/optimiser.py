@@ -14,6 +14,8 @@ FROZEN = {"words": "encoder.words", "boxes": "encoder.boxes.", "image": "encoder
 BIASES = ("encoder.relative_bias.", "encoder.polar_bias.")
 IMPORTED = ("encoder.layers.", "encoder.positions", "encoder.text_", *FROZEN.values())
 
+_multiply, _divide, _apply = ops.Mul(), ops.Div(), ops.AdamWeightDecay()
+
 
 class GroupedAdamW(AdamW):
     """MindFormers' AdamW over groups keyed by (rate factor, weight decay).
@@ -22,14 +24,13 @@ class GroupedAdamW(AdamW):
     """
 
     def __init__(self, groups: Mapping[tuple[float, float], list[Parameter]], schedule: nn.Cell) -> None:
-        super().__init__([{"params": part, "lr": schedule, "weight_decay": key[1]} for key, part in groups.items()], schedule)
-        self.factors = tuple(Tensor(key[0], ms.float32) for key in groups)
-        self.group_of = tuple(index for index, part in enumerate(groups.values()) for _ in part)
+        described = [{"params": part, "lr": schedule, "weight_decay": decay} for (_, decay), part in groups.items()]
+        super().__init__(described, schedule)
+        self.factors = tuple(Tensor(factor, ms.float32) for (factor, _), part in groups.items() for _ in part)
 
     def get_lr(self) -> tuple[Tensor, ...]:
         rate = self.learning_rate[0](self.global_step).reshape(())
-        rates = [rate * factor for factor in self.factors]
-        return tuple([rates[group] for group in self.group_of])
+        return self.hyper_map(ops.partial(_multiply, rate), self.factors)
 
 
 class OneKernelAdamW(GroupedAdamW):
@@ -44,12 +45,17 @@ class OneKernelAdamW(GroupedAdamW):
         step = self.global_step.astype(self.beta1.dtype)
         root = ops.sqrt(1 - ops.pow(self.beta2, step))
         correction, epsilon = root / (1 - ops.pow(self.beta1, step)), self.eps * root
-        apply = ops.AdamWeightDecay()
-        for index in range(len(gradients)):
-            state = (self._parameters[index], self.exp_avg[index], self.exp_avg_sq[index])
-            rate, decay = ops.mul(rates[index], correction), ops.div(decays[index], correction)
-            apply(state[0], state[1], state[2], rate, self.beta1, self.beta2, epsilon, decay, gradients[index])
+        update = ops.partial(_update_tensor, (self.beta1, self.beta2, epsilon, correction))
+        self.hyper_map(update, rates, decays, self._parameters, self.exp_avg, self.exp_avg_sq, gradients)
         return step
+
+
+def _update_tensor(
+    shared: tuple[Tensor, ...], rate: Tensor, decay: Tensor, weight: Tensor, mean: Tensor, square: Tensor, slope: Tensor
+) -> Tensor:
+    beta1, beta2, epsilon, correction = shared
+    rate, decay = _multiply(rate, correction), _divide(decay, correction)
+    return _apply(weight, mean, square, rate, beta1, beta2, epsilon, decay, slope)
 
 
 def build_optimiser(network: nn.Cell, settings: TrainSettings, steps: int, one_kernel: bool) -> nn.Optimizer:

@@ -1,5 +1,6 @@
 """The device, the ranks, and what a profile does to a network. No other file knows the device."""
 
+import ctypes
 import logging
 import os
 from dataclasses import dataclass
@@ -55,6 +56,12 @@ class Runtime:
         if self.ranks == 1:
             return values
         return _sum_over_ranks()(Tensor(values, ms.float32)).asnumpy()
+
+
+def release_freed_memory() -> None:
+    """Compiling a graph frees up to a gigabyte in small pieces, which glibc keeps unless it is asked."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 class _SumOverRanks(nn.Cell):

@@ -9,7 +9,7 @@ from mindspore import Parameter, Tensor, mutable, nn, ops
 
 from wukong_reader.batching.builder import Arrays
 from wukong_reader.engine.formers import MFTrainOneStepCell
-from wukong_reader.engine.model import Model, Network, as_input
+from wukong_reader.engine.model import Compiled, Model, Network
 from wukong_reader.engine.optimiser import build_optimiser
 
 Gradients = tuple[Tensor, ...]
@@ -41,10 +41,18 @@ class ScaledGradients(nn.TrainOneStepWithLossScaleCell):
         return sums, overflow, gradients
 
 
+# Gradients go through `_each` and bare operators. A Python loop over them takes minutes to compile for a base model.
+_each, _reshape, _dot = ops.HyperMap(), ops.Reshape(), ops.MatMul(transpose_b=True)
+_multiply, _add = ops.Mul(), ops.Add()
+
+
+def _square(part: Tensor) -> Tensor:
+    row = _reshape(part, (1, -1))
+    return _dot(row, row)  # as a product, because MindSpore's sums are several times slower on a CPU
+
+
 def global_norm(gradients: Gradients) -> Tensor:
-    # As products, because MindSpore's sums are several times slower on a CPU.
-    squares = [ops.MatMul(transpose_b=True)(part.reshape(1, -1), part.reshape(1, -1)) for part in gradients]
-    return ops.sqrt(ops.addn(squares)).reshape(())
+    return ops.sqrt(ops.addn(_each(_square, gradients))).reshape(())
 
 
 class Clip(nn.Cell):
@@ -55,7 +63,7 @@ class Clip(nn.Cell):
     def construct(self, gradients: Gradients) -> tuple[Gradients, Tensor]:
         norm = global_norm(gradients)
         factor = self.largest / ops.maximum(norm, self.largest)
-        return tuple([part * factor for part in gradients]), norm
+        return _each(ops.partial(_multiply, factor), gradients), norm
 
 
 class Update(MFTrainOneStepCell):
@@ -81,7 +89,7 @@ class Update(MFTrainOneStepCell):
 
 class Accumulate(nn.Cell):
     def construct(self, first: Gradients, second: Gradients) -> Gradients:
-        return tuple([first[index] + second[index] for index in range(len(first))])
+        return _each(_add, first, second)
 
 
 @dataclass(frozen=True)
@@ -100,7 +108,8 @@ class Trainer:
         self.optimiser = build_optimiser(model.network, settings, steps, model.runtime.one_kernel_optimiser)
         half = profile.precision == "fp16"
         scale = nn.DynamicLossScaleUpdateCell(profile.loss_scale, 2, SCALE_WINDOW) if half else Tensor(1, ms.float32)
-        self.gradients = ScaledGradients(model.network, self.optimiser, half and model.runtime.overflow_saturates)
+        ask_device = half and model.runtime.overflow_saturates
+        self.gradients = Compiled(ScaledGradients(model.network, self.optimiser, ask_device))
         self.update = Update(self.optimiser, scale, settings.clip_norm)
         self.accumulate = Accumulate()
 
@@ -112,7 +121,7 @@ class Trainer:
         factors = Tensor(weights / counts * scale, ms.float32)
         sums, flagged, total = np.zeros(len(weights)), False, None
         for batch in batches:
-            batch_sums, overflow, gradients = self.gradients(as_input(batch), factors)
+            batch_sums, overflow, gradients = self.gradients(batch, factors)
             sums, flagged = sums + batch_sums.asnumpy(), flagged or bool(overflow.asnumpy())
             total = gradients if total is None else self.accumulate(mutable(total), mutable(gradients))
         _, skipped, _, rate, norm = self.update(Tensor(flagged), mutable(total))
