@@ -1,16 +1,20 @@
 """BERT, RoBERTa, XLM-R and LayoutLM checkpoints, in the Wukong encoder's names."""
 
+import logging
 import re
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from wukong_reader.encoders.tensor_names import Rules, Tensors, renamed, take
 from wukong_reader.errors import ModelError
+
+log = logging.getLogger(__name__)
 
 FAMILIES = ("bert", "roberta", "xlm-roberta", "layoutlm")
 UNUSED_TENSORS = re.compile(r"pooler\.|cls\.|lm_head\.|classifier\.|qa_outputs\.|embeddings\.position_ids")
-_NAMES = (
+_NAMES: Rules = (
     (r"^(bert|roberta|layoutlm)\.", ""),
     (r"\.gamma$", ".weight"),
     (r"\.beta$", ".bias"),
@@ -28,6 +32,10 @@ _NAMES = (
     (r"intermediate\.dense", "expand"),
     (r"output\.dense", "contract"),
     (r"output\.LayerNorm", "output_norm"),
+)
+_HEAD_NAMES: Rules = (
+    (r"^(transform\.)?dense\.", "transform."),
+    (r"^(transform\.LayerNorm|layer_norm)\.", "norm."),
 )
 
 
@@ -50,6 +58,8 @@ def shapes(config: Mapping[str, Any], source: str) -> dict[str, Any]:
         }
     except KeyError as error:
         raise ModelError(f"{source}: its config.json has no {error}") from error
+    except TypeError as error:
+        raise ModelError(f"{source}: its config.json has a size that is not a number") from error
 
 
 def imported_prefixes(config: Mapping[str, Any]) -> tuple[str, ...]:
@@ -58,17 +68,24 @@ def imported_prefixes(config: Mapping[str, Any]) -> tuple[str, ...]:
     return ("words", "positions", "text_segment", "text_norm.", "layers.", *boxes)
 
 
-def own_tensors(tensors: Mapping[str, np.ndarray], config: Mapping[str, Any]) -> dict[str, np.ndarray]:
-    renamed = {}
-    for name, tensor in tensors.items():
-        for pattern, replacement in _NAMES:
-            name = re.sub(pattern, replacement, name)
-        if name == "positions":
-            tensor = tensor[_first_position(config) :]
-        elif name == "text_segment":
-            tensor = tensor[0]  # a page is one sentence, so BERT's second type is never used
-        renamed[name] = tensor
-    return renamed
+def own_tensors(tensors: Mapping[str, np.ndarray], config: Mapping[str, Any], source: str) -> Tensors:
+    own = renamed(tensors, _NAMES, source)
+    if "positions" in own:
+        own["positions"] = own["positions"][_first_position(config) :]
+    if "text_segment" in own:
+        own["text_segment"] = own["text_segment"][0]  # a page is one sentence, so BERT's second type is never used
+    return own
+
+
+def take_language_head(tensors: Tensors, source: str) -> Tensors:
+    """Remove the masked-language head from `own_tensors`' result, and return it in our head's names."""
+    head = renamed(take(tensors, "cls.predictions.") | take(tensors, "lm_head."), _HEAD_NAMES, source)
+    # A tied pair is saved under either of its names, or under both.
+    if "decoder.bias" in head:
+        head["bias"] = head.pop("decoder.bias")
+    if "decoder.weight" in head and not np.array_equal(head.pop("decoder.weight"), tensors.get("words", ())):
+        log.warning("%s: its masked-language decoder is left out, since ours is tied to the word table", source)
+    return head
 
 
 def _first_position(config: Mapping[str, Any]) -> int:

@@ -1,6 +1,5 @@
 """ResNet and ResNeXt. Parameters carry torchvision's and timm's names."""
 
-import re
 from typing import NamedTuple
 
 from mindspore import Tensor, nn, ops
@@ -87,23 +86,3 @@ class ResNet(nn.Cell):
         second = self.layer2(first)
         third = self.layer3(second)
         return [first, second, third, self.layer4(third)]
-
-
-UNUSED_TENSORS = re.compile(r"(fc|classifier)\.|.*num_batches_tracked")
-_TRANSFORMERS_NAMES = (
-    (r"^resnet\.", ""),
-    (r"^embedder\.embedder\.convolution", "conv1"),
-    (r"^embedder\.embedder\.normalization", "bn1"),
-    (r"^encoder\.stages\.(\d)\.layers", lambda match: f"layer{int(match[1]) + 1}"),
-    (r"layer\.(\d)\.convolution", lambda match: f"conv{int(match[1]) + 1}"),
-    (r"layer\.(\d)\.normalization", lambda match: f"bn{int(match[1]) + 1}"),
-    (r"shortcut\.convolution", "downsample.0"),
-    (r"shortcut\.normalization", "downsample.1"),
-)
-
-
-def own_name(name: str) -> str:
-    """Our name for a tensor of a timm, torchvision or transformers checkpoint."""
-    for pattern, replacement in _TRANSFORMERS_NAMES:
-        name = re.sub(pattern, replacement, name)  # type: ignore[call-overload]
-    return name

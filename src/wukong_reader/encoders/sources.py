@@ -1,9 +1,7 @@
-"""Where starting weights come from: a Hugging Face hub name or a local folder, in safetensors."""
+"""Where starting weights come from: a Hugging Face hub name, a local folder or one local file, in safetensors."""
 
 import json
-import logging
 import re
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +9,14 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
 from safetensors import SafetensorError, deserialize
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from wukong_reader.batching.vocabulary import read_tokenizer
 from wukong_reader.errors import ModelError
 
-log = logging.getLogger(__name__)
-
 _DTYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2", "I64": "<i8", "I32": "<i4"}
+_PICKLES = (".bin", ".pth", ".pt", ".pkl")
+_CONVERT = "is a pickle, which can run code and is never loaded; convert it as docs/starting-weights.md shows"
 
 
 class Source:
@@ -26,39 +24,80 @@ class Source:
 
     def __init__(self, name: str, setting: str) -> None:
         self.name, self.setting = name, setting
+        path = Path(name).expanduser()
+        self.folder = path if path.is_dir() else None  # None for a hub name
+        self.single_file = None
+        if self.folder is None and (path.is_file() or path.suffix in (".safetensors", *_PICKLES)):
+            if not path.is_file():
+                raise ModelError(f"{path}: no such file ({setting})")
+            if path.suffix in _PICKLES:
+                raise ModelError(f"{path}: {_CONVERT}")
+            self.folder, self.single_file = path.parent, path
 
     def config(self) -> dict[str, Any]:
-        path = self._file("config.json")
+        return _json_object(self._file("config.json"))
+
+    def optional_json(self, name: str) -> dict[str, Any]:
+        path = self.optional_file(name)
+        return _json_object(path) if path else {}
+
+    def optional_file(self, name: str) -> Path | None:
         try:
-            return dict(json.loads(path.read_text(encoding="utf-8-sig")))
-        except (ValueError, TypeError) as error:
-            raise ModelError(f"{path}: is not a JSON object: {error}") from error
+            return self._file(name)
+        except ModelError:
+            return None
 
     def tokenizer(self) -> Tokenizer:
-        return read_tokenizer(self._file("tokenizer.json"))
+        try:
+            path = self._file("tokenizer.json")
+        except ModelError:
+            if pieces := self.optional_file("vocab.txt"):
+                return _word_pieces(pieces, self.optional_json("tokenizer_config.json"))
+            raise
+        return read_tokenizer(path)
 
     def tensors(self) -> dict[str, np.ndarray]:
-        path = self._file("model.safetensors")
+        path = self._weights()
         try:
-            return {name: _as_float32(**stored) for name, stored in deserialize(path.read_bytes())}
-        except (SafetensorError, KeyError) as error:
-            raise ModelError(f"{path}: is damaged or holds a type that cannot be used: {error}") from error
+            stored = deserialize(path.read_bytes())
+        except OSError as error:
+            raise ModelError(f"{path}: cannot be read: {error.strerror}") from error
+        except SafetensorError as error:
+            raise ModelError(f"{path}: is damaged, or is not a safetensors file: {error}") from error
+        tensors = {}
+        for name, tensor in stored:
+            if tensor["dtype"] not in _DTYPES:
+                raise ModelError(f"{path}: {name} has the type {tensor['dtype']}, not one of {', '.join(_DTYPES)}")
+            tensors[name] = _as_float32(**tensor)
+            if not np.isfinite(tensors[name]).all():
+                raise ModelError(f"{path}: {name} holds values that are not finite")
+        return tensors
 
     def licence(self) -> str:
-        """As the source's model card declares it."""
-        try:
-            card = self._file("README.md").read_text(encoding="utf-8", errors="replace")
-        except ModelError:
-            card = ""
-        declared = re.search(r"^license:\s*(\S+)", card, re.MULTILINE)
+        """As the source's model card declares it. A README that lies beside a single file may be about anything."""
+        card = None if self.single_file else self.optional_file("README.md")
+        text = card.read_text(encoding="utf-8", errors="replace") if card else ""
+        declared = re.search(r"^license:\s*(?:-\s+)?['\"]?([\w.+-]+)", text, re.MULTILINE)
         return declared[1] if declared else "not declared"
 
+    def _weights(self) -> Path:
+        if self.single_file:
+            return self.single_file
+        if self.folder and not (self.folder / "model.safetensors").is_file():
+            found = sorted(self.folder.glob("*.safetensors"))
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise ModelError(f"{self.folder}: has {len(found)} safetensors files; name one in {self.setting}")
+            if pickles := sorted(path for suffix in _PICKLES for path in self.folder.glob(f"*{suffix}")):
+                raise ModelError(f"{self.folder}: has no model.safetensors, and {pickles[0].name} {_CONVERT}")
+        return self._file("model.safetensors")
+
     def _file(self, name: str) -> Path:
-        folder = Path(self.name).expanduser()
-        if folder.is_dir():
-            if not (folder / name).is_file():
-                raise ModelError(f"{folder}: has no {name} ({self.setting})")
-            return folder / name
+        if self.folder:
+            if not (self.folder / name).is_file():
+                raise ModelError(f"{self.folder}: has no {name} ({self.setting})")
+            return self.folder / name
         try:
             return Path(hf_hub_download(self.name, name))
         except (OSError, ValueError, EntryNotFoundError) as error:
@@ -71,17 +110,30 @@ class Source:
             ) from error
 
 
+def _json_object(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_text(encoding="utf-8-sig")))
+    except (OSError, ValueError, TypeError) as error:
+        raise ModelError(f"{path}: is not a JSON object: {error}") from error
+
+
+def _word_pieces(path: Path, config: dict[str, Any]) -> Tokenizer:
+    """BERT's tokenizer from the older pair of files, with transformers' defaults."""
+    try:
+        tokenizer = Tokenizer(models.WordPiece.from_file(str(path), unk_token="[UNK]"))
+    except Exception as error:  # the library raises nothing narrower
+        raise ModelError(f"{path}: is not a list of word pieces: {error}") from error
+    tokenizer.normalizer = normalizers.BertNormalizer(
+        handle_chinese_chars=config.get("tokenize_chinese_chars", True),
+        strip_accents=config.get("strip_accents"),
+        lowercase=config.get("do_lower_case", True),
+    )
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    return tokenizer
+
+
 def _as_float32(dtype: str, shape: list[int], data: bytes) -> np.ndarray:
     values = np.frombuffer(data, _DTYPES[dtype]).reshape(shape)
     if dtype == "BF16":  # NumPy has no such type: it is the upper half of a float32
         return (values.astype(np.uint32) << 16).view(np.float32)
     return values.astype(np.float32, copy=False)
-
-
-def without_unused(tensors: Mapping[str, np.ndarray], unused: re.Pattern[str], source: str) -> dict[str, np.ndarray]:
-    """Drop, and name, the tensors that a family is known not to need, such as its pre-training head."""
-    dropped = {name for name in tensors if unused.match(name)}
-    if dropped:
-        kinds = sorted({re.sub(r"^.*\.(num_batches_tracked)$", r"*.\1", name) for name in dropped})
-        log.info("%s: not needed, and left out: %s", source, ", ".join(kinds))
-    return {name: tensor for name, tensor in tensors.items() if name not in dropped}

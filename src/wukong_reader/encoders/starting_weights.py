@@ -1,52 +1,93 @@
 """A new encoder's start: shapes, tokenizer and weights from its sources, or from nothing."""
 
 import logging
+import re
 from collections.abc import Iterable
 
 from mindspore import nn
+from pydantic import ValidationError
 
 from wukong_reader.batching.vocabulary import Vocabulary
-from wukong_reader.encoders import bert_weights, resnet
-from wukong_reader.encoders.sources import Source, without_unused
+from wukong_reader.encoders import bert_weights, detectron2_weights, resnet_weights
+from wukong_reader.encoders.sources import Source
+from wukong_reader.encoders.tensor_names import take, without_unused
 from wukong_reader.encoders.weights import fill
 from wukong_reader.errors import ModelError
-from wukong_reader.settings import ModelSettings, TextSettings
+from wukong_reader.settings import ImageSettings, ModelSettings, TextSettings
 
 log = logging.getLogger(__name__)
 
 
 def resolve_text(settings: TextSettings, words: Iterable[str]) -> tuple[TextSettings, Vocabulary]:
     """The settings with their source's shapes, and its tokenizer. With no source, one is trained on `words`."""
-    if settings.source is None:
+    if not settings.source:
         vocabulary = Vocabulary.trained_on(words, settings.vocabulary_size)
         # The data's alphabet alone can outnumber the size asked for.
         size = max(settings.vocabulary_size, len(vocabulary))
         return settings.model_copy(update={"vocabulary_size": size}), vocabulary
     source = Source(settings.source, "model.text.source")
     shapes = bert_weights.shapes(source.config(), source.name)
+    try:
+        resolved = TextSettings.model_validate(settings.model_dump() | shapes)
+        vocabulary = Vocabulary(source.tokenizer())
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = ".".join(["model.text", *map(str, fault["loc"])])
+        cause = fault["msg"].removeprefix("Value error, ")
+        raise ModelError(f"{source.name}: with its {shapes['layers']} layers and its shapes, {key}: {cause}") from error
+    except ValueError as error:
+        raise ModelError(f"{source.name}: {error}") from error
+    if len(vocabulary) > resolved.vocabulary_size:
+        raise ModelError(
+            f"{source.name}: its tokenizer has {len(vocabulary)} tokens, its word table only {resolved.vocabulary_size}"
+        )
     for key, value in shapes.items():
         if value != getattr(settings, key):
             log.info("model.text.%s is %s, as in %s, not %s", key, value, source.name, getattr(settings, key))
-    if settings.text_layers >= shapes["layers"]:
-        raise ModelError(f"{source.name}: has {shapes['layers']} layers; set model.text.text_layers below that")
-    try:
-        return settings.model_copy(update=shapes), Vocabulary(source.tokenizer())
-    except ValueError as error:
-        raise ModelError(f"{source.name}: {error}") from error
+    return resolved, vocabulary
 
 
-def import_weights(encoder: nn.Cell, settings: ModelSettings) -> list[dict[str, str]]:
-    """Fill the encoder from its sources, and return each one's name and licence."""
+def import_weights(encoder: nn.Cell, settings: ModelSettings, head: nn.Cell | None = None) -> list[dict[str, str]]:
+    """Fill the encoder from its sources, and return each one's name and licence.
+
+    A task's `head` may have `mlm` and `trc.roi`, which are filled too where a source has such a part.
+    """
     used = {}
     if settings.text.source:
-        used["text"] = source = Source(settings.text.source, "model.text.source")
-        config = source.config()
-        tensors = bert_weights.own_tensors(source.tensors(), config)
-        tensors = without_unused(tensors, bert_weights.UNUSED_TENSORS, source.name)
-        fill(encoder, tensors, source.name, bert_weights.imported_prefixes(config))
+        used["text"] = Source(settings.text.source, "model.text.source")
+        _import_text(encoder, getattr(head, "mlm", None), used["text"])
     if settings.image.source:
-        used["image"] = source = Source(settings.image.source, "model.image.source")
-        tensors = {resnet.own_name(name): tensor for name, tensor in source.tensors().items()}
-        tensors = without_unused(tensors, resnet.UNUSED_TENSORS, source.name)
-        fill(encoder.image.backbone, tensors, f"{source.name} (as model.image.backbone={settings.image.backbone})")
+        used["image"] = Source(settings.image.source, "model.image.source")
+        contrast = getattr(head, "trc", None)
+        _import_image(encoder.image, None if contrast is None else contrast.roi, used["image"], settings.image)
     return [{"part": part, "source": source.name, "licence": source.licence()} for part, source in used.items()]
+
+
+def _import_text(encoder: nn.Cell, language_head: nn.Cell | None, source: Source) -> None:
+    config = source.config()
+    tensors = bert_weights.own_tensors(source.tensors(), config, source.name)
+    if language_head is not None:
+        if found := bert_weights.take_language_head(tensors, source.name):
+            fill(language_head, found, f"{source.name} (its masked-language head)", ("transform.", "norm.", "bias"))
+        else:
+            log.info("%s: has no masked-language head, so that starts from random", source.name)
+    tensors = without_unused(tensors, bert_weights.UNUSED_TENSORS, source.name)
+    fill(encoder, tensors, source.name, bert_weights.imported_prefixes(config))
+
+
+def _import_image(image: nn.Cell, roi_head: nn.Cell | None, source: Source, settings: ImageSettings) -> None:
+    tensors = source.tensors()
+    is_detector = detectron2_weights.recognises(tensors)
+    family = detectron2_weights if is_detector else resnet_weights
+    tensors = family.own_tensors(tensors, source, settings.backbone)
+    has_pyramid = is_detector and settings.fpn
+    # A RoI head is of no use without the pyramid that it learned to read.
+    if roi_head is not None and has_pyramid and (found := take(tensors, "roi.")):
+        fill(roi_head, found, f"{source.name} (its RoI head, at pretrain.roi_width)", ("fc1.", "fc2."))
+    elif roi_head is not None:
+        log.info("%s: has no RoI head for this model, so that starts from random", source.name)
+    if settings.fpn and not is_detector:
+        log.info("%s: has no feature pyramid, so that starts from random", source.name)
+    tensors = without_unused(tensors, re.compile(r"roi\." if has_pyramid else r"roi\.|pyramid\."), source.name)
+    parts = ("backbone.", "pyramid.") if has_pyramid else ("backbone.",)
+    fill(image, tensors, f"{source.name} (as model.image.backbone={settings.backbone})", parts)

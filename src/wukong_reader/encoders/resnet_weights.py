@@ -1,0 +1,67 @@
+"""ResNet and ResNeXt checkpoints of timm, torchvision and transformers, in the image encoder's names."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from wukong_reader.encoders.sources import Source
+from wukong_reader.encoders.tensor_names import Rules, Tensors, renamed, without_unused
+from wukong_reader.encoders.wukong import IMAGENET_MEAN, IMAGENET_SPREAD
+from wukong_reader.errors import ModelError
+
+CAFFE_STRIDES = "its blocks stride in their first 1 x 1 convolution (Caffe's way), and ours in the 3 x 3"
+STEM = "backbone.conv1.weight"
+
+_UNUSED = re.compile(r"(fc|classifier)\.|.*num_batches_tracked")
+_NAMES: Rules = (
+    (r"^resnet\.", ""),
+    (r"^embedder\.embedder\.convolution", "conv1"),
+    (r"^embedder\.embedder\.normalization", "bn1"),
+    (r"^encoder\.stages\.(\d)\.layers", lambda match: f"layer{int(match[1]) + 1}"),
+    (r"layer\.(\d)\.convolution", lambda match: f"conv{int(match[1]) + 1}"),
+    (r"layer\.(\d)\.normalization", lambda match: f"bn{int(match[1]) + 1}"),
+    (r"shortcut\.convolution", "downsample.0"),
+    (r"shortcut\.normalization", "downsample.1"),
+    (r"^", "backbone."),
+)
+# What transformers' config.json can change without changing any tensor's name or shape.
+_UNSEEN = {
+    "downsample_in_bottleneck": (False, CAFFE_STRIDES),
+    "downsample_in_first_stage": (False, "ours keeps the first stage at stride 4"),
+    "hidden_act": ("relu", "ours uses ReLU"),
+}
+
+
+def own_tensors(tensors: Mapping[str, np.ndarray], source: Source, backbone: str) -> Tensors:
+    config = source.optional_json("config.json")
+    for key, (supported, cause) in _UNSEEN.items():
+        if config.get(key, supported) != supported:
+            raise ModelError(f"{source.name}: its {key} is {config[key]}: {cause}")
+    # timm's anti-aliased networks have the plain ones' tensors, so only the name tells them apart.
+    if config.get("architecture", backbone) != backbone:
+        raise ModelError(f"{source.name}: is a {config['architecture']}, but model.image.backbone is {backbone}")
+    own = renamed(without_unused(tensors, _UNUSED, source.name), _NAMES, source.name)
+    pixels = config.get("pretrained_cfg") or {}
+    mean, spread = pixels.get("mean", IMAGENET_MEAN), pixels.get("std", IMAGENET_SPREAD)
+    return with_our_pixels(own, source.name, mean, spread, white=1)
+
+
+def with_our_pixels(
+    tensors: Tensors, source: str, mean: Sequence[float], spread: Sequence[float], white: int, bgr: bool = False
+) -> Tensors:
+    """Rewrite the first convolution of a network that took (pixel - mean) / spread, on pixels from 0 to `white`."""
+    order = [2, 1, 0] if bgr else [0, 1, 2]
+    try:
+        means, spreads = np.array([mean, spread], float).reshape(2, 3)[:, order] / white
+    except (TypeError, ValueError) as error:
+        raise ModelError(f"{source}: its pixel mean and std must be three numbers each") from error
+    if not (spreads > 0).all():
+        raise ModelError(f"{source}: its pixel std {list(spread)} is not positive")
+    # The convolution pads with the mean, so another mean is no mere bias: it changes the image's border.
+    if not np.allclose(means, IMAGENET_MEAN, atol=1e-4, rtol=0):
+        raise ModelError(f"{source}: its pixel mean {list(mean)} is not ImageNet's, with which our network pads")
+    if STEM not in tensors or tensors[STEM].shape[1:] != (3, 7, 7):
+        return tensors  # filling the network names this fault
+    scale = (IMAGENET_SPREAD / spreads).astype(np.float32).reshape(3, 1, 1)
+    return tensors | {STEM: np.ascontiguousarray(tensors[STEM][:, order] * scale)}
