@@ -1,0 +1,93 @@
+"""The files to pack, listed once and kept on disk, with a hash that tells whether they have changed."""
+
+import gzip
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from wukong_reader.corpus.exclusion import WHOLE_FILE, Exclusions
+from wukong_reader.documents.discovery import find_files
+from wukong_reader.documents.sidecars import Sidecars
+
+
+class Source(NamedTuple):
+    """`name` starts at the file or folder that the user named, so it does not depend on where the input lies."""
+
+    path: str
+    name: str
+    left_out: list[int]
+
+    @property
+    def is_excluded(self) -> bool:
+        return self.left_out == [WHOLE_FILE]
+
+
+class Listing:
+    """`spool` is an empty temporary file. Nothing under `out` is listed."""
+
+    def __init__(self, paths: Sequence[Path], out: Path, ocr: str, exclusions: Exclusions, spool: IO[bytes]) -> None:
+        self._spool = spool
+        self.files = 0
+        digest = hashlib.sha256()
+        ocr_files = _ocr_finder(ocr)
+        with gzip.open(spool, "wt", compresslevel=1, encoding="ascii") as stream:
+            for path, name in _named_files(paths, out):
+                source = Source(str(path), name, exclusions.of(path))
+                stamps = [] if source.is_excluded else [_stamp(file) for file in (path, *ocr_files(path))]
+                digest.update(json.dumps([name, source.left_out, stamps]).encode())
+                stream.write(json.dumps(source) + "\n")
+                self.files += 1
+        self.digest = digest.hexdigest()
+
+    def __iter__(self) -> Iterator[Source]:
+        self._spool.seek(0)
+        with gzip.open(self._spool, "rb") as stream:
+            for line in stream:
+                yield Source(*json.loads(line))
+
+
+def _named_files(paths: Sequence[Path], out: Path) -> Iterator[tuple[Path, str]]:
+    roots = dict.fromkeys(Path(os.path.abspath(path)) for path in paths)  # noqa: PTH100 (links keep their names)
+    for root in roots:
+        if any(_is_found_under(parent, root) for parent in root.parents if parent in roots):
+            continue  # it would be packed twice
+        for path in find_files([root]):
+            if path.parent != out:
+                yield path, path.relative_to(root.parent).as_posix()
+
+
+def _is_found_under(folder: Path, path: Path) -> bool:
+    hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+    return os.path.lexists(path) and not hidden
+
+
+def _ocr_finder(ocr: str) -> Callable[[Path], list[Path]]:
+    """The files that could hold a page's OCR, by name alone: opening millions of them here would take hours."""
+    given = None if ocr in ("auto", "never") else Path(ocr)
+    if given and not given.is_dir():
+        return lambda page: [given]
+
+    @lru_cache(maxsize=32)
+    def sidecars(folder: Path) -> Sidecars:
+        try:
+            return Sidecars(path.name for path in folder.iterdir())
+        except OSError:
+            return Sidecars(())
+
+    def find(page: Path) -> list[Path]:
+        folder = given or page.parent
+        return [folder / name for name in sidecars(folder).of(page)]
+
+    return find
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return (status.st_size, status.st_mtime_ns) if path.is_file() else None

@@ -1,0 +1,151 @@
+"""Packing documents into a corpus. Shard n holds the n-th run of `shard_size` files, whoever converts them."""
+
+import hashlib
+import json
+import logging
+import math
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import islice, tee
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from wukong_reader.atomic import replacing
+from wukong_reader.corpus.destination import claim, clear_shard, finished_receipt, locked
+from wukong_reader.corpus.exclusion import Exclusions
+from wukong_reader.corpus.listing import Listing, Source
+from wukong_reader.corpus.manifest import FAILURES, MANIFEST, RECEIPT, Job, Manifest, Receipt, Summary, shard_name
+from wukong_reader.corpus.pool import convert_all
+from wukong_reader.corpus.records import Record
+from wukong_reader.corpus.shards import write_shard
+from wukong_reader.corpus.worker import Outcome
+from wukong_reader.errors import InputError, ModelError, SettingsError
+from wukong_reader.progress import progress
+
+log = logging.getLogger(__name__)
+
+SHARD_SIZE = 2000  # files
+MAX_IMAGE_SIZE = 4096  # a record has to fit in a MindRecord block
+
+
+def pack(
+    paths: Sequence[Path],
+    out: Path,
+    *,
+    ocr: str = "auto",
+    exclude: Sequence[Path] = (),
+    workers: int | None = None,
+    image_size: int = 224,
+    shard_size: int = SHARD_SIZE,
+    overwrite: bool = False,
+) -> Summary:
+    """Pack the documents under `paths` into `out`, keeping the shards that the same call has finished before.
+
+    `overwrite` lets it replace a corpus of other input or settings. The summary covers the whole corpus.
+    """
+    workers = _cores() if workers is None else workers
+    _check_arguments(paths, ocr, workers, image_size, shard_size)
+    ocr = ocr if ocr in ("auto", "never") else str(Path(ocr).resolve())
+    out = Path(os.path.abspath(out))  # noqa: PTH100 (spelt as the listed files are)
+    exclusions = Exclusions(exclude)
+    with locked(out), TemporaryFile() as spool:
+        log.info("listing the files")
+        listing = Listing(paths, out, ocr, exclusions, spool)
+        exclusions.report()
+        if not listing.files:
+            raise SettingsError(f"{out}: is the folder of the documents themselves; choose another --out")
+        if listing.files > 1 and ocr not in ("auto", "never") and Path(ocr).is_file():
+            raise SettingsError(f"--ocr {ocr}: is one file's OCR, but {listing.files} files are given; name a folder")
+        job = Job(input=listing.digest, ocr=ocr, image_size=image_size, shard_size=shard_size)
+        claim(out, job, overwrite)
+        count = math.ceil(listing.files / shard_size)
+        missing = [number for number in range(count) if finished_receipt(out, number) is None]
+        if len(missing) < count:
+            log.info("%s: %d of %d shards are already packed", out, count - len(missing), count)
+        if missing:
+            (out / MANIFEST).unlink(missing_ok=True)
+            _write_shards(out, listing, missing, job, workers)
+        summary = _finish(out, job, listing.files, count)
+    if summary.failed:
+        log.info("%d of %d files failed; they are listed in %s", summary.failed, summary.files, out / FAILURES)
+    if not summary.pages:
+        log.warning("%s: holds no pages: every one was empty, excluded or unreadable", out)
+    return summary
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _check_arguments(paths: Sequence[Path], ocr: str, workers: int, image_size: int, shard_size: int) -> None:
+    for option, value in (("--workers", workers), ("--image-size", image_size), ("--shard-size", shard_size)):
+        if value < 1:
+            raise SettingsError(f"{option} {value}: must be at least 1")
+    if image_size > MAX_IMAGE_SIZE:
+        raise SettingsError(f"--image-size {image_size}: must be at most {MAX_IMAGE_SIZE}")
+    if not paths:
+        raise SettingsError("there is nothing to pack: name a file or a folder")
+    if not any(map(os.path.exists, paths)):  # A typing mistake must not replace a corpus with nothing.
+        raise InputError(paths[0], "no such file or folder")
+    if ocr not in ("auto", "never") and not Path(ocr).exists():
+        raise InputError(ocr, "no such OCR file or folder; --ocr takes auto, never or a path")
+
+
+def _write_shards(out: Path, listing: Listing, numbers: list[int], job: Job, workers: int) -> None:
+    sizes = {number: min(job.shard_size, listing.files - number * job.shard_size) for number in numbers}
+    sources, ahead = tee(source for index, source in enumerate(listing) if index // job.shard_size in sizes)
+    with (
+        closing(convert_all(ahead, job.ocr, job.image_size, workers)) as outcomes,
+        progress("packing", listing.files, listing.files - sum(sizes.values())) as advance,
+    ):
+        converted = zip(sources, outcomes, strict=True)
+        for number, size in sizes.items():
+            _write_one(out, number, islice(converted, size), advance)
+
+
+def _write_one(out: Path, number: int, files: Iterable[tuple[Source, Outcome]], advance: Callable[[], None]) -> None:
+    text_sources: set[str] = set()
+    failures = []
+    excluded = empty = 0
+
+    def records() -> Iterator[Record]:
+        nonlocal excluded, empty
+        for source, outcome in files:
+            for warning in outcome.warnings:
+                log.warning("%s", warning)
+            if outcome.error:
+                log.error("%s", outcome.error)
+                failures.append({"file": source.path, "error": outcome.error})
+            text_sources.update(outcome.text_sources)
+            excluded, empty = excluded + outcome.excluded, empty + outcome.empty
+            yield from outcome.records
+            advance()
+
+    clear_shard(out, number)
+    shard = write_shard(out, shard_name(number), records())
+    receipt = Receipt(shard=shard, text_sources=sorted(text_sources), excluded=excluded, empty=empty, failures=failures)
+    receipt.save(out / (shard.name + RECEIPT))
+
+
+def _finish(out: Path, job: Job, files: int, count: int) -> Summary:
+    """Gather the receipts, one at a time, into the list of failures and the manifest."""
+    with suppress(ModelError):
+        return Manifest.load(out / MANIFEST).summary
+    shards = []
+    text_sources: set[str] = set()
+    failed = excluded = empty = 0
+    with replacing(out / FAILURES) as temporary, temporary.open("w", encoding="utf-8", errors="backslashreplace") as to:
+        for number in range(count):
+            receipt = Receipt.load(out / (shard_name(number) + RECEIPT))
+            to.writelines(json.dumps(failure, ensure_ascii=False) + "\n" for failure in receipt.failures)
+            text_sources.update(receipt.text_sources)
+            failed, excluded, empty = failed + len(receipt.failures), excluded + receipt.excluded, empty + receipt.empty
+            if receipt.shard.pages:
+                shards.append(receipt.shard)
+    summary = Summary(sum(shard.pages for shard in shards), files, failed, excluded, empty, len(shards))
+    digest = hashlib.sha256("".join(shard.digest for shard in shards).encode()).hexdigest()
+    Manifest(
+        image_size=job.image_size, digest=digest, text_sources=sorted(text_sources), summary=summary, shards=shards
+    ).save(out / MANIFEST)
+    return summary

@@ -1,0 +1,118 @@
+"""Converting files in several processes, with the results in the files' order.
+
+A thread minds each process over a connection of its own. In `ProcessPoolExecutor` one crash breaks every task, does
+not tell which file caused it, and can hang the pool if it comes in the middle of a result.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from multiprocessing import Pipe
+from queue import LifoQueue
+
+from wukong_reader.corpus.listing import Source
+from wukong_reader.corpus.worker import Outcome
+from wukong_reader.errors import WukongError
+
+COMMAND = [sys.executable, "-P", "-W", "ignore", "-m", "wukong_reader.corpus.worker"]
+# The others go on this far past a slow file, and while a shard is written.
+_FILES_AHEAD_PER_WORKER = 16
+
+
+class _Worker:
+    """One process, started when it is first needed and again after a crash."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._lock = threading.Lock()
+        self._cancelled = False
+
+    def convert(self, source: Source, ocr: str, image_size: int) -> Outcome:
+        for _ in range(2):  # The first death may have had another cause, such as a neighbour's use of memory.
+            if self._process is None:
+                self._start()
+            try:
+                self._connection.send_bytes(json.dumps([*source, ocr, image_size]).encode())
+                return Outcome.receive(self._connection)
+            except (EOFError, OSError):
+                ending = self.close()
+        return Outcome(error=f"{source.path}: the process that read it crashed twice ({ending})")
+
+    def _start(self) -> None:
+        environment = {"OMP_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        with self._lock:
+            if self._cancelled:
+                raise WukongError("packing was stopped")
+            self._connection, theirs = Pipe()
+            with theirs:
+                self._process = subprocess.Popen(
+                    [*COMMAND, str(theirs.fileno())],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    pass_fds=[theirs.fileno()],
+                    env=environment,
+                    process_group=0,  # Ctrl-C is for the parent, and must not look like a bad file
+                )
+        try:
+            self._connection.recv_bytes()
+        except (EOFError, OSError):
+            raise WukongError(f"a worker process could not start ({self.close()})") from None
+
+    def cancel(self) -> None:
+        """From any thread: make a call to `convert` end soon."""
+        with self._lock:
+            self._cancelled = True
+            if self._process:
+                self._process.kill()
+
+    def close(self) -> str:
+        """End the process, and say how it ended."""
+        with self._lock:
+            process, self._process = self._process, None
+        if process is None:
+            return "not running"
+        self._connection.close()
+        try:
+            process.wait(timeout=5)
+        except subprocess.TimeoutExpired:
+            process.kill()
+        process.communicate()
+        return f"signal {-process.returncode}" if process.returncode < 0 else f"exit code {process.returncode}"
+
+
+def convert_all(sources: Iterable[Source], ocr: str, image_size: int, workers: int) -> Generator[Outcome, None, None]:
+    """One outcome a source. Closing the generator ends the processes."""
+    everyone = [_Worker() for _ in range(workers)]
+    idle: LifoQueue[_Worker] = LifoQueue()
+    for worker in everyone:
+        idle.put(worker)
+
+    def convert(source: Source) -> Outcome:
+        if source.is_excluded:
+            return Outcome(excluded=1)
+        worker = idle.get()
+        try:
+            return worker.convert(source, ocr, image_size)
+        finally:
+            idle.put(worker)
+
+    threads = ThreadPoolExecutor(workers)
+    pending: deque[Future[Outcome]] = deque()
+    try:
+        for source in sources:
+            pending.append(threads.submit(convert, source))
+            if len(pending) >= workers * _FILES_AHEAD_PER_WORKER:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for worker in everyone:
+            worker.cancel()
+        threads.shutdown(cancel_futures=True)
+        for worker in everyone:
+            worker.close()

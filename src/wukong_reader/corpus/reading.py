@@ -1,0 +1,59 @@
+"""Random access to the pages of a packed corpus."""
+
+import operator
+import os
+from bisect import bisect_right
+from itertools import accumulate
+from pathlib import Path
+
+from wukong_reader.corpus.manifest import JOB, MANIFEST, Manifest
+from wukong_reader.corpus.records import decode
+from wukong_reader.corpus.shards import read_record
+from wukong_reader.errors import ModelError
+from wukong_reader.page import Page
+
+
+def is_corpus(path: str | Path) -> bool:
+    """Whether `pack` has written to this folder, to the end or not."""
+    return any(os.path.isfile(Path(path, name)) for name in (MANIFEST, JOB))  # noqa: PTH113 (it never raises)
+
+
+class Corpus:
+    """Upright pages in the order of their files. It holds no file open, and any number of threads may read at once.
+
+    `digest` identifies the content, wherever the folder lies. `text_sources` says where the pages' words came from.
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path).absolute()
+        if not is_corpus(path):
+            raise ModelError(f"{path}: is not a packed corpus: it has no {MANIFEST}")
+        if not (self.path / MANIFEST).exists():
+            raise ModelError(f"{path}: packing has not finished; repeat the `wukong pack` command to go on")
+        manifest = Manifest.load(self.path / MANIFEST)
+        if not manifest.shards:
+            raise ModelError(f"{path}: holds no pages: every one was empty, excluded or unreadable")
+        for shard in manifest.shards:
+            shard.check(self.path)
+        self.image_size: int = manifest.image_size
+        self.text_sources: list[str] = manifest.text_sources
+        self.digest: str = manifest.digest
+        self._names = [shard.name for shard in manifest.shards]
+        self._firsts = [0, *accumulate(shard.pages for shard in manifest.shards)]
+
+    def __len__(self) -> int:
+        return self._firsts[-1]
+
+    def __getitem__(self, index: int) -> Page:
+        return self._read(index)[1]
+
+    def name(self, index: int) -> str:
+        """The page's file and number, such as `scans/1994/memo.tif#2`. It serves as an entry for `--exclude`."""
+        return self._read(index)[0]
+
+    def _read(self, index: int) -> tuple[str, Page]:
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"{self.path} has {len(self)} pages, and none at index {index}")
+        index = operator.index(index) % len(self)
+        shard = bisect_right(self._firsts, index) - 1
+        return decode(*read_record(self.path, self._names[shard], index - self._firsts[shard]))
