@@ -1,0 +1,6 @@
+# Eight nodes, each with eight of the Ascend 910 (32 GB). Not yet run on an NPU.
+device: ascend
+ranks: 64
+ranks_per_node: 8
+precision: fp16
+recompute: true

@@ -1,0 +1,6 @@
+# One node with eight of the Ascend 910B (Atlas A2, 32 or 64 GB). Not yet run on an NPU.
+device: ascend
+ranks: 8
+ranks_per_node: 8
+precision: fp16
+recompute: true

@@ -1,0 +1,114 @@
+"""What a launcher learns from the arguments of `wukong train` and from the environment."""
+
+import argparse
+import contextlib
+import os
+import signal
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+from wukong_reader.errors import SettingsError, WukongError
+from wukong_reader.recipe import parse_assignment, resolve_profile
+
+DEFAULT_PORT = 8118  # msrun's own
+# With this variable set, a node takes these two orders on standard input, whose end counts as the first.
+LIFELINE = "WUKONG_LIFELINE"
+SAVE_AND_STOP, STOP_AT_ONCE = b"s", b"k"
+
+
+@dataclass(frozen=True)
+class Job:
+    arguments: list[str]
+    ranks: int
+    ranks_per_node: int
+    on_ascend: bool
+    logs: Path
+
+    @property
+    def nodes(self) -> int:
+        return self.ranks // self.ranks_per_node
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise SettingsError(f"{message}; the launcher takes the arguments of `wukong train`")
+
+
+def read_job(arguments: list[str]) -> Job:
+    parser = _Parser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--out", required=True, type=Path)
+    parser.add_argument("--profile", required=True)
+    parser.add_argument("--set", action="append", default=[])
+    given, _ = parser.parse_known_args(arguments)
+    profile = resolve_profile(given.profile, dict(map(parse_assignment, given.set)))
+    if profile.ranks is None or profile.ranks == 1:
+        raise SettingsError(f"{given.profile}: needs `ranks` above 1; for one device use run_standalone_train.sh")
+    per_node = profile.ranks_per_node or profile.ranks
+    if profile.ranks % per_node:
+        raise SettingsError(f"{given.profile}: ranks ({profile.ranks}) is no multiple of ranks_per_node ({per_node})")
+    # Beside the model, since training wants the model's folder empty.
+    logs = Path(os.environ.get("LOG_DIR") or f"{given.out.resolve()}.logs").absolute()
+    return Job(arguments, profile.ranks, per_node, profile.device == "ascend", logs)
+
+
+def number(variable: str, default: int, allowed: range) -> int:
+    text = os.environ.get(variable) or str(default)
+    if not text.isdecimal() or int(text) not in allowed:
+        raise SettingsError(f"{variable}={text}: expected a whole number from {allowed[0]} to {allowed[-1]}")
+    return int(text)
+
+
+def master_port() -> int:
+    return number("MASTER_PORT", DEFAULT_PORT, range(1024, 65536))
+
+
+def stop_timeout() -> int:
+    """Seconds for the ranks to finish their step and write the checkpoint."""
+    return number("STOP_TIMEOUT", 600, range(86401))
+
+
+def is_dry_run() -> bool:
+    return os.environ.get("DRY_RUN", "") not in ("", "0")
+
+
+class StopRequest:
+    """As in training itself: a signal asks for a checkpoint and a stop, and a second Ctrl-C does not wait for it."""
+
+    def __init__(self) -> None:
+        self.asked = self.at_once = False
+        signal.signal(signal.SIGTERM, self._note)
+        signal.signal(signal.SIGINT, self._note)
+        if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as it is under nohup
+            signal.signal(signal.SIGHUP, self._note)
+
+    def _note(self, received: int, _: object) -> None:
+        self.at_once |= self.asked and received == signal.SIGINT
+        self.asked = True
+
+
+def show(text: bytes) -> None:
+    """To standard error. A closed terminal or connection must not cost the checkpoint."""
+    with contextlib.suppress(OSError):
+        while text:
+            text = text[os.write(2, text) :]
+
+
+def say(line: str) -> None:
+    show(f"{line}\n".encode(errors="backslashreplace"))
+
+
+def launch(main: Callable[[list[str]], int]) -> NoReturn:
+    """Runs `main` with the help, the error lines and the exit codes of `wukong train`."""
+    if "--help" in sys.argv:
+        os.execv(sys.executable, [sys.executable, "-P", "-m", "wukong_reader", "train", "--help"])
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except WukongError as error:
+        say(f"error: {error}")
+        sys.exit(2 if isinstance(error, SettingsError) else 1)
+    except OSError as error:
+        say(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        sys.exit(1)

@@ -1,0 +1,59 @@
+"""What msrun starts for each rank and for its scheduler: the `wukong` command, reporting to the launcher.
+
+The report is a line with the rank and the process number, then a line with the exit code. A connection that
+ends without the second line belongs to a process that was killed.
+"""
+
+import ctypes
+import os
+import signal
+import socket
+import sys
+
+REPORT_TO = "WUKONG_LAUNCHER_SOCKET"
+SCHEDULER = "scheduler"
+PR_SET_PDEATHSIG = 1
+
+
+def die_with_parent() -> None:
+    """Has Linux kill this process when its parent ends, so that even SIGKILL leaves no orphan holding a device."""
+    if prctl := getattr(ctypes.CDLL(None), "prctl", None):
+        prctl(PR_SET_PDEATHSIG, int(signal.SIGKILL))
+
+
+def run_command() -> int:
+    try:
+        from wukong_reader.cli import main
+
+        main()
+    except SystemExit as request:
+        return request.code if isinstance(request.code, int) else int(request.code is not None)
+    except BaseException as error:
+        sys.excepthook(type(error), error, error.__traceback__)
+        # MindSpore's messages run to dozens of lines, and the launcher shows only the end of a log.
+        print(f"error: {type(error).__name__}: {''.join(str(error).strip().splitlines()[:1])}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def main() -> int:
+    die_with_parent()
+    is_scheduler = os.environ.get("MS_ROLE") == "MS_SCHED"
+    if not is_scheduler:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # msrun ignores it, and children inherit that
+    if REPORT_TO not in os.environ:
+        return run_command()
+    connection = socket.socket(socket.AF_UNIX)
+    connection.connect(os.environ[REPORT_TO])
+    os.register_at_fork(after_in_child=connection.close)
+    connection.sendall(f"{SCHEDULER if is_scheduler else os.environ['RANK_ID']} {os.getpid()}\n".encode())
+    code = run_command()
+    sys.stdout.flush()
+    # Reported now, since MindSpore's own shutdown may wait for ranks that will never come.
+    connection.sendall(f"{code}\n".encode())
+    connection.detach()  # open until the process is gone
+    return code
+
+
+if __name__ == "__main__":
+    sys.exit(main())
