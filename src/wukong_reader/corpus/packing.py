@@ -101,10 +101,12 @@ def _write_shards(out: Path, listing: Listing, numbers: list[int], job: Job, wor
     ):
         converted = zip(sources, outcomes, strict=True)
         for number, size in sizes.items():
-            _write_one(out, number, islice(converted, size), advance)
+            _write_one(out, number, islice(converted, size), job.image_size, advance)
 
 
-def _write_one(out: Path, number: int, files: Iterable[tuple[Source, Outcome]], advance: Callable[[], None]) -> None:
+def _write_one(
+    out: Path, number: int, files: Iterable[tuple[Source, Outcome]], image_size: int, advance: Callable[[], None]
+) -> None:
     text_sources: set[str] = set()
     failures = []
     excluded = empty = 0
@@ -123,7 +125,7 @@ def _write_one(out: Path, number: int, files: Iterable[tuple[Source, Outcome]], 
             advance()
 
     clear_shard(out, number)
-    shard = write_shard(out, shard_name(number), records())
+    shard = write_shard(out, shard_name(number), records(), image_size)
     receipt = Receipt(shard=shard, text_sources=sorted(text_sources), excluded=excluded, empty=empty, failures=failures)
     receipt.save(out / (shard.name + RECEIPT))
 

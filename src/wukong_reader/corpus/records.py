@@ -8,7 +8,10 @@ from functools import partial
 
 from PIL import Image
 
+from wukong_reader.documents.limits import check_count
 from wukong_reader.page import Page, Word
+
+MAX_PAGE_BYTES = 3_000_000  # with its picture, a page has to fit in one MindRecord block
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +39,9 @@ def encode(name: str, page: Page, image_size: int) -> Record:
     }
     text = json.dumps(content, ensure_ascii=False, separators=(",", ":"), default=lambda number: number.item())
     image = _png(page.load_image(), image_size) if page.load_image else b""
-    return Record(name, gzip.compress(text.encode(errors="surrogatepass"), compresslevel=6, mtime=0), image)
+    packed = gzip.compress(text.encode(errors="surrogatepass"), compresslevel=6, mtime=0)
+    check_count(name, "the page", len(packed), "bytes of compressed words", MAX_PAGE_BYTES)
+    return Record(name, packed, image)
 
 
 def decode(page: bytes, image: bytes) -> tuple[str, Page]:

@@ -11,48 +11,44 @@ import sqlite3
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
+from itertools import chain, islice
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO, NamedTuple
 
 from wukong_reader.corpus.manifest import DATA, DATABASE, OFFSETS, Shard, damaged, unreadable
-from wukong_reader.corpus.records import Record
+from wukong_reader.corpus.records import MAX_PAGE_BYTES, Record
 from wukong_reader.errors import ModelError
 
 SCHEMA = {"name": {"type": "string"}, "image": {"type": "bytes"}, "page": {"type": "bytes"}}
 _ENTRY = struct.Struct("<QIII")  # where the image starts, its length, the page's length, their checksum
 _PREFIX = 8  # MindRecord puts a length before each row, and before each of its byte fields in the order of their names
 _ROWS_PER_WRITE = 64
+# MindDataset opens shards together only if their header and block sizes agree, so neither follows a shard's content.
+# MindSpore's defaults would pad even a tiny shard to 48 MB.
+_HEADER_BYTES = 1 << 21
+_MAX_BLOCKS = _HEADER_BYTES // 256  # the header describes each block in under 256 bytes
 
 
-class _Row(NamedTuple):
-    name: str
-    image_bytes: int
-    page_bytes: int
-    checksum: int
-
-
-def write_shard(folder: Path, name: str, records: Iterable[Record]) -> Shard:
+def write_shard(folder: Path, name: str, records: Iterable[Record], image_size: int) -> Shard:
     """Write the shard's files in place, since MindRecord cannot be renamed, and read every record back."""
-    rows: list[_Row] = []
+    rows: list[tuple[int, int, int]] = []
     digest = hashlib.sha256()
     paths = {suffix: folder / (name + suffix) for suffix in (DATA, DATABASE, OFFSETS)}
-    # MindRecord wants its block sizes before the first row, and a shard of long PDFs may not fit in memory.
-    with TemporaryFile(dir=folder) as spool:
-        for record in records:
-            checksum = _checksum(len(rows), record.image, record.page)
-            rows.append(_Row(record.name, len(record.image), len(record.page), checksum))
-            for part in (record.image, record.page):
-                spool.write(part)
-                digest.update(part)
-        if not rows:
-            return Shard(name=name, pages=0, digest=digest.hexdigest(), sizes={})
-        header, block = _block_sizes(rows)
-        spool.seek(0)
-        _write_mindrecord(paths[DATA], rows, spool, header, block)
-    starts = _starts(paths[DATABASE], header, block)
-    paths[OFFSETS].write_bytes(b"".join(_ENTRY.pack(start, *row[1:]) for start, row in zip(starts, rows, strict=True)))
+    block = 1 << (MAX_PAGE_BYTES + 4 * image_size**2).bit_length()
+
+    def batches() -> Iterator[list[Record]]:
+        remaining = iter(records)
+        while batch := list(islice(remaining, _ROWS_PER_WRITE)):
+            for record in batch:
+                rows.append((len(record.image), len(record.page), _checksum(len(rows), record.image, record.page)))
+                digest.update(record.image + record.page)
+            yield batch
+
+    _write_mindrecord(paths[DATA], batches(), block)
+    if not rows:
+        return Shard(name=name, pages=0, digest=digest.hexdigest(), sizes={})
+    starts = _starts(paths[DATABASE], block)
+    paths[OFFSETS].write_bytes(b"".join(_ENTRY.pack(start, *row) for start, row in zip(starts, rows, strict=True)))
     for path in paths.values():
         shutil.copymode(paths[OFFSETS], path)  # MindSpore makes its files private, whatever the umask
         with path.open("rb") as written:
@@ -90,42 +86,37 @@ def _read(path: Path, start: int, count: int) -> bytes:
         raise unreadable(path, error) from error
 
 
-def _block_sizes(rows: list[_Row]) -> tuple[int, int]:
-    """The sizes of the header and of a block. MindSpore's defaults would pad even a tiny shard to 48 MB."""
-    sizes = [4 * len(row.name) + row.image_bytes + row.page_bytes + 64 for row in rows]
-    block = _power_of_two(max(4 * max(sizes), sum(sizes) // 64))
-    blocks = 2 * sum(sizes) // block + 2
-    return _power_of_two(4096 + 512 * blocks), block
-
-
-def _power_of_two(least: int) -> int:
-    """Within the range that MindRecord allows for both sizes."""
-    return 1 << min(max(least.bit_length(), 15), 27)
-
-
-def _write_mindrecord(path: Path, rows: list[_Row], spool: IO[bytes], header: int, block: int) -> None:
+def _write_mindrecord(path: Path, batches: Iterator[list[Record]], block: int) -> None:
+    first = next(batches, None)
+    if first is None:
+        return
     from mindspore.mindrecord import FileWriter  # 400 MB that readers and workers do without
 
-    try:
+    with _writing(path):
         writer = FileWriter(str(path), overwrite=True)
-        writer.set_header_size(header)
+        writer.set_header_size(_HEADER_BYTES)
         writer.set_page_size(block)
         writer.add_schema(SCHEMA, "Wukong-Reader pages")
-        for first in range(0, len(rows), _ROWS_PER_WRITE):
-            writer.write_raw_data(
-                [
-                    {"name": row.name, "image": spool.read(row.image_bytes), "page": spool.read(row.page_bytes)}
-                    for row in rows[first : first + _ROWS_PER_WRITE]
-                ]
-            )
+    for batch in chain([first], batches):
+        with _writing(path):
+            writer.write_raw_data([{field: getattr(record, field) for field in SCHEMA} for record in batch])
+        if path.stat().st_size > _MAX_BLOCKS * block:
+            raise ModelError(f"{path}: has grown too large for one shard; pack with a smaller --shard-size")
+    with _writing(path):
         writer.commit()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # MindRecord's own exceptions and the native library's have no common base.
         cause = " ".join(str(error).replace("---", "").partition("- C++ Call Stack")[0].split())
         raise ModelError(f"{path}: cannot be written: {cause}") from error
 
 
-def _starts(database: Path, header: int, block: int) -> Iterator[int]:
+def _starts(database: Path, block: int) -> Iterator[int]:
     """Where each row's first field begins, from MindRecord's own index."""
     with closing(sqlite3.connect(f"{database.absolute().as_uri()}?immutable=1", uri=True)) as index:
         for number, offset in index.execute("SELECT PAGE_ID_BLOB, PAGE_OFFSET_BLOB FROM INDEXES ORDER BY ROW_ID"):
-            yield header + number * block + offset + 2 * _PREFIX
+            yield _HEADER_BYTES + number * block + offset + 2 * _PREFIX
