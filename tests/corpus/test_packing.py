@@ -1,7 +1,9 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -117,6 +119,15 @@ def test_a_killed_run_goes_on_from_its_finished_shards(scans, out, tmp_path):
     assert snapshot(out, "shard-000000*") == finished
     assert snapshot(out).keys() == snapshot(tmp_path / "whole").keys()
     assert Corpus(out).digest == Corpus(tmp_path / "whole").digest
+
+
+def test_a_full_disk_stops_the_run_until_there_is_room(scans, out, monkeypatch):
+    free = iter([10**9, 10**6])
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(total=10**12, free=next(free)))
+        with pytest.raises(ModelError, match="shard-000001.mindrecord: the disk is full"):
+            run(scans, out)
+    assert run(scans, out).pages == 5
 
 
 def test_a_finished_corpus_is_left_alone_and_a_lost_shard_is_made_again(scans):

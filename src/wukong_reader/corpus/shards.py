@@ -98,12 +98,20 @@ def _write_mindrecord(path: Path, batches: Iterator[list[Record]], block: int) -
         writer.set_page_size(block)
         writer.add_schema(SCHEMA, "Wukong-Reader pages")
     for batch in chain([first], batches):
+        _check_room(path, sum(len(record.image) + len(record.page) for record in batch), block)
         with _writing(path):
             writer.write_raw_data([{field: getattr(record, field) for field in SCHEMA} for record in batch])
         if path.stat().st_size > _MAX_BLOCKS * block:
             raise ModelError(f"{path}: has grown too large for one shard; pack with a smaller --shard-size")
     with _writing(path):
         writer.commit()
+
+
+def _check_room(path: Path, content: int, block: int) -> None:
+    """MindRecord's writer can crash the process when a write fails, so a full disk has to be seen coming."""
+    usage = shutil.disk_usage(path.parent)
+    if usage.total and usage.free < _HEADER_BYTES + 2 * (content + block):  # some mounts report no size at all
+        raise ModelError(f"{path}: the disk is full; make room, and repeat the command to go on")
 
 
 @contextmanager
