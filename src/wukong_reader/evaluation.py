@@ -9,10 +9,11 @@ from typing import Any
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.documents.builtin_ocr import recognise_page
 from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.errors import InputError
+from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document
 from wukong_reader.progress import tracked
 from wukong_reader.recipe import resolve_profile, with_overrides
+from wukong_reader.settings import Profile, Recipe
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +32,10 @@ def evaluate(
     # The layout of the training data says nothing about this set's.
     recipe = with_overrides(folder.description.recipe, {"data.format": None, **(settings or {})})
     machine = resolve_profile(profile, settings)
+    if folder.description.task == "pretrain":
+        if from_scans:
+            raise SettingsError("--from-scans: is for models with a task; pack the scans to score this one on them")
+        return _score_pretraining(folder, recipe, machine, Path(data), split)
     dataset = Dataset(data, recipe.data)
     documents = dataset.split(split)
     if "all" in dataset.splits and split != "val":
@@ -56,6 +61,19 @@ def evaluate(
         "boxes": "line" if from_scans and recipe.data.boxes == "entity" else recipe.data.boxes,
     }
     return scores
+
+
+def _score_pretraining(folder: ModelFolder, recipe: Recipe, machine: Profile, data: Path, split: str) -> dict[str, Any]:
+    from wukong_reader.engine import runtime
+    from wukong_reader.engine.model import Model
+    from wukong_reader.training import probe
+    from wukong_reader.training.unlabelled import pages_of_split
+
+    pages = pages_of_split(data, split, recipe)
+    model = Model.load(folder, runtime.start(machine), recipe)
+    scores = probe.score(model, (pages[index] for index in tracked(range(len(pages)), "scoring")))
+    protocol = {"task": "pretrain", "split": split, "pages": len(pages), "pages_a_contrast": probe.PAGES}
+    return scores | {"protocol": protocol}
 
 
 def _scanned(document: Document) -> Document:

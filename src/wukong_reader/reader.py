@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 from wukong_reader.documents.load import load_document
 from wukong_reader.engine.folder import ModelFolder
+from wukong_reader.errors import ModelError
 from wukong_reader.recipe import resolve_profile
 from wukong_reader.results import Result
 
@@ -24,6 +25,8 @@ class Reader:
     @classmethod
     def load(cls, folder: str | Path, *, profile: str | Path | None = None) -> Self:
         stored, machine = ModelFolder(folder), resolve_profile(profile)
+        if stored.description.task == "pretrain":
+            raise ModelError(f"{folder}: is only pre-trained; give it to `wukong train --model` to teach it a task")
         if stored.description.boxes == "entity":
             log.warning("%s: was trained on gold entity boxes, which no OCR gives; expect worse fields", folder)
 

@@ -33,7 +33,10 @@ def shipped_profiles() -> dict[str, Path]:
 
 
 def resolve_recipe(
-    model: str | ModelSettings | None, config: str | Path | None = None, overrides: Mapping[str, Any] | None = None
+    model: str | ModelSettings | None,
+    config: str | Path | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    task: str | None = None,
 ) -> Recipe:
     """`model` is a size's name, or the settings of an earlier run's model, whose shapes then stand."""
     configured = _read_settings(config, shipped_recipes(), Recipe) if config else {}
@@ -42,10 +45,17 @@ def resolve_recipe(
     sizes = model_sizes()
     if name not in sizes:
         raise SettingsError(f"{name}: is neither a model folder nor one of {', '.join(sizes)}")
-    values = _read_settings(sizes[name], {}, Recipe) | configured
+    values = _size_settings(sizes[name], task) | configured
     if isinstance(model, ModelSettings):
         values |= flatten(model.model_dump(exclude={"dropout"}), "model.")
     return _validated(Recipe, values | overridden | {"model.name": name})
+
+
+def _size_settings(path: Path, task: str | None) -> dict[str, Any]:
+    """A size's file may hold, under `tasks`, settings that apply to one task alone."""
+    content = yaml.safe_load(read_text(path))
+    for_task = content.pop("tasks", {}).get(task, {})
+    return flatten(content) | flatten(for_task)
 
 
 def with_overrides(recipe: Recipe, overrides: Mapping[str, Any]) -> Recipe:

@@ -23,3 +23,8 @@ train:
   new_rate_factor: 5
   bias_rate_factor: 100
   freeze: [words, boxes, image]
+pretrain: {roi_width: 256}
+tasks:
+  pretrain:
+    data: {lengths: [256]}
+    train: {batch_size: 4, learning_rate: 1.0e-4, freeze: []}

@@ -14,3 +14,8 @@ train:
   learning_rate: 2.0e-3
   bias_rate_factor: 10
   freeze: [boxes]
+pretrain: {roi_width: 32, trc_width: 32, trc_lines: 32}
+tasks:
+  pretrain:
+    data: {lengths: [192]}
+    train: {freeze: []}

@@ -23,3 +23,7 @@ train:
   new_rate_factor: 10
   bias_rate_factor: 200
   freeze: [words, boxes, image]
+tasks:
+  pretrain:
+    data: {lengths: [512]}
+    train: {batch_size: 4, freeze: []}

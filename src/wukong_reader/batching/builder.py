@@ -1,7 +1,7 @@
 """The one builder of encoder inputs, for training and for reading."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image
@@ -54,25 +54,36 @@ class BatchBuilder:
     def length_for(self, window: Window) -> int:
         return min(length for length in self.data.lengths if length >= len(window.seen) + 2)
 
-    def tokenise(self, page: Page) -> TokenisedPage:
-        """`page` is upright."""
-        texts = [word.text for word in page.words]
-        token_ids, word_of = self.vocabulary.encode(texts)
+    def tokenise(self, page: Page, hidden: np.ndarray | None = None) -> TokenisedPage:
+        """`page` is upright. Words that are `hidden` [W] keep their tokens, and have zeros for all else.
+
+        The other words are placed as if the hidden ones were not there, or their lines and gaps would give them away.
+        """
+        token_ids, word_of = self.vocabulary.encode([word.text for word in page.words])
         starts_word = np.diff(word_of, prepend=-1) != 0
+        shown = np.arange(len(page.words)) if hidden is None else np.flatnonzero(~hidden)
+        tokens = {"token_ids": token_ids}
+        for name, values in self._places(replace(page, words=tuple(page.words[index] for index in shown))).items():
+            by_word = np.zeros((len(page.words), *values.shape[1:]), np.int32)
+            by_word[shown] = values
+            tokens[name] = by_word[word_of]
+        if "buckets" in tokens:
+            # Only a word's first token gets them, which also tells the model where words begin.
+            tokens["buckets"] *= starts_word[:, None]
+        return TokenisedPage(tokens, word_of, starts_word, self.windows(len(token_ids)))
+
+    def _places(self, page: Page) -> Arrays:
+        """What the model knows of each word besides its tokens, each [W, ...]."""
         layout = PageLayout.of(page)
         boxes = layout.word_boxes if self.data.boxes == "word" else layout.line_boxes[layout.line_of]
-        tokens = {
-            "token_ids": token_ids,
-            "boxes": layout.on_grid(boxes)[word_of],
-            "lines": (layout.line_of[word_of] - NO_LINE).astype(np.int32),
-            "neighbours": (layout.neighbours[layout.line_of][word_of] - NO_LINE).astype(np.int32),
+        places = {
+            "boxes": layout.on_grid(boxes),
+            "lines": layout.line_of - NO_LINE,
+            "neighbours": layout.neighbours[layout.line_of] - NO_LINE,
         }
         buckets = [geometry_buckets(layout)] if self.model.local_geometry else []
-        buckets += [shape_buckets(texts, layout)] if self.model.word_shape else []
-        if buckets:
-            # Only a word's first token gets them, which also tells the model where words begin.
-            tokens["buckets"] = np.hstack(buckets)[word_of] * starts_word[:, None]
-        return TokenisedPage(tokens, word_of, starts_word, self.windows(len(token_ids)))
+        buckets += [shape_buckets([word.text for word in page.words], layout)] if self.model.word_shape else []
+        return places | ({"buckets": np.hstack(buckets)} if buckets else {})
 
     def picture(self, page: Page) -> np.ndarray | None:
         """[3, S, S] in bytes."""

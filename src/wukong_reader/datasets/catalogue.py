@@ -24,6 +24,10 @@ FORMATS = {
 }
 
 
+def is_dataset(root: Path) -> bool:
+    return any(reader.recognise(root) for reader in FORMATS.values())
+
+
 class Dataset:
     def __init__(self, root: str | Path, settings: DataSettings) -> None:
         self.root, self.settings = Path(root), settings
@@ -41,8 +45,8 @@ class Dataset:
         documents = self._read("train")
         if "val" in self.splits:
             return documents, self._read("val", may_be_empty=True)
-        # Chosen by name, so that a page stays held out whatever the seed, and as the set grows.
-        ranked = sorted(documents, key=lambda document: _digest(PurePath(document.file).stem))
+        # Chosen by name, so that a page stays held out whatever the seed, and mostly as the set grows.
+        ranked = sorted(documents, key=_rank)
         count = int(len(ranked) * self.settings.validation)
         return ranked[count:], ranked[:count]
 
@@ -70,5 +74,7 @@ class Dataset:
         return [doc.with_entities([e for e in doc.entities if e.label != background]) for doc in documents]
 
 
-def _digest(name: str) -> bytes:
-    return hashlib.sha256(name.encode(errors="replace")).digest()
+def _rank(document: Document) -> list[bytes]:
+    """The whole name breaks ties: lines of a JSON Lines file that name no image all have that file's stem."""
+    path = PurePath(document.file)
+    return [hashlib.sha256(name.encode(errors="replace")).digest() for name in (path.stem, path.name)]

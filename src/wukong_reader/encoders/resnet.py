@@ -14,6 +14,11 @@ class Shape(NamedTuple):
     stem: int = 64
     inner: int = 64  # channels inside the first stage's blocks
 
+    @property
+    def channels(self) -> list[int]:
+        """Of each stage's output."""
+        return [self.stem * (4 if self.bottleneck else 1) << stage for stage in range(4)]
+
 
 SHAPES = {
     "tiny": Shape((1, 1, 1, 1), stem=8, inner=8),
@@ -61,7 +66,7 @@ class ResNet(nn.Cell):
         super().__init__()
         self.conv1, self.bn1 = Convolution(3, shape.stem, 7, 2), FrozenBatchNorm(shape.stem)
         self.pool = ops.MaxPool(3, 2, "valid")
-        self.channels = [shape.stem * (4 if shape.bottleneck else 1) << stage for stage in range(4)]
+        self.channels = shape.channels
         stages, inputs = [], shape.stem
         for stage, (depth, outputs) in enumerate(zip(shape.depths, self.channels, strict=True)):
             blocks = []

@@ -1,5 +1,7 @@
 """The Wukong-Reader encoder: an image stream and a text stream, then fusion layers over both."""
 
+from typing import Any
+
 import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
@@ -27,14 +29,14 @@ class ImageEncoder(nn.Cell):
         self.mean = Tensor(np.reshape(IMAGENET_MEAN, (1, 3, 1, 1)) * 255, ms.float32)
         self.spread = Tensor(np.reshape(IMAGENET_SPREAD, (1, 3, 1, 1)) * 255, ms.float32)
 
-    def construct(self, image: Tensor) -> tuple[Tensor, Tensor]:
-        """[B, 3, S, S] in bytes -> tokens [B, 49, H], and the map [B, C, s, s] that they are pooled from."""
+    def construct(self, image: Tensor) -> tuple[Tensor, Tensor, list[Tensor]]:
+        """[B, 3, S, S] in bytes -> tokens [B, 49, H], the map [B, C, s, s] behind them, and the backbone's stages."""
         stages = self.backbone((image.astype(ms.float32) - self.mean) / self.spread)
         maps = stages[-1] if self.pyramid is None else self.pyramid(stages)
         cell = maps.shape[-1] // GRID
         pooled = maps if cell == 1 else ops.AvgPool(cell, cell)(maps)
         tokens = self.projection(pooled.reshape(maps.shape[0], -1, IMAGE_TOKENS).transpose(0, 2, 1))
-        return tokens.astype(ms.float32), maps
+        return tokens.astype(ms.float32), maps, stages
 
 
 # Constants of the graph. Written in it, long lists would be unrolled item by item, past the compiler's depth limit.
@@ -51,8 +53,8 @@ def _is_image(length: int) -> Tensor:
 class WukongEncoder(nn.Cell):
     """Takes the arrays of `BatchBuilder`, and `noise` [B, L + 49] when training.
 
-    Returns `tokens` [B, L, H], `pooled` [B, H], `visual` [B, 49, H] and `maps`, and from before fusion
-    `text_stream` [B, L, H] and `image_stream` [B, 49, H].
+    Returns `tokens` [B, L, H], `pooled` [B, H], `visual` [B, 49, H] and `maps`; from before fusion
+    `text_stream` [B, L, H], `image_stream` [B, 49, H] and the backbone's four `stages`; and `word_table` [V, H].
     """
 
     def __init__(self, settings: ModelSettings) -> None:
@@ -78,7 +80,7 @@ class WukongEncoder(nn.Cell):
         cells = [[edges[x], edges[y], edges[x + 1], edges[y + 1]] for y in range(GRID) for x in range(GRID)]
         self.cell_boxes = Tensor([cells], ms.int32)  # [1, 49, 4]
 
-    def construct(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+    def construct(self, batch: dict[str, Tensor]) -> dict[str, Any]:
         rows, length = batch["token_ids"].shape
         drawn = batch.get("noise")
         noise = self.dropout(drawn)
@@ -96,7 +98,7 @@ class WukongEncoder(nn.Cell):
             text = self.layers[index](text, text_bias, text_noise)
         text = text.reshape(rows, length, self.width)
 
-        image, maps = self.image(batch["image"])
+        image, maps, stages = self.image(batch["image"])
         placed = image + (self.boxes(self.cell_boxes) + self.positions[:IMAGE_TOKENS] + self.image_segment)
         placed = dropout(self.image_norm(placed.reshape(-1, self.width)), image_noise, 1)
 
@@ -111,6 +113,8 @@ class WukongEncoder(nn.Cell):
             "maps": maps,
             "text_stream": text,
             "image_stream": image,
+            "stages": stages,
+            "word_table": self.words,
         }
 
     def _bias(self, batch: dict[str, Tensor]) -> Tensor:
@@ -126,7 +130,5 @@ class WukongEncoder(nn.Cell):
             neighbours = ops.concat([batch["neighbours"], ops.zeros((rows, IMAGE_TOKENS, 4), ms.int32)], 1)
             terms.append(self.polar_bias(boxes, lines, neighbours, _is_image(length)))
         visible = ops.concat([batch["mask"], ops.tile(batch["has_image"].reshape(rows, 1), (1, IMAGE_TOKENS))], 1)
-        mask = ((1 - visible) * MASKED).reshape(rows, 1, 1, total)
-        if not terms:
-            return ops.broadcast_to(mask, (rows, self.heads, total, total))
-        return ops.addn(terms).transpose(0, 3, 1, 2) + mask
+        mask = ops.broadcast_to(((1 - visible) * MASKED).reshape(rows, 1, 1, total), (rows, self.heads, total, total))
+        return ops.addn(terms).transpose(0, 3, 1, 2) + mask if terms else mask

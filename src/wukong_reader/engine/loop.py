@@ -51,7 +51,7 @@ def run(
             advance(f"loss {report.losses['loss']:.3f}")
             if (done % validate_every == 0 or done == steps.stop) and (scores := validate()):
                 line["validation"] = scores
-                log.info("step %d, held out: %s", done, ", ".join(f"{k} {v:.3f}" for k, v in scores.items()))
+                log_scores(done, scores)
             write(line)
 
             scaling_down = report.loss_scale > 1 and math.isfinite(report.losses["loss"])
@@ -72,6 +72,11 @@ def run(
     if bad_steps:
         raise WukongError(f"the loss or its gradient was not finite in the last {bad_steps} steps")
     return scores
+
+
+def log_scores(step: int, scores: dict[str, float]) -> None:
+    if scores:
+        log.info("step %d, held out: %s", step, ", ".join(f"{name} {value:.3f}" for name, value in scores.items()))
 
 
 def _described(report: StepReport) -> dict[str, Any]:

@@ -16,8 +16,8 @@ from wukong_reader.errors import ModelError
 from wukong_reader.page import Document, Page
 from wukong_reader.results import Reason, Result
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks import TASKS
-from wukong_reader.tasks.task import PageOutputs
+from wukong_reader.tasks import OBJECTIVES
+from wukong_reader.tasks.task import PageOutputs, Task
 
 
 class Network(nn.Cell):
@@ -26,7 +26,7 @@ class Network(nn.Cell):
         self.encoder, self.head = encoder, head
 
     def construct(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
-        return self.head(self.encoder(batch))
+        return self.head(self.encoder(batch), batch)
 
 
 class Compiled:
@@ -49,20 +49,29 @@ class Compiled:
 class Model:
     def __init__(self, task: str, recipe: Recipe, labels: Sequence[str], vocabulary: Vocabulary, runtime: Runtime):
         self.recipe, self.runtime = recipe, runtime
-        self.task = TASKS[task](recipe, labels)
+        self.objective = OBJECTIVES[task](recipe, labels)
         self.builder = BatchBuilder(vocabulary, recipe.model, recipe.data)
-        self.network = Network(ENCODERS[recipe.model.family](recipe.model), self.task.head())
+        self.network = Network(ENCODERS[recipe.model.family](recipe.model), self.objective.head())
         runtime.prepare(self.network)
         self.forward = Compiled(self.network)
 
     @classmethod
     def load(cls, folder: ModelFolder, runtime: Runtime, recipe: Recipe | None = None) -> "Model":
         described = folder.description
-        if described.task not in TASKS:
+        if described.task not in OBJECTIVES:
             raise ModelError(f"{folder.path}: its task, {described.task}, is unknown to this release")
         model = cls(described.task, recipe or described.recipe, described.labels, folder.vocabulary(), runtime)
         fill(model.network, folder.weights(), folder.path)
         return model
+
+    @property
+    def task(self) -> Task:
+        if not isinstance(self.objective, Task):
+            raise ModelError(f"a {self.objective.name} model gives no results; fine-tune it first")
+        return self.objective
+
+    def outputs(self, rows: Sequence[Arrays]) -> Arrays:
+        return {name: values.asnumpy() for name, values in self.forward(stack_rows(rows)).items()}
 
     def weights(self) -> Arrays:
         return {name: parameter.asnumpy() for name, parameter in stored_parameters(self.network).items()}
@@ -76,6 +85,6 @@ class Model:
         tokenised, picture = self.builder.tokenise(page), self.builder.picture(page)
         rows = []
         for window in tokenised.windows:
-            batch = stack_rows([self.builder.row(tokenised, window, picture, self.builder.length_for(window))])
-            rows.append({name: values.asnumpy()[0] for name, values in self.forward(batch).items()})
+            row = self.builder.row(tokenised, window, picture, self.builder.length_for(window))
+            rows.append({name: values[0] for name, values in self.outputs([row]).items()})
         return tokenised, rows

@@ -10,7 +10,9 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, communication, nn, ops
 
+from wukong_reader.encoders.resnet import BasicBlock, Bottleneck
 from wukong_reader.errors import SettingsError, WukongError
+from wukong_reader.layers.all_ranks import AllRanks
 from wukong_reader.layers.convolution import Convolution
 from wukong_reader.layers.transformer import TransformerLayer
 from wukong_reader.settings import Profile
@@ -43,8 +45,10 @@ class Runtime:
                 cell.unfolded = self.device == "CPU"
             if self.profile.precision == "fp16" and isinstance(cell, nn.Dense | Convolution):
                 cell.to_float(ms.float16)
-            if self.profile.recompute and isinstance(cell, TransformerLayer):
+            if self.profile.recompute and isinstance(cell, TransformerLayer | BasicBlock | Bottleneck):
                 cell.recompute()
+            if isinstance(cell, AllRanks):
+                cell.join(self.rank, self.ranks, can_gather=self.device == "Ascend")
 
     def __str__(self) -> str:
         return self.device if self.ranks == 1 else f"{self.ranks} x {self.device} (rank {self.rank})"

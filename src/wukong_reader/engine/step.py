@@ -115,7 +115,7 @@ class Trainer:
 
     def step(self, batches: Sequence[Arrays]) -> StepReport:
         """Each loss is its sum over all batches and ranks, divided by its count over them: 0 if there is none."""
-        task, runtime = self.model.task, self.model.runtime
+        task, runtime = self.model.objective, self.model.runtime
         counts = np.maximum(runtime.sum_over_ranks(np.sum([task.loss_counts(batch) for batch in batches], axis=0)), 1)
         weights, scale = np.array(list(task.loss_weights.values())), float(self.update.scale_sense.asnumpy())
         factors = Tensor(weights / counts * scale, ms.float32)

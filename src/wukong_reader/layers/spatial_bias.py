@@ -42,7 +42,8 @@ class RelativeBias(nn.Cell):
     def construct(self, positions: Tensor, boxes: Tensor) -> Tensor:
         """positions [1, L], boxes [B, L, 4]"""
         x0, _, _, y1 = ops.unstack(boxes, -1)
-        return self.x(x0) + self.y(y1) + self.order(positions)
+        across = self.x(x0)
+        return across + self.y(y1) + ops.broadcast_to(self.order(positions), across.shape)
 
 
 class PolarBias(nn.Cell):

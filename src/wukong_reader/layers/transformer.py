@@ -39,13 +39,43 @@ def _normal_below(values: Tensor) -> Tensor:
     return ops.sigmoid(values * ((square * -0.000703034 + 0.07401130) * square + 1.5950158))
 
 
+class Attend(nn.Cell):
+    """softmax(query key' + bias) value, over [B, heads, L, D]. Returns the weights too, for the gradient alone.
+
+    The gradient is written out so that no [L, L] tensor is summed or broadcast. On a CPU, MindSpore does both
+    slowly, and keeps 16 bytes of indices for every element that an operator broadcasts to.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.times = ops.BatchMatMul()
+        self.times_transposed = ops.BatchMatMul(transpose_b=True)
+        self.transposed_times = ops.BatchMatMul(transpose_a=True)
+
+    def construct(self, query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
+        weights = ops.softmax(self.times_transposed(query, key).astype(ms.float32) + bias, -1)
+        return self.times(weights.astype(value.dtype), value), weights
+
+    def bprop(
+        self, query: Tensor, key: Tensor, value: Tensor, _: Tensor, out: tuple[Tensor, ...], slopes: tuple[Tensor, ...]
+    ) -> tuple[Tensor, ...]:
+        mixed, weights, slope = out[0], out[1], slopes[0]
+        # Softmax takes from each row's slopes their weighted mean. That is slope . mixed, and rides in one more column.
+        mean = (slope.astype(ms.float32) * mixed.astype(ms.float32)).sum(-1, keepdims=True).astype(slope.dtype)
+        centred = self.times_transposed(ops.concat([slope, -mean], -1), ops.concat([value, ops.ones_like(mean)], -1))
+        of_bias = weights * centred.astype(ms.float32)
+        of_scores = of_bias.astype(query.dtype)
+        of_value = self.transposed_times(weights.astype(slope.dtype), slope)
+        return self.times(of_scores, key), self.transposed_times(of_scores, query), of_value, of_bias
+
+
 class Attention(nn.Cell):
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads, self.head_width = heads, width // heads
         self.scale = self.head_width**-0.5
         self.query, self.key, self.value, self.output = (dense(width, width) for _ in range(4))
-        self.match = ops.BatchMatMul(transpose_b=True)
+        self.attend = Attend()
 
     def construct(self, hidden: Tensor, bias: Tensor) -> Tensor:
         """bias [B, heads, L, L] holds the spatial terms and the padding mask."""
@@ -53,8 +83,7 @@ class Attention(nn.Cell):
         query = (self.query(hidden) * self.scale).reshape(shape).transpose(0, 2, 1, 3)
         key = self.key(hidden).reshape(shape).transpose(0, 2, 1, 3)
         value = self.value(hidden).reshape(shape).transpose(0, 2, 1, 3)
-        weights = ops.softmax(self.match(query, key).astype(ms.float32) + bias, -1)
-        mixed = ops.bmm(weights.astype(value.dtype), value)
+        mixed, _ = self.attend(query, key, value, bias)
         return self.output(mixed.transpose(0, 2, 1, 3).reshape(hidden.shape))
 
 

@@ -23,7 +23,7 @@ class TagHead(nn.Cell):
         super().__init__()
         self.tagger = dense(width, tags)
 
-    def construct(self, encoding: dict[str, Tensor]) -> dict[str, Tensor]:
+    def construct(self, encoding: dict[str, Tensor], _: dict[str, Tensor]) -> dict[str, Tensor]:
         return {"tag_logits": self.tagger(encoding["tokens"])}
 
     def losses(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:

@@ -1,7 +1,7 @@
 """What the engine asks of a task. A task knows encodings and batches, and no encoder by name."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, runtime_checkable
 
 import numpy as np
 from mindspore import nn
@@ -15,24 +15,32 @@ from wukong_reader.settings import Recipe
 PageOutputs = tuple[TokenisedPage, list[Arrays]]  # the head's outputs for each of a page's windows
 
 
-class Task(Protocol):
+class Objective(Protocol):
+    """Enough to train."""
+
     name: ClassVar[str]
-    headline: ClassVar[tuple[str, ...]]  # the scores that validation logs
     labels: Sequence[str]
     loss_weights: dict[str, float]
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None: ...
 
-    @staticmethod
-    def labels_in(documents: Sequence[Document]) -> list[str]: ...
-
     def head(self) -> nn.Cell:
-        """`head(encoding)` gives a dict of outputs; `head.losses(encoding, batch)` gives each loss's sum, [K]."""
-
-    def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays: ...
+        """`head(encoding, batch)` gives a dict of outputs, and `head.losses(encoding, batch)` each loss's sum, [K]."""
 
     def loss_counts(self, batch: Arrays) -> np.ndarray:
         """[K]: how many terms each sum has. The engine adds them up over devices before it divides."""
+
+
+@runtime_checkable
+class Task(Objective, Protocol):
+    """An objective that learns from labels, and whose outputs are results."""
+
+    headline: ClassVar[tuple[str, ...]]  # the scores that validation logs
+
+    @staticmethod
+    def labels_in(documents: Sequence[Document]) -> list[str]: ...
+
+    def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays: ...
 
     def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result: ...
 

@@ -30,7 +30,8 @@ def train(
         raise SettingsError("--resume and --overwrite exclude each other")
     is_size = model is None or (isinstance(model, str) and model in model_sizes())
     parent = None if is_size or not Path(str(model)).exists() else ModelFolder(str(model))
-    recipe = resolve_recipe(parent.description.recipe.model if parent else model and str(model), config, settings)
+    start = parent.description.recipe.model if parent else None if model is None else str(model)
+    recipe = resolve_recipe(start, config, settings, task)
     machine = resolve_profile(profile, settings)
     _check_folder(folder, resume, overwrite)
     if resume and (folder / DESCRIPTION).exists() and not (folder / CHECKPOINT).exists():

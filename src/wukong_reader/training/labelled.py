@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 class LabelledMaterial:
     def __init__(self, task: type[Task], roots: Sequence[Path], settings: DataSettings) -> None:
+        self.digests: list[str] = []
         self.documents: list[Document] = []
         self.held_out: list[Document] = []
         for root in roots:
@@ -40,8 +41,13 @@ class LabelledMaterial:
     def examples(self, model: Model) -> LabelledWindows:
         return LabelledWindows(self.documents, model.builder, model.task.targets)
 
+    def baseline(self, model: Model) -> dict[str, float]:
+        return {}
+
+    def draw(self, model: Model, folder: Path) -> None:
+        """`read --report` shows what a labelled task has learned."""
+
     def validate(self, model: Model) -> dict[str, float]:
-        """Every rank scores all held-out pages, so none waits for another and each page counts once."""
         if not self.held_out:
             return {}
         scores = model.task.score([(gold, model.predict(gold)) for gold in self.held_out])

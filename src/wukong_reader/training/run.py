@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,15 +12,18 @@ import mindspore as ms
 
 from wukong_reader.batching.feed import Feed
 from wukong_reader.encoders.starting_weights import import_weights, resolve_text
-from wukong_reader.encoders.weights import fill
+from wukong_reader.encoders.weights import fill, stored_parameters
 from wukong_reader.engine import runtime as runtimes
-from wukong_reader.engine.folder import CHECKPOINT, LOG, Description, ModelFolder, save_model
+from wukong_reader.engine.folder import CHECKPOINT, LOG, LOSS_CURVES, Description, ModelFolder, save_model
 from wukong_reader.engine.model import Model
 from wukong_reader.errors import SettingsError
 from wukong_reader.recipe import flatten
 from wukong_reader.settings import Profile, Recipe
-from wukong_reader.tasks import TASKS
+from wukong_reader.tasks import OBJECTIVES, TASKS
+from wukong_reader.training import probe
 from wukong_reader.training.labelled import LabelledMaterial
+from wukong_reader.training.material import Material
+from wukong_reader.training.unlabelled import UnlabelledMaterial
 
 log = logging.getLogger(__name__)
 
@@ -34,11 +37,18 @@ def run_training(
     parent: ModelFolder | None,
     resume: bool,
 ) -> None:
-    if task not in TASKS:
-        raise SettingsError(f"{task}: is not one of the tasks {', '.join(TASKS)}")
+    if task not in OBJECTIVES:
+        raise SettingsError(f"{task}: is not one of the tasks {', '.join(OBJECTIVES)}")
     began = time.monotonic()
     runtime = runtimes.start(profile)
-    material = LabelledMaterial(TASKS[task], roots, recipe.data)
+    if profile.ranks not in (None, runtime.ranks):
+        raise SettingsError(
+            f"the profile is for {profile.ranks} devices, and this run has {runtime.ranks}; "
+            "start it with run_scripts/run_distribute_train.sh"
+        )
+    material: Material = (
+        LabelledMaterial(TASKS[task], roots, recipe.data) if task in TASKS else UnlabelledMaterial(roots, recipe)
+    )
     model, sources = _starting_model(task, recipe, material, parent, runtime)
     recipe, settings = model.recipe, model.recipe.train
     feed = Feed(
@@ -57,7 +67,9 @@ def run_training(
     from wukong_reader.engine.step import Trainer
 
     trainer = Trainer(model, steps)
-    checkpoint = Checkpoint(folder / CHECKPOINT, trainer, _identity(model, feed))
+    checkpoint = Checkpoint(folder / CHECKPOINT, trainer, _identity(model, feed, material))
+    baseline = material.baseline(model)
+    loop.log_scores(0, baseline)
     runtime.wait_for_all()  # every rank has checked the folder before rank 0 writes to it
     done = checkpoint.restore() if resume and checkpoint.path.exists() else 0
     if not resume and runtime.rank == 0:
@@ -68,6 +80,7 @@ def run_training(
 
     if runtime.rank == 0:
         facts = {"data": [root.resolve().name for root in roots], "rows": len(feed.examples.lengths), "steps": steps}
+        facts |= {"ranks": runtime.ranks, "profile": profile.model_dump(), "baseline": baseline, "validation": scores}
         description = Description(
             task=task,
             labels=material.labels,
@@ -75,16 +88,27 @@ def run_training(
             boxes=recipe.data.boxes,
             recipe=recipe,
             starting_weights=sources,
-            training=facts | {"ranks": runtime.ranks, "profile": profile.model_dump(), "validation": scores},
+            training=facts,
         )
         save_model(folder, description, model.weights(), model.builder.vocabulary)
         checkpoint.path.unlink(missing_ok=True)
+        _draw_pictures(model, material, folder)
         log.info("saved %s after %.0f s", folder, time.monotonic() - began)
     runtime.wait_for_all()
 
 
+def _draw_pictures(model: Model, material: Material, folder: Path) -> None:
+    from wukong_reader.report.pictures import draw_losses
+
+    for name in (probe.RECONSTRUCTION, probe.ALIGNMENT):  # of a model that this one replaces
+        (folder / name).unlink(missing_ok=True)
+    parts = list(model.objective.loss_weights)
+    draw_losses(folder / LOSS_CURVES, folder / LOG, ["loss", *parts] if len(parts) > 1 else ["loss"])
+    material.draw(model, folder)
+
+
 def _starting_model(
-    task: str, recipe: Recipe, material: LabelledMaterial, parent: ModelFolder | None, runtime: runtimes.Runtime
+    task: str, recipe: Recipe, material: Material, parent: ModelFolder | None, runtime: runtimes.Runtime
 ) -> tuple[Model, list[dict[str, str]]]:
     """The model before its first step, and where its weights came from."""
     text, vocabulary = (
@@ -96,29 +120,41 @@ def _starting_model(
     ms.set_seed(recipe.train.seed)
     model = Model(task, recipe, material.labels, vocabulary, runtime)
     if parent is None:
-        sources = import_weights(model.network.encoder, recipe.model)
+        sources = import_weights(model.network.encoder, recipe.model, model.network.head)
     else:
         earlier = parent.description
-        same_head = (earlier.task, earlier.labels) == (task, material.labels)
-        kept = ("encoder.", "head.") if same_head else ("encoder.",)
-        if not same_head:
-            log.info("%s: taking its encoder; its %s head does not fit, and is left out", parent.path, earlier.task)
-        tensors = {name: value for name, value in parent.weights().items() if name.startswith(kept)}
-        fill(model.network, tensors, parent.path, kept)
+        _fill_from(model, parent, same_job=(earlier.task, earlier.labels) == (task, material.labels))
         sources = [*earlier.starting_weights, {"part": "encoder", "source": parent.path.resolve().name}]
     model.network.init_parameters_data()
     return model, sources
 
 
-def _identity(model: Model, feed: Feed) -> dict[str, Any]:
+def _fill_from(model: Model, parent: ModelFolder, same_job: bool) -> None:
+    """The encoder always carries over. A head's parts do when both models have them for the same task and labels."""
+    tensors, own = parent.weights(), _head_parts(stored_parameters(model.network))
+    theirs = _head_parts(tensors)
+    shared = own & theirs if same_job else set()
+    for fate, parts in (("left out", theirs - shared), ("new", own - shared)):
+        if parts:
+            log.info("%s: %s: %s", parent.path, fate, ", ".join(sorted(part.rstrip(".") for part in parts)))
+    kept = ("encoder.", *shared)
+    fill(model.network, {name: value for name, value in tensors.items() if name.startswith(kept)}, parent.path, kept)
+
+
+def _head_parts(names: Iterable[str]) -> set[str]:
+    return {f"head.{name.split('.')[1]}." for name in names if name.startswith("head.")}
+
+
+def _identity(model: Model, feed: Feed, material: Material) -> dict[str, Any]:
     """What must not change on resume. The number of devices may, as long as a step has the same rows."""
     free = ("train.save_every", "train.batch_size", "model.text.source", "model.image.source")
     settings = {key: value for key, value in flatten(model.recipe.model_dump()).items() if key not in free}
     data = hashlib.sha256(feed.examples.lengths.tobytes() + model.builder.vocabulary.tokenizer.to_str().encode())
     return settings | {
-        "task": model.task.name,
-        "labels": model.task.labels,
+        "task": model.objective.name,
+        "labels": model.objective.labels,
         "rows a step": feed.rows_per_step,
         "precision": model.runtime.profile.precision,
         "the data's digest": data.hexdigest()[:16],
+        "the corpora's digests": material.digests,
     }

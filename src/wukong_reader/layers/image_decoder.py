@@ -1,0 +1,46 @@
+"""From a feature map back to pixels."""
+
+import mindspore as ms
+from mindspore import Tensor, nn, ops
+from mindspore.common.initializer import HeNormal
+
+from wukong_reader.layers.parameters import filled
+
+WIDTHS = (128, 32, 3)
+
+
+class Deconvolution(nn.Cell):
+    """A transposed convolution whose kernel is its stride, on pixels as rows: [N, C] -> [N * stride * stride, O].
+
+    No two pixels' outputs overlap, so it is one matrix product, which is quick and exact on every device.
+    """
+
+    def __init__(self, inputs: int, outputs: int, stride: int, last: bool) -> None:
+        super().__init__()
+        width = stride * stride * outputs
+        self.spread = nn.Dense(inputs, width, "zeros" if last else HeNormal(), has_bias=False)
+        self.bias = filled(0.5 * last, outputs)
+
+    def construct(self, pixels: Tensor) -> Tensor:
+        return ops.bias_add(self.spread(pixels).astype(ms.float32).reshape(-1, self.bias.shape[0]), self.bias)
+
+
+class ImageDecoder(nn.Cell):
+    """Three deconvolutions: [B, C, s, s] at a stride of 4 or 8 -> [B, 3, S, S] in 0..1. It starts out all grey."""
+
+    def __init__(self, channels: int, stride: int) -> None:
+        super().__init__()
+        self.strides = (stride // 4, 2, 2)
+        self.first = Deconvolution(channels, WIDTHS[0], self.strides[0], last=False)
+        self.second = Deconvolution(WIDTHS[0], WIDTHS[1], self.strides[1], last=False)
+        self.third = Deconvolution(WIDTHS[1], WIDTHS[2], self.strides[2], last=True)
+
+    def construct(self, maps: Tensor) -> Tensor:
+        rows, channels, side, _ = maps.shape
+        pixels = maps.transpose(0, 2, 3, 1).reshape(-1, channels)
+        pixels = self.third(ops.relu(self.second(ops.relu(self.first(pixels)))))
+        # Rows run through y, x, then each layer's own y and x. One layer's are folded in at a time.
+        for stride in self.strides:
+            pixels = pixels.reshape(rows * side, side, stride, -1).transpose(0, 2, 1, 3)
+            side = side * stride
+        return pixels.reshape(rows, side, side, -1).transpose(0, 3, 1, 2)
