@@ -1,0 +1,75 @@
+"""The operators in NumPy, written from their definitions, and gradients by finite differences."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+Array = np.ndarray
+STEP = 1e-6  # small enough to cross no kink, and in float64 large enough to leave eight digits
+
+
+def slopes(function: Callable[..., Array], inputs: Sequence[Array], position: int, weights: Array) -> Array:
+    """The gradient of sum(weights * function(*inputs)) for the input at `position`, by central differences."""
+    moved = [values.copy() for values in inputs]
+    gradient = np.empty_like(moved[position])
+    for place, value in np.ndenumerate(inputs[position]):
+        sums = []
+        for shift in (STEP, -STEP):
+            moved[position][place] = value + shift
+            sums.append((function(*moved) * weights).sum())
+        moved[position][place] = value
+        gradient[place] = (sums[0] - sums[1]) / (2 * STEP)
+    return gradient
+
+
+def windows(maps: Array, size: int, stride: int, padding: int = 0) -> Array:
+    """[B, C, H, W] -> [B, C, h, w, size, size]"""
+    padded = np.pad(maps, [(0, 0), (0, 0), (padding, padding), (padding, padding)])
+    return sliding_window_view(padded, (size, size), axis=(2, 3))[:, :, ::stride, ::stride]
+
+
+def convolve(maps: Array, weight: Array, stride: int = 1) -> Array:
+    size = weight.shape[-1]
+    return np.einsum("bchwij,ocij->bohw", windows(maps, size, stride, size // 2), weight)
+
+
+def unfold(maps: Array, size: int, stride: int) -> Array:
+    """[B, C, H, W] -> [B, C, size * size, h * w]"""
+    patches = windows(maps, size, stride, size // 2).transpose(0, 1, 4, 5, 2, 3)
+    return patches.reshape(*maps.shape[:2], size * size, -1)
+
+
+def roi_align(maps: Array, rois: Array, size: int, samples: int) -> Array:
+    """rois [N, 5] are a page's number and x0, y0, x1, y1, with the far edges included. Returns [N, C, size, size]."""
+
+    def shares(start: float, end: float, length: int) -> Array:
+        """[size, length]: each bin's mean, over its samples, of a pixel's weight in linear interpolation."""
+        points = start + (np.arange(size * samples) + 0.5) * (end + 1 - start) / (size * samples)
+        nearness = np.maximum(1 - np.abs(points.clip(0, length - 1)[:, None] - np.arange(length)), 0)
+        return nearness.reshape(size, samples, length).mean(1)
+
+    height, width = maps.shape[2:]
+    return np.stack([shares(y0, y1, height) @ maps[int(n)] @ shares(x0, x1, width).T for n, x0, y0, x1, y1 in rois])
+
+
+def batch_norm(maps: Array, *per_channel: Array) -> Array:
+    scale, shift, mean, variance = (values[:, None, None] for values in per_channel)
+    return (maps - mean) / np.sqrt(variance + 1e-5) * scale + shift
+
+
+def layer_norm(rows: Array, scale: Array, shift: Array) -> Array:
+    return (rows - rows.mean(-1, keepdims=True)) / np.sqrt(rows.var(-1, keepdims=True) + 1e-5) * scale + shift
+
+
+def softmax(logits: Array) -> Array:
+    return np.exp(logits) / np.exp(logits).sum(-1, keepdims=True)
+
+
+def cross_entropy(logits: Array, classes: Array) -> Array:
+    return -np.log(softmax(logits)[np.arange(len(classes)), classes])
+
+
+def first_adamw_step(weight: Array, gradient: Array, rate: float, decay: float) -> Array:
+    """The change in the weight. With bias correction, the first moments are the gradient and its square."""
+    return -rate * (gradient / (np.abs(gradient) + 1e-8) + decay * weight)
