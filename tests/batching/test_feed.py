@@ -1,0 +1,99 @@
+"""Labelled pages as rows, and the rows of each step."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.batching.samples import builder_for, page_of, prose
+from wukong_reader.batching.builder import place_in_row
+from wukong_reader.batching.examples import LabelledWindows
+from wukong_reader.batching.feed import Feed
+from wukong_reader.batching.tags import tag_words
+from wukong_reader.geometry import turn
+from wukong_reader.page import Document, Entity
+
+CHANCES = {"split_lines": 0.5, "merge_lines": 0.5, "reorder": 0.5, "jitter": 1, "reframe": 0.5, "hide_tokens": 0.2}
+
+
+def targets(document, page, window, length):
+    tags = tag_words(len(document.pages[0].words), document.entities, ["total"])
+    return {"tags": place_in_row(tags[page.word_of], window, length)}
+
+
+def windows_of(*pages, entities=(), **augment):
+    builder = builder_for(lengths=(16, 32), overlap=4, augment=augment)
+    return LabelledWindows([Document(file="a", pages=pages, entities=entities)], builder, targets)
+
+
+def row(examples, index, length=32):
+    return examples.row(index, length, np.random.default_rng(0))
+
+
+class Numbered:
+    lengths = np.array([16, 32] * 5 + [16])
+
+    def row(self, index, length, random):
+        return {"index": np.array(index), "draw": np.array(random.random()), "mask": np.ones(length)}
+
+
+def epoch_of(feed, epoch):
+    return [feed.batches(epoch * feed.steps_per_epoch + step)[0] for step in range(feed.steps_per_epoch)]
+
+
+def test_a_row_for_each_window_with_its_own_pages_labels():
+    short, blank, long = prose(["a"] * 14), prose([], number=2), prose([*["a"] * 49, "total"], number=3)
+    examples = windows_of(short, blank, long, entities=[Entity.from_words(0, "total", long, [49])])
+    assert examples.lengths.tolist() == [16, 32, 32]
+    assert [np.flatnonzero(row(examples, index)["tags"]).tolist() for index in range(3)] == [[], [], [30]]
+    assert examples.builder.vocabulary.tokenizer.id_to_token(row(examples, 2)["token_ids"][30]) == "total"
+
+
+def test_a_sideways_page_gives_the_upright_pages_row():
+    picture = Image.linear_gradient("L").convert("RGB").resize((100, 50))
+    upright = page_of(("a", (10, 20, 90, 40), 0), width=1000, height=500, load_image=lambda: picture)
+    words = tuple(replace(word, box=turn(word.box, -90, 1000, 500)) for word in upright.words)
+    lying = replace(upright, width=500, height=1000, words=words, rotation=90)
+    lying = replace(lying, load_image=lambda: picture.transpose(Image.Transpose.ROTATE_90))
+    np.testing.assert_equal(row(windows_of(lying), 0), row(windows_of(upright), 0))
+
+
+def test_hidden_tokens_are_hidden_for_one_draw_only():
+    examples = windows_of(prose(["a"] * 30), hide_tokens=0.5)
+    rows = [examples.row(0, 32, np.random.default_rng(seed))["token_ids"] for seed in range(30)]
+    hidden = np.array(rows) == examples.builder.vocabulary.mask
+    assert not hidden[:, [0, 31]].any()
+    assert hidden[:, 1:31].mean() == pytest.approx(0.5, abs=0.06)
+
+
+@pytest.mark.parametrize(("accumulate", "ranks", "batch_size"), [(1, 2, 2), (1, 4, 1), (2, 2, 1), (4, 1, 1)])
+def test_rows_are_the_same_however_devices_share_them(accumulate, ranks, batch_size):
+    examples = windows_of(*(prose(["a"] * count) for count in (3, 9, 20, 50, 12, 7)), **CHANCES)
+    alone = Feed(examples, seed=3, batch_size=4)
+    shape = {"accumulate": accumulate, "ranks": ranks, "batch_size": batch_size}
+    for step in range(4):
+        # New feeds at each step, as after a resume.
+        shares = [Feed(examples, seed=3, rank=rank, **shape).batches(step) for rank in range(ranks)]
+        batches = [share[turn] for turn in range(accumulate) for share in shares]
+        (whole,) = alone.batches(step)
+        np.testing.assert_equal({name: np.concatenate([batch[name] for batch in batches]) for name in whole}, whole)
+
+
+def test_an_epoch_holds_every_example_in_rows_that_fit():
+    batches = epoch_of(Feed(Numbered(), seed=0, batch_size=3), 0)
+    assert [len(batch["index"]) for batch in batches] == [3, 3, 3, 3]
+    assert {index for batch in batches for index in batch["index"]} == set(range(11))
+    assert all(batch["mask"].shape[1] == Numbered.lengths[batch["index"]].max() for batch in batches)
+    assert sum(len(set(Numbered.lengths[batch["index"]])) > 1 for batch in batches) <= 1
+
+
+def test_each_epoch_and_seed_has_its_own_order_and_draws():
+    runs = [epoch_of(Feed(Numbered(), seed=seed, batch_size=1), epoch) for seed in (0, 1) for epoch in (0, 1)]
+    assert len({tuple(batch["index"][0] for batch in run) for run in runs}) == 4
+    assert len({batch["draw"][0] for run in runs for batch in run}) == 44
+
+
+def test_a_set_smaller_than_a_batch_is_repeated():
+    (batch,) = Feed(Numbered(), seed=0, batch_size=22).batches(0)
+    assert np.bincount(batch["index"]).tolist() == [2] * 11
