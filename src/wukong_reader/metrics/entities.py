@@ -40,9 +40,10 @@ def _fractions(right: int, predicted: int, gold: int) -> dict[str, float]:
 
 
 def same_words(gold: Sequence[Entity], predicted: Sequence[Entity]) -> list[Entity]:
-    """The predictions with exactly a gold entity's label and words."""
+    """The predictions with exactly a gold entity's label and words. One that is repeated counts once."""
     wanted = {(entity.label, entity.page, frozenset(entity.words)) for entity in gold}
-    return [entity for entity in predicted if (entity.label, entity.page, frozenset(entity.words)) in wanted]
+    found = {(entity.label, entity.page, frozenset(entity.words)): entity for entity in predicted}
+    return [entity for key, entity in found.items() if key in wanted]
 
 
 def same_place(gold: Sequence[Entity], predicted: Sequence[Entity]) -> list[Entity]:
