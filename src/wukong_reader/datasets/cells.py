@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from wukong_reader.page import Document
+from wukong_reader.page import Document, Word
 
 
 def entities_as_lines(document: Document) -> Document:
@@ -13,7 +13,7 @@ def entities_as_lines(document: Document) -> Document:
         owner = {index: entity for entity in on_page for index in entity.words}
         place: dict[int, int] = {}
         lines: dict[tuple[str, int], int] = {}
-        words = []
+        words: list[Word] = []
         for index, word in enumerate(page.words):
             if index not in place:
                 entity = owner.get(index)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.datasets.folders import files_in, find_image, parsing, read_json
+from wukong_reader.datasets.folders import files_in, images_in, parsing, read_json
 from wukong_reader.documents.assemble import assemble_page
 from wukong_reader.documents.images import image_loader
 from wukong_reader.documents.textlines import arrange
@@ -30,7 +30,8 @@ def splits(root: Path) -> list[str]:
 
 def read(root: Path, split: str) -> list[Document]:
     folder = root / FOLDERS[split]
-    return [_read_receipt(path, find_image(folder / "image", path.stem)) for path in files_in(folder / "json", ".json")]
+    images = images_in(folder / "image")
+    return [_read_receipt(path, images.get(path.stem)) for path in files_in(folder / "json", ".json")]
 
 
 def _read_receipt(path: Path, image: Path | None) -> Document:

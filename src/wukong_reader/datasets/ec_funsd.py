@@ -1,14 +1,19 @@
 """EC-FUNSD and CORD-r: `data.<split>.txt` lists the files in `jsons`, which hold true textlines."""
 
+import logging
+import math
 from itertools import groupby
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from wukong_reader.datasets.folders import find_image, parsing, read_json, read_text
+from wukong_reader.datasets.folders import check_ids, files_by_stem, images_in, parsing, read_json, read_text
 from wukong_reader.documents.assemble import assemble_page
 from wukong_reader.documents.images import image_loader
-from wukong_reader.geometry import union
+from wukong_reader.errors import InputError
+from wukong_reader.geometry import Box, union
 from wukong_reader.page import Document, Entity, Link, Word
+
+log = logging.getLogger(__name__)
 
 
 def recognise(root: Path) -> bool:
@@ -20,36 +25,46 @@ def splits(root: Path) -> list[str]:
 
 
 def read(root: Path, split: str) -> list[Document]:
-    rows = [row.strip() for row in read_text(_lists(root)[split]).splitlines() if row.strip()]
-    return [_read_page(root, root / "jsons" / row.rpartition("jsons/")[2]) for row in rows]
+    listing = _lists(root)[split]
+    files, images = files_by_stem(root / "jsons", ".json"), images_in(root / "images")
+    documents = []
+    for number, row in enumerate(read_text(listing).split("\n"), 1):
+        if name := row.strip():
+            stem = PureWindowsPath(name).stem  # of the last path in the row, with either kind of slash
+            if stem not in files:
+                raise InputError(listing, f"line {number}: {name!r} names no file in jsons")
+            documents.append(_read_page(files[stem], images.get(stem)))
+    if absent := [document.file for document in documents if not document.pages[0].load_image]:
+        log.warning("%s: %d of %d pages have no image, such as %s", listing, len(absent), len(documents), absent[0])
+    return documents
 
 
 def _lists(root: Path) -> dict[str, Path]:
-    lists = {split: path for split in ("train", "val", "test") if (path := root / f"data.{split}.txt").is_file()}
+    texts = files_by_stem(root, ".txt")
+    lists = {split: texts[f"data.{split}"] for split in ("train", "val", "test") if f"data.{split}" in texts}
     # EC-FUNSD calls its test split "val". CORD-r's lists, which also name images, mean what they say.
-    if "val" in lists and "test" not in lists and "jsons/" not in read_text(lists["val"]):
+    if "val" in lists and "test" not in lists and "jsons/" not in read_text(lists["val"]).replace("\\", "/"):
         lists["test"] = lists.pop("val")
     return lists
 
 
-def _read_page(root: Path, path: Path) -> Document:
-    image = find_image(root / "images", path.stem)
+def _read_page(path: Path, image: Path | None) -> Document:
     with parsing(path, "EC-FUNSD or CORD-r"):
         content = read_json(path)
         lines = [segment["words"] for segment in content["document"]]
-        by_character = all(len(piece["text"]) == 1 for pieces in lines for piece in pieces)
+        by_character = bool(lines) and all(map(_is_spelt_out, content["document"]))
         words: list[Word] = []
         word_of: dict[int, int] = {}
         for line, pieces in enumerate(lines):
             for group in _word_groups(pieces, by_character):
                 word_of |= {piece["id"]: len(words) for piece in group}
-                box = union(tuple(map(float, piece["box"])) for piece in group)  # type: ignore[misc]
+                box = union(map(_box, group))
                 words.append(Word("".join(piece["text"] for piece in group), box, line))
         page = assemble_page(
             path,
             words,
-            width=content["img"]["width"],
-            height=content["img"]["height"],
+            width=float(content["img"]["width"]),
+            height=float(content["img"]["height"]),
             text_source="cord-r" if by_character else "ec-funsd",
             load_image=image_loader(image) if image else None,
         )
@@ -64,9 +79,23 @@ def _read_page(root: Path, path: Path) -> Document:
             # Two entities can share a word only where labels are on characters; the first keeps it.
             if members := [index for index in indices if index not in taken]:
                 taken.update(members)
-                entities.append(Entity.from_words(entity["entity_id"], entity["label"], page, members))
-        links = [Link(*pair) for pair in content.get("label_linkings", ())]
+                entities.append(Entity.from_words(int(entity["entity_id"]), entity["label"].strip(), page, members))
+        check_ids(entity.id for entity in entities)
+        links = [Link(int(source), int(target)) for source, target in content.get("label_linkings", ())]
     return Document(file=str(image or path), pages=[page], links=links).with_entities(entities)
+
+
+def _is_spelt_out(segment: dict[str, Any]) -> bool:
+    """Words can be one character long too, but then the line's text has spaces that they lack."""
+    texts = [piece["text"] for piece in segment["words"]]
+    return all(len(text) == 1 for text in texts) and (len(texts) < 2 or segment.get("text") != " ".join(texts))
+
+
+def _box(piece: dict[str, Any]) -> Box:
+    x0, y0, x1, y1 = map(float, piece["box"])
+    if not all(map(math.isfinite, (x0, y0, x1, y1))):  # a union would pass over a NaN
+        raise ValueError(f"the word {piece['text']!r} has a coordinate that is not a number")
+    return x0, y0, x1, y1
 
 
 def _word_groups(pieces: list[dict[str, Any]], by_character: bool) -> list[list[dict[str, Any]]]:

@@ -1,7 +1,8 @@
 """Finding and opening the files of a data set."""
 
 import json
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -34,9 +35,20 @@ def files_in(folder: Path, *suffixes: str) -> list[Path]:
     return sorted(path for path in folder.iterdir() if path.suffix.lower() in suffixes and path.name[0] != ".")
 
 
-def find_image(folder: Path, stem: str) -> Path | None:
-    candidates = (folder / f"{stem}{cased}" for suffix in IMAGE_SUFFIXES for cased in (suffix, suffix.upper()))
-    return next((path for path in candidates if path.is_file()), None)
+def files_by_stem(folder: Path, *suffixes: str) -> dict[str, Path]:
+    """Of files with the same stem, the one whose suffix is named first."""
+    ranked = sorted(files_in(folder, *suffixes), key=lambda path: -suffixes.index(path.suffix.lower()))
+    return dict(sorted({path.stem: path for path in ranked}.items(), key=lambda item: item[1]))
+
+
+def images_in(folder: Path) -> dict[str, Path]:
+    return files_by_stem(folder, *IMAGE_SUFFIXES)
+
+
+def check_ids(ids: Iterable[int]) -> None:
+    """Links, and the lines of `data.boxes=entity`, go by id."""
+    if repeated := [id for id, count in Counter(ids).items() if count > 1]:
+        raise ValueError(f"two entities have the id {repeated[0]}")
 
 
 @contextmanager
@@ -45,6 +57,6 @@ def parsing(path: Path, format_name: str) -> Iterator[None]:
     try:
         yield
     except KeyError as error:
-        raise InputError(path, f"is not a {format_name} file: {error} is missing") from error
-    except (AttributeError, IndexError, TypeError, ValueError) as error:
+        raise InputError(path, f"is not a valid {format_name} file: {error} is missing") from error
+    except (ArithmeticError, AttributeError, IndexError, TypeError, ValueError) as error:
         raise InputError(path, f"is not a valid {format_name} file: {error}") from error

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from wukong_reader.datasets.folders import files_in, find_image, parsing, read_json
+from wukong_reader.datasets.folders import check_ids, files_in, images_in, parsing, read_json
 from wukong_reader.documents.assemble import assemble_page
 from wukong_reader.documents.images import image_loader, image_size
 from wukong_reader.documents.textlines import arrange
@@ -24,13 +24,13 @@ def splits(root: Path) -> list[str]:
 
 def read(root: Path, split: str) -> list[Document]:
     folder = root / FOLDERS[split]
-    return [_read_form(path, folder / "images") for path in files_in(folder / "annotations", ".json")]
+    images = images_in(folder / "images")
+    return [_read_form(path, images.get(path.stem)) for path in files_in(folder / "annotations", ".json")]
 
 
-def _read_form(path: Path, images: Path) -> Document:
-    image = find_image(images, path.stem)
+def _read_form(path: Path, image: Path | None) -> Document:
     if image is None:
-        raise InputError(path, f"has no image in {images}, and FUNSD gives the page's size nowhere else")
+        raise InputError(path, "has no file of the same name in images, and FUNSD gives the page's size nowhere else")
     width, height = image_size(image)
     with parsing(path, "FUNSD"):
         words: list[Word] = []
@@ -52,9 +52,10 @@ def _read_form(path: Path, images: Path) -> Document:
         page = replace(page, words=tuple(replace(page.words[index], line=line) for index, line in order))
         place = {index: position for position, (index, _) in enumerate(order)}
         entities = [
-            Entity.from_words(cell["id"], cell["label"].lower(), page, (place[index] for index in members))
+            Entity.from_words(int(cell["id"]), cell["label"].strip().lower(), page, (place[index] for index in members))
             for cell, members in cells
         ]
-        pairs = {(source, target) for cell, _ in cells for source, target in cell.get("linking", ())}
+        check_ids(entity.id for entity in entities)
+        pairs = {(int(source), int(target)) for cell, _ in cells for source, target in cell.get("linking", ())}
         links = [Link(*pair) for pair in sorted(pairs)]
     return Document(file=str(image), pages=[page], links=links).with_entities(entities)
