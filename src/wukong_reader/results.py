@@ -1,7 +1,8 @@
 """What reading a file gives, and its JSON form."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from wukong_reader.page import Answer, Document, Entity, Label, Page, Region
@@ -47,6 +48,22 @@ def document_json(document: Document) -> dict[str, Any]:
         "regions": [_annotation_json(region) for region in document.regions],
         "answers": [_annotation_json(answer) for answer in document.answers],
     }
+
+
+def json_parts(document: Document) -> Iterator[str]:
+    """The text of `to_json` for a result, else of `pages_json`, in parts: only one page's objects exist at a time."""
+    pageless = replace(document, pages=())
+    described = pageless.to_json() if isinstance(pageless, Result) else pages_json(pageless)
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    for place, (key, value) in enumerate(described.items()):
+        yield f"{', ' if place else '{'}{encode(key)}: "
+        if key == "pages":
+            yield "["
+            yield from (", " * bool(index) + encode(_page_json(page)) for index, page in enumerate(document.pages))
+            yield "]"
+        else:
+            yield encode(value)
+    yield "}"
 
 
 def error_json(file: str, message: str) -> dict[str, Any]:

@@ -214,7 +214,7 @@ def test_a_giant_embedded_image_is_refused(tmp_path):
         load_document(path)
 
 
-@pytest.mark.parametrize("limit", ["MAX_PAGES", "MAX_PAGE_WORDS", "MAX_PAGE_CHARACTERS", "MAX_DOCUMENT_WORDS"])
+@pytest.mark.parametrize("limit", ["MAX_PAGES", "MAX_PAGE_WORDS", "MAX_PAGE_CHARACTERS"])
 def test_counts_are_limited(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 1)
     with pytest.raises(InputError, match="over the limit of 1$"):

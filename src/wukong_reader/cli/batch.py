@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
-from wukong_reader.cli.streams import print_json
+from wukong_reader.cli.streams import print_json, print_line
 from wukong_reader.documents.discovery import find_files
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document
 from wukong_reader.progress import tracked
-from wukong_reader.results import Result, error_json, pages_json
+from wukong_reader.results import error_json, json_parts
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ def print_documents(files: Sequence[Path], read: Callable[[Path], Document], rep
                 if report:
                     report.add_error(str(file), str(error))
                 continue
-            print_json(document.to_json() if isinstance(document, Result) else pages_json(document))
+            print_line(json_parts(document))
             if report:
                 report.add(document)
     if report:

@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 import warnings
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, TextIO
 
@@ -39,6 +40,10 @@ def results() -> TextIO:
 
 
 def print_json(value: dict[str, Any]) -> None:
+    print_line([json.dumps(value, ensure_ascii=False)])
+
+
+def print_line(parts: Iterable[str]) -> None:
     stream = results()
-    stream.writelines(json.JSONEncoder(ensure_ascii=False).iterencode(value))
+    stream.writelines(parts)
     stream.write("\n")

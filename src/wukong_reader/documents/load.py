@@ -1,6 +1,6 @@
 """From a file to a `Document`: which reader it needs, and where each page's words come from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from wukong_reader.documents import limits
 from wukong_reader.documents.direction import rotation_of
 from wukong_reader.documents.images import image_pages
 from wukong_reader.documents.ocr_formats import OCR_SUFFIXES, read_ocr
+from wukong_reader.documents.packed_pages import keep_pages
 from wukong_reader.documents.sidecars import find_sidecar
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, Page
@@ -23,15 +24,15 @@ def load_document(path: str | Path, ocr: str | Path = "auto") -> Document:
     "never" leaves out RapidOCR. Anything else names an OCR file, or a folder of them that are matched by stem.
     """
     try:
-        pages = _pages(Path(path), ocr)
+        pages = keep_pages(_pages(Path(path), ocr))
     except OSError as error:
         raise InputError(error.filename or path, f"cannot be read: {error.strerror}") from error
     except MemoryError as error:
         raise InputError(path, "there is not enough memory to read it") from error
-    return Document(file=str(path), pages=tuple(pages))
+    return Document(file=str(path), pages=pages)
 
 
-def _pages(path: Path, ocr: str | Path) -> list[Page]:
+def _pages(path: Path, ocr: str | Path) -> Iterator[Page]:
     if path.is_dir():
         next(path.iterdir(), None)  # A folder that cannot be listed is not an empty one.
         raise InputError(path, "is a folder with no image, PDF or OCR file to read")
@@ -42,8 +43,8 @@ def _pages(path: Path, ocr: str | Path) -> list[Page]:
         frames = [page for page, _ in _own_pages(path, read_text=False)]
         return _supplied(source, read_ocr(source, frames, path.absolute().as_posix()))
     if ocr == "never":
-        return [_explained(page, needs_ocr) for page, needs_ocr in _own_pages(path)]
-    return [_recognised(path, page) if needs_ocr else page for page, needs_ocr in _own_pages(path)]
+        return (_explained(page, needs_ocr) for page, needs_ocr in _own_pages(path))
+    return (_recognised(path, page) if needs_ocr else page for page, needs_ocr in _own_pages(path))
 
 
 def _ocr_file(path: Path, ocr: str | Path) -> Path | None:
@@ -65,20 +66,18 @@ def _own_pages(path: Path, read_text: bool = True) -> Iterable[tuple[Page, bool]
     is_image = head.startswith((b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*"))
     if is_image or (b"%PDF-" not in head and path.suffix.lower() != ".pdf"):
         return [(page, True) for page in image_pages(path)]
-    from wukong_reader.documents.pdf import pdf_pages  # Images do without PDFium.
+    from wukong_reader.documents.pdf import stream_pdf  # Images do without PDFium.
 
-    return pdf_pages(path, read_text)
+    return stream_pdf(path, read_text)
 
 
-def _supplied(source: Path, pages: list[Page]) -> list[Page]:
-    limits.check_count(source, "the file", len(pages), "pages", limits.MAX_PAGES)
-    limits.check_count(source, "the file", sum(len(page.words) for page in pages), "words", limits.MAX_DOCUMENT_WORDS)
-    return [
+def _supplied(source: Path, pages: list[Page]) -> Iterator[Page]:
+    return (
         replace(page, rotation=page.rotation or rotation_of(page.words))
         if page.words
         else replace(page, empty_reason=page.empty_reason or f"{source.name} has no words for this page")
         for page in pages
-    ]
+    )
 
 
 def _explained(page: Page, needs_ocr: bool) -> Page:

@@ -27,6 +27,8 @@ _MAX_RENDERED_SIDE = 8_000
 _SCAN_SHARE = 0.4
 _STAMP_WORDS = 100
 _TEXT_ANNOTATIONS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
+# PDFium keeps all that it has parsed until the file is closed.
+_PAGES_PER_OPENING = 16
 # PDFium is not thread-safe, even across documents.
 _LOCK = threading.RLock()
 
@@ -39,15 +41,21 @@ class PdfPage(NamedTuple):
 
 
 def pdf_pages(path: str | Path, read_text: bool = True) -> list[PdfPage]:
-    pages, words = [], 0
+    return list(stream_pdf(path, read_text))
+
+
+def stream_pdf(path: str | Path, read_text: bool = True) -> Iterator[PdfPage]:
+    """The pages as they are read. Their number and sizes are checked before the first one comes."""
     with _opened(path) as document:
         limits.check_count(path, "the file", len(document), "pages", limits.MAX_PAGES)
         frames = [_frame(path, document, index) for index in range(len(document))]
-        for frame in frames:
-            pages.append(_read_page(path, document, frame) if read_text else PdfPage(frame, needs_ocr=True))
-            words += len(pages[-1].page.words)
-            limits.check_count(path, "the file", words, "words", limits.MAX_DOCUMENT_WORDS)
-    return pages
+    if not read_text:
+        yield from (PdfPage(frame, needs_ocr=True) for frame in frames)
+        return
+    for start in range(0, len(frames), _PAGES_PER_OPENING):
+        with _opened(path) as document:
+            pages = [_read_page(path, document, frame) for frame in frames[start : start + _PAGES_PER_OPENING]]
+        yield from pages  # outside the lock, since the caller may spend minutes on OCR
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from wukong_reader.documents.ocr_formats import (
     tesseract_tsv,
     textract,
 )
+from wukong_reader.documents.ocr_formats.census import check_counts
 from wukong_reader.documents.ocr_formats.placing import place
 from wukong_reader.documents.ocr_formats.sheet import Sheet
 from wukong_reader.documents.ocr_formats.syntax import faults_of
@@ -61,6 +62,7 @@ def read_ocr(path: Path, frames: Sequence[Page] | None = None, image_name: str |
     if name is None:
         raise InputError(path, f"is in none of the known OCR formats ({', '.join(FORMATS)})")
     with faults_of(path, name):
+        check_counts(path, name)
         sheets = _of_image(path, FORMATS[name].parse(path), image_name)
         if not sheets:
             raise InputError(path, "holds no pages")
