@@ -21,7 +21,7 @@ class LayerNorm(nn.Cell):
 
 
 class Gelu(nn.Cell):
-    """Within 3e-5 of the exact GELU, and several times faster on a CPU, where MindSpore's erf is not vectorised.
+    """Within 4e-6 of the exact GELU, and several times faster on a CPU, where MindSpore's erf is not vectorised.
 
     The usual tanh form is off by 5e-4, which twelve layers turn into a visible change.
     """
@@ -35,8 +35,8 @@ class Gelu(nn.Cell):
 
 
 def _normal_below(values: Tensor) -> Tensor:
-    square = ops.minimum(values * values, 50.0)  # the polynomial turns back beyond this; the sigmoid is 0 or 1 by then
-    return ops.sigmoid(values * ((square * -0.000703034 + 0.07401130) * square + 1.5950158))
+    x2 = ops.minimum(values * values, 25.0)  # the polynomial is not fitted beyond this; the sigmoid is 0 or 1 by then
+    return ops.sigmoid(values * ((((x2 * 2.22527e-6 - 6.09344e-5) * x2 - 2.50952e-4) * x2 + 0.0729399) * x2 + 1.595655))
 
 
 class Attend(nn.Cell):
