@@ -19,7 +19,8 @@ MAPS, ROWS, OTHER, POSITIVE = sample(2, 3, 8, 8), sample(4, 6), sample(4, 6, low
 HEADS = sample(2, 2, 4, 4), sample(2, 2, 4, 4, seed=1)
 # The second box reaches past the map's edge, and the third is thinner than a pixel.
 ROIS = np.array([[0, 0.5, 1.25, 5.5, 3.5], [1, -0.5, -0.5, 6.5, 6.5], [1, 2.25, 3.0, 5.0, 2.5]])
-CLASSES = np.array([5, 0, 3, 3])
+CLASSES = np.array([5, 0, 3, 3], np.int32)
+INDICES = np.array([[3, 0, 3], [1, 3, 0]], np.int32)  # they repeat, so a gradient has to add
 
 # An operator that FP16 training runs in both precisions.
 Mixed = partial(Operator, half=True)
@@ -73,8 +74,7 @@ def _on_rows() -> list[Operator]:
         pair("BatchMatMul", ops.bmm, np.matmul, HEADS),
         pair("BatchMatMul, A transposed", ops.BatchMatMul(True, False), lambda a, b: a.swapaxes(2, 3) @ b, HEADS),
         pair("BatchMatMul, B transposed", ops.BatchMatMul(False, True), lambda a, b: a @ b.swapaxes(2, 3), HEADS),
-        # Rows repeat, so the gradient has to add.
-        Operator("Gather", ops.gather, lambda x, rows: x[rows], (ROWS, np.array([[3, 0, 3], [1, 3, 0]])), (0,)),
+        Operator("Gather", ops.gather, lambda x, rows: x[rows], (ROWS, INDICES), (0,)),
         Operator("LayerNorm", ops.LayerNorm(-1, -1, 1e-5), ref.layer_norm, norm_inputs, learning=3),
         Operator("Softmax", ops.softmax, ref.softmax, HEADS[:1], (-1,)),
         Operator("OneHot, SoftmaxCrossEntropy", _cross_entropy, ref.cross_entropy, (ROWS, CLASSES)),
@@ -104,8 +104,11 @@ def _elementwise() -> list[Operator]:
         Operator("Atan2", ops.atan2, np.arctan2, (ROWS, POSITIVE), learning=0),
         Operator("AddN", _add_three, lambda a, b: 2 * a + b, (ROWS, OTHER), learning=2),
         Operator("Cast", _through_half, lambda x: x, (ROWS,)),
+        Operator("Cast from bytes", ops.Cast(), lambda x: x, (np.array([0, 127, 255], np.uint8),), (ms.float32,), 0),
         Operator("comparisons and logic", _logic, lambda a, b: ((a > 0) & (a <= b)) | (a >= 1), (ROWS, OTHER), (), 0),
-        Operator("integer arithmetic", _offsets, lambda n: n[:, None] - n + 9 + (n[:, None] == n), (CLASSES,), (), 0),
+        Operator(
+            "Range, integer arithmetic", _offsets, lambda n: n + [0, 9, 18, 27] + np.eye(6)[n][:, n], (CLASSES,), (), 0
+        ),
         Operator("IsFinite", _finite, np.isfinite, (np.array([1, np.nan, np.inf, -2]),), learning=0),
     ]
 
@@ -119,6 +122,7 @@ def _on_shapes() -> list[Operator]:
         Mixed("BroadcastTo", ops.broadcast_to, lambda x: np.stack([x, x, x]), (ROWS,), ((3, 4, 6),)),
         Operator("Tile", ops.tile, lambda x: np.tile(x, (3, 1)), (ROWS,), ((3, 1),)),
         Mixed("Concat, Zeros, OnesLike", _pad, lambda x: np.hstack([np.zeros((4, 1)), x, np.ones((4, 6))]), (ROWS,)),
+        Operator("Split, Squeeze", _last_column, lambda x: x[:, 5], (ROWS,)),
         Operator("Stack, Unstack", _columns_as_rows, np.transpose, (ROWS,)),
     ]
 
@@ -153,8 +157,7 @@ def _logic(first: Tensor, second: Tensor) -> Tensor:
 
 
 def _offsets(places: Tensor) -> Tensor:
-    column = places.expand_dims(1)
-    return column - places + 9 + (column == places).astype(ms.int32)
+    return places + ops.arange(4).astype(ms.int32) * 9 + ((places.expand_dims(1) - places) == 0).astype(ms.int32)
 
 
 def _finite(values: Tensor) -> Tensor:
@@ -171,6 +174,10 @@ def _split_heads(rows: Tensor) -> Tensor:
 
 def _pad(rows: Tensor) -> Tensor:
     return ops.concat([ops.zeros((4, 1), rows.dtype), rows, ops.ones_like(rows)], 1)
+
+
+def _last_column(rows: Tensor) -> Tensor:
+    return ops.split(rows, 5, -1)[1].squeeze(-1)  # the last part is shorter, as in the textline contrast
 
 
 def _columns_as_rows(rows: Tensor) -> Tensor:

@@ -26,7 +26,7 @@ def slopes(function: Callable[..., Array], inputs: Sequence[Array], position: in
 def windows(maps: Array, size: int, stride: int, padding: int = 0) -> Array:
     """[B, C, H, W] -> [B, C, h, w, size, size]"""
     padded = np.pad(maps, [(0, 0), (0, 0), (padding, padding), (padding, padding)])
-    return sliding_window_view(padded, (size, size), axis=(2, 3))[:, :, ::stride, ::stride]
+    return sliding_window_view(sliding_window_view(padded, size, 2), size, 3)[:, :, ::stride, ::stride]
 
 
 def convolve(maps: Array, weight: Array, stride: int = 1) -> Array:

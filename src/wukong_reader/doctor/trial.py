@@ -64,7 +64,7 @@ class _Backward(nn.Cell):
 def measure(operator: Operator, precision: str, direction: str) -> float:
     """The largest difference from the reference, as a share of the reference's largest value."""
     dtype = ms.float16 if precision == "fp16" else ms.float32
-    tensors = [Tensor(values, dtype if values.dtype.kind == "f" else ms.int32) for values in operator.inputs]
+    tensors = [Tensor(values, dtype if values.dtype.kind == "f" else None) for values in operator.inputs]
     expected = np.asarray(operator.reference(*operator.inputs), np.float64)
     if direction == "forward":
         run = _Forward(operator) if operator.compiled else operator.function

@@ -1,0 +1,89 @@
+"""What only an NPU can show. Each run is a process of its own, since MindSpore takes one device a process."""
+
+import json
+import math
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from wukong_reader.doctor.installed import npu_device_files
+from wukong_reader.synth import write_dataset
+
+SCRIPTS = Path(__file__).resolve().parents[2] / "run_scripts"
+NPUS = len(npu_device_files())
+NPU = ["--profile", "910_1p"]
+FP32, TWO = "profile.precision=fp32", ("profile.ranks=2", "profile.ranks_per_node=2")
+TINY = ["--model", "wukong-tiny", "--set=model.dropout=0", "--set=data.lengths=[128]", "--set=data.overlap=16"]
+TINY += ["--set=train.batch_size=4", "--set=train.max_steps=12", "--set=train.learning_rate=2e-4"]
+PARTS = ("mlm", "trc", "mrm", "tgm")
+
+pytestmark = pytest.mark.skipif(NPUS == 0, reason="needs an Ascend NPU, and there is no /dev/davinci0")
+needs_two = pytest.mark.skipif(NPUS < 2, reason="needs two Ascend NPUs")
+
+
+def run(*command, cwd):
+    environment = os.environ | {"PYTHON": sys.executable}
+    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=3600)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def pretrain(tmp_path_factory):
+    """Returns the run's log, a dict a step."""
+    pages = tmp_path_factory.mktemp("pages")
+    write_dataset(pages, 30, seed=0)
+
+    def train(arguments, *settings):
+        script = "run_distribute_train.sh" if TWO[0] in settings else "run_standalone_train.sh"
+        folder, changes = tmp_path_factory.mktemp("run"), [f"--set={setting}" for setting in settings]
+        run(SCRIPTS / script, "pretrain", "--data", pages, "--out", "model", *arguments, *changes, cwd=folder)
+        return [json.loads(line) for line in (folder / "model/log.jsonl").read_text().splitlines()]
+
+    return train
+
+
+@pytest.fixture(scope="module")
+def on_cpu(pretrain):
+    return pretrain([*TINY, "--profile", "cpu"])
+
+
+def losses(log):
+    return [step[part] for step in log for part in PARTS]
+
+
+def test_doctor_finds_nothing(tmp_path):
+    with_cann = 'source "$1" && exec "$PYTHON" -m wukong_reader doctor --json'
+    found = json.loads(run("bash", "-c", with_cann, "-", SCRIPTS.parent / "ascend_configs/env.sh", cwd=tmp_path))
+    assert (found["device"], found["ok"]) == ("Ascend", True)
+
+
+def test_fp32_follows_the_cpu(pretrain, on_cpu):
+    assert losses(pretrain(TINY + NPU, FP32)) == pytest.approx(losses(on_cpu), rel=1e-2)
+
+
+def test_fp16_follows_the_cpu(pretrain, on_cpu):
+    assert losses(pretrain(TINY + NPU, "profile.loss_scale=128")) == pytest.approx(losses(on_cpu), rel=2e-2)
+
+
+@pytest.mark.parametrize("ranks", [pytest.param((), id="one"), pytest.param(TWO, id="two", marks=needs_two)])
+def test_an_overflow_skips_the_step_and_halves_the_scale(pretrain, ranks):
+    log = pretrain(TINY + NPU, f"profile.loss_scale={2**40}", "train.max_steps=3", *ranks)
+    assert [(step["skipped"], step["loss_scale"]) for step in log] == [(True, 2**40), (True, 2**39), (True, 2**38)]
+
+
+@needs_two
+def test_two_npus_of_batch_two_follow_one_cpu_of_batch_four(pretrain, on_cpu):
+    log = pretrain(TINY + NPU, FP32, "train.batch_size=2", *TWO)
+    assert losses(log) == pytest.approx(losses(on_cpu), rel=1e-2)
+
+
+@pytest.mark.parametrize("size", ["wukong-base", "wukong-large"])
+def test_the_papers_batch_fits(pretrain, size):
+    shapes = ("model.text.source=null", "data.lengths=[512]", "train.batch_size=24", "train.max_steps=3")
+    log = pretrain(["--model", size, *NPU], *shapes, "profile.loss_scale=128")
+    assert all(math.isfinite(loss) for loss in losses(log))
+    assert log[0]["tgm"] == pytest.approx(math.log(49), rel=0.2)  # an untrained head guesses among 7 x 7 cells

@@ -1,0 +1,42 @@
+"""Two CPU ranks under msrun, really training."""
+
+import contextlib
+import json
+
+import psutil
+from safetensors import safe_open
+
+from wukong_reader.synth import write_dataset
+
+SETTINGS = ["data.lengths=[64]", "data.overlap=16", "data.validation=0", "train.batch_size=1", "train.max_steps=99999"]
+TRAIN = ["entities", "--data", "data", "--out", "model", "--model", "wukong-tiny", "--profile", "cpu_2p"]
+TRAIN += [f"--set={setting}" for setting in SETTINGS]
+
+
+def test_a_stopped_job_resumes_and_a_killed_worker_fails_it_within_a_minute(launches):
+    write_dataset(launches.folder / "data", 3, seed=0)
+    log, checkpoint = launches.folder / "model/log.jsonl", launches.folder / "model/checkpoint.safetensors"
+
+    def steps_logged():
+        return log.read_text().count("\n") if log.exists() else 0
+
+    launcher = launches.start("run_distribute_train.sh", *TRAIN, real_training=True)
+    launches.wait_until(lambda: steps_logged() >= 2)
+    for process in launches.processes():  # all at once, as a batch system does it
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.terminate()
+    assert launcher.wait(120) == 1
+    stopped_at = steps_logged()
+    with safe_open(checkpoint, "numpy") as stored:
+        assert json.loads(stored.metadata()["run"])["step"] == stopped_at
+    assert f"stopped by a signal after step {stopped_at}" in launches.errors
+    assert launches.survivors() == []
+
+    launcher = launches.start("run_distribute_train.sh", *TRAIN, "--resume", real_training=True)
+    launches.wait_until(lambda: steps_logged() >= stopped_at + 2)
+    (worker,) = launches.processes(MS_ROLE="MS_WORKER", RANK_ID="1")
+    worker.kill()
+    assert launcher.wait(60) == 1
+    assert f"steps {stopped_at + 1} to 99999" in launches.errors
+    assert "error: rank 1 was killed" in launches.errors
+    assert launches.survivors() == []
