@@ -7,8 +7,11 @@ import pytest
 from huggingface_hub import hf_hub_download
 from mindspore import nn
 
+from wukong_reader.encoders.starting_weights import import_weights
+from wukong_reader.encoders.wukong import ImageEncoder
 from wukong_reader.layers.parameters import dense, filled
 from wukong_reader.layers.transformer import LayerNorm
+from wukong_reader.settings import ImageSettings, ModelSettings
 
 
 def on_the_hub(name):
@@ -46,3 +49,10 @@ class Parts(nn.Cell):
 
 def head_with_roi(width):
     return Parts(mlm=None, trc=Parts(roi=Parts(fc1=dense(256 * 7 * 7, width), fc2=dense(width, width))))
+
+
+def image_encoder(source, backbone, fpn=False, head=None):
+    settings = ModelSettings(name="test", image=ImageSettings(source=str(source), backbone=backbone, fpn=fpn))
+    encoder = Parts(image=ImageEncoder(settings.image, 8))
+    import_weights(encoder, settings, head)
+    return encoder.image

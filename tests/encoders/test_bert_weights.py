@@ -6,6 +6,7 @@ import pytest
 import torch
 import transformers
 from mindspore import Tensor, mutable, nn
+from mindspore.nn.utils import no_init_parameters
 from safetensors.numpy import load_file, save_file
 from safetensors.torch import save_file as save_torch
 
@@ -43,8 +44,11 @@ def rewrite(folder, change):
 def imported(source, head=None):
     text, vocabulary = resolve_text(TextSettings(source=str(source)), [])
     settings = ModelSettings(name="test", text=text, relative_bias=False)
-    encoder = WukongEncoder(settings)
-    return encoder, vocabulary, import_weights(encoder, settings, head)
+    with no_init_parameters():  # drawing weights only to replace them would take most of the test's time
+        encoder = WukongEncoder(settings)
+    sources = import_weights(encoder, settings, head)
+    encoder.init_parameters_data()
+    return encoder, vocabulary, sources
 
 
 def language_logits(encoder, head, hidden):
