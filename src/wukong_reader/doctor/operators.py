@@ -80,7 +80,7 @@ def _on_rows() -> list[Operator]:
         Operator("OneHot, SoftmaxCrossEntropy", _cross_entropy, ref.cross_entropy, (ROWS, CLASSES)),
         Operator("ReduceSum", ops.ReduceSum(), lambda x: x.sum(-1), HEADS[:1], (-1,)),
         Operator("ReduceMean", ops.ReduceMean(), lambda x: x.mean(-1), HEADS[:1], (-1,)),
-        Operator("ReduceMax", ops.ReduceMax(), lambda x: x.max(-1), HEADS[:1], (-1,)),
+        Operator("ReduceMax", ops.amax, lambda x: x.max(-1), HEADS[:1], (-1,)),
         Operator("L2 normalising", _unit_rows, lambda x: x / np.linalg.norm(x, axis=-1, keepdims=True), (ROWS,)),
     ]
 
