@@ -28,4 +28,4 @@ def runtime():
     from wukong_reader.engine.runtime import start
     from wukong_reader.settings import Profile
 
-    return start(Profile(device="cpu"))
+    return start(Profile(device="cpu", threads=1))

@@ -14,7 +14,7 @@ model:
   local_geometry: true
   word_shape: true
 data:
-  lengths: [160, 256, 352, 512]
+  lengths: [224, 336, 512]
   augment: {reframe: 1.0, jitter: 0.3, hide_tokens: 0.05}
 train:
   epochs: 8

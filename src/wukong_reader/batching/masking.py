@@ -11,7 +11,8 @@ from wukong_reader.batching.windows import Window
 from wukong_reader.page import Page
 from wukong_reader.settings import PretrainSettings
 
-COVER, MASK = 255, 128  # the grey levels over a masked word, and of a pixel that MRM has masked
+COVER = 255  # white, over a masked word
+MASK = np.array([[255], [0], [255]], np.uint8)  # magenta, for the pixels of MRM: any grey could pass for a stroke
 
 
 @dataclass(frozen=True)

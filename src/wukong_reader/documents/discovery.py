@@ -19,15 +19,12 @@ def find_files(paths: Iterable[str | Path]) -> Iterator[Path]:
     A missing path, or a folder with no documents, is yielded as it is: loading it gives the error.
     """
     for path in map(Path, paths):
-        found = _walk(path, set()) if os.path.isdir(path) else iter(())  # noqa: PTH112 (it never raises)
+        found = _walk(path, {path.resolve()}) if os.path.isdir(path) else iter(())  # noqa: PTH112 (it never raises)
         yield next(found, path)
         yield from found
 
 
-def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
-    if folder.resolve() in visited:
-        return
-    visited.add(folder.resolve())
+def _walk(folder: Path, trees: set[Path]) -> Iterator[Path]:
     try:
         entries = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))
         folders = {path for path in entries if path.is_dir()}
@@ -39,9 +36,22 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
     taken = {name for page in pages for name in sidecars.of(page)}
     for path in entries:
         if path in folders:
-            yield from _walk(path, visited)
+            if _claim(path, trees):
+                yield from _walk(path, trees)
         elif path in pages or (path.name not in taken and _stands_alone(path, beside_pages=bool(pages))):
             yield path
+
+
+def _claim(folder: Path, trees: set[Path]) -> bool:
+    """Whether a folder is not walked by another way. Only the `trees` that links lead to are kept, not every folder."""
+    real = folder.resolve()
+    if not folder.is_symlink():
+        return real not in trees
+    holder = next((tree for tree in (real, *real.parents) if tree in trees), None)
+    if holder and not any(part.startswith(".") for part in real.relative_to(holder).parts):
+        return False
+    trees.add(real)
+    return True
 
 
 def _stands_alone(path: Path, beside_pages: bool) -> bool:

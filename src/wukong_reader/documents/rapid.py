@@ -4,6 +4,7 @@ A quadrilateral is [4, 2], clockwise from the corner where its text starts.
 """
 
 import math
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -71,6 +72,8 @@ def _engine() -> Any:
         "Rec.rec_batch_num": 1,
         "Rec.rec_img_shape": [3, 48, 96],
     }
+    if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # ONNX Runtime ignores it, and takes every core
+        settings["EngineConfig.onnxruntime.intra_op_num_threads"] = int(threads)
     # Given a path, the engine downloads nothing.
     for part in ("Det", "Cls", "Rec"):
         models = sorted((Path(rapidocr.__file__).parent / "models").glob(f"*_{part.lower()}_*.onnx"))

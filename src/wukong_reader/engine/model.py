@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from mindspore import Tensor, mutable, nn
+from mindspore.nn.utils import no_init_parameters
 
 from wukong_reader.batching.builder import Arrays, BatchBuilder, stack_rows
 from wukong_reader.batching.vocabulary import Vocabulary
@@ -51,7 +52,8 @@ class Model:
         self.recipe, self.runtime = recipe, runtime
         self.objective = OBJECTIVES[task](recipe, labels)
         self.builder = BatchBuilder(vocabulary, recipe.model, recipe.data)
-        self.network = Network(ENCODERS[recipe.model.family](recipe.model), self.objective.head())
+        with no_init_parameters():  # most are about to be replaced; the rest are drawn when first used
+            self.network = Network(ENCODERS[recipe.model.family](recipe.model), self.objective.head())
         runtime.prepare(self.network)
         self.forward = Compiled(self.network)
 

@@ -1,4 +1,4 @@
-"""New parameters. Values come from MindSpore's initialisers, which are lazy: an imported weight is never drawn."""
+"""New parameters. Values come from MindSpore's initialisers, which can wait, so an imported weight is never drawn."""
 
 import mindspore as ms
 from mindspore import Parameter, nn

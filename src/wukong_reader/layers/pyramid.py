@@ -16,7 +16,7 @@ class BiasedConvolution(nn.Cell):
         self.convolution, self.bias = Convolution(inputs, outputs, kernel), filled(0, outputs)
 
     def construct(self, maps: Tensor) -> Tensor:
-        return ops.bias_add(self.convolution(maps), self.bias)
+        return ops.bias_add(self.convolution(maps).astype(self.bias.dtype), self.bias)
 
 
 class FinestLevel(nn.Cell):

@@ -56,7 +56,7 @@ def page_similarity(own: Tensor, own_lines: Tensor, other: Tensor, other_lines: 
     pages, lines, width = own.shape
     cosines = ops.MatMul(transpose_b=True)(own.reshape(-1, width), other.reshape(-1, width))
     cosines = ops.bias_add(cosines, (other_lines.reshape(-1) - 1) * 4)  # padding falls below -1, the worst real match
-    nearest = cosines.reshape(pages, lines, -1, lines).max(-1)
+    nearest = ops.amax(cosines.reshape(pages, lines, -1, lines), -1)
     return (nearest * own_lines.expand_dims(-1)).sum(1) / ops.maximum(own_lines.sum(1, keepdims=True), 1)
 
 
@@ -90,10 +90,10 @@ class TextlineContrast(nn.Cell):
         other_lines = ops.stop_gradient(other_lines.squeeze(-1))
 
         scale = ops.exp(ops.minimum(self.log_scale, self.largest_log_scale))
-        absent = (1 - other_lines.max(1)) * MASKED
+        absent = (1 - ops.amax(other_lines, 1)) * MASKED
         to_texts = page_similarity(regions, lines, other_texts, other_lines) * scale + absent
         to_regions = page_similarity(texts, lines, other_regions, other_lines) * scale + absent
-        itself, present = ops.arange(first, first + pages).astype(ms.int32), lines.max(1)
+        itself, present = ops.arange(first, first + pages).astype(ms.int32), ops.amax(lines, 1)
         return (cross_entropy_sum(to_texts, itself, present) + cross_entropy_sum(to_regions, itself, present)) / 2
 
 

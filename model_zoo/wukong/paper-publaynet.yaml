@@ -1,0 +1,3 @@
+# PubLayNet as in the paper, for 8 devices: 32 pages a step.
+model: {name: wukong-base}
+train: {epochs: 10, batch_size: 4, learning_rate: 4.0e-4, weight_decay: 4.0e-4}

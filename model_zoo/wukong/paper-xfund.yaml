@@ -1,0 +1,4 @@
+# XFUND's Chinese forms with cell boxes. The paper gives no schedule for it, so this one is ours.
+model: {name: wukong-base-zh}
+data: {boxes: entity}
+train: {epochs: 50, batch_size: 8, learning_rate: 3.0e-5}

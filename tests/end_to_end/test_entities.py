@@ -1,0 +1,214 @@
+"""Train on synthetic pages through the real command, then use the model in every way that a user can."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pypdfium2
+import pytest
+from seqeval.metrics import f1_score
+
+from tests.commands import CHECKOUT, assignments, logged, wukong
+from tests.documents.samples import write_pdf, write_tsv
+from wukong_reader import ModelError, Reader, evaluate
+from wukong_reader.datasets import jsonl
+from wukong_reader.geometry import turn
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    return tmp_path_factory.mktemp("我的 work")
+
+
+@pytest.fixture(scope="module")
+def data(work):
+    wukong("synth", "--out", work / "data", "--pages", 60)
+    return work / "data"
+
+
+@pytest.fixture(scope="module")
+def model(work, data):
+    # Rows shorter than most pages, so that training, validation and reading all go through several windows.
+    settings = {"data.lengths": "[128]", "data.overlap": 32, "train.max_steps": 120, "profile.threads": 1}
+    done = wukong(
+        "train",
+        "entities",
+        "--data",
+        data,
+        "--model",
+        "wukong-tiny",
+        "--out",
+        "model",
+        *assignments(settings),
+        cwd=work,
+    )
+    assert done.stdout == "" and "device: CPU" in done.stderr
+    assert {path.name for path in work.iterdir()} == {"data", "model"}
+    return work / "model"
+
+
+@pytest.fixture(scope="module")
+def reader(runtime, model):
+    return Reader.load(model)
+
+
+@pytest.fixture(scope="module")
+def invoice(data):
+    return data / "test/invoice-0000.pdf"
+
+
+def test_the_folder_says_how_the_model_was_made(model):
+    described, steps = json.loads((model / "model.json").read_text()), logged(model)
+
+    assert (described["format_version"], described["boxes"]) == (1, "line")
+    assert described["labels"] == ["answer", "header", "question"]
+    assert [line["step"] for line in steps] == list(range(1, 121))
+    assert steps[-1]["validation"] == described["training"]["validation"]
+    assert max(line["learning_rate"] for line in steps) == pytest.approx(2e-3)
+
+
+def test_it_learns_and_its_score_is_seqevals(model, data, reader):
+    def tags(document):
+        tagged = ["O"] * len(document.pages[0].words)
+        for entity in document.entities:
+            for place, index in enumerate(entity.words):
+                tagged[index] = f"{'I' if place else 'B'}-{entity.label}"
+        return tagged
+
+    scores = json.loads(wukong("evaluate", model, "--data", data, "--json").stdout)
+
+    gold = jsonl.read(data, "test")
+    expected = f1_score([tags(each) for each in gold], [tags(reader.read(each.file)) for each in gold])
+    assert scores["f1"] == pytest.approx(expected) and expected > 0.7
+    assert (scores["protocol"]["split"], scores["protocol"]["boxes"]) == ("test", "line")
+
+
+def test_a_model_is_scored_from_scans_by_overlap(runtime, model, data, tmp_path):
+    first = json.loads((data / "test.jsonl").read_text().splitlines()[0])
+    (tmp_path / "test.jsonl").write_text(json.dumps(first | {"file": str(data / first["file"])}))
+
+    scores = evaluate(model, data=tmp_path, from_scans=True)
+
+    assert scores["f1"] > 0.3 and scores["protocol"]["words"] == "rapidocr"
+
+
+def test_a_batch_goes_on_past_bad_files_and_gives_what_python_gives(model, reader, invoice, tmp_path):
+    (tmp_path / "cut.pdf").write_bytes(invoice.read_bytes()[:900])
+    (tmp_path / "damaged.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(40))
+    write_pdf(tmp_path / "locked.pdf", lambda canvas: canvas.drawString(9, 9, "secret"), encrypt="password")
+    bad = [tmp_path / name for name in ("cut.pdf", "damaged.png", "locked.pdf", "absent.jpg")]
+
+    done = wukong("read", model, *bad, invoice, "--report", tmp_path / "report", expect=1)
+
+    *errors, result = map(json.loads, done.stdout.splitlines())
+    assert [(line["file"], line["error"].startswith(line["file"])) for line in errors] == [(str(p), True) for p in bad]
+    assert result == reader.read(invoice).to_json()
+    assert result["entities"][0]["text"] in (tmp_path / "report/index.html").read_text(encoding="utf-8")
+
+
+def test_the_same_page_at_every_rotation_gives_the_same_fields_where_they_are_shown(reader, invoice, tmp_path):
+    upright = reader.read(invoice)
+    page = upright.pages[0]
+    for degrees in (90, 180, 270):
+        pdf = pypdfium2.PdfDocument(invoice)
+        pdf[0].set_rotation(degrees)
+        pdf.save(tmp_path / f"{degrees}.pdf")
+
+        turned = reader.read(tmp_path / f"{degrees}.pdf").entities
+
+        assert [(each.label, each.text) for each in turned] == [(each.label, each.text) for each in upright.entities]
+        for found, wanted in zip(turned, upright.entities, strict=True):
+            assert found.box == pytest.approx(turn(wanted.box, degrees, page.width, page.height), abs=0.1)
+
+
+def test_an_empty_page_gets_a_reason_and_the_others_are_read(reader, invoice, tmp_path):
+    pdf = pypdfium2.PdfDocument(invoice)
+    pdf.new_page(595, 842)
+    pdf.import_pages(pypdfium2.PdfDocument(invoice))
+    pdf.save(tmp_path / "gap.pdf")
+
+    result = reader.read(tmp_path / "gap.pdf")
+
+    assert [(reason.code, reason.page) for reason in result.reasons] == [("no_words", 2)]
+    first, third = ([entity.text for entity in result.entities if entity.page == number] for number in (1, 3))
+    assert first == third != []
+
+
+def test_the_total_after_700_words_is_found_and_odd_words_are_text(reader, tmp_path):
+    def lines(canvas):
+        canvas.setFont("Helvetica", 9)
+        for row in range(50):
+            canvas.drawString(50, 800 - 13 * row, "the goods were sent to the office and will be paid for in full")
+        canvas.setFont("Helvetica-Bold", 10)
+        canvas.drawString(350, 100, "Total:")
+        canvas.drawString(450, 100, "$1,234.50")
+
+    pdf = write_pdf(tmp_path / "long.pdf", lines, size=(595, 842))
+    odd = ["</s>", "<pad>", "[SEP]", "NA", '"quoted', "x" * 900]
+    table = write_tsv(tmp_path / "odd.tsv", [(text, (70 * n, 9, 70 * n + 60, 30)) for n, text in enumerate(odd)])
+
+    result = reader.read(pdf)
+
+    assert len(result.pages[0].words) == 702 and result.entities[-1].words[-1] == 701
+    assert [word.text for word in reader.read(table).pages[0].words] == odd
+
+
+def test_the_readmes_python_runs(work, model, invoice):
+    shutil.copy(invoice, work / "invoice.pdf")
+    (example,) = re.findall(r"```python\n(.*?)```", (CHECKOUT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
+
+    done = subprocess.run([sys.executable, "-c", example], cwd=work, capture_output=True, text=True, check=True)
+
+    assert {line.split()[0] for line in done.stdout.splitlines()} == {"answer", "header", "question"}
+
+
+def cut_short(path):
+    path.write_bytes(path.read_bytes()[:200])
+
+
+def from_the_future(path):
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 99}))
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        ("model.safetensors", cut_short, "model.safetensors: is damaged"),
+        ("tokenizer.json", lambda path: path.unlink(), "tokenizer.json: cannot be read"),
+        ("model.json", cut_short, "model.json: is damaged"),
+        ("model.json", lambda path: path.unlink(), "has no model.json"),
+        ("model.json", from_the_future, "has format version 99"),
+    ],
+)
+def test_a_damaged_model_folder_is_named(runtime, model, tmp_path, name, damage, message):
+    damage(shutil.copytree(model, tmp_path / "copy") / name)
+    with pytest.raises(ModelError, match=message):
+        Reader.load(tmp_path / "copy")
+
+
+def test_wrong_usage_gives_one_line_and_loses_nothing(model, data, tmp_path):
+    def error(*arguments, expect=1):
+        done = wukong(*arguments, expect=expect)
+        (line,) = [line for line in done.stderr.splitlines() if line != "device: CPU"]
+        assert done.stdout == ""
+        return line
+
+    before = {path.name: path.read_bytes() for path in model.iterdir()}
+    (tmp_path / "train.jsonl").touch()
+    train = ["train", "entities", "--model", "wukong-tiny", "--out", model, "--data"]
+
+    assert "is not empty; give --overwrite" in error(*train, data)
+    assert "its train split is empty" in error(*train, tmp_path, "--overwrite")
+    assert "did you mean train.epochs?" in error(*train, data, "--set", "train.epochz=1", expect=2)
+    assert "the profile is for 2 devices" in error(*train, data, "--overwrite", "--profile", "cpu_2p", expect=2)
+    assert "no such model folder" in error("read", tmp_path / "absent", data / "test")
+    assert {path.name: path.read_bytes() for path in model.iterdir()} == before
+
+
+def test_help_imports_no_framework():
+    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "wukong_reader", "--help"], capture_output=True)
+
+    assert b"train" in done.stdout
+    assert not re.search(rb"\| +(mindspore|numpy|pydantic)\n", done.stderr)

@@ -1,0 +1,129 @@
+"""Pack, pre-train in several ways that must agree, and fine-tune, all through the real commands."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+from safetensors.numpy import load_file
+
+from tests.commands import CHECKOUT, COMMAND, assignments, logged, wukong
+
+LOSSES = ("loss", "mlm", "trc", "mrm", "tgm")
+SETTINGS = {
+    "profile.threads": 1,
+    "model.dropout": 0,
+    "data.lengths": "[64]",
+    "data.overlap": 16,
+    "data.validation": 0,
+    "pretrain.trc_lines": 8,
+    "train.max_steps": 40,
+    "train.batch_size": 4,
+    "train.learning_rate": 5e-4,
+}
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pre training")
+    wukong("synth", "--out", folder / "synth", "--pages", 30)
+    packed = wukong("pack", *(folder / "synth/train").glob("*.pdf"), "--out", folder / "corpus", "--shard-size", 8)
+    assert json.loads(packed.stdout)["pages"] == 21
+    return folder
+
+
+def arguments(work, name, **settings):
+    return ["pretrain", "--data", work / "corpus", "--model", "wukong-tiny", "--out", work / name] + assignments(
+        SETTINGS | settings
+    )
+
+
+def losses(folder):
+    return np.array([[line[name] for name in LOSSES] for line in logged(folder)])
+
+
+@pytest.fixture(scope="module")
+def one_process(work):
+    assert wukong("train", *arguments(work, "one", **{"data.validation": 0.2})).stdout == ""
+    return work / "one"
+
+
+def test_held_out_losses_fall_and_the_pictures_are_drawn(one_process):
+    facts = json.loads((one_process / "model.json").read_text())["training"]
+
+    assert all(facts["validation"][name] < facts["baseline"][name] for name in ("loss", "mlm", "mrm", "tgm"))
+    colours = np.asarray(Image.open(one_process / "alignment.png").convert("RGB")).reshape(-1, 3)
+    assert (colours == [224, 16, 16]).all(axis=1).any()
+    assert Image.open(one_process / "losses.png").width > Image.open(one_process / "reconstruction.png").width > 1000
+
+
+def test_two_ranks_of_batch_2_follow_one_process_of_batch_4(work, one_process):
+    launcher = ["bash", CHECKOUT / "run_scripts/run_distribute_train.sh", "--profile", "cpu_2p"]
+    command = [*launcher, *arguments(work, "two", **{"train.batch_size": 2, "data.validation": 0.2})]
+
+    subprocess.run(command, cwd=work, env=os.environ | {"PYTHON": sys.executable}, check=True, timeout=900)
+
+    assert losses(one_process).shape == (40, 5)
+    np.testing.assert_allclose(losses(work / "two"), losses(one_process), rtol=0, atol=1e-3)
+
+
+def test_fp16_follows_fp32(work, one_process):
+    settings = {"profile.precision": "fp16", "profile.loss_scale": 256, "data.validation": 0.2}
+    wukong("train", *arguments(work, "half", **settings))
+
+    assert not np.array_equal(losses(work / "half"), losses(one_process))
+    np.testing.assert_allclose(losses(work / "half")[:, 0], losses(one_process)[:, 0], rtol=0.02)
+
+
+def test_a_killed_run_resumes_from_its_checkpoint_and_gives_the_same_losses(work):
+    # The scale starts too high for FP16, so that it has moved by the time of the checkpoint.
+    half = {"profile.precision": "fp16", "profile.loss_scale": 2**20}
+    settings = half | {"model.dropout": 0.1, "train.max_steps": 24, "train.batch_size": 2, "train.save_every": 10}
+    commands = [[*COMMAND, "train", *arguments(work, name, **settings)] for name in ("whole", "killed")]
+    with subprocess.Popen(commands[0]) as whole, subprocess.Popen(commands[1]) as killed:
+        while killed.poll() is None and not (
+            (work / "killed/log.jsonl").exists() and len(logged(work / "killed")) > 11
+        ):
+            time.sleep(0.01)
+        killed.kill()
+    assert (whole.returncode, killed.returncode) == (0, -signal.SIGKILL)
+
+    changed = wukong("train", *arguments(work, "killed", **settings | {"train.seed": 1}), "--resume", expect=2)
+    resumed = wukong("train", *arguments(work, "killed", **settings), "--resume")
+
+    assert "was made with train.seed = 0, and cannot resume with 1" in changed.stderr
+    assert "steps 11 to 24" in resumed.stderr
+    np.testing.assert_allclose(losses(work / "killed"), losses(work / "whole"), rtol=1e-6)
+    scales = [[line["loss_scale"] for line in logged(work / name)] for name in ("killed", "whole")]
+    assert scales[0] == scales[1] and scales[0][10] < 2**20
+    assert not (work / "killed/checkpoint.safetensors").exists()
+
+
+def test_evaluate_repeats_the_last_validation(work, one_process):
+    scores = json.loads(wukong("evaluate", one_process, "--data", work / "corpus", "--split", "val", "--json").stdout)
+
+    assert scores.pop("protocol")["pages"] == 4
+    assert scores == pytest.approx(logged(one_process)[-1]["validation"])
+
+
+def test_fine_tuning_takes_the_encoder_and_drops_the_heads(work, one_process):
+    settings = {"train.max_steps": 1, "train.learning_rate": 1e-9, "data.validation": 0, "data.lengths": "[192]"}
+    (work / "synth/val.jsonl").unlink()
+    start = ["--model", one_process, "--data", work / "synth", "--out", work / "tuned"]
+
+    told = wukong("train", "entities", *start, *assignments(settings)).stderr
+
+    before, after = (load_file(folder / "model.safetensors") for folder in (one_process, work / "tuned"))
+    assert "left out: head.mlm, head.mrm, head.pyramid, head.tgm, head.trc" in told
+    assert {name for name in after if name not in before} == {"head.tagger.weight", "head.tagger.bias"}
+    assert {name for name in before if name not in after} == {name for name in before if name.startswith("head.")}
+    assert all(np.allclose(after[name], before[name], atol=1e-6) for name in before if name in after)
+
+
+def test_a_pre_trained_model_says_that_it_cannot_read(work, one_process):
+    assert "is only pre-trained" in wukong("read", one_process, work / "synth/test", expect=1).stderr

@@ -1,0 +1,65 @@
+"""Small models and batches, for tests that compile graphs."""
+
+from dataclasses import replace
+
+import mindspore as ms
+import numpy as np
+from PIL import Image
+
+from tests.batching.samples import form, word_piece
+from wukong_reader.batching.examples import LabelledWindows
+from wukong_reader.batching.feed import Feed
+from wukong_reader.batching.masking import Masker
+from wukong_reader.batching.vocabulary import Vocabulary
+from wukong_reader.engine.model import Model
+from wukong_reader.page import Document, Entity
+from wukong_reader.recipe import resolve_recipe
+from wukong_reader.settings import Profile
+from wukong_reader.training.unlabelled import MaskedPages
+
+SMALLEST = {
+    "model.text.hidden_size": 16,
+    "model.text.heads": 2,
+    "model.text.intermediate_size": 24,
+    "model.text.vocabulary_size": 200,
+    "data.lengths": [48],
+    "data.overlap": 8,
+    "pretrain.trc_lines": 6,
+    "pretrain.mrm_lines": 0.4,
+    "pretrain.tgm_lines": 0.2,
+    "train.warmup": 0,
+    "train.freeze": [],
+}
+
+
+def model_for(task, runtime, size="wukong-tiny", profile=None, **settings):
+    """The same weights on every call, none of them zero, so that every part has a say."""
+    recipe = resolve_recipe(size, None, SMALLEST | settings, task)
+    runtime = replace(runtime, profile=Profile(**profile or {}))
+    model = Model(task, recipe, ["key"], Vocabulary(word_piece()), runtime)
+    random = np.random.default_rng(0)
+    for name, parameter in model.network.parameters_and_names():
+        if parameter.requires_grad and "log_" not in name:
+            is_scale = name.endswith("weight") and parameter.ndim == 1
+            spread = np.prod(parameter.shape[1:]) ** -0.5 if parameter.ndim > 1 else 0.1
+            parameter.set_data(ms.Tensor(random.normal(is_scale, spread, parameter.shape), ms.float32))
+    return model
+
+
+def documents(count=4):
+    """Forms of different lengths, each with a picture of its own."""
+    made = []
+    for index in range(count):
+        picture = Image.fromarray(np.random.default_rng(index).integers(256, size=(32, 32, 3), dtype=np.uint8))
+        page = replace(form(), words=form().words[: 6 - index], load_image=lambda picture=picture: picture)
+        made.append(Document(file=str(index), pages=[page], entities=[Entity.from_words(0, "key", page, [0, 1])]))
+    return made
+
+
+def feed_for(model, **options):
+    if model.objective.name == "pretrain":
+        pages = [document.pages[0] for document in documents()]
+        examples = MaskedPages([pages], Masker(model.builder, model.recipe.pretrain))
+    else:
+        examples = LabelledWindows(documents(), model.builder, model.task.targets)
+    return Feed(examples, **{"seed": 0, "batch_size": 2} | options)
