@@ -203,6 +203,7 @@ def test_wrong_usage_gives_one_line_and_loses_nothing(model, data, tmp_path):
     assert "its train split is empty" in error(*train, tmp_path, "--overwrite")
     assert "did you mean train.epochs?" in error(*train, data, "--set", "train.epochz=1", expect=2)
     assert "the profile is for 2 devices" in error(*train, data, "--overwrite", "--profile", "cpu_2p", expect=2)
+    assert "has finished with other settings" in error(*train, data, "--resume", expect=2)
     assert "no such model folder" in error("read", tmp_path / "absent", data / "test")
     assert {path.name: path.read_bytes() for path in model.iterdir()} == before
 

@@ -8,6 +8,7 @@ from typing import Any
 from wukong_reader.engine.folder import CHECKPOINT, DESCRIPTION, LOG, ModelFolder
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.recipe import model_sizes, resolve_profile, resolve_recipe
+from wukong_reader.settings import Recipe
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ def train(
     recipe = resolve_recipe(start, config, settings, task)
     machine = resolve_profile(profile, settings)
     _check_folder(folder, resume, overwrite)
-    if resume and (folder / DESCRIPTION).exists() and not (folder / CHECKPOINT).exists():
+    if resume and _has_finished(folder, task, recipe):
         log.info("%s: its training has already finished", folder)
         return folder
 
@@ -43,6 +44,17 @@ def train(
     roots = [Path(data)] if isinstance(data, str | Path) else [Path(root) for root in data]
     run_training(task, roots, folder, recipe, machine, parent, resume)
     return folder
+
+
+def _has_finished(folder: Path, task: str, recipe: Recipe) -> bool:
+    if (folder / CHECKPOINT).exists() or not (folder / DESCRIPTION).exists():
+        return False
+    stored = ModelFolder(folder).description
+    if (folder / LOG).exists() and (folder / LOG).read_bytes().count(b"\n") != stored.training.get("steps"):
+        return False  # the model is older than the log: a run to overwrite it died before its first checkpoint
+    if (stored.task, stored.recipe.train, stored.recipe.data) != (task, recipe.train, recipe.data):
+        raise SettingsError(f"{folder}: has finished with other settings; to train it further, give it as --model")
+    return True
 
 
 def _check_folder(folder: Path, resume: bool, overwrite: bool) -> None:
