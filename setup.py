@@ -36,6 +36,8 @@ setup(
         "reportlab",
         "rich",
         "safetensors",
+        "scikit-learn",
+        "scipy",
         "tokenizers",
         "typer",
     ],

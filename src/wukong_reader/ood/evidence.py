@@ -1,0 +1,83 @@
+"""What a model says about its inputs, and what every scorer does with it."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A row for each input: `features` [N, D] that go into a model's last layer, and its `logits` [N, K] if any."""
+
+    features: np.ndarray
+    logits: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        for name, values in self._parts().items():
+            array = np.asarray(values)
+            if array.ndim != 2 or not array.shape[1] or len(array) != len(self.features):
+                raise ValueError(f"{name} must have a row for each input, but have the shape {array.shape}")
+            object.__setattr__(self, name, array)
+
+    def __len__(self) -> int:
+        return len(self.features)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "Evidence":
+        return Evidence(**{name: values[rows] for name, values in self._parts().items()})
+
+    @property
+    def finite(self) -> np.ndarray:
+        """[N]"""
+        return np.all([np.isfinite(values).all(axis=1) for values in self._parts().values()], axis=0)
+
+    def exact_logits(self) -> np.ndarray:
+        if self.logits is None:
+            raise ValueError("this scorer needs logits, and the evidence has only features")
+        return self.logits.astype(np.float64)
+
+    def _parts(self) -> dict[str, np.ndarray]:
+        return {"features": self.features} | ({} if self.logits is None else {"logits": self.logits})
+
+
+class Scorer(ABC):
+    """`fit` it on familiar inputs, then `score` others."""
+
+    learns: ClassVar[bool] = True
+    _width: int | None = None
+
+    def fit(self, familiar: Evidence, labels: ArrayLike | None = None) -> Self:
+        """`labels` [N] are the inputs' classes. Without them, the largest logit decides, or all are one class."""
+        if not len(familiar) or not familiar.finite.all():
+            raise ValueError("a scorer needs at least one familiar input, and finite values in all")
+        if labels is None:
+            labels = np.zeros(len(familiar)) if familiar.logits is None else familiar.logits.argmax(axis=1)
+        if np.shape(labels) != (len(familiar),):
+            raise ValueError(f"{len(familiar)} inputs need as many labels, not the shape {np.shape(labels)}")
+        self._fit(familiar, np.unique(labels, return_inverse=True)[1])
+        self._width = familiar.features.shape[1]
+        return self
+
+    def score(self, inputs: Evidence) -> np.ndarray:
+        """[N]. An input with a value that is not finite gets NaN, which passes no threshold."""
+        if self.learns and inputs.features.shape[1] != self._width:
+            raise ValueError(f"the scorer has not been fitted on features of width {inputs.features.shape[1]}")
+        scores, finite = np.full(len(inputs), np.nan), inputs.finite
+        if finite.any():
+            scores[finite] = self._score(inputs if finite.all() else inputs[finite])
+        return scores
+
+    def _fit(self, familiar: Evidence, classes: np.ndarray) -> None:  # noqa: B027 (logit scorers learn nothing)
+        """`classes` [N] count from 0, with none left out."""
+
+    @abstractmethod
+    def _score(self, inputs: Evidence) -> np.ndarray: ...
+
+
+def unit_rows(features: np.ndarray, dtype: type) -> np.ndarray:
+    """A row of zeros stays zeros."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", features, features, dtype=np.float64))
+    rows = np.empty(features.shape, dtype)
+    return np.divide(features, np.where(lengths > 0, lengths, 1)[:, None], out=rows, casting="same_kind")

@@ -1,0 +1,88 @@
+"""Scorers that describe familiar features by their covariance.
+
+All work in float64 and shrink or truncate it: with fewer inputs than dimensions it is singular.
+"""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.special import logsumexp
+from sklearn.covariance import ledoit_wolf
+
+from wukong_reader.ood.evidence import Evidence, Scorer, unit_rows
+
+_LEAST_VARIANCE = 1e-10  # as a share of the largest
+
+
+def class_statistics(features: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The classes' means [C, D], and the covariance [D, D] that they share, under Ledoit and Wolf's shrinkage."""
+    means = np.stack([features[classes == number].mean(axis=0) for number in range(classes.max() + 1)])
+    spread = features - means[classes]
+    return means, ledoit_wolf(spread, assume_centered=True)[0] if spread.any() else np.eye(features.shape[1])
+
+
+class Gaussians:
+    def __init__(self, means: np.ndarray, covariance: np.ndarray) -> None:
+        variances, axes = np.linalg.eigh(covariance)
+        self.whiten = axes / np.sqrt(np.maximum(variances, _LEAST_VARIANCE * variances[-1]))
+        self.means = means @ self.whiten
+
+    def nearest(self, features: np.ndarray) -> np.ndarray:
+        """[N]: the squared distance to the nearest class."""
+        return cdist(features @ self.whiten, self.means, "sqeuclidean").min(axis=1)
+
+
+class Mahalanobis(Scorer):
+    """-min over classes of (h - mean)' inverse(covariance) (h - mean), on unit vectors if `normalise`."""
+
+    def __init__(self, normalise: bool) -> None:
+        self.normalise = normalise
+
+    def _features(self, inputs: Evidence) -> np.ndarray:
+        return unit_rows(inputs.features, np.float64) if self.normalise else inputs.features.astype(np.float64)
+
+    def _fit(self, familiar: Evidence, classes: np.ndarray) -> None:
+        self.classes = Gaussians(*class_statistics(self._features(familiar), classes))
+
+    def _score(self, inputs: Evidence) -> np.ndarray:
+        return -self.classes.nearest(self._features(inputs))
+
+
+class RelativeMahalanobis(Scorer):
+    """The squared distance to one Gaussian over all classes, less that to the nearest class."""
+
+    def _fit(self, familiar: Evidence, classes: np.ndarray) -> None:
+        if not classes.any():
+            raise ValueError("relative Mahalanobis needs two classes: with one, every score is 0")
+        means, within = class_statistics(familiar.features.astype(np.float64), classes)
+        # Shrunk on its own, the whole's covariance would differ in every unseen direction, and turn the scores over.
+        counts = np.bincount(classes)
+        between = np.cov(means.T, fweights=counts, bias=True)
+        self.classes = Gaussians(means, within)
+        self.whole = Gaussians(np.average(means, 0, counts, keepdims=True), within + between)
+
+    def _score(self, inputs: Evidence) -> np.ndarray:
+        features = inputs.features.astype(np.float64)
+        return self.whole.nearest(features) - self.classes.nearest(features)
+
+
+class VirtualLogit(Scorer):
+    """ViM: log sum exp l - a r, where r is the length of h outside the familiar features' main axes.
+
+    Half of the axes are main, and `a` makes r as large as the largest logit on familiar inputs. Features are centred
+    on their mean, where ViM's authors use the last layer's weights, which evidence does not hold.
+    """
+
+    def _fit(self, familiar: Evidence, classes: np.ndarray) -> None:
+        self.centre = familiar.features.mean(axis=0, dtype=np.float64)
+        centred = familiar.features - self.centre
+        main = min(len(centred) - 1, len(self.centre)) // 2
+        self.minor_axes = np.linalg.eigh(centred.T @ centred)[1][:, : len(self.centre) - main]
+        # The logits' size, not their sign: a negative factor would reward a long residual.
+        size, residual = np.abs(familiar.exact_logits().max(axis=1)).mean(), self._residual(familiar).mean()
+        self.factor = size / residual if residual else 1.0
+
+    def _residual(self, inputs: Evidence) -> np.ndarray:
+        return np.linalg.norm((inputs.features - self.centre) @ self.minor_axes, axis=1)
+
+    def _score(self, inputs: Evidence) -> np.ndarray:
+        return logsumexp(inputs.exact_logits(), axis=1) - self.factor * self._residual(inputs)

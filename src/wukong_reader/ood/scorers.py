@@ -1,0 +1,58 @@
+"""Every scorer by its name, and sums of them."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from wukong_reader.ood.evidence import Evidence, Scorer
+from wukong_reader.ood.gaussian_scorers import Mahalanobis, RelativeMahalanobis, VirtualLogit
+from wukong_reader.ood.logit_scorers import Energy, GradNorm, MaxLogit, MaxSoftmax
+from wukong_reader.ood.neighbours import NearestNeighbours
+
+SCORERS: dict[str, Callable[[], Scorer]] = {
+    "msp": MaxSoftmax,
+    "maxlogit": MaxLogit,
+    "energy": Energy,
+    "gradnorm": GradNorm,
+    "mahalanobis": partial(Mahalanobis, normalise=False),
+    "mahalanobis-norm": partial(Mahalanobis, normalise=True),
+    "mahalanobis-relative": RelativeMahalanobis,
+    "vim": VirtualLogit,
+}
+_PROBE_EVERY, _MOST_PROBES = 5, 2000
+
+
+def make_scorer(name: str) -> Scorer:
+    """One of `SCORERS`, `knn10` for any k, or several joined by `+`, such as `knn10+energy`."""
+    if "+" in name:
+        return Sum([make_scorer(part) for part in name.split("+")])
+    if neighbours := re.fullmatch(r"knn([1-9][0-9]*)", name):
+        return NearestNeighbours(int(neighbours[1]))
+    if name not in SCORERS:
+        raise ValueError(f"{name!r} is not knn and a number, or one of {', '.join(SCORERS)}")
+    return SCORERS[name]()
+
+
+class Sum(Scorer):
+    """The sum of its parts' scores, each in standard deviations from its mean on familiar inputs.
+
+    Those come from every fifth input while the part is fitted on the others, since an input is its own neighbour.
+    """
+
+    def __init__(self, parts: Sequence[Scorer]) -> None:
+        self.parts = parts
+
+    def _fit(self, familiar: Evidence, classes: np.ndarray) -> None:
+        if len(familiar) < 2 * _PROBE_EVERY:
+            raise ValueError(f"a sum of scorers needs at least {2 * _PROBE_EVERY} familiar inputs")
+        probes = np.arange(len(familiar)) % max(_PROBE_EVERY, len(familiar) // _MOST_PROBES) == 0
+        usual = [part.fit(familiar[~probes], classes[~probes]).score(familiar[probes]) for part in self.parts]
+        self.means, self.spreads = np.mean(usual, axis=1), np.std(usual, axis=1)
+        self.spreads[self.spreads == 0] = 1
+        for part in self.parts:
+            part.fit(familiar, classes)
+
+    def _score(self, inputs: Evidence) -> np.ndarray:
+        return ((np.column_stack([part.score(inputs) for part in self.parts]) - self.means) / self.spreads).sum(axis=1)
