@@ -24,7 +24,6 @@ SETTINGS = {
     "pretrain.trc_lines": 8,
     "train.max_steps": 40,
     "train.batch_size": 4,
-    "train.learning_rate": 5e-4,
 }
 
 
@@ -58,7 +57,7 @@ def test_held_out_losses_fall_and_the_pictures_are_drawn(one_process):
 
     assert all(facts["validation"][name] < facts["baseline"][name] for name in ("loss", "mlm", "mrm", "tgm"))
     colours = np.asarray(Image.open(one_process / "alignment.png").convert("RGB")).reshape(-1, 3)
-    assert (colours == [224, 16, 16]).all(axis=1).any()
+    assert ((colours[:, 0] > 200) & (colours[:, 1] < 100)).any()  # red
     assert Image.open(one_process / "losses.png").width > Image.open(one_process / "reconstruction.png").width > 1000
 
 

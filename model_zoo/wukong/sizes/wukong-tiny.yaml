@@ -18,4 +18,4 @@ pretrain: {roi_width: 32, trc_width: 32, trc_lines: 32}
 tasks:
   pretrain:
     data: {lengths: [192]}
-    train: {freeze: []}
+    train: {learning_rate: 2.0e-4, freeze: []}
