@@ -12,11 +12,12 @@ from wukong_reader.batching.feed import Feed
 from wukong_reader.batching.masking import Masker
 from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.engine.model import Model
-from wukong_reader.page import Document, Entity
+from wukong_reader.page import Document, Entity, Label
 from wukong_reader.recipe import resolve_recipe
 from wukong_reader.settings import Profile
 from wukong_reader.training.unlabelled import MaskedPages
 
+CLASSES = ["form", "letter"]
 SMALLEST = {
     "model.text.hidden_size": 16,
     "model.text.heads": 2,
@@ -36,7 +37,7 @@ def model_for(task, runtime, size="wukong-tiny", profile=None, **settings):
     """The same weights on every call, none of them zero, so that every part has a say."""
     recipe = resolve_recipe(size, None, SMALLEST | settings, task)
     runtime = replace(runtime, profile=Profile(**profile or {}))
-    model = Model(task, recipe, ["key"], Vocabulary(word_piece()), runtime)
+    model = Model(task, recipe, CLASSES if task == "classify" else ["key"], Vocabulary(word_piece()), runtime)
     random = np.random.default_rng(0)
     for name, parameter in model.network.parameters_and_names():
         if parameter.requires_grad and "log_" not in name:
@@ -52,7 +53,8 @@ def documents(count=4):
     for index in range(count):
         picture = Image.fromarray(np.random.default_rng(index).integers(256, size=(32, 32, 3), dtype=np.uint8))
         page = replace(form(), words=form().words[: 6 - index], load_image=lambda picture=picture: picture)
-        made.append(Document(file=str(index), pages=[page], entities=[Entity.from_words(0, "key", page, [0, 1])]))
+        entities = [Entity.from_words(0, "key", page, [0, 1])]
+        made.append(Document(file=str(index), pages=[page], entities=entities, label=Label(CLASSES[index % 2])))
     return made
 
 

@@ -13,9 +13,18 @@ from wukong_reader.recipe import (
 
 def test_every_size_in_the_manual_is_shipped_and_loads_for_every_task():
     sizes = {f"wukong-{size}" for size in ("tiny", "small", "warm", "base", "large", "base-zh", "large-zh")}
+    sizes |= {"bert", "bert-tiny", "roberta", "layoutlm", "spatial-roberta-pre", "spatial-roberta-post"}
 
     assert set(model_sizes()) == sizes
-    assert {resolve_recipe(name, task=task).model.name for name in sizes for task in ("entities", "pretrain")} == sizes
+    for task in ("entities", "classify", "pretrain"):
+        assert {resolve_recipe(name, task=task).model.name for name in sizes} == sizes
+
+
+def test_the_adapter_keeps_the_word_table_fixed_in_pre_training_only():
+    pretraining, tuning = (resolve_recipe("spatial-roberta-pre", task=task) for task in ("pretrain", "classify"))
+
+    assert (pretraining.train.freeze, list(pretraining.pretrain.weights)) == (("words",), ["mlm"])
+    assert (tuning.train.freeze, tuning.model.text.source) == ((), "FacebookAI/roberta-base")
 
 
 @pytest.mark.parametrize("name", shipped_recipes())

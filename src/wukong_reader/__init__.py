@@ -8,6 +8,7 @@ from wukong_reader.page import Entity, Page, Word
 from wukong_reader.results import Result
 
 if TYPE_CHECKING:
+    from wukong_reader.calibration import calibrate
     from wukong_reader.evaluation import evaluate
     from wukong_reader.reader import Reader
     from wukong_reader.training import train
@@ -22,11 +23,13 @@ __all__ = [
     "SettingsError",
     "Word",
     "WukongError",
+    "calibrate",
     "evaluate",
     "train",
 ]
 
-_ON_FIRST_USE = {"Reader": "reader", "evaluate": "evaluation", "train": "training"}  # so that `--help` is quick
+# So that `--help` is quick.
+_ON_FIRST_USE = {"Reader": "reader", "calibrate": "calibration", "evaluate": "evaluation", "train": "training"}
 
 
 def __getattr__(name: str) -> Any:

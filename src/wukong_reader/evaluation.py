@@ -37,6 +37,8 @@ def evaluate(
             raise SettingsError("--from-scans: is for models with a task; pack the scans to score this one on them")
         return _score_pretraining(folder, recipe, machine, Path(data), split)
     dataset = Dataset(data, recipe.data)
+    if folder.description.task == "entities":
+        dataset.check_word_labels()
     documents = dataset.split(split)
     if "all" in dataset.splits and split != "val":
         log.warning("%s: is not split, so all of it is scored, with any pages that the model trained on", data)

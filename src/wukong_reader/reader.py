@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Self
 from wukong_reader.documents.load import load_document
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.errors import ModelError
+from wukong_reader.gate.storage import load_gate
+from wukong_reader.gate.verdict import Gate
 from wukong_reader.recipe import resolve_profile
 from wukong_reader.results import Result
 
@@ -19,13 +21,27 @@ log = logging.getLogger(__name__)
 class Reader:
     """Make one with `Reader.load`, and keep it: the first page of each length compiles a graph."""
 
-    def __init__(self, model: "Model") -> None:
-        self._model = model
+    def __init__(self, model: "Model", gate: Gate | None = None) -> None:
+        self._model, self._gate = model, gate
+
+    @property
+    def task(self) -> str:
+        return self._model.objective.name
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._model.objective.labels)
+
+    @property
+    def calibrated(self) -> bool:
+        """Whether the model has a gate."""
+        return self._gate is not None
 
     @classmethod
     def load(cls, folder: str | Path, *, profile: str | Path | None = None) -> Self:
         stored, machine = ModelFolder(folder), resolve_profile(profile)
-        if stored.description.task == "pretrain":
+        gate = load_gate(stored)
+        if stored.description.task == "pretrain" and not gate:
             raise ModelError(f"{folder}: is only pre-trained; give it to `wukong train --model` to teach it a task")
         if stored.description.boxes == "entity":
             log.warning("%s: was trained on gold entity boxes, which no OCR gives; expect worse fields", folder)
@@ -33,8 +49,9 @@ class Reader:
         from wukong_reader.engine import runtime  # MindSpore takes seconds to import: check the rest first
         from wukong_reader.engine.model import Model
 
-        return cls(Model.load(stored, runtime.start(machine)))
+        return cls(Model.load_to_read(stored, runtime.start(machine)), gate)
 
     def read(self, path: str | Path, *, ocr: str | Path = "auto") -> Result:
         """Read an image, a PDF or an OCR file. `ocr` is as for `wukong read`. A bad file raises `InputError`."""
-        return self._model.predict(load_document(path, ocr))
+        result, summaries = self._model.read(load_document(path, ocr))
+        return self._gate.judge(result, summaries) if self._gate else result

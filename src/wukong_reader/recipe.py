@@ -24,6 +24,11 @@ def model_sizes() -> dict[str, Path]:
     return {path.stem: path for path in sorted(SHIPPED.glob("model_zoo/*/sizes/*.yaml"))}
 
 
+def names_a_size(model: str | Path) -> bool:
+    """What is no folder is taken for a size too, so that its error lists the sizes."""
+    return (isinstance(model, str) and model in model_sizes()) or not Path(model).exists()
+
+
 def shipped_recipes() -> dict[str, Path]:
     return {path.stem: path for path in sorted(SHIPPED.glob("model_zoo/*/*.yaml"))}
 
@@ -52,10 +57,11 @@ def resolve_recipe(
 
 
 def _size_settings(path: Path, task: str | None) -> dict[str, Any]:
-    """A size's file may hold, under `tasks`, settings that apply to one task alone."""
+    """A size's file may start from the size that it is `like`, and hold settings for one task alone under `tasks`."""
     content = yaml.safe_load(read_text(path))
+    inherited = _size_settings(path.with_stem(content.pop("like")), task) if "like" in content else {}
     for_task = content.pop("tasks", {}).get(task, {})
-    return flatten(content) | flatten(for_task)
+    return inherited | flatten(content) | flatten(for_task)
 
 
 def with_overrides(recipe: Recipe, overrides: Mapping[str, Any]) -> Recipe:
@@ -142,4 +148,5 @@ def _validated(kind: type[Settings], values: Mapping[str, Any]) -> Settings:
     except ValidationError as error:
         fault = error.errors()[0]
         given = "" if isinstance(fault["input"], dict) else f" (given: {fault['input']!r})"
-        raise SettingsError(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}{given}") from error
+        key = ".".join(map(str, fault["loc"])) or "settings"
+        raise SettingsError(f"{key}: {fault['msg']}{given}") from error

@@ -1,8 +1,8 @@
 """What reading a file gives, and its JSON form."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from wukong_reader.page import Answer, Document, Entity, Label, Page, Region
@@ -19,12 +19,34 @@ class Reason:
     message: str
 
 
+@dataclass(frozen=True)
+class Neighbour:
+    """A training page, and the cosine between its features and those of the page that was read."""
+
+    file: str
+    page: int
+    label: str | None
+    similarity: float
+
+
+@dataclass(frozen=True)
+class Familiarity:
+    """A page is unfamiliar if `score` is below `threshold`. `p_value` is the chance that a familiar one is as low."""
+
+    scorer: str
+    score: float
+    threshold: float
+    p_value: float
+    nearest: Sequence[Neighbour]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result(Document):
-    """A document with the model's predictions."""
+    """A document with the model's predictions. `familiarity` is by page number, for the pages that a gate scored."""
 
     verdict: Literal["accept", "review", "uncalibrated"] = "uncalibrated"
     reasons: Sequence[Reason] = ()
+    familiarity: Mapping[int, Familiarity] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         """The object that `wukong read` prints."""
@@ -34,7 +56,7 @@ class Result(Document):
 
 def pages_json(document: Document) -> dict[str, Any]:
     """The object that `wukong pages` prints."""
-    return {"schema": SCHEMA, "file": document.file, "pages": [_page_json(page) for page in document.pages]}
+    return {"schema": SCHEMA, "file": document.file, "pages": list(_page_objects(document))}
 
 
 def document_json(document: Document) -> dict[str, Any]:
@@ -59,7 +81,7 @@ def json_parts(document: Document) -> Iterator[str]:
         yield f"{', ' if place else '{'}{encode(key)}: "
         if key == "pages":
             yield "["
-            yield from (", " * bool(index) + encode(_page_json(page)) for index, page in enumerate(document.pages))
+            yield from (", " * bool(index) + encode(page) for index, page in enumerate(_page_objects(document)))
             yield "]"
         else:
             yield encode(value)
@@ -68,6 +90,12 @@ def json_parts(document: Document) -> Iterator[str]:
 
 def error_json(file: str, message: str) -> dict[str, Any]:
     return {"schema": SCHEMA, "file": file, "error": message}
+
+
+def _page_objects(document: Document) -> Iterator[dict[str, Any]]:
+    scored = document.familiarity if isinstance(document, Result) else {}
+    for page in document.pages:
+        yield _page_json(page) | ({"familiarity": asdict(scored[page.number])} if page.number in scored else {})
 
 
 def _page_json(page: Page) -> dict[str, Any]:

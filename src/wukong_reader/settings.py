@@ -52,7 +52,7 @@ class ImageSettings(Section):
 
 class ModelSettings(Section):
     name: str
-    family: Literal["wukong"] = "wukong"
+    family: Literal["wukong", "bert"] = "wukong"
     text: TextSettings = TextSettings()
     image: ImageSettings = ImageSettings()
     dropout: ProperShare = 0.1
@@ -60,6 +60,23 @@ class ModelSettings(Section):
     polar_bias: bool = False
     local_geometry: bool = False
     word_shape: bool = False
+    adapter: Literal["none", "pre", "post"] = "none"
+
+    @property
+    def sees_image(self) -> bool:
+        return self.family == "wukong"
+
+    @property
+    def pooled_size(self) -> int:
+        return self.text.hidden_size * (3 if self.sees_image else 1)
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.family == "wukong" and self.adapter != "none":
+            raise ValueError("adapter is for text models, and this one has box embeddings already")
+        if self.family == "bert" and (self.relative_bias or self.polar_bias or self.local_geometry or self.word_shape):
+            raise ValueError("a text model has no relative_bias, polar_bias, local_geometry or word_shape")
+        return self
 
 
 class AugmentSettings(Section):
@@ -78,6 +95,7 @@ class DataSettings(Section):
     boxes: Literal["line", "word", "entity"] = "line"
     words: Literal["given", "ocr", "both"] = "given"
     validation: ProperShare = 0.1
+    hold_out: tuple[str, ...] = ()
     lengths: Annotated[tuple[Annotated[int, Field(ge=16)], ...], Field(min_length=1)] = (128, 256, 384, 512)
     overlap: NonNegativeInt = 128
     augment: AugmentSettings = AugmentSettings()
@@ -140,11 +158,24 @@ class PretrainSettings(Section):
         return self
 
 
+class GateSettings(Section):
+    scorer: str | None = None
+    keep: Annotated[float, Field(gt=0, lt=1)] = 0.95
+    bank: Annotated[int, Field(ge=10)] = 10_000
+
+
 class Recipe(Section):
     model: ModelSettings
     data: DataSettings = DataSettings()
     train: TrainSettings = TrainSettings()
     pretrain: PretrainSettings = PretrainSettings()
+    gate: GateSettings = GateSettings()
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if not self.model.sees_image and (self.pretrain.trc or self.pretrain.mrm):
+            raise ValueError("pretrain.trc and pretrain.mrm need a model that sees the image")
+        return self
 
 
 class Profile(Section):

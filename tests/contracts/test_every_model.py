@@ -59,7 +59,7 @@ def test_every_weight_gets_a_finite_gradient(gradients_of, batch):
 
 
 def test_with_nothing_to_predict_losses_and_gradients_are_zero(gradients_of, batch):
-    marks = {"tagged", "mlm", "trc", "trc_lines", "trc_line_of", "trc_boxes", "mrm", "tgm"}
+    marks = {"tagged", "classed", "mlm", "trc", "trc_lines", "trc_line_of", "trc_boxes", "mrm", "tgm"}
 
     sums, gradients = gradients_of({name: values * (name not in marks) for name, values in batch.items()})
 
@@ -91,7 +91,7 @@ def test_more_padding_changes_no_output(model, batch):
 
 def test_a_saved_model_gives_the_same_outputs(kind, runtime, model, batch, tmp_path):
     facts = {"ocr": [], "boxes": "line", "starting_weights": []}
-    described = Description(task=kind["task"], labels=["key"], recipe=model.recipe, **facts)
+    described = Description(task=kind["task"], labels=model.objective.labels, recipe=model.recipe, **facts)
     save_model(tmp_path, described, model.weights(), model.builder.vocabulary)
 
     loaded = Model.load(ModelFolder(tmp_path), runtime).outputs(rows_of(batch))

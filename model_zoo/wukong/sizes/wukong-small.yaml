@@ -25,6 +25,9 @@ train:
   freeze: [words, boxes, image]
 pretrain: {roi_width: 256}
 tasks:
+  classify:
+    data: {lengths: [128], overlap: 0}
+    train: {epochs: 4, batch_size: 4, learning_rate: 1.0e-4}
   pretrain:
     data: {lengths: [256]}
     train: {batch_size: 4, learning_rate: 1.0e-4, freeze: []}

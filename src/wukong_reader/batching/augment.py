@@ -17,6 +17,8 @@ from wukong_reader.settings import AugmentSettings
 def augment(
     page: Page, entities: Sequence[Entity], settings: AugmentSettings, random: np.random.Generator
 ) -> tuple[Page, Sequence[Entity]]:
+    if not page.words:
+        return page, entities
     if random.random() < settings.reorder:
         page, entities = _in_reading_order(page, entities)
     boxes = np.array([word.box for word in page.words], np.float64)

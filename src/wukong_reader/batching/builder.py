@@ -87,7 +87,7 @@ class BatchBuilder:
 
     def picture(self, page: Page) -> np.ndarray | None:
         """[3, S, S] in bytes."""
-        if page.load_image is None:
+        if page.load_image is None or not self.model.sees_image:
             return None
         side = self.model.image.size
         image = page.load_image().resize((side, side), Image.Resampling.BILINEAR, reducing_gap=3)

@@ -16,20 +16,25 @@ CACHED_PICTURES = 2048  # 300 MB at 224 x 224
 
 
 class LabelledWindows:
-    """`targets` gets a document of one upright page, that page's tokens, the window and the row's length."""
+    """`targets` gets a document of one upright page, that page's tokens, the window and the row's length.
 
-    def __init__(self, documents: Sequence[Document], builder: BatchBuilder, targets: Targets) -> None:
+    With `page_level`, a page gives only its first window, and needs no words if no page of its file has any.
+    """
+
+    def __init__(
+        self, documents: Sequence[Document], builder: BatchBuilder, targets: Targets, page_level: bool = False
+    ) -> None:
         self.builder, self.targets = builder, targets
         self.pages = [
             replace(document, pages=[page.upright()], entities=[e for e in document.entities if e.page == page.number])
             for document in documents
-            for page in document.pages
-            if page.words
+            for page in [page for page in document.pages if page.words]
+            or [page for page in document.pages if page_level and builder.model.sees_image and page.load_image]
         ]
         self.places, lengths = [], []
         for index, document in enumerate(self.pages):
             token_ids, _ = builder.vocabulary.encode([word.text for word in document.pages[0].words])
-            for number, window in enumerate(builder.windows(len(token_ids))):
+            for number, window in enumerate(builder.windows(len(token_ids))[: 1 if page_level else None]):
                 self.places.append((index, number))
                 lengths.append(builder.length_for(window))
         self.lengths = np.array(lengths)

@@ -3,7 +3,9 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wukong_reader.cli.streams import print_json, print_line
 from wukong_reader.documents.discovery import find_files
@@ -11,6 +13,9 @@ from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document
 from wukong_reader.progress import tracked
 from wukong_reader.results import error_json, json_parts
+
+if TYPE_CHECKING:
+    from wukong_reader.reader import Reader
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +25,24 @@ def list_files(paths: Sequence[Path], ocr: str) -> list[Path]:
     if ocr not in ("auto", "never") and Path(ocr).is_file() and len(files) > 1:
         raise SettingsError(f"--ocr {ocr}: is one file's OCR, but {len(files)} files are given; name a folder")
     return files
+
+
+def print_results(
+    files: Sequence[Path], reader: "Reader", ocr: str, report_folder: Path | None, queue_folder: Path | None
+) -> int:
+    if queue_folder is None:
+        return print_documents(files, partial(reader.read, ocr=ocr), report_folder)
+    from wukong_reader.report.review_queue import ReviewQueue
+
+    if not reader.calibrated:
+        log.warning("the model has no gate, so only unreadable pages are queued; `wukong calibrate` fits one")
+    with ReviewQueue(queue_folder, reader.task, reader.labels) as queue:
+
+        def read_and_queue(file: Path) -> Document:
+            queue.add(result := reader.read(file, ocr=ocr))
+            return result
+
+        return print_documents(files, read_and_queue, report_folder)
 
 
 def print_documents(files: Sequence[Path], read: Callable[[Path], Document], report_folder: Path | None) -> int:

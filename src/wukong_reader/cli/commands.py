@@ -25,6 +25,8 @@ ReportFolder = Annotated[Path | None, Option(metavar="DIR", help="Also draw the 
 Profile = Annotated[str | None, Option(metavar="NAME|FILE", help="The machine: device, precision, recompute.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+AnyModel = Annotated[str, Argument(metavar="MODEL", help="A model folder, or a size's name for zero-shot.")]
+HoldOut = Annotated[list[str] | None, Option(metavar="LABEL", help="A class to treat as unfamiliar. Repeatable.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what an earlier run left in --out.")]
 
 
@@ -72,13 +74,14 @@ def pages(files: Files, ocr: Ocr = "auto", report: ReportFolder = None) -> int:
 
 @command
 def train(
-    task: Annotated[str, Argument(metavar="TASK", help="entities or pretrain")],
+    task: Annotated[str, Argument(metavar="TASK", help="entities, classify or pretrain")],
     data: Annotated[list[Path], Option(metavar="DIR", help="A data set. Repeat it to mix sets.")],
     out: Annotated[Path, Option(metavar="MODEL", help="The folder to write.")],
     model: Annotated[str | None, Option(metavar="NAME|FOLDER", help="Where to start. [default: wukong-small]")] = None,
     config: Annotated[str | None, Option(metavar="NAME|FILE", help="A recipe, shipped or your own.")] = None,
     profile: Profile = None,
     settings: Settings = None,
+    hold_out: HoldOut = None,
     resume: Annotated[bool, Option("--resume", help="Go on from the checkpoint in --out.")] = False,
     overwrite: Overwrite = False,
 ) -> None:
@@ -93,6 +96,7 @@ def train(
         config=config,
         profile=profile,
         settings=_assignments(settings),
+        hold_out=hold_out or (),
         resume=resume,
         overwrite=overwrite,
     )
@@ -120,14 +124,70 @@ def evaluate(
 
 @command
 def read(
-    model: ModelFolder, files: Files, ocr: Ocr = "auto", report: ReportFolder = None, profile: Profile = None
+    model: ModelFolder,
+    files: Files,
+    ocr: Ocr = "auto",
+    report: ReportFolder = None,
+    review_queue: Annotated[Path | None, Option(metavar="DIR", help="Queue doubtful pages for Label Studio.")] = None,
+    profile: Profile = None,
 ) -> int:
-    """Print each file's fields, one JSON object a line."""
-    from wukong_reader.cli.batch import list_files, print_documents
+    """Print each file's fields or class, and whether to trust them, one JSON object a line."""
+    from wukong_reader.cli.batch import list_files, print_results
     from wukong_reader.reader import Reader
 
     found = list_files(files, ocr)
-    return print_documents(found, partial(Reader.load(model, profile=profile).read, ocr=ocr), report)
+    return print_results(found, Reader.load(model, profile=profile), ocr, report, review_queue)
+
+
+@command
+def calibrate(
+    model: AnyModel,
+    data: Annotated[list[Path], Option(metavar="DIR", help="Familiar pages, with or without labels. Repeatable.")],
+    split: Annotated[str | None, Option(metavar="NAME", help="Of held-out pages. [default: val]")] = None,
+    scorer: Annotated[str | None, Option(metavar="NAME", help="Such as knn10, energy or mahalanobis-norm.")] = None,
+    keep: Annotated[float | None, Option(help="The share of familiar files to accept. [default: 0.95]")] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="The folder to write, for a size's name.")] = None,
+    profile: Profile = None,
+    settings: Settings = None,
+) -> None:
+    """Fit the gate that sends unfamiliar pages to review."""
+    from wukong_reader import calibration
+
+    chosen = _assignments(settings)
+    streams.print_json(
+        calibration.calibrate(
+            model, data=data, split=split, scorer=scorer, keep=keep, out=out, profile=profile, settings=chosen
+        )
+    )
+
+
+@command
+def ood(
+    model: AnyModel,
+    data: Annotated[Path, Option(metavar="DIR", help="The familiar data set.")],
+    unfamiliar: Annotated[list[Path] | None, Option(metavar="DIR", help="Unfamiliar pages. Repeatable.")] = None,
+    hold_out: HoldOut = None,
+    split: Annotated[str, Option(metavar="val|test")] = "test",
+    as_json: Json = False,
+    report: Annotated[Path | None, Option(metavar="DIR", help="Also draw the scores in DIR/index.html.")] = None,
+    profile: Profile = None,
+    settings: Settings = None,
+) -> None:
+    """Measure how well each scorer tells familiar pages from unfamiliar ones."""
+    from wukong_reader.cli.scores import print_study
+    from wukong_reader.study import study
+
+    table = study(
+        model,
+        data=data,
+        unfamiliar=unfamiliar or (),
+        hold_out=hold_out or (),
+        split=split,
+        report=report,
+        profile=profile,
+        settings=_assignments(settings),
+    )
+    (streams.print_json if as_json else print_study)(table)
 
 
 @command

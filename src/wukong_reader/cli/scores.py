@@ -22,3 +22,22 @@ def print_scores(scores: dict[str, Any]) -> None:
                 )
             console.print("", table)
     console.print("\n" + "; ".join(f"{name}: {value}" for name, value in scores["protocol"].items()))
+
+
+def print_study(study: dict[str, Any]) -> None:
+    console = Console(file=results(), markup=False, highlight=False, emoji=False, width=120)
+    if study["accuracy"] is not None:
+        console.print(f"accuracy {_with_interval(study, 'accuracy')}\n")
+    table = Table("unfamiliar", "scorer", "auroc", "fpr95", "aupr_in", "aupr_out", box=None, pad_edge=False)
+    for row in sorted(study["results"], key=lambda row: row["unfamiliar"]):
+        scorer = row["scorer"] + " *" * (row["scorer"] == study["default_scorer"])
+        measures = [_with_interval(row, "auroc"), _with_interval(row, "fpr95")]
+        table.add_row(row["unfamiliar"], scorer, *measures, f"{row['aupr_in']:.3f}", f"{row['aupr_out']:.3f}")
+    console.print(table, "\n* the model's own scorer; in brackets, 95% bootstrap intervals")
+    if rates := study["review_rates"]:
+        console.print("sent to review: " + ", ".join(f"{name} {rate:.1%}" for name, rate in rates.items()))
+
+
+def _with_interval(scores: dict[str, Any], name: str) -> str:
+    low, high = scores[f"{name}_interval"]
+    return f"{scores[name]:.3f} ({low:.2f} to {high:.2f})"

@@ -1,13 +1,26 @@
 """Recognising a data set from its files, and reading its splits.
 
 A format is a module with `recognise(root)`, `splits(root)` and `read(root, split)`. A set that is not split has
-the one split "all". `BACKGROUND` may name a label that means "no entity".
+the one split "all". `BACKGROUND` may name a label that means "no entity", and `CLASSES_ONLY` say that a format has no
+labels on words.
 """
 
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path, PurePath
 
-from wukong_reader.datasets import cord, ec_funsd, funsd, jsonl, label_studio, ppocrlabel, sroie
+from wukong_reader.datasets import (
+    class_folders,
+    cord,
+    ec_funsd,
+    funsd,
+    jsonl,
+    label_studio,
+    plain_folder,
+    ppocrlabel,
+    rvl_cdip,
+    sroie,
+)
 from wukong_reader.datasets.cells import entities_as_lines
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document
@@ -21,6 +34,9 @@ FORMATS = {
     "label-studio": label_studio,
     "ppocrlabel": ppocrlabel,
     "jsonl": jsonl,
+    "rvl-cdip": rvl_cdip,
+    "class-folders": class_folders,
+    "plain-folder": plain_folder,
 }
 
 
@@ -29,16 +45,25 @@ def is_dataset(root: Path) -> bool:
 
 
 class Dataset:
-    def __init__(self, root: str | Path, settings: DataSettings) -> None:
+    """Documents of the classes in `data.hold_out` are left out of every split; `withheld` names those met so far."""
+
+    def __init__(self, root: str | Path, settings: DataSettings, needs_labels: bool = True) -> None:
         self.root, self.settings = Path(root), settings
+        self.withheld: set[str] = set()
         if settings.format not in (None, *FORMATS):
             raise SettingsError(f"data.format: {settings.format} is not one of {', '.join(FORMATS)}")
         if not self.root.exists():
             raise InputError(root, "no such data set")
         self.format = settings.format or next((name for name, it in FORMATS.items() if it.recognise(self.root)), "")
-        if not self.format:
-            raise InputError(root, f"holds no data set in a known layout ({', '.join(FORMATS)})")
+        if not self.format and needs_labels:
+            raise InputError(root, f"holds no data set in a known layout ({', '.join(list(FORMATS)[:-1])})")
+        self.format = self.format or "plain-folder"
         self.splits: list[str] = FORMATS[self.format].splits(self.root)
+
+    def check_word_labels(self) -> None:
+        """Before any page is read, which may take hours of OCR."""
+        if getattr(FORMATS[self.format], "CLASSES_ONLY", False):
+            raise InputError(self.root, f"is in the layout {self.format}, which gives classes and no entities")
 
     def for_training(self) -> tuple[list[Document], list[Document]]:
         """Documents to train on and to validate on: the set's own `val`, or a share held out of `train`."""
@@ -66,12 +91,20 @@ class Dataset:
             )
         reader = FORMATS[self.format]
         documents = reader.read(self.root, stored)
+        self.withheld |= {doc.label.name for doc in documents if doc.label} & set(self.settings.hold_out)
+        documents = [doc for doc in documents if not (doc.label and doc.label.name in self.withheld)]
         if not documents and not may_be_empty:
             raise InputError(self.root, f"its {split} split is empty")
         if self.settings.boxes == "entity":
             documents = [entities_as_lines(document) for document in documents]
         background = getattr(reader, "BACKGROUND", None)
         return [doc.with_entities([e for e in doc.entities if e.label != background]) for doc in documents]
+
+
+def check_withheld(datasets: Sequence[Dataset], settings: DataSettings) -> None:
+    """A misspelt class would stay in the training data, and later pass for unfamiliar."""
+    if absent := set(settings.hold_out).difference(*(dataset.withheld for dataset in datasets)):
+        raise SettingsError(f"--hold-out {min(absent)}: no document has that class")
 
 
 def _rank(document: Document) -> list[bytes]:

@@ -6,8 +6,19 @@ from dataclasses import replace
 from wukong_reader.documents.builtin_ocr import recognise_page
 from wukong_reader.geometry import area, overlap
 from wukong_reader.page import Document, Entity, Page, Word
+from wukong_reader.progress import tracked
 
 LEAST_COVER = 0.3  # of the smaller of two words' boxes
+
+
+def training_words(documents: list[Document], words: str) -> list[Document]:
+    """`words` is the setting `data.words`."""
+    return (documents if words == "both" else []) + reading_words(documents, words)
+
+
+def reading_words(documents: list[Document], words: str) -> list[Document]:
+    """As the model will get them later, so that scores and the gate hold then."""
+    return documents if words == "given" else [with_ocr_words(document) for document in tracked(documents, "OCR")]
 
 
 def with_ocr_words(document: Document) -> Document:

@@ -56,7 +56,7 @@ def import_weights(encoder: nn.Cell, settings: ModelSettings, head: nn.Cell | No
     if settings.text.source:
         used["text"] = Source(settings.text.source, "model.text.source")
         _import_text(encoder, getattr(head, "mlm", None), used["text"])
-    if settings.image.source:
+    if settings.image.source and settings.sees_image:
         used["image"] = Source(settings.image.source, "model.image.source")
         contrast = getattr(head, "trc", None)
         _import_image(encoder.image, None if contrast is None else contrast.roi, used["image"], settings.image)

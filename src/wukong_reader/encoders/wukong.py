@@ -12,6 +12,7 @@ from wukong_reader.encoders.resnet import SHAPES, ResNet
 from wukong_reader.layers.dropout import MaskTable, dropout
 from wukong_reader.layers.embeddings import BoxEmbedding, BucketEmbedding
 from wukong_reader.layers.parameters import dense, normal
+from wukong_reader.layers.pooling import masked_mean
 from wukong_reader.layers.pyramid import PYRAMID_CHANNELS, FinestLevel
 from wukong_reader.layers.spatial_bias import MASKED, PolarBias, RelativeBias
 from wukong_reader.layers.transformer import LayerNorm, TransformerLayer
@@ -53,8 +54,9 @@ def _is_image(length: int) -> Tensor:
 class WukongEncoder(nn.Cell):
     """Takes the arrays of `BatchBuilder`, and `noise` [B, L + 49] when training.
 
-    Returns `tokens` [B, L, H], `pooled` [B, H], `visual` [B, 49, H] and `maps`; from before fusion
-    `text_stream` [B, L, H], `image_stream` [B, 49, H] and the backbone's four `stages`; and `word_table` [V, H].
+    Returns `tokens` [B, L, H], `visual` [B, 49, H] and `maps`; from before fusion `text_stream` [B, L, H],
+    `image_stream` [B, 49, H] and the backbone's four `stages`; and `word_table` [V, H].
+    `pooled` [B, 3H] is the start token with the mean image token from before fusion and from after it.
     """
 
     def __init__(self, settings: ModelSettings) -> None:
@@ -106,10 +108,11 @@ class WukongEncoder(nn.Cell):
         for index in range(self.text_layers, len(self.layers)):
             fused = self.layers[index](fused, bias, noise)
         fused = dropout(fused, noise, 2).reshape(rows, -1, self.width)
+        visual, pictured = fused[:, length:], ops.tile(batch["has_image"].reshape(rows, 1), (1, IMAGE_TOKENS))
         return {
             "tokens": fused[:, :length],
-            "pooled": fused[:, 0],
-            "visual": fused[:, length:],
+            "pooled": ops.concat([fused[:, 0], masked_mean(image, pictured), masked_mean(visual, pictured)], 1),
+            "visual": visual,
             "maps": maps,
             "text_stream": text,
             "image_stream": image,

@@ -20,7 +20,7 @@ from wukong_reader.versions import check_version
 
 FORMAT_VERSION = 1
 DESCRIPTION, WEIGHTS, TOKENIZER = "model.json", "model.safetensors", "tokenizer.json"
-LOG, CHECKPOINT, LOSS_CURVES = "log.jsonl", "checkpoint.safetensors", "losses.png"
+LOG, CHECKPOINT, GATE, LOSS_CURVES = "log.jsonl", "checkpoint.safetensors", "gate.safetensors", "losses.png"
 
 
 class Description(BaseModel):

@@ -4,21 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from mindspore import Tensor, mutable, nn
 from mindspore.nn.utils import no_init_parameters
 
-from wukong_reader.batching.builder import Arrays, BatchBuilder, stack_rows
+from wukong_reader.batching.builder import Arrays, BatchBuilder, TokenisedPage, stack_rows
 from wukong_reader.batching.vocabulary import Vocabulary
+from wukong_reader.batching.windows import Window
 from wukong_reader.encoders import ENCODERS
 from wukong_reader.encoders.weights import fill, stored_parameters
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.runtime import Runtime, release_freed_memory
-from wukong_reader.errors import ModelError
-from wukong_reader.page import Document, Page
+from wukong_reader.errors import InputError, ModelError
+from wukong_reader.page import Document
 from wukong_reader.results import Reason, Result
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks import OBJECTIVES
-from wukong_reader.tasks.task import PageOutputs, Task
+from wukong_reader.tasks import HEADS
+from wukong_reader.tasks.task import Decoder, Task
 
 
 class Network(nn.Cell):
@@ -50,7 +52,7 @@ class Compiled:
 class Model:
     def __init__(self, task: str, recipe: Recipe, labels: Sequence[str], vocabulary: Vocabulary, runtime: Runtime):
         self.recipe, self.runtime = recipe, runtime
-        self.objective = OBJECTIVES[task](recipe, labels)
+        self.objective = HEADS[task](recipe, labels)
         self.builder = BatchBuilder(vocabulary, recipe.model, recipe.data)
         with no_init_parameters():  # most are about to be replaced; the rest are drawn when first used
             self.network = Network(ENCODERS[recipe.model.family](recipe.model), self.objective.head())
@@ -60,10 +62,20 @@ class Model:
     @classmethod
     def load(cls, folder: ModelFolder, runtime: Runtime, recipe: Recipe | None = None) -> "Model":
         described = folder.description
-        if described.task not in OBJECTIVES:
+        if described.task not in HEADS:
             raise ModelError(f"{folder.path}: its task, {described.task}, is unknown to this release")
         model = cls(described.task, recipe or described.recipe, described.labels, folder.vocabulary(), runtime)
         fill(model.network, folder.weights(), folder.path)
+        return model
+
+    @classmethod
+    def load_to_read(cls, folder: ModelFolder, runtime: Runtime, recipe: Recipe | None = None) -> "Model":
+        """A model that is only pre-trained has no results, but its encoder can serve a gate."""
+        if folder.description.task != "pretrain":
+            return cls.load(folder, runtime, recipe)
+        model = cls("zero-shot", recipe or folder.description.recipe, [], folder.vocabulary(), runtime)
+        encoder = {name: values for name, values in folder.weights().items() if name.startswith("encoder.")}
+        fill(model.network, encoder, folder.path)
         return model
 
     @property
@@ -79,14 +91,39 @@ class Model:
         return {name: parameter.asnumpy() for name, parameter in stored_parameters(self.network).items()}
 
     def predict(self, document: Document) -> Result:
-        result = self.task.decode(document, [self._run(page.upright()) for page in document.pages])
-        empty = [page for page in document.pages if not page.words]
-        return replace(result, reasons=[Reason("no_words", p.number, p.empty_reason or "no words") for p in empty])
+        return self.read(document)[0]
 
-    def _run(self, page: Page) -> PageOutputs:
-        tokenised, picture = self.builder.tokenise(page), self.builder.picture(page)
-        rows = []
-        for window in tokenised.windows:
-            row = self.builder.row(tokenised, window, picture, self.builder.length_for(window))
-            rows.append({name: values[0] for name, values in self.outputs([row]).items()})
-        return tokenised, rows
+    def read(self, document: Document) -> tuple[Result, dict[int, Arrays]]:
+        """The result before any gate, and by page number the `features` and `class_logits` that a gate goes by."""
+        decoder = self.objective
+        if not isinstance(decoder, Decoder):
+            raise ModelError(f"a {decoder.name} model gives no results; fine-tune it first")
+        outputs, reasons, summaries, damage = [], [], {}, []
+        for page in (page.upright() for page in document.pages):
+            try:
+                picture = self.builder.picture(page)
+            except InputError as error:
+                picture = None
+                damage.append(error)
+                reasons.append(Reason("unreadable", page.number, error.cause))
+            tokenised, rows = self.builder.tokenise(page), []
+            if page.words or (decoder.page_level and picture is not None):
+                windows = tokenised.windows[:1] if decoder.page_level else tokenised.windows
+                rows = [self._run(tokenised, window, picture) for window in windows]
+            else:
+                reasons.append(Reason("no_words", page.number, page.empty_reason or "no words"))
+            if not all(np.isfinite(values).all() for row in rows for values in row.values()):
+                rows = []
+                reasons.append(Reason("not_finite", page.number, "the model's output is not a finite number"))
+            if rows:
+                names = rows[0].keys() & {"features", "class_logits"}
+                summaries[page.number] = {name: np.mean([row[name] for row in rows], axis=0) for name in names}
+            outputs.append((tokenised, rows))
+        if damage and len(damage) == len(document.pages):
+            raise damage[0]
+        result = decoder.decode(document, outputs)
+        return replace(result, verdict="review" if reasons else "uncalibrated", reasons=reasons), summaries
+
+    def _run(self, page: TokenisedPage, window: Window, picture: np.ndarray | None) -> Arrays:
+        row = self.builder.row(page, window, picture, self.builder.length_for(window))
+        return {name: values[0] for name, values in self.outputs([row]).items()}

@@ -79,5 +79,5 @@ class Scorer(ABC):
 def unit_rows(features: np.ndarray, dtype: type) -> np.ndarray:
     """A row of zeros stays zeros."""
     lengths = np.sqrt(np.einsum("ij,ij->i", features, features, dtype=np.float64))
-    rows = np.empty(features.shape, dtype)
+    rows: np.ndarray = np.empty(features.shape, dtype)
     return np.divide(features, np.where(lengths > 0, lengths, 1)[:, None], out=rows, casting="same_kind")

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.metrics import average_precision_score
 
 
 def separation(familiar: ArrayLike, unfamiliar: ArrayLike) -> dict[str, float]:
@@ -14,11 +14,22 @@ def separation(familiar: ArrayLike, unfamiliar: ArrayLike) -> dict[str, float]:
     scores = np.concatenate([known, unknown])
     is_known = np.arange(len(scores)) < len(known)
     return {
-        "auroc": float(roc_auc_score(is_known, scores)),
-        "fpr95": float(np.mean(unknown >= np.sort(known)[len(known) // 20])),
+        "auroc": auroc(known, unknown),
+        "fpr95": fpr95(known, unknown),
         "aupr_in": float(average_precision_score(is_known, scores)),
         "aupr_out": float(average_precision_score(~is_known, -scores)),
     }
+
+
+def auroc(familiar: np.ndarray, unfamiliar: np.ndarray) -> float:
+    """The share of pairs in the right order, a tie counting half. scikit-learn's is too slow to resample."""
+    ordered = np.sort(unfamiliar)
+    below = np.searchsorted(ordered, familiar, "left") + np.searchsorted(ordered, familiar, "right")
+    return float(below.mean() / (2 * len(ordered)))
+
+
+def fpr95(familiar: np.ndarray, unfamiliar: np.ndarray) -> float:
+    return float(np.mean(unfamiliar >= np.sort(familiar)[len(familiar) // 20]))
 
 
 def finite_scores(scores: ArrayLike) -> np.ndarray:

@@ -44,14 +44,7 @@ class Report:
         self.title = title
         self._rows: list[_Row] = []
         self._legend = Legend()
-        self._templates = Environment(
-            loader=PackageLoader(__name__, "."),
-            autoescape=True,
-            finalize=_printable,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
+        self._templates = templates()
 
     def __enter__(self) -> Self:
         # Both checks come first, so that a bad folder is found before the batch is read.
@@ -88,8 +81,8 @@ class Report:
             sum(len(page.words) for page in document.pages),
             len(document.entities),
         )
-        reasons = result.reasons if result else ()
-        self._append(row, "file.jinja", document=document, reasons=reasons, views=page_views(document))
+        reasons, scored = (result.reasons, result.familiarity) if result else ((), {})
+        self._append(row, "file.jinja", document=document, reasons=reasons, scored=scored, views=page_views(document))
         self._legend.count(document)
 
     def add_error(self, file: str, message: str) -> None:
@@ -111,6 +104,17 @@ class Report:
         self._sections.seek(0)
         while chunk := self._sections.read(1 << 16):
             yield Markup(chunk)
+
+
+def templates() -> Environment:
+    return Environment(
+        loader=PackageLoader(__name__, "."),
+        autoescape=True,
+        finalize=_printable,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
 
 
 def _printable(value: object) -> object:

@@ -1,8 +1,11 @@
 """One file a job: its targets, head, loss, decoding and scores."""
 
+from wukong_reader.tasks.classify import Classify
 from wukong_reader.tasks.entities import Entities
 from wukong_reader.tasks.pretrain import Pretrain
 from wukong_reader.tasks.task import Objective, Task
+from wukong_reader.tasks.zero_shot import ZeroShot
 
-TASKS: dict[str, type[Task]] = {"entities": Entities}
-OBJECTIVES: dict[str, type[Objective]] = {"pretrain": Pretrain, **TASKS}
+TASKS: dict[str, type[Task]] = {"entities": Entities, "classify": Classify}
+OBJECTIVES: dict[str, type[Objective]] = {"pretrain": Pretrain, **TASKS}  # what `train` takes
+HEADS: dict[str, type[Objective]] = {**OBJECTIVES, "zero-shot": ZeroShot}  # what a model folder may hold

@@ -11,6 +11,7 @@ from wukong_reader.batching.tags import decode_spans, tag_words
 from wukong_reader.batching.windows import Window
 from wukong_reader.layers.losses import cross_entropy_sum
 from wukong_reader.layers.parameters import dense
+from wukong_reader.layers.pooling import masked_mean
 from wukong_reader.metrics.entities import LEAST_IOU, same_place, same_words, tally_entities, tally_fields
 from wukong_reader.page import Document, Entity
 from wukong_reader.results import Result
@@ -23,8 +24,9 @@ class TagHead(nn.Cell):
         super().__init__()
         self.tagger = dense(width, tags)
 
-    def construct(self, encoding: dict[str, Tensor], _: dict[str, Tensor]) -> dict[str, Tensor]:
-        return {"tag_logits": self.tagger(encoding["tokens"])}
+    def construct(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        tokens = encoding["tokens"]
+        return {"tag_logits": self.tagger(tokens), "features": masked_mean(tokens, batch["mask"])}
 
     def losses(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:
         return cross_entropy_sum(self.tagger(encoding["tokens"]), batch["tags"], batch["tagged"]).reshape(1)
@@ -32,6 +34,7 @@ class TagHead(nn.Cell):
 
 class Entities:
     name: ClassVar[str] = "entities"
+    page_level: ClassVar[bool] = False
     headline: ClassVar[tuple[str, ...]] = ("f1", "field_f1")
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
@@ -58,6 +61,8 @@ class Entities:
     def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
         entities: list[Entity] = []
         for page, (tokenised, rows) in zip(document.pages, outputs, strict=True):
+            if not rows:
+                continue
             # Windows are joined before decoding, so an entity across a seam comes out whole.
             for label, words, confidence in decode_spans(tokenised.by_word([row["tag_logits"] for row in rows])):
                 entities.append(Entity.from_words(len(entities), self.labels[label], page, words, confidence))

@@ -14,6 +14,7 @@ from wukong_reader.layers.all_ranks import AllRanks
 from wukong_reader.layers.image_decoder import ImageDecoder
 from wukong_reader.layers.losses import cross_entropy_sum
 from wukong_reader.layers.parameters import dense, filled
+from wukong_reader.layers.pooling import unit_vectors
 from wukong_reader.layers.pyramid import PYRAMID_CHANNELS, FinestLevel
 from wukong_reader.layers.roi import RoiHead
 from wukong_reader.layers.spatial_bias import MASKED
@@ -41,11 +42,6 @@ class MaskedLanguage(nn.Cell):
         normed = self.norm(self.gelu(hidden.astype(ms.float32)))
         logits = self.match(normed.astype(hidden.dtype), word_table.astype(hidden.dtype))
         return ops.bias_add(logits.astype(ms.float32), self.bias)
-
-
-def unit_vectors(vectors: Tensor) -> Tensor:
-    exact = vectors.astype(ms.float32)
-    return exact * ops.rsqrt((exact * exact).sum(-1, keepdims=True) + 1e-12)
 
 
 def page_similarity(own: Tensor, own_lines: Tensor, other: Tensor, other_lines: Tensor) -> Tensor:
@@ -123,7 +119,7 @@ class PretrainingHead(nn.Cell):
         return self._outputs(encoding, batch, True)["losses"]
 
     def _outputs(self, encoding: dict[str, Any], batch: dict[str, Tensor], across_devices: bool) -> dict[str, Tensor]:
-        maps = encoding["maps"] if self.pyramid is None else self.pyramid(encoding["stages"][1:])
+        maps = encoding.get("maps") if self.pyramid is None else self.pyramid(encoding["stages"][1:])
         sums, outputs = [], {}
         if self.mlm is not None:
             logits = self.mlm(encoding["tokens"], batch["mlm_places"], encoding["word_table"])

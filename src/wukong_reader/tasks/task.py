@@ -12,7 +12,8 @@ from wukong_reader.page import Document
 from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
 
-PageOutputs = tuple[TokenisedPage, list[Arrays]]  # the head's outputs for each of a page's windows
+# The head's outputs for each window that was read. There are none for a page that the model can say nothing about.
+PageOutputs = tuple[TokenisedPage, list[Arrays]]
 
 
 class Objective(Protocol):
@@ -32,7 +33,17 @@ class Objective(Protocol):
 
 
 @runtime_checkable
-class Task(Objective, Protocol):
+class Decoder(Protocol):
+    """Enough to read. The head gives the gate `features` [B, D], and `class_logits` [B, K] where it has them."""
+
+    # Whether it speaks of the page as a whole, from the picture and the first window, and not of each word.
+    page_level: ClassVar[bool]
+
+    def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result: ...
+
+
+@runtime_checkable
+class Task(Objective, Decoder, Protocol):
     """An objective that learns from labels, and whose outputs are results."""
 
     headline: ClassVar[tuple[str, ...]]  # the scores that validation logs
@@ -41,8 +52,6 @@ class Task(Objective, Protocol):
     def labels_in(documents: Sequence[Document]) -> list[str]: ...
 
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays: ...
-
-    def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result: ...
 
     def score(self, pairs: Sequence[tuple[Document, Document]], same_ocr: bool = True) -> dict[str, Any]:
         """Scores of (gold, predicted) pairs, with the `protocol` behind them."""

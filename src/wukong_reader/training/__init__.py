@@ -7,7 +7,7 @@ from typing import Any
 
 from wukong_reader.engine.folder import CHECKPOINT, DESCRIPTION, LOG, ModelFolder
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.recipe import model_sizes, resolve_profile, resolve_recipe
+from wukong_reader.recipe import names_a_size, resolve_profile, resolve_recipe
 from wukong_reader.settings import Recipe
 
 log = logging.getLogger(__name__)
@@ -22,6 +22,7 @@ def train(
     config: str | Path | None = None,
     profile: str | Path | None = None,
     settings: Mapping[str, Any] | None = None,
+    hold_out: Sequence[str] = (),
     resume: bool = False,
     overwrite: bool = False,
 ) -> Path:
@@ -29,8 +30,8 @@ def train(
     folder = Path(out)
     if resume and overwrite:
         raise SettingsError("--resume and --overwrite exclude each other")
-    is_size = model is None or (isinstance(model, str) and model in model_sizes())
-    parent = None if is_size or not Path(str(model)).exists() else ModelFolder(str(model))
+    settings = {**(settings or {}), **({"data.hold_out": hold_out} if hold_out else {})}
+    parent = None if model is None or names_a_size(model) else ModelFolder(model)
     start = parent.description.recipe.model if parent else None if model is None else str(model)
     recipe = resolve_recipe(start, config, settings, task)
     machine = resolve_profile(profile, settings)

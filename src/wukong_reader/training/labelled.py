@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from wukong_reader.batching.examples import LabelledWindows
-from wukong_reader.datasets.catalogue import Dataset
-from wukong_reader.datasets.rescanned import with_ocr_words
+from wukong_reader.datasets.catalogue import Dataset, check_withheld
+from wukong_reader.datasets.rescanned import reading_words, training_words
+from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.model import Model
-from wukong_reader.errors import InputError
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.gate.fitting import TooFewPages, check_enough, fill_bank, fit_gate
+from wukong_reader.gate.storage import save_gate
 from wukong_reader.page import Document
-from wukong_reader.progress import tracked
 from wukong_reader.settings import DataSettings
 from wukong_reader.tasks.task import Task
 
@@ -22,39 +24,49 @@ class LabelledMaterial:
         self.digests: list[str] = []
         self.documents: list[Document] = []
         self.held_out: list[Document] = []
-        for root in roots:
-            dataset = Dataset(root, settings)
+        datasets = [Dataset(root, settings) for root in roots]
+        for dataset in datasets:
+            if not task.page_level:
+                dataset.check_word_labels()
+        for root, dataset in zip(roots, datasets, strict=True):
             documents, held_out = dataset.for_training()
             log.info(
                 "%s: %s, %d documents to train on, %d held out", root, dataset.format, len(documents), len(held_out)
             )
-            self.documents += _with_words(documents, settings.words)
-            self.held_out += _with_words(held_out, "ocr" if settings.words == "ocr" else "given")
+            self.documents += training_words(documents, settings.words)
+            self.held_out += reading_words(held_out, settings.words)
+        check_withheld(datasets, settings)
         self.labels = task.labels_in(self.documents)
         if not self.labels:
             raise InputError(", ".join(map(str, roots)), f"has no labels for the task {task.name}")
+        if task.page_level and len(self.labels) < 2:
+            raise InputError(", ".join(map(str, roots)), f"has only the class {self.labels[0]}, and needs two")
+        if task.page_level and (unlabelled := sum(not document.label for document in self.documents)):
+            log.warning("%d document(s) have no class, and teach nothing", unlabelled)
         self.text_sources = sorted({page.text_source for document in self.documents for page in document.pages})
 
     def words(self) -> Iterator[str]:
         return (word.text for document in self.documents for page in document.pages for word in page.words)
 
     def examples(self, model: Model) -> LabelledWindows:
-        return LabelledWindows(self.documents, model.builder, model.task.targets)
+        return LabelledWindows(self.documents, model.builder, model.task.targets, model.task.page_level)
 
     def baseline(self, model: Model) -> dict[str, float]:
         return {}
 
-    def draw(self, model: Model, folder: Path) -> None:
-        """`read --report` shows what a labelled task has learned."""
+    def finish(self, model: Model, folder: Path) -> None:
+        """The held-out pages have chosen nothing, so they are still fresh for a gate."""
+        settings = model.recipe.gate
+        try:
+            check_enough(sum(len(document.pages) for document in self.held_out), settings.keep)
+            gate = fit_gate(model, fill_bank(model, self.documents, settings.bank), self.held_out, settings)
+        except (TooFewPages, SettingsError) as error:
+            log.warning("%s: has no gate, so its verdicts are uncalibrated: %s", folder, error)
+        else:
+            save_gate(ModelFolder(folder), gate)
 
     def validate(self, model: Model) -> dict[str, float]:
         if not self.held_out:
             return {}
         scores = model.task.score([(gold, model.predict(gold)) for gold in self.held_out])
         return {name: scores[name] for name in model.task.headline if name in scores}
-
-
-def _with_words(documents: list[Document], words: str) -> list[Document]:
-    if words == "given":
-        return documents
-    return (documents if words == "both" else []) + [with_ocr_words(document) for document in tracked(documents, "OCR")]

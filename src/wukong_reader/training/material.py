@@ -24,5 +24,5 @@ class Material(Protocol):
     def validate(self, model: Model) -> dict[str, float]:
         """Every rank scores all held-out pages, so none waits for another and each page counts once."""
 
-    def draw(self, model: Model, folder: Path) -> None:
-        """Pictures of what the model has learned."""
+    def finish(self, model: Model, folder: Path) -> None:
+        """Add to the saved model what is made from the data: a gate, or pictures."""

@@ -3,26 +3,24 @@
 import hashlib
 import logging
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import mindspore as ms
-
 from wukong_reader.batching.feed import Feed
-from wukong_reader.encoders.starting_weights import import_weights, resolve_text
-from wukong_reader.encoders.weights import fill, stored_parameters
 from wukong_reader.engine import runtime as runtimes
-from wukong_reader.engine.folder import CHECKPOINT, LOG, LOSS_CURVES, Description, ModelFolder, save_model
+from wukong_reader.engine.folder import CHECKPOINT, GATE, LOG, LOSS_CURVES, Description, ModelFolder, save_model
 from wukong_reader.engine.model import Model
 from wukong_reader.errors import SettingsError
+from wukong_reader.gate.fitting import choose_scorer
 from wukong_reader.recipe import flatten
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.tasks import OBJECTIVES, TASKS
 from wukong_reader.training import probe
 from wukong_reader.training.labelled import LabelledMaterial
 from wukong_reader.training.material import Material
+from wukong_reader.training.start import starting_model
 from wukong_reader.training.unlabelled import UnlabelledMaterial
 
 log = logging.getLogger(__name__)
@@ -39,6 +37,7 @@ def run_training(
 ) -> None:
     if task not in OBJECTIVES:
         raise SettingsError(f"{task}: is not one of the tasks {', '.join(OBJECTIVES)}")
+    choose_scorer(recipe.gate.scorer, task)
     began = time.monotonic()
     runtime = runtimes.start(profile)
     if profile.ranks not in (None, runtime.ranks):
@@ -49,7 +48,7 @@ def run_training(
     material: Material = (
         LabelledMaterial(TASKS[task], roots, recipe.data) if task in TASKS else UnlabelledMaterial(roots, recipe)
     )
-    model, sources = _starting_model(task, recipe, material, parent, runtime)
+    model, sources = starting_model(task, recipe, material.labels, material.words(), parent, runtime)
     recipe, settings = model.recipe, model.recipe.train
     feed = Feed(
         material.examples(model),
@@ -92,63 +91,26 @@ def run_training(
         )
         save_model(folder, description, model.weights(), model.builder.vocabulary)
         checkpoint.path.unlink(missing_ok=True)
-        _draw_pictures(model, material, folder)
+        (folder / GATE).unlink(missing_ok=True)  # of a model that this one replaces
+        _draw_pictures(model, folder)
+        material.finish(model, folder)
         log.info("saved %s after %.0f s", folder, time.monotonic() - began)
     runtime.wait_for_all()
 
 
-def _draw_pictures(model: Model, material: Material, folder: Path) -> None:
+def _draw_pictures(model: Model, folder: Path) -> None:
     from wukong_reader.report.pictures import draw_losses
 
     for name in (probe.RECONSTRUCTION, probe.ALIGNMENT):  # of a model that this one replaces
         (folder / name).unlink(missing_ok=True)
     parts = list(model.objective.loss_weights)
     draw_losses(folder / LOSS_CURVES, folder / LOG, ["loss", *parts] if len(parts) > 1 else ["loss"])
-    material.draw(model, folder)
-
-
-def _starting_model(
-    task: str, recipe: Recipe, material: Material, parent: ModelFolder | None, runtime: runtimes.Runtime
-) -> tuple[Model, list[dict[str, str]]]:
-    """The model before its first step, and where its weights came from."""
-    text, vocabulary = (
-        (recipe.model.text, parent.vocabulary()) if parent else resolve_text(recipe.model.text, material.words())
-    )
-    recipe = recipe.model_copy(update={"model": recipe.model.model_copy(update={"text": text})})
-    if max(recipe.data.lengths) > text.positions:
-        raise SettingsError(f"data.lengths: the model has only {text.positions} positions")
-    ms.set_seed(recipe.train.seed)
-    model = Model(task, recipe, material.labels, vocabulary, runtime)
-    if parent is None:
-        sources = import_weights(model.network.encoder, recipe.model, model.network.head)
-    else:
-        earlier = parent.description
-        _fill_from(model, parent, same_job=(earlier.task, earlier.labels) == (task, material.labels))
-        sources = [*earlier.starting_weights, {"part": "encoder", "source": parent.path.resolve().name}]
-    model.network.init_parameters_data()
-    return model, sources
-
-
-def _fill_from(model: Model, parent: ModelFolder, same_job: bool) -> None:
-    """The encoder always carries over. A head's parts do when both models have them for the same task and labels."""
-    tensors, own = parent.weights(), _head_parts(stored_parameters(model.network))
-    theirs = _head_parts(tensors)
-    shared = own & theirs if same_job else set()
-    for fate, parts in (("left out", theirs - shared), ("new", own - shared)):
-        if parts:
-            log.info("%s: %s: %s", parent.path, fate, ", ".join(sorted(part.rstrip(".") for part in parts)))
-    kept = ("encoder.", *shared)
-    fill(model.network, {name: value for name, value in tensors.items() if name.startswith(kept)}, parent.path, kept)
-
-
-def _head_parts(names: Iterable[str]) -> set[str]:
-    return {f"head.{name.split('.')[1]}." for name in names if name.startswith("head.")}
 
 
 def _identity(model: Model, feed: Feed, material: Material) -> dict[str, Any]:
     """What must not change on resume. The number of devices may, as long as a step has the same rows."""
-    free = ("train.save_every", "train.batch_size", "model.text.source", "model.image.source")
-    settings = {key: value for key, value in flatten(model.recipe.model_dump()).items() if key not in free}
+    free = ("train.save_every", "train.batch_size", "model.text.source", "model.image.source", "gate.")
+    settings = {key: value for key, value in flatten(model.recipe.model_dump()).items() if not key.startswith(free)}
     data = hashlib.sha256(feed.examples.lengths.tobytes() + model.builder.vocabulary.tokenizer.to_str().encode())
     return settings | {
         "task": model.objective.name,

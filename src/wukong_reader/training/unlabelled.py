@@ -95,7 +95,7 @@ class UnlabelledMaterial:
     def validate(self, model: Model) -> dict[str, float]:
         return probe.score(model, self.held_out) if self.held_out else {}
 
-    def draw(self, model: Model, folder: Path) -> None:
+    def finish(self, model: Model, folder: Path) -> None:
         pages = self.held_out + [part[0] for part in self.parts]
         if page := next((page for page in pages if page.load_image), None):
             probe.draw(model, page, folder)

@@ -1,0 +1,40 @@
+"""RVL-CDIP: `labels/train.txt` and so on, whose lines hold a path under `images/` and a class's number."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from wukong_reader.datasets.folders import files_by_stem, read_text
+from wukong_reader.documents.load import load_document
+from wukong_reader.errors import InputError
+from wukong_reader.page import Document, Label
+from wukong_reader.progress import tracked
+
+CLASSES_ONLY = True
+CLASSES = (
+    *("letter", "form", "email", "handwritten", "advertisement", "scientific_report", "scientific_publication"),
+    *("specification", "file_folder", "news_article", "budget", "invoice", "presentation", "questionnaire"),
+    *("resume", "memo"),
+)
+
+
+def recognise(root: Path) -> bool:
+    return (root / "images").is_dir() and bool(splits(root))
+
+
+def splits(root: Path) -> list[str]:
+    return [split for split in _lists(root) if split in ("train", "val", "test")]
+
+
+def read(root: Path, split: str) -> list[Document]:
+    path, listed = _lists(root)[split], []
+    names = {str(number): name for number, name in enumerate(CLASSES)}
+    for number, line in enumerate(read_text(path).splitlines(), 1):
+        if parts := line.strip().rsplit(maxsplit=1):
+            if len(parts) != 2 or parts[1] not in names:
+                raise InputError(path, f"line {number} is not a path and a class from 0 to {len(CLASSES) - 1}")
+            listed.append((root / "images" / parts[0], Label(names[parts[1]])))
+    return [replace(load_document(file), label=label) for file, label in tracked(listed, f"loading {split}")]
+
+
+def _lists(root: Path) -> dict[str, Path]:
+    return {stem.lower(): path for stem, path in files_by_stem(root / "labels", ".txt").items()}

@@ -1,0 +1,50 @@
+"""BERT and RoBERTa, plain or with the spatial-aware adapter. With it before the layers, this is also LayoutLM."""
+
+from mindspore import Tensor, nn, ops
+
+from wukong_reader.layers.dropout import MaskTable, dropout
+from wukong_reader.layers.embeddings import BoxEmbedding
+from wukong_reader.layers.parameters import normal
+from wukong_reader.layers.pooling import masked_mean
+from wukong_reader.layers.spatial_bias import MASKED
+from wukong_reader.layers.transformer import LayerNorm, TransformerLayer
+from wukong_reader.settings import ModelSettings
+
+
+class BertEncoder(nn.Cell):
+    """Takes the arrays of `BatchBuilder`, and returns `tokens` [B, L, H], `pooled` [B, H] and `word_table` [V, H].
+
+    `pooled` is the mean token. The start token has no box, so an adapter after the layers could not reach it.
+    """
+
+    def __init__(self, settings: ModelSettings) -> None:
+        super().__init__()
+        text = settings.text
+        self.width = width = text.hidden_size
+        self.heads, self.adapter = text.heads, settings.adapter
+        self.words, self.positions = normal(text.vocabulary_size, width), normal(text.positions, width)
+        self.text_segment, self.text_norm = normal(width), LayerNorm(width, text.norm_epsilon)
+        self.boxes = None if settings.adapter == "none" else BoxEmbedding(width)
+        sites = range(2, 2 + text.layers * TransformerLayer.SITES, TransformerLayer.SITES)
+        self.layers = nn.CellList(
+            [TransformerLayer(width, text.heads, text.intermediate_size, text.norm_epsilon, site) for site in sites]
+        )
+        self.dropout = MaskTable(settings.dropout, width, sites.stop)
+
+    def construct(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        rows, length = batch["token_ids"].shape
+        drawn = batch.get("noise")
+        noise = None if drawn is None else self.dropout(drawn[:, :length])
+        padding = ((1 - batch["mask"]) * MASKED).reshape(rows, 1, 1, length)
+        bias = ops.broadcast_to(padding, (rows, self.heads, length, length))
+
+        hidden = ops.gather(self.words, batch["token_ids"], 0) + (self.positions[:length] + self.text_segment)
+        if self.boxes is not None and self.adapter == "pre":
+            hidden = hidden + self.boxes(batch["boxes"])
+        hidden = dropout(self.text_norm(hidden.reshape(-1, self.width)), noise, 0)
+        for layer in self.layers:
+            hidden = layer(hidden, bias, noise)
+        tokens = dropout(hidden, noise, 1).reshape(rows, length, self.width)
+        if self.boxes is not None and self.adapter == "post":
+            tokens = tokens + self.boxes(batch["boxes"])
+        return {"tokens": tokens, "pooled": masked_mean(tokens, batch["mask"]), "word_table": self.words}

@@ -1,0 +1,76 @@
+"""Fitting a gate to a model."""
+
+import logging
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wukong_reader.errors import SettingsError, WukongError
+from wukong_reader.gate.observed import fingerprint, observe
+from wukong_reader.gate.threshold import pages_needed
+from wukong_reader.gate.verdict import Bank, Gate
+from wukong_reader.ood import Evidence, make_scorer
+from wukong_reader.page import Document
+from wukong_reader.settings import GateSettings
+
+if TYPE_CHECKING:
+    from wukong_reader.engine.model import Model
+
+log = logging.getLogger(__name__)
+
+WITH_LOGITS, WITHOUT_LOGITS = "knn10+energy", "knn10"  # docs/gate.md says how they were chosen
+LEAST_BANK = 10
+
+
+class TooFewPages(WukongError):
+    pass
+
+
+def choose_scorer(name: str | None, task: str) -> str:
+    """Tried on made-up pages, so that a scorer that cannot work is refused before any real one is read."""
+    has_logits = task == "classify"
+    name = name or (WITH_LOGITS if has_logits else WITHOUT_LOGITS)
+    made_up = Evidence(np.eye(LEAST_BANK), np.eye(LEAST_BANK) if has_logits else None)
+    try:
+        make_scorer(name).fit(made_up, np.arange(LEAST_BANK) % 2).score(made_up)
+    except ValueError as error:
+        raise SettingsError(f"scorer {name}: {error}") from error
+    return name
+
+
+def fill_bank(model: "Model", documents: Sequence[Document], size: int) -> Bank:
+    """From as many of the training documents, chosen by chance, as hold `size` pages."""
+    order = np.random.default_rng(0).permutation(len(documents))
+    lengths = np.array([len(documents[index].pages) for index in order], int)
+    chosen = np.sort(order[np.cumsum(lengths) - lengths < size])
+    pages, _ = observe(model, [documents[index] for index in chosen], "training pages")
+    if len(pages.origins) < LEAST_BANK:
+        raise TooFewPages(f"a gate needs {LEAST_BANK} training pages, and there are {len(pages.origins)}")
+    return Bank(pages, np.array([fingerprint(document) for document in documents], np.uint64))
+
+
+def unseen(bank: Bank, documents: Sequence[Document]) -> list[Document]:
+    """Without those that the model was trained on, which would set the threshold too high."""
+    trained = set(bank.fingerprints.tolist())
+    fresh = [document for document in documents if fingerprint(document) not in trained]
+    if len(fresh) < len(documents):
+        log.info("left out %d document(s) that are in the training data", len(documents) - len(fresh))
+    return fresh
+
+
+def check_enough(pages: int, keep: float) -> None:
+    if pages < pages_needed(keep):
+        raise TooFewPages(
+            f"keeping {keep:g} needs {pages_needed(keep)} held-out pages, and there are {pages}; "
+            "give `wukong calibrate` more pages that the model was not trained on"
+        )
+
+
+def fit_gate(model: "Model", bank: Bank, held_out: Sequence[Document], settings: GateSettings) -> Gate:
+    scorer = choose_scorer(settings.scorer, model.objective.name)
+    pages, _ = observe(model, unseen(bank, held_out), "held-out pages")
+    check_enough(len(pages.origins), settings.keep)
+    scores = bank.fit(scorer).score(pages.evidence)
+    log.info("gate: %s, keeping %g of familiar files, from %d held-out pages", scorer, settings.keep, len(scores))
+    return Gate(bank, scorer, settings.keep, scores)

@@ -1,0 +1,24 @@
+"""Scores of one class a file."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from wukong_reader.page import Document
+
+
+def class_scores(pairs: Sequence[tuple[Document, Document]]) -> dict[str, Any]:
+    """Over the (gold, predicted) pairs whose gold has a class. A file with no prediction is wrong."""
+    named = [(gold.label.name, found.label and found.label.name) for gold, found in pairs if gold.label]
+    wanted, given = Counter(gold for gold, _ in named), Counter(found for _, found in named)
+    right = Counter(gold for gold, found in named if gold == found)
+    labels = {
+        name: {
+            "precision": right[name] / max(given[name], 1),
+            "recall": right[name] / wanted[name],
+            "f1": 2 * right[name] / (given[name] + wanted[name]),
+            "gold": wanted[name],
+        }
+        for name in sorted(wanted)
+    }
+    return {"accuracy": right.total() / max(len(named), 1), "labels": labels}

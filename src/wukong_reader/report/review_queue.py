@@ -1,0 +1,108 @@
+"""Doubtful pages as Label Studio tasks, with the model's predictions filled in."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from PIL import Image, ImageDraw, ImageFont
+
+from wukong_reader.atomic import replacing, write_text
+from wukong_reader.datasets.folders import parsing, read_json
+from wukong_reader.errors import InputError
+from wukong_reader.geometry import union
+from wukong_reader.page import Page
+from wukong_reader.report import templates
+from wukong_reader.results import Result
+
+log = logging.getLogger(__name__)
+
+TASKS, CONFIGURATION, IMAGES = "tasks.json", "config.xml", "images"
+_TSV_HEADER = "level page_num block_num par_num line_num word_num left top width height conf text"
+_DRAWN_SIDE = 1600
+
+
+class ReviewQueue:
+    """Adds to the queue in `folder`, and writes it on leaving the `with` block, even after an error or an interrupt.
+
+    Each image has its words beside it, so that training on the corrected export sees the words that were read.
+    """
+
+    def __init__(self, folder: Path, task: str, labels: Sequence[str]) -> None:
+        self.folder, self.added = folder, 0
+        self._configuration = templates().get_template("labelling.jinja").render(task=task, labels=labels)
+        self._tasks: dict[str, Any] = {}
+
+    def __enter__(self) -> Self:
+        if (self.folder / TASKS).exists():
+            with parsing(self.folder / TASKS, "review queue"):
+                self._tasks = {task["data"]["image"]: task for task in read_json(self.folder / TASKS)}
+        (self.folder / IMAGES).mkdir(parents=True, exist_ok=True)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        write_text(self.folder / CONFIGURATION, self._configuration)
+        write_text(self.folder / TASKS, json.dumps(list(self._tasks.values()), indent=1))
+        log.info("review queue: %d page(s) added, %d in %s", self.added, len(self._tasks), self.folder / TASKS)
+
+    def add(self, result: Result) -> None:
+        for number in dict.fromkeys(reason.page for reason in result.reasons):
+            page = result.pages[number - 1].upright()
+            image = _picture(page)
+            words = _words_table(page, image.size)
+            # Named by content, so that reading a page again adds nothing.
+            name = hashlib.sha256(image.tobytes() + words.encode()).hexdigest()[:16]
+            with replacing(self.folder / IMAGES / f"{name}.png") as temporary:
+                image.save(temporary, "PNG")
+            write_text(self.folder / IMAGES / f"{name}.tsv", words)
+            address = f"/data/local-files/?d={IMAGES}/{name}.png"
+            why = "; ".join(reason.message for reason in result.reasons if reason.page == number)
+            self.added += address not in self._tasks
+            self._tasks[address] = {
+                "data": {"image": address, "about": f"{result.file}, page {number}: {why}"},
+                "predictions": [{"model_version": "wukong-reader", "result": _predictions(result, page, image.size)}],
+            }
+
+
+def _picture(page: Page) -> Image.Image:
+    """A page that has none, or a damaged one, is drawn from its words."""
+    try:
+        if page.load_image:
+            return page.load_image()
+    except InputError as error:
+        log.warning("%s; the review queue shows its words alone", error)
+    scale = _DRAWN_SIDE / max(page.width, page.height)
+    image = Image.new("RGB", (max(round(page.width * scale), 1), max(round(page.height * scale), 1)), "white")
+    for word in page.words:
+        x0, y0, _, y1 = (value * scale for value in word.box)
+        ImageDraw.Draw(image).text((x0, y0), word.text, "black", ImageFont.load_default(max(0.8 * (y1 - y0), 4)))
+    return image
+
+
+def _words_table(page: Page, size: tuple[int, int]) -> str:
+    """As Tesseract's TSV, in the image's pixels."""
+    across, down = size[0] / page.width, size[1] / page.height
+    rows: list[Sequence[object]] = [_TSV_HEADER.split(), (1, 1, 0, 0, 0, 0, 0, 0, *size, -1, "")]
+    for place, word in enumerate(page.words, 1):
+        x0, y0, x1, y1 = word.box
+        box = (round(value, 2) for value in (x0 * across, y0 * down, (x1 - x0) * across, (y1 - y0) * down))
+        rows.append((5, 1, 1, 1, word.line + 1, place, *box, -1, " ".join(word.text.split())))
+    return "".join("\t".join(map(str, row)) + "\n" for row in rows)
+
+
+def _predictions(result: Result, page: Page, size: tuple[int, int]) -> list[dict[str, Any]]:
+    found: list[dict[str, Any]] = []
+    if result.label:
+        found.append({"from_name": "class", "type": "choices", "value": {"choices": [result.label.name]}})
+    for entity in (entity for entity in result.entities if entity.page == page.number):
+        x0, y0, x1, y1 = union(page.words[index].box for index in entity.words)
+        across, down = 100 / page.width, 100 / page.height
+        box = {"x": x0 * across, "y": y0 * down, "width": (x1 - x0) * across, "height": (y1 - y0) * down, "rotation": 0}
+        found.append(
+            {"id": f"field-{entity.id}", "from_name": "field", "type": "rectanglelabels", "score": entity.confidence}
+            | {"original_width": size[0], "original_height": size[1], "image_rotation": 0}
+            | {"value": box | {"rectanglelabels": [entity.label]}}
+        )
+    return [prediction | {"to_name": "image"} for prediction in found]

@@ -1,0 +1,43 @@
+"""No task: an encoder's features alone, for a gate on a model that has not been fine-tuned."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+from mindspore import Tensor, nn, ops
+
+from wukong_reader.batching.builder import Arrays
+from wukong_reader.layers.pooling import masked_mean, unit_vectors
+from wukong_reader.page import Document
+from wukong_reader.results import Result
+from wukong_reader.settings import Recipe
+from wukong_reader.tasks.task import PageOutputs
+
+
+class FeatureHead(nn.Cell):
+    """The mean token, and with equal weight the mean image token. No loss has taught the start token to sum up."""
+
+    def construct(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        features = unit_vectors(masked_mean(encoding["tokens"], batch["mask"]))
+        image = encoding.get("image_stream")
+        if image is not None:
+            features = ops.concat([features, unit_vectors(image.mean(1)) * batch["has_image"].reshape(-1, 1)], 1)
+        return {"features": features}
+
+
+class ZeroShot:
+    name: ClassVar[str] = "zero-shot"
+    page_level: ClassVar[bool] = True
+
+    def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
+        self.labels = labels
+        self.loss_weights: dict[str, float] = {}
+
+    def head(self) -> nn.Cell:
+        return FeatureHead()
+
+    def loss_counts(self, batch: Arrays) -> np.ndarray:
+        return np.zeros(0)
+
+    def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
+        return Result(file=document.file, pages=document.pages)

@@ -1,0 +1,52 @@
+"""A model before its first step."""
+
+import logging
+from collections.abc import Iterable, Sequence
+
+import mindspore as ms
+
+from wukong_reader.encoders.starting_weights import import_weights, resolve_text
+from wukong_reader.encoders.weights import fill, stored_parameters
+from wukong_reader.engine.folder import ModelFolder
+from wukong_reader.engine.model import Model
+from wukong_reader.engine.runtime import Runtime
+from wukong_reader.errors import SettingsError
+from wukong_reader.settings import Recipe
+
+log = logging.getLogger(__name__)
+
+
+def starting_model(
+    task: str, recipe: Recipe, labels: Sequence[str], words: Iterable[str], parent: ModelFolder | None, runtime: Runtime
+) -> tuple[Model, list[dict[str, str]]]:
+    """The model, and where its weights came from. `words` train a tokenizer for one that has none."""
+    text, vocabulary = (recipe.model.text, parent.vocabulary()) if parent else resolve_text(recipe.model.text, words)
+    recipe = recipe.model_copy(update={"model": recipe.model.model_copy(update={"text": text})})
+    if max(recipe.data.lengths) > text.positions:
+        raise SettingsError(f"data.lengths: the model has only {text.positions} positions")
+    ms.set_seed(recipe.train.seed)
+    model = Model(task, recipe, labels, vocabulary, runtime)
+    if parent is None:
+        sources = import_weights(model.network.encoder, recipe.model, model.network.head)
+    else:
+        earlier = parent.description
+        _fill_from(model, parent, same_job=(earlier.task, earlier.labels) == (task, list(labels)))
+        sources = [*earlier.starting_weights, {"part": "encoder", "source": parent.path.resolve().name}]
+    model.network.init_parameters_data()
+    return model, sources
+
+
+def _fill_from(model: Model, parent: ModelFolder, same_job: bool) -> None:
+    """The encoder always carries over. A head's parts do when both models have them for the same task and labels."""
+    tensors, own = parent.weights(), _head_parts(stored_parameters(model.network))
+    theirs = _head_parts(tensors)
+    shared = own & theirs if same_job else set()
+    for fate, parts in (("left out", theirs - shared), ("new", own - shared)):
+        if parts:
+            log.info("%s: %s: %s", parent.path, fate, ", ".join(sorted(part.rstrip(".") for part in parts)))
+    kept = ("encoder.", *shared)
+    fill(model.network, {name: value for name, value in tensors.items() if name.startswith(kept)}, parent.path, kept)
+
+
+def _head_parts(names: Iterable[str]) -> set[str]:
+    return {f"head.{name.split('.')[1]}." for name in names if name.startswith("head.")}

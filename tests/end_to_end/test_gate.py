@@ -1,0 +1,166 @@
+"""Train a classifier with a class held out, then catch that class, study the scorers, and learn from the review."""
+
+import json
+import shutil
+
+import numpy as np
+import pypdfium2
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from tests.commands import assignments, wukong
+from tests.documents.samples import write_tsv
+from wukong_reader import InputError, ModelError, Reader, SettingsError, calibrate, evaluate, train
+from wukong_reader.datasets import jsonl
+from wukong_reader.study import study
+from wukong_reader.synth import write_dataset
+
+STRANGE = "receipt"
+SHORT = {"data.lengths": [64], "data.overlap": 0, "profile.threads": 1}
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """Class folders, whose splits share their templates."""
+    made, root = tmp_path_factory.mktemp("made"), tmp_path_factory.mktemp("我的 classes")
+    write_dataset(made, 175, 0)
+    for index, document in enumerate(each for each in jsonl.read(made, "train") if each.file.endswith(".pdf")):
+        folder = root / ("train" if index < 60 else "val" if index < 90 else "test") / document.label.name
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.move(document.file, folder)
+    return root
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory, data):
+    folder = tmp_path_factory.mktemp("model")
+    settings = assignments(SHORT | {"train.max_steps": 80, "train.batch_size": 4})
+    wukong(
+        "train", "classify", "--data", data, "--model", "wukong-tiny", "--hold-out", STRANGE, "--out", folder, *settings
+    )
+    return folder
+
+
+@pytest.fixture(scope="module")
+def reader(runtime, model):
+    return Reader.load(model)
+
+
+@pytest.fixture
+def copy(model, tmp_path):
+    return shutil.copytree(model, tmp_path / "copy")
+
+
+def files(data, strange):
+    return [path for path in sorted(data.glob("test/*/*")) if (path.parent.name == STRANGE) == strange]
+
+
+def test_training_fits_a_gate_that_keeps_familiar_files_and_catches_others(data, reader):
+    familiar, strange = ([reader.read(path) for path in files(data, kind)] for kind in (False, True))
+
+    assert STRANGE not in reader.labels
+    assert np.mean([result.verdict == "accept" for result in familiar]) > 0.75
+    assert np.mean([result.verdict == "review" for result in strange]) > 0.75
+    nearest = familiar[0].familiarity[1].nearest[0]
+    assert (data / nearest.file).exists() and nearest.file.startswith(f"train/{nearest.label}/")
+
+
+def test_the_study_agrees_with_reading_file_by_file(data, model, reader, tmp_path):
+    done = wukong("ood", model, "--data", data, "--hold-out", STRANGE, "--json", "--report", tmp_path)
+
+    table = json.loads(done.stdout)
+    results = [reader.read(path) for path in files(data, False) + files(data, True)]
+    is_familiar = np.arange(len(results)) < len(files(data, False))
+    right = [result.label.name == path.parent.name for path, result in zip(files(data, False), results, strict=False)]
+    (row,) = [row for row in table["results"] if row["scorer"] == table["default_scorer"]]
+    assert row["auroc"] == pytest.approx(roc_auc_score(is_familiar, [each.familiarity[1].score for each in results]))
+    assert row["unfamiliar"] == STRANGE and row["auroc_interval"][0] <= row["auroc"] <= row["auroc_interval"][1]
+    assert table["accuracy"] == evaluate(model, data=data)["accuracy"] == pytest.approx(np.mean(right))
+    assert np.mean(right) > 0.9
+    assert (tmp_path / "index.html").read_text().count("data:image/png") == len(table["results"]) + 1
+
+
+def test_several_pages_give_one_class_and_one_verdict(data, reader, tmp_path):
+    usual, pdf = files(data, False)[0], pypdfium2.PdfDocument.new()
+    odd = min(files(data, True), key=lambda path: reader.read(path).familiarity[1].score)
+    for path in (usual, usual, odd, usual):
+        pdf.import_pages(pypdfium2.PdfDocument(path))
+    pdf.save(tmp_path / "mixed.pdf")
+
+    result = reader.read(tmp_path / "mixed.pdf")
+
+    assert (result.label.name, result.verdict) == (usual.parent.name, "review")
+    assert [(reason.code, reason.page) for reason in result.reasons] == [("unfamiliar", 3)]
+    assert result.familiarity[1].threshold < reader.read(usual).familiarity[1].threshold
+
+
+def test_a_page_with_no_words_and_no_picture_goes_to_review(reader, tmp_path):
+    result = reader.read(write_tsv(tmp_path / "empty.tsv", []))
+
+    assert (result.verdict, result.label, [reason.code for reason in result.reasons]) == ("review", None, ["no_words"])
+
+
+def test_calibrating_again_changes_the_scorer_and_the_rate_and_needs_no_labels(runtime, data, copy, tmp_path):
+    (tmp_path / "loose").mkdir()
+    for path in files(data, False) + [path for path in data.glob("train/*/*") if path.parent.name != STRANGE][:3]:
+        shutil.copy(path, tmp_path / "loose")
+
+    fitted = calibrate(copy, data=tmp_path / "loose", scorer="knn1", keep=0.5)
+
+    results = [Reader.load(copy).read(path) for path in files(data, False)[:1]]
+    assert (fitted["scorer"], fitted["held_out_pages"]) == ("knn1", len(files(data, False)))
+    assert (results[0].familiarity[1].scorer, results[0].familiarity[1].threshold) == ("knn1", fitted["threshold"])
+
+
+def test_a_refused_calibration_keeps_the_gate(data, copy):
+    before = (copy / "gate.safetensors").read_bytes()
+
+    with pytest.raises(InputError, match="keeping 0.99 needs 99 held-out pages"):
+        calibrate(copy, data=data, keep=0.99)
+    with pytest.raises(SettingsError, match="--split train"):
+        calibrate(copy, data=data, split="train")
+    with pytest.raises(SettingsError, match="scorer knn: "):
+        calibrate(copy, data=data, scorer="knn")
+    with pytest.raises(SettingsError, match="--hold-out form: the model must be trained with that too"):
+        study(copy, data=data, hold_out=["form"])
+    assert (copy / "gate.safetensors").read_bytes() == before
+
+
+def test_a_damaged_gate_is_named(copy):
+    path = copy / "gate.safetensors"
+    path.write_bytes(path.read_bytes()[:-1] + b"\xff")
+    with pytest.raises(ModelError, match="gate.safetensors: is damaged: its checksum is wrong"):
+        Reader.load(copy)
+
+
+def test_a_model_with_no_fine_tuning_gets_a_gate(runtime, data, tmp_path):
+    settings = SHORT | {"data.hold_out": [STRANGE]}
+    with pytest.raises(SettingsError, match="scorer energy: this scorer needs logits"):
+        calibrate("bert-tiny", data=data, out=tmp_path, scorer="energy", settings=settings)
+
+    calibrate("bert-tiny", data=data, out=tmp_path, settings=settings)
+
+    zero_shot = Reader.load(tmp_path)
+    results = [zero_shot.read(path) for path in files(data, False)]
+    assert {result.label for result in results} == {None}
+    assert np.mean([result.verdict == "accept" for result in results]) > 0.75
+
+
+def test_reviewed_pages_train_the_next_model_which_refuses_the_old_gate(runtime, data, model, tmp_path, caplog):
+    queue = tmp_path / "queue"
+    lines = wukong("read", model, data / "test" / STRANGE, "--review-queue", queue).stdout.splitlines()
+    tasks = json.loads((queue / "tasks.json").read_text())
+    assert len(tasks) == sum(json.loads(line)["verdict"] == "review" for line in lines)
+    for task in tasks:
+        task["annotations"] = task.pop("predictions")
+        task["annotations"][0]["result"][0]["value"]["choices"] = ["till slip"]
+    (queue / "export.json").write_text(json.dumps(tasks))
+
+    settings = SHORT | {"train.max_steps": 1, "gate.keep": 0.99}
+    following = train("classify", data=[data, queue], model=model, out=tmp_path / "next", settings=settings)
+
+    assert "has no gate, so its verdicts are uncalibrated: keeping 0.99 needs 99" in caplog.text
+    assert "till slip" in json.loads((following / "model.json").read_text())["labels"]
+    shutil.copy(model / "gate.safetensors", following)
+    with pytest.raises(ModelError, match="was fitted on other weights"):
+        Reader.load(following)

@@ -1,0 +1,52 @@
+"""The queue, accepted as it stands, must come back as the predictions that went in."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from defusedxml import ElementTree
+
+from tests.batching.samples import form
+from tests.documents.samples import texts
+from wukong_reader.datasets import label_studio
+from wukong_reader.page import Entity, Label
+from wukong_reader.report.review_queue import ReviewQueue
+from wukong_reader.results import Reason, Result
+
+LABELS = ["key", 'a "<value>" & more']
+
+
+def doubtful():
+    first, second = form(), replace(form(), number=2, words=form().words[:5])
+    entities = [Entity.from_words(0, LABELS[0], second, [0, 1]), Entity.from_words(1, LABELS[1], second, [2])]
+    reasons = [Reason("unfamiliar", 2, "unlike the training data")]
+    return Result(file="a.pdf", pages=[first, second], entities=entities, verdict="review", reasons=reasons)
+
+
+def accepted(folder):
+    tasks = json.loads((folder / "tasks.json").read_text())
+    export = [{"id": 1, "annotations": task["predictions"], "data": task["data"]} for task in tasks]
+    (folder / "export.json").write_text(json.dumps(export))
+    return label_studio.read(folder, "all")
+
+
+def test_only_doubtful_pages_are_queued_once_and_come_back_with_their_words_and_fields(tmp_path):
+    for _ in range(2):
+        with ReviewQueue(tmp_path, "entities", LABELS) as queue:
+            queue.add(doubtful())
+            queue.add(replace(doubtful(), verdict="accept", reasons=[]))
+
+    (document,) = accepted(tmp_path)
+
+    assert texts(document.pages[0]) == ["Full", "name:", "ADA", "Total:", "9.00"]
+    assert [word.line for word in document.pages[0].words] == [0, 0, 1, 2, 3]
+    assert [(entity.label, entity.text) for entity in document.entities] == [("key", "Full name:"), (LABELS[1], "ADA")]
+    assert [label.get("value") for label in ElementTree.parse(tmp_path / "config.xml").iter("Label")] == LABELS
+
+
+def test_a_class_comes_back_and_an_interrupt_loses_nothing(tmp_path):
+    with pytest.raises(KeyboardInterrupt), ReviewQueue(tmp_path, "classify", ["form", "memo"]) as queue:
+        queue.add(replace(doubtful(), entities=[], label=Label("memo", 0.6)))
+        raise KeyboardInterrupt
+
+    assert [document.label.name for document in accepted(tmp_path)] == ["memo"]
