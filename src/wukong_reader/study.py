@@ -8,7 +8,7 @@ import numpy as np
 
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.gate.fitting import WITH_LOGITS, TooFewPages, choose_scorer, unseen
+from wukong_reader.gate.fitting import TooFewPages, choose_scorer, unseen
 from wukong_reader.gate.observed import Observed, observe
 from wukong_reader.gate.threshold import page_threshold
 from wukong_reader.gate.verdict import Bank, Gate
@@ -110,7 +110,7 @@ def _scorers(bank: Bank) -> list[str]:
         names.insert(2, "mahalanobis-relative")
     if bank.pages.evidence.logits is None:
         return names
-    return ["msp", "maxlogit", "energy", "gradnorm", *names, "vim", WITH_LOGITS]
+    return ["msp", "maxlogit", "energy", "gradnorm", *names, "vim", "knn10+energy", "mahalanobis+energy"]
 
 
 def _scores(bank: Bank, scorer: str, pages: Mapping[str, Observed]) -> dict[str, np.ndarray]:

@@ -2,39 +2,50 @@
 
 import json
 import shutil
+from itertools import product
 
 import numpy as np
 import pypdfium2
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 from sklearn.metrics import roc_auc_score
 
 from tests.commands import assignments, wukong
 from tests.documents.samples import write_tsv
 from wukong_reader import InputError, ModelError, Reader, SettingsError, calibrate, evaluate, train
-from wukong_reader.datasets import jsonl
 from wukong_reader.study import study
-from wukong_reader.synth import write_dataset
 
 STRANGE = "receipt"
+KINDS = {  # words, left margin, words a line
+    "form": ("Name: Date: Phone: Street: Signed: City:", 10, 1),
+    "letter": ("dear thank you for your kind reply we hope", 30, 6),
+    STRANGE: ("1.50 12.00 CASH VAT 3.75 TOTAL", 170, 2),
+}
 SHORT = {"data.lengths": [64], "data.overlap": 0, "profile.threads": 1}
+
+
+def write_page(path, kind, random):
+    words, left, per_line = KINDS[kind]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    canvas = Canvas(str(path), (300, 400))
+    for line in range(random.integers(6, 10)):
+        canvas.drawString(left + random.integers(20), 370 - 30 * line, " ".join(random.choice(words.split(), per_line)))
+    canvas.save()
 
 
 @pytest.fixture(scope="module")
 def data(tmp_path_factory):
-    """Class folders, whose splits share their templates."""
-    made, root = tmp_path_factory.mktemp("made"), tmp_path_factory.mktemp("我的 classes")
-    write_dataset(made, 175, 0)
-    for index, document in enumerate(each for each in jsonl.read(made, "train") if each.file.endswith(".pdf")):
-        folder = root / ("train" if index < 60 else "val" if index < 90 else "test") / document.label.name
-        folder.mkdir(parents=True, exist_ok=True)
-        shutil.move(document.file, folder)
+    root, random = tmp_path_factory.mktemp("我的 classes"), np.random.default_rng(0)
+    for (split, count), kind in product({"train": 20, "val": 12, "test": 8}.items(), KINDS):
+        for index in range(count):
+            write_page(root / split / kind / f"{split}-{kind}-{index}.pdf", kind, random)
     return root
 
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory, data):
     folder = tmp_path_factory.mktemp("model")
-    settings = assignments(SHORT | {"train.max_steps": 80, "train.batch_size": 4})
+    settings = assignments(SHORT | {"train.max_steps": 60, "train.batch_size": 4})
     wukong(
         "train", "classify", "--data", data, "--model", "wukong-tiny", "--hold-out", STRANGE, "--out", folder, *settings
     )

@@ -18,7 +18,7 @@ pretrain: {roi_width: 32, trc_width: 32, trc_lines: 32}
 tasks:
   classify:
     data: {lengths: [64], overlap: 0}
-    train: {epochs: 10, learning_rate: 5.0e-4}
+    train: {epochs: 10}
   pretrain:
     data: {lengths: [192]}
     train: {learning_rate: 2.0e-4, freeze: []}

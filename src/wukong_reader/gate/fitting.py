@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-WITH_LOGITS, WITHOUT_LOGITS = "knn10+energy", "knn10"  # docs/gate.md says how they were chosen
+WITH_CLASSES, WITHOUT_CLASSES = "mahalanobis", "knn10"  # docs/results.md says how they were chosen
 LEAST_BANK = 10
 
 
@@ -30,7 +30,7 @@ class TooFewPages(WukongError):
 def choose_scorer(name: str | None, task: str) -> str:
     """Tried on made-up pages, so that a scorer that cannot work is refused before any real one is read."""
     has_logits = task == "classify"
-    name = name or (WITH_LOGITS if has_logits else WITHOUT_LOGITS)
+    name = name or (WITH_CLASSES if has_logits else WITHOUT_CLASSES)
     made_up = Evidence(np.eye(LEAST_BANK), np.eye(LEAST_BANK) if has_logits else None)
     try:
         make_scorer(name).fit(made_up, np.arange(LEAST_BANK) % 2).score(made_up)
