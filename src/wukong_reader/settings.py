@@ -67,8 +67,8 @@ class ModelSettings(Section):
         return self.family == "wukong"
 
     @property
-    def pooled_size(self) -> int:
-        return self.text.hidden_size * (3 if self.sees_image else 1)
+    def pooled_views(self) -> int:
+        return 3 if self.sees_image else 1
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
