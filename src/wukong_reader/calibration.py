@@ -8,7 +8,7 @@ from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.rescanned import reading_words
 from wukong_reader.engine.folder import Description, ModelFolder, save_model
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.gate.fitting import TooFewPages, check_enough, choose_scorer, fit_gate
+from wukong_reader.gate.fitting import TooFewPages, check_enough, check_scorer, fit_gate
 from wukong_reader.gate.storage import save_gate
 from wukong_reader.gate.threshold import page_threshold
 from wukong_reader.subject import Subject
@@ -29,7 +29,7 @@ def calibrate(
     chosen = {key: value for key, value in {"gate.scorer": scorer, "gate.keep": keep}.items() if value is not None}
     subject = Subject(model, profile, {**(settings or {}), **chosen})
     recipe = subject.recipe
-    choose_scorer(recipe.gate.scorer, subject.task)
+    check_scorer(recipe.gate.scorer, subject.task)
     if split == "train":
         raise SettingsError("--split train: a threshold needs pages that the model and the scorer were not fitted on")
     if (out is None) == (subject.folder is None):

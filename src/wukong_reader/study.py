@@ -8,7 +8,7 @@ import numpy as np
 
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.gate.fitting import TooFewPages, choose_scorer, unseen
+from wukong_reader.gate.fitting import TooFewPages, check_scorer, unseen
 from wukong_reader.gate.observed import Observed, observe
 from wukong_reader.gate.threshold import page_threshold
 from wukong_reader.gate.verdict import Bank, Gate
@@ -35,8 +35,9 @@ def study(
 ) -> dict[str, Any]:
     """The object that `wukong ood --json` prints."""
     subject = Subject(model, profile, {**(settings or {}), **({"data.hold_out": hold_out} if hold_out else {})})
-    default, gate = choose_scorer(subject.recipe.gate.scorer, subject.task), subject.gate()
-    default = gate.scorer if gate else default
+    check_scorer(subject.recipe.gate.scorer, subject.task)
+    gate = subject.gate()
+    default = gate.scorer if gate else subject.recipe.gate.scorer
     sets = _sets(subject, Path(data), split, [Path(root) for root in unfamiliar])
     if report:
         report.mkdir(parents=True, exist_ok=True)

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-WITH_CLASSES, WITHOUT_CLASSES = "mahalanobis", "knn10"  # docs/results.md says how they were chosen
 LEAST_BANK = 10
 
 
@@ -27,16 +26,13 @@ class TooFewPages(WukongError):
     pass
 
 
-def choose_scorer(name: str | None, task: str) -> str:
+def check_scorer(name: str, task: str) -> None:
     """Tried on made-up pages, so that a scorer that cannot work is refused before any real one is read."""
-    has_logits = task == "classify"
-    name = name or (WITH_CLASSES if has_logits else WITHOUT_CLASSES)
-    made_up = Evidence(np.eye(LEAST_BANK), np.eye(LEAST_BANK) if has_logits else None)
+    made_up = Evidence(np.eye(LEAST_BANK), np.eye(LEAST_BANK) if task == "classify" else None)
     try:
         make_scorer(name).fit(made_up, np.arange(LEAST_BANK) % 2).score(made_up)
     except ValueError as error:
         raise SettingsError(f"scorer {name}: {error}") from error
-    return name
 
 
 def fill_bank(model: "Model", documents: Sequence[Document], size: int) -> Bank:
@@ -68,7 +64,7 @@ def check_enough(pages: int, keep: float) -> None:
 
 
 def fit_gate(model: "Model", bank: Bank, held_out: Sequence[Document], settings: GateSettings) -> Gate:
-    scorer = choose_scorer(settings.scorer, model.objective.name)
+    scorer = settings.scorer
     pages, _ = observe(model, unseen(bank, held_out), "held-out pages")
     check_enough(len(pages.origins), settings.keep)
     scores = bank.fit(scorer).score(pages.evidence)

@@ -13,7 +13,7 @@ from wukong_reader.engine import runtime as runtimes
 from wukong_reader.engine.folder import CHECKPOINT, GATE, LOG, LOSS_CURVES, Description, ModelFolder, save_model
 from wukong_reader.engine.model import Model
 from wukong_reader.errors import SettingsError
-from wukong_reader.gate.fitting import choose_scorer
+from wukong_reader.gate.fitting import check_scorer
 from wukong_reader.recipe import flatten
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.tasks import OBJECTIVES, TASKS
@@ -37,7 +37,7 @@ def run_training(
 ) -> None:
     if task not in OBJECTIVES:
         raise SettingsError(f"{task}: is not one of the tasks {', '.join(OBJECTIVES)}")
-    choose_scorer(recipe.gate.scorer, task)
+    check_scorer(recipe.gate.scorer, task)
     began = time.monotonic()
     runtime = runtimes.start(profile)
     if profile.ranks not in (None, runtime.ranks):
