@@ -36,7 +36,9 @@ class Bank:
     def nearest(self, features: np.ndarray) -> list[Neighbour]:
         cosines = self._directions @ unit_rows(features[None], np.float32)[0]
         rows = np.argsort(-cosines, kind="stable")[:NEAREST]
-        return [Neighbour(*self.pages.origins[row], round(float(cosines[row]), 4)) for row in rows]
+        return [
+            Neighbour(**self.pages.origins[row]._asdict(), similarity=round(float(cosines[row]), 4)) for row in rows
+        ]
 
 
 @dataclass(frozen=True)

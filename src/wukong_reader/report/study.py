@@ -54,7 +54,10 @@ def _map_figure(features: BySet) -> Figure:
     figure = Figure((11, 6), layout="constrained")
     panel = figure.subplots()
     parts = np.split(places, np.cumsum([len(values) for values in shown])[:-1])
-    drawn = [panel.scatter(*part.T, s=16, color=f"C{n}", marker="x" if n else "o") for n, part in enumerate(parts)]
+    drawn = [
+        panel.scatter(part[:, 0], part[:, 1], s=16, color=f"C{n}", marker="x" if n else "o")
+        for n, part in enumerate(parts)
+    ]
     panel.legend(drawn, list(features))
     panel.set(xticks=[], yticks=[])
     return figure
