@@ -33,7 +33,7 @@ def sideways(canvas):
 
 
 def picture(page, side):
-    return BatchBuilder(None, SimpleNamespace(image=SimpleNamespace(size=side)), None).picture(page)
+    return BatchBuilder(None, SimpleNamespace(sees_image=True, image=SimpleNamespace(size=side)), None).picture(page)
 
 
 def assert_equal_to_their_files(corpus, parent):

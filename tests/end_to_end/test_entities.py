@@ -161,7 +161,9 @@ def test_the_readmes_python_runs(work, model, invoice):
 
     done = subprocess.run([sys.executable, "-c", example], cwd=work, capture_output=True, text=True, check=True)
 
-    assert {line.split()[0] for line in done.stdout.splitlines()} == {"answer", "header", "question"}
+    verdict, *fields = done.stdout.splitlines()
+    assert verdict == "uncalibrated"
+    assert {line.split()[0] for line in fields} == {"answer", "header", "question"}
 
 
 def cut_short(path):

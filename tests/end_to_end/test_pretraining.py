@@ -69,6 +69,9 @@ def test_two_ranks_of_batch_2_follow_one_process_of_batch_4(work, one_process):
 
     assert losses(one_process).shape == (40, 5)
     np.testing.assert_allclose(losses(work / "two"), losses(one_process), rtol=0, atol=1e-3)
+    # Adam hides a gradient's size, and rounding has not yet tipped a maximum in the first steps.
+    sizes = [[line["gradient_norm"] for line in logged(folder)[:3]] for folder in (work / "two", one_process)]
+    np.testing.assert_allclose(*sizes, rtol=1e-3)
 
 
 def test_fp16_follows_fp32(work, one_process):

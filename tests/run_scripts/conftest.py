@@ -26,6 +26,7 @@ class Launches:
     def start(self, script, *arguments, real_training=False, **variables):
         ours = ("NODE_RANK", "DRY_RUN", "LOG_DIR", "STOP_TIMEOUT")
         environment = {name: value for name, value in os.environ.items() if name not in ours}
+        environment.pop("HCCL_CONNECT_TIMEOUT", None)  # importing MindSpore, as other tests do, sets it
         environment |= {"PYTHON": sys.executable, "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": self.port}
         environment |= {"TEST_JOB": self.mark, "PATH": f"{STAND_INS}:{os.environ['PATH']}"}
         if not real_training:

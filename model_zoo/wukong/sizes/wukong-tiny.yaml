@@ -21,4 +21,4 @@ tasks:
     train: {epochs: 10}
   pretrain:
     data: {lengths: [192]}
-    train: {learning_rate: 2.0e-4, freeze: []}
+    train: {learning_rate: 1.0e-4, freeze: []}
