@@ -9,10 +9,17 @@ import numpy as np
 from wukong_reader.batching.augment import augment
 from wukong_reader.batching.builder import Arrays, BatchBuilder, TokenisedPage
 from wukong_reader.batching.windows import Window
-from wukong_reader.page import Document
+from wukong_reader.page import Document, Page
 
 Targets = Callable[[Document, TokenisedPage, Window, int], Arrays]
 CACHED_PICTURES = 2048  # 300 MB at 224 x 224
+
+
+def _teaching_pages(document: Document, pictures_suffice: bool) -> list[Page]:
+    with_words = [page for page in document.pages if page.words]
+    if with_words or not pictures_suffice:
+        return with_words
+    return [page for page in document.pages if page.load_image]
 
 
 class LabelledWindows:
@@ -28,8 +35,7 @@ class LabelledWindows:
         self.pages = [
             replace(document, pages=[page.upright()], entities=[e for e in document.entities if e.page == page.number])
             for document in documents
-            for page in [page for page in document.pages if page.words]
-            or [page for page in document.pages if page_level and builder.model.sees_image and page.load_image]
+            for page in _teaching_pages(document, pictures_suffice=page_level and builder.model.sees_image)
         ]
         self.places, lengths = [], []
         for index, document in enumerate(self.pages):

@@ -56,7 +56,8 @@ class Dataset:
             raise InputError(root, "no such data set")
         self.format = settings.format or next((name for name, it in FORMATS.items() if it.recognise(self.root)), "")
         if not self.format and needs_labels:
-            raise InputError(root, f"holds no data set in a known layout ({', '.join(list(FORMATS)[:-1])})")
+            labelled = ", ".join(name for name, reader in FORMATS.items() if reader is not plain_folder)
+            raise InputError(root, f"holds no data set in a known layout ({labelled})")
         self.format = self.format or "plain-folder"
         self.splits: list[str] = FORMATS[self.format].splits(self.root)
 

@@ -91,18 +91,17 @@ def run_training(
         )
         save_model(folder, description, model.weights(), model.builder.vocabulary)
         checkpoint.path.unlink(missing_ok=True)
-        (folder / GATE).unlink(missing_ok=True)  # of a model that this one replaces
-        _draw_pictures(model, folder)
+        for name in (GATE, probe.RECONSTRUCTION, probe.ALIGNMENT):  # of a model that this one replaces
+            (folder / name).unlink(missing_ok=True)
+        _draw_losses(model, folder)
         material.finish(model, folder)
         log.info("saved %s after %.0f s", folder, time.monotonic() - began)
     runtime.wait_for_all()
 
 
-def _draw_pictures(model: Model, folder: Path) -> None:
+def _draw_losses(model: Model, folder: Path) -> None:
     from wukong_reader.report.pictures import draw_losses
 
-    for name in (probe.RECONSTRUCTION, probe.ALIGNMENT):  # of a model that this one replaces
-        (folder / name).unlink(missing_ok=True)
     parts = list(model.objective.loss_weights)
     draw_losses(folder / LOSS_CURVES, folder / LOG, ["loss", *parts] if len(parts) > 1 else ["loss"])
 
