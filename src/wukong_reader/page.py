@@ -107,9 +107,29 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class GoldAnswer(Answer):
+    """With what a data set adds: the question's `id` and `kinds`, and every wording that is `accepted` as right.
+
+    One with `text` and no `box` has an answer that is not among the page's words. `known` is False in a test split
+    whose answers are secret.
+    """
+
+    id: int | str | None = None
+    accepted: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()
+    known: bool = True
+
+
+@dataclass(frozen=True)
 class Label:
     name: str
     confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class CocoIds:
+    image: int | str
+    categories: Mapping[str, int]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,6 +137,7 @@ class Document:
     """The pages of one file, numbered from 1, with whatever is known about them.
 
     `fields` holds gold values that a data set gives as text alone, without a place on the page.
+    `coco_ids` holds a COCO set's own numbers, which its prediction files must repeat.
     """
 
     file: str
@@ -127,6 +148,7 @@ class Document:
     regions: Sequence[Region] = ()
     answers: Sequence[Answer] = ()
     fields: Mapping[str, str] = field(default_factory=dict)
+    coco_ids: CocoIds | None = None
 
     def with_entities(self, entities: Sequence[Entity]) -> Self:
         """The document with these entities, and only the links between them."""

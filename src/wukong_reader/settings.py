@@ -94,6 +94,8 @@ class DataSettings(Section):
     format: str | None = None
     boxes: Literal["line", "word", "entity"] = "line"
     words: Literal["given", "ocr", "both"] = "given"
+    characters: bool = True
+    order: Literal["given", "columns"] = "given"
     validation: ProperShare = 0.1
     hold_out: tuple[str, ...] = ()
     lengths: Annotated[tuple[Annotated[int, Field(ge=16)], ...], Field(min_length=1)] = (128, 256, 384, 512)
