@@ -1,7 +1,7 @@
 """Precision, recall and F1 of entities and of fields."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,15 +23,15 @@ class Tally:
     def scores(self) -> dict[str, Any]:
         """Micro scores, the F1 weighted by each label's gold count, and each label's own."""
         labels = {
-            label: _fractions(self.right[label], self.predicted[label], self.gold[label]) | {"count": self.gold[label]}
+            label: fractions(self.right[label], self.predicted[label], self.gold[label]) | {"count": self.gold[label]}
             for label in sorted(self.gold | self.predicted)
         }
         weighted = sum(label["f1"] * label["count"] for label in labels.values()) / max(self.gold.total(), 1)
-        micro = _fractions(self.right.total(), self.predicted.total(), self.gold.total())
+        micro = fractions(self.right.total(), self.predicted.total(), self.gold.total())
         return micro | {"weighted_f1": weighted, "labels": labels}
 
 
-def _fractions(right: int, predicted: int, gold: int) -> dict[str, float]:
+def fractions(right: int, predicted: int, gold: int) -> dict[str, float]:
     return {
         "f1": 2 * right / max(predicted + gold, 1),
         "precision": right / max(predicted, 1),
@@ -39,15 +39,19 @@ def _fractions(right: int, predicted: int, gold: int) -> dict[str, float]:
     }
 
 
-def same_words(gold: Sequence[Entity], predicted: Sequence[Entity]) -> list[Entity]:
-    """The predictions with exactly a gold entity's label and words. One that is repeated counts once."""
-    wanted = {(entity.label, entity.page, frozenset(entity.words)) for entity in gold}
-    found = {(entity.label, entity.page, frozenset(entity.words)): entity for entity in predicted}
-    return [entity for key, entity in found.items() if key in wanted]
+def identity(entity: Entity) -> Hashable:
+    """What two entities on the same words must share to be one."""
+    return entity.label, entity.page, frozenset(entity.words)
 
 
-def same_place(gold: Sequence[Entity], predicted: Sequence[Entity]) -> list[Entity]:
-    """For words from another OCR: the predictions with a gold entity's label and box, one to one, best first."""
+def match_words(gold: Sequence[Entity], predicted: Sequence[Entity]) -> dict[int, int]:
+    """From a gold entity's index to that of the prediction with exactly its label and words."""
+    wanted = {identity(entity): index for index, entity in enumerate(gold)}
+    return {wanted[key]: index for index, key in enumerate(map(identity, predicted)) if key in wanted}
+
+
+def match_places(gold: Sequence[Entity], predicted: Sequence[Entity]) -> dict[int, int]:
+    """The same for words from another OCR: by label and box, one to one, best first."""
     pairs = [
         (iou(wanted.box, found.box), wanted_index, found_index)
         for wanted_index, wanted in enumerate(gold)
@@ -58,7 +62,17 @@ def same_place(gold: Sequence[Entity], predicted: Sequence[Entity]) -> list[Enti
     for share, wanted_index, found_index in sorted(pairs, reverse=True):
         if share >= LEAST_IOU and wanted_index not in matches and found_index not in matches.values():
             matches[wanted_index] = found_index
-    return [predicted[index] for index in matches.values()]
+    return matches
+
+
+def same_words(gold: Sequence[Entity], predicted: Sequence[Entity]) -> list[Entity]:
+    """The predictions with exactly a gold entity's label and words. One that is repeated counts once."""
+    return [predicted[index] for index in match_words(gold, predicted).values()]
+
+
+def same_place(gold: Sequence[Entity], predicted: Sequence[Entity]) -> list[Entity]:
+    """The predictions with a gold entity's label and box."""
+    return [predicted[index] for index in match_places(gold, predicted).values()]
 
 
 def tally_entities(pairs: Iterable[tuple[Document, Document]], match: Matcher = same_words) -> Tally:
@@ -71,13 +85,21 @@ def tally_entities(pairs: Iterable[tuple[Document, Document]], match: Matcher = 
     return tally
 
 
+def field_values(predicted: Document) -> dict[str, Entity]:
+    """A field's value is its label's most confident entity."""
+    return {entity.label: entity for entity in sorted(predicted.entities, key=lambda entity: entity.confidence or 0)}
+
+
+def right_fields(gold: Document, values: Mapping[str, Entity]) -> list[str]:
+    """A field is right only if equal to the gold text."""
+    return [name for name, text in gold.fields.items() if name in values and values[name].text == text]
+
+
 def tally_fields(pairs: Iterable[tuple[Document, Document]]) -> Tally:
-    """A field's value is its label's most confident entity, and is right only if equal to the gold text."""
     tally = Tally()
     for gold, predicted in pairs:
-        ranked = sorted(predicted.entities, key=lambda entity: entity.confidence or 0)
-        values = {entity.label: entity.text for entity in ranked}
+        values = field_values(predicted)
         tally.gold.update(gold.fields.keys())
         tally.predicted.update(values.keys())
-        tally.right.update(name for name, text in gold.fields.items() if values.get(name) == text)
+        tally.right.update(right_fields(gold, values))
     return tally
