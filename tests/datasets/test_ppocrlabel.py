@@ -21,7 +21,7 @@ def write(path, entries, images=()):
     return path.parent
 
 
-NAME = item("姓名 Name", 10, 10, 80, 20, key_cls="key")
+NAME = item("姓名 Name", 10, 10, 100, 20, key_cls="key")
 
 
 def test_classes_become_entities_and_absent_images_are_skipped(tmp_path, caplog):
@@ -30,11 +30,12 @@ def test_classes_become_entities_and_absent_images_are_skipped(tmp_path, caplog)
     assert ppocrlabel.splits(root) == ppocrlabel.splits(root / "Label.txt") == ["all"]
     (document,) = ppocrlabel.read(root, "all")
     assert [(word.text, word.box, word.line) for word in document.pages[0].words] == [
-        ("姓名", (10, 10, 30, 20), 0),
-        ("Name", (40, 10, 80, 20), 0),
+        ("姓", (10, 10, 30, 20), 0),
+        ("名", (30, 10, 50, 20), 0),
+        ("Name", (60, 10, 100, 20), 0),
         ("footer", (10, 150, 70, 160), 1),
     ]
-    assert [(entity.label, entity.words) for entity in document.entities] == [("key", (0, 1))]
+    assert [(entity.label, entity.words) for entity in document.entities] == [("key", (0, 1, 2))]
     assert "skipped 1 of 2 images" in caplog.text
 
 

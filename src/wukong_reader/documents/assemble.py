@@ -34,13 +34,13 @@ def assemble_page(
     for word in words:
         if not all(map(math.isfinite, word.box)):
             raise InputError(file, f"page {number}: the word {word.text!r} has a coordinate that is not a number")
-        mended.append(Word(word.text, _within(word.box, width, height), word.line))
+        mended.append(Word(word.text, within(word.box, width, height), word.line))
     if changed := sum(tuple(old.box) != new.box for old, new in zip(words, mended, strict=True)):
         log.warning("%s: page %d: ordered or clamped %d of %d boxes", file, number, changed, len(words))
     return Page(number, width, height, unit, text_source, tuple(mended), load_image=load_image)
 
 
-def _within(box: Box, width: float, height: float) -> Box:
+def within(box: Box, width: float, height: float) -> Box:
     x0, x1 = sorted(min(max(x, 0), width) for x in box[::2])
     y0, y1 = sorted(min(max(y, 0), height) for y in box[1::2])
     return x0, y0, x1, y1

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wukong_reader.geometry import Box, union
-from wukong_reader.spacing import UNSPACED
+from wukong_reader.spacing import UNSPACED, word_spans
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
@@ -17,15 +17,14 @@ class Glyph(NamedTuple):
 
 def join_glyphs(glyphs: Iterable[Glyph], max_gap: float) -> Iterator[Glyph]:
     """Join upright characters, in the order written, into words. `max_gap` is in line heights."""
-    word: list[Glyph] = []
+    run: list[Glyph] = []
     for glyph in glyphs:
-        if word and (glyph.text.isspace() or _parted(word[-1], glyph, max_gap)):
-            yield _joined(word)
-            word = []
+        if run and (glyph.text.isspace() or _parted(run[-1], glyph, max_gap)):
+            yield from _words(run)
+            run = []
         if not glyph.text.isspace():
-            word.append(glyph)
-    if word:
-        yield _joined(word)
+            run.append(glyph)
+    yield from _words(run)
 
 
 def count_words(text: str) -> int:
@@ -35,12 +34,14 @@ def count_words(text: str) -> int:
 def _parted(first: Glyph, second: Glyph, max_gap: float) -> bool:
     if unicodedata.combining(second.text):
         return False
-    if UNSPACED.match(first.text) or UNSPACED.match(second.text):
-        return True
     short, tall = sorted((first.box[3] - first.box[1], second.box[3] - second.box[1]))
     shared = min(first.box[3], second.box[3]) - max(first.box[1], second.box[1])
     gap = max(second.box[0] - first.box[2], first.box[0] - second.box[2])
     return shared < 0.4 * short or gap > max_gap * tall
+
+
+def _words(run: list[Glyph]) -> Iterator[Glyph]:
+    return (_joined(run[start:end]) for start, end in word_spans("".join(glyph.text[0] for glyph in run)))
 
 
 def _joined(word: list[Glyph]) -> Glyph:

@@ -1,17 +1,37 @@
-"""Word boxes for sources that give one box a textline."""
+"""Word boxes for sources that give one box to several words."""
 
-import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import accumulate
 
 from wukong_reader.geometry import Box
 from wukong_reader.page import Word
+from wukong_reader.spacing import is_unspaced, word_spans
+
+_VERTICAL_ASPECT = 1.5
 
 
 def line_words(text: str, box: Box, line: int) -> list[Word]:
-    """The words of a horizontal line, each with the share of the box that its characters take."""
+    """The words of an upright line, each with the share of the box that its characters take."""
     text = text.strip()
+    return words_at(text, word_spans(text), box, line)
+
+
+def words_at(text: str, spans: Iterable[tuple[int, int]], box: Box, line: int) -> list[Word]:
+    """The same, for words that start and end at the given places in the text."""
     x0, y0, x1, y1 = box
+    downwards = runs_downwards(text, box)
+    low, high = (y0, y1) if downwards else (x0, x1)
+    offsets = [0, *accumulate(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)]
 
-    def at(character: int) -> float:
-        return x1 if character == len(text) else x0 + (x1 - x0) * character / len(text)
+    def part(start: int, end: int) -> Box:
+        first, last = (
+            high if at == len(text) else low + (high - low) * offsets[at] / offsets[-1] for at in (start, end)
+        )
+        return (x0, first, x1, last) if downwards else (first, y0, last, y1)
 
-    return [Word(word[0], (at(word.start()), y0, at(word.end()), y1), line) for word in re.finditer(r"\S+", text)]
+    return [Word(text[start:end], part(start, end), line) for start, end in spans]
+
+
+def runs_downwards(text: str, box: Box) -> bool:
+    return box[3] - box[1] > _VERTICAL_ASPECT * (box[2] - box[0]) and is_unspaced(text)

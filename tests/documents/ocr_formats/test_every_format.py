@@ -13,7 +13,7 @@ from wukong_reader.page import Page
 WIDTH, HEIGHT = 200, 400
 COLUMNS = "level page_num block_num par_num line_num word_num left top width height conf text"
 # The lower line comes first, to show that the order is kept. Each character is 10 wide, so a split line is exact.
-LINES = [[("Total:", [20, 300, 80, 320]), ("9.00", [90, 300, 130, 320])], [("发票", [40, 40, 60, 60])]]
+LINES = [[("Total:", [20, 300, 80, 320]), ("9.00", [90, 300, 130, 320])], [("№é", [40, 40, 60, 60])]]
 
 
 def text_of(line):
@@ -153,7 +153,7 @@ def words_of(page):
     return [(word.text, list(word.box), word.line) for word in page.words]
 
 
-EXPECTED = [("Total:", [20, 300, 80, 320], 0), ("9.00", [90, 300, 130, 320], 0), ("发票", [40, 40, 60, 60], 1)]
+EXPECTED = [("Total:", [20, 300, 80, 320], 0), ("9.00", [90, 300, 130, 320], 0), ("№é", [40, 40, 60, 60], 1)]
 
 
 def test_every_format_has_a_writer():

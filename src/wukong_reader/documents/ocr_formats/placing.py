@@ -10,8 +10,8 @@ from wukong_reader.documents import limits
 from wukong_reader.documents.assemble import assemble_page
 from wukong_reader.documents.direction import rotation_of
 from wukong_reader.documents.ocr_formats.sheet import Outline, Point, Sheet, Span, bounds, corners, is_finite
-from wukong_reader.documents.split_line import line_words
-from wukong_reader.documents.textlines import arrange
+from wukong_reader.documents.reordering import in_reading_order
+from wukong_reader.documents.split_line import line_words, runs_downwards
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box, area, turn
 from wukong_reader.page import Page, Word
@@ -60,10 +60,7 @@ def place(file: object, sheet: Sheet, frame: Page | None, *, number: int, text_s
         load_image=frame.load_image,
     )
     page = replace(page, rotation=sheet.rotation, empty_reason=None if words else "the OCR file has no words for it")
-    if sheet.loose:
-        order = arrange(page.upright().words)
-        page = replace(page, words=tuple(replace(page.words[index], line=line) for index, line in order))
-    return page
+    return in_reading_order(page, ())[0] if sheet.loose else page
 
 
 def _is_sideways(sheet: Sheet, frame: Page) -> bool:
@@ -152,10 +149,11 @@ def _words(span: Span, sheet: Sheet, size: tuple[float, float]) -> list[tuple[st
     if not sheet.straightened:
         outline = [turn((x, y, x, y), sheet.rotation, *size)[:2] for x, y in outline]
     upright_size = _turned_size(size, sheet.rotation)
-    return [
-        (word.text, turn(_stretch(outline, word.box[0], word.box[2]), -sheet.rotation, *upright_size))
-        for word in line_words(text, (0, 0, 1, 1), 0)
-    ]
+    if runs_downwards(text, bounds(outline)):
+        upright = [(word.text, word.box) for word in line_words(text, bounds(outline), 0)]
+    else:
+        upright = [(word.text, _stretch(outline, *word.box[::2])) for word in line_words(text, (0, 0, 1, 1), 0)]
+    return [(word, turn(box, -sheet.rotation, *upright_size)) for word, box in upright]
 
 
 def _word_box(outline: Outline) -> Box:

@@ -1,0 +1,37 @@
+from dataclasses import replace
+
+import pytest
+
+from wukong_reader.documents.reordering import in_column_order
+from wukong_reader.geometry import turn
+from wukong_reader.page import Document, Entity, Page, Word
+
+
+@pytest.mark.parametrize("rotation", [0, 180])
+def test_columns_that_the_ocr_read_across_are_read_in_turn(rotation):
+    across = [
+        Word(f"{side}{row}{place}", turn((x, 14 * row, x + 45, 14 * row + 10), rotation, 500, 100), row)
+        for row in range(5)
+        for side, left in (("L", 0), ("R", 260))
+        for place, x in enumerate(range(left, left + 200, 50))
+    ]
+    pages = [Page(number, 500, 100, "px", "test", tuple(across), rotation) for number in (1, 2)]
+    entities = [Entity.from_words(0, "wrapped", pages[1], [3, 8]), Entity.from_words(1, "right", pages[0], [4])]
+
+    ordered = in_column_order(Document(file="a.pdf", pages=pages, entities=entities))
+
+    for page in ordered.pages:
+        assert [word.text for word in page.words] == sorted(word.text for word in across)
+        assert [word.line for word in page.words] == [place // 4 for place in range(40)]
+    assert ordered.entities == [replace(entities[0], words=(3, 4)), replace(entities[1], words=(20,))]
+
+
+def test_a_wrapped_chinese_heading_stays_whole_but_a_dense_table_is_read_in_rows():
+    def read(*cells):
+        words = tuple(Word(text, (x, y, x + 10 * len(text), y + 10), 0) for text, x, y in cells)
+        document = in_column_order(Document(file="a.png", pages=[Page(1, 500, 100, "px", "test", words)]))
+        return " ".join(word.text for word in document.pages[0].words)
+
+    headings = [("姓名", 0, 0), ("出生", 100, 0), ("民族", 200, 0)]
+    assert read(*headings, ("年月", 100, 12), ("汉", 300, 12)) == "姓名 出生 年月 民族 汉"
+    assert read(*headings, ("王五", 0, 12), ("五月", 100, 12), ("汉族", 200, 12)) == "姓名 出生 民族 王五 五月 汉族"
