@@ -67,3 +67,11 @@ def test_what_cannot_be_used_says_why(tmp_path):
     (tmp_path / "testing_data" / "annotations").mkdir(parents=True)
     with pytest.raises(InputError, match="its test split is empty"):
         opened(tmp_path).split("test")
+
+
+@pytest.mark.parametrize(("characters", "words"), [(True, (2, 3)), (False, (1,))])
+def test_chinese_words_become_characters_unless_that_is_turned_off(tmp_path, characters, words):
+    given = [{"text": "民族", "box": [0, 0, 40, 20]}, {"text": "汉族", "box": [45, 0, 85, 20]}]
+    record = {"pages": [{"width": 99, "height": 99, "words": given}], "entities": [{"label": "value", "words": [1]}]}
+    (document,) = opened(save(tmp_path / "set.jsonl", json.dumps(record)), characters=characters).split("test")
+    assert [(entity.text, entity.words) for entity in document.entities] == [("汉族", words)]

@@ -31,7 +31,7 @@ def test_folders_as_people_save_them(tmp_path):
     assert (dataset.format, classes(dataset, "train")) == ("class-folders", ["my letters", "发票", "发票"])
     assert classes(dataset, "val") == ["发票"]
     with pytest.raises(InputError, match="gives classes and no entities"):
-        dataset.check_word_labels()
+        dataset.check_gives("entities")
 
 
 def test_a_held_out_class_is_in_no_split_and_a_misspelt_one_is_refused(tmp_path):

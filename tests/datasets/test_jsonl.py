@@ -6,7 +6,7 @@ from PIL import Image
 
 from wukong_reader.datasets import jsonl
 from wukong_reader.errors import InputError
-from wukong_reader.page import Answer, Document, Entity, Label, Link, Page, Region, Word
+from wukong_reader.page import Document, Entity, GoldAnswer, Label, Link, Page, Region, Word
 from wukong_reader.results import Result, error_json
 
 WORDS = [{"text": "9.00", "box": [55, 50, 85, 60]}, {"text": "Total", "box": [10, 50, 50, 60]}]
@@ -33,7 +33,7 @@ def test_what_read_prints_comes_back_as_gold(tmp_path):
         entities=[Entity.from_words(7, "key", pages[1], [0]), Entity.from_words(3, "value", pages[1], [1])],
         links=[Link(7, 3)],
         regions=[Region("table", 2, (1, 2, 3, 4))],
-        answers=[Answer("Who?", "a", 2, (5, 5, 9, 9)), Answer("When?", None, None, None)],
+        answers=[GoldAnswer("Who?", "a", 2, (5, 5, 9, 9), accepted=("a",)), GoldAnswer("When?", None, None, None)],
     )
     predicted = Result(**vars(gold) | {"entities": [replace(entity, confidence=0.5) for entity in gold.entities]})
     assert read(tmp_path, predicted.to_json(), "", encoding="utf-8-sig", newline="\r\n") == [gold]

@@ -1,8 +1,8 @@
 """Recognising a data set from its files, and reading its splits.
 
 A format is a module with `recognise(root)`, `splits(root)` and `read(root, split)`. A set that is not split has
-the one split "all". `BACKGROUND` may name a label that means "no entity", and `CLASSES_ONLY` say that a format has no
-labels on words.
+the one split "all". `BACKGROUND` may name a label that means "no entity". `GIVES` says which of `KINDS` a format can
+hold, if not all.
 """
 
 import hashlib
@@ -11,8 +11,11 @@ from pathlib import Path, PurePath
 
 from wukong_reader.datasets import (
     class_folders,
+    coco,
     cord,
+    docvqa,
     ec_funsd,
+    ephoie,
     funsd,
     jsonl,
     label_studio,
@@ -20,8 +23,12 @@ from wukong_reader.datasets import (
     ppocrlabel,
     rvl_cdip,
     sroie,
+    xfund,
 )
+from wukong_reader.datasets.answer_alignment import place_answers
 from wukong_reader.datasets.cells import entities_as_lines
+from wukong_reader.documents.characters import split_characters
+from wukong_reader.documents.reordering import in_column_order
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document
 from wukong_reader.settings import DataSettings
@@ -31,13 +38,18 @@ FORMATS = {
     "ec-funsd": ec_funsd,
     "cord": cord,
     "sroie": sroie,
+    "xfund": xfund,
+    "ephoie": ephoie,
+    "docvqa": docvqa,
     "label-studio": label_studio,
     "ppocrlabel": ppocrlabel,
     "jsonl": jsonl,
+    "coco": coco,
     "rvl-cdip": rvl_cdip,
     "class-folders": class_folders,
     "plain-folder": plain_folder,
 }
+KINDS = ("entities", "classes", "regions", "answers")
 
 
 def is_dataset(root: Path) -> bool:
@@ -61,10 +73,16 @@ class Dataset:
         self.format = self.format or "plain-folder"
         self.splits: list[str] = FORMATS[self.format].splits(self.root)
 
+    def check_gives(self, kind: str) -> None:
+        """Whether the layout can hold one of `KINDS`. Ask before any page is read, which may take hours of OCR."""
+        gives = getattr(FORMATS[self.format], "GIVES", KINDS)
+        if kind not in gives:
+            given = " and ".join(name for name in KINDS if name in gives)
+            cause = f"{given} and no {kind}" if given else "no labels"
+            raise InputError(self.root, f"is in the layout {self.format}, which gives {cause}")
+
     def check_word_labels(self) -> None:
-        """Before any page is read, which may take hours of OCR."""
-        if getattr(FORMATS[self.format], "CLASSES_ONLY", False):
-            raise InputError(self.root, f"is in the layout {self.format}, which gives classes and no entities")
+        self.check_gives("entities")
 
     def for_training(self) -> tuple[list[Document], list[Document]]:
         """Documents to train on and to validate on: the set's own `val`, or a share held out of `train`."""
@@ -90,16 +108,23 @@ class Dataset:
             raise InputError(
                 self.root, f"has no {split} split as {self.format}; found: {', '.join(self.splits) or 'none'}"
             )
-        reader = FORMATS[self.format]
-        documents = reader.read(self.root, stored)
+        documents = FORMATS[self.format].read(self.root, stored)
         self.withheld |= {doc.label.name for doc in documents if doc.label} & set(self.settings.hold_out)
         documents = [doc for doc in documents if not (doc.label and doc.label.name in self.withheld)]
         if not documents and not may_be_empty:
             raise InputError(self.root, f"its {split} split is empty")
+        return place_answers([self._prepared(document) for document in documents], f"{self.root}, {stored}")
+
+    def _prepared(self, document: Document) -> Document:
+        """With the words that a model will index. Whole words are ordered first, since they show their direction."""
+        if self.settings.order == "columns":
+            document = in_column_order(document)
+        if self.settings.characters:
+            document = split_characters(document)
         if self.settings.boxes == "entity":
-            documents = [entities_as_lines(document) for document in documents]
-        background = getattr(reader, "BACKGROUND", None)
-        return [doc.with_entities([e for e in doc.entities if e.label != background]) for doc in documents]
+            document = entities_as_lines(document)
+        background = getattr(FORMATS[self.format], "BACKGROUND", None)
+        return document.with_entities([entity for entity in document.entities if entity.label != background])
 
 
 def check_withheld(datasets: Sequence[Dataset], settings: DataSettings) -> None:

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
+from wukong_reader.datasets.folders import SPLIT_NAMES, subfolders
 from wukong_reader.documents.discovery import find_files
 from wukong_reader.documents.load import load_document
 from wukong_reader.page import Document, Label
 from wukong_reader.progress import tracked
 
-CLASSES_ONLY = True
-SPLITS = {"train": "train", "val": "val", "valid": "val", "validation": "val", "test": "test"}
+GIVES = {"classes"}
 
 
 def recognise(root: Path) -> bool:
@@ -29,14 +29,12 @@ def read(root: Path, split: str) -> list[Document]:
 
 
 def _folders(root: Path) -> dict[str, Path]:
-    named = {SPLITS[folder.name.lower()]: folder for folder in _subfolders(root) if folder.name.lower() in SPLITS}
+    named = {
+        SPLIT_NAMES[folder.name.lower()]: folder for folder in subfolders(root) if folder.name.lower() in SPLIT_NAMES
+    }
     return named or {"all": root}
 
 
 def _classes(folder: Path) -> list[Path]:
     """Those that hold a document."""
-    return [path for path in _subfolders(folder) if next(find_files([path])) != path]
-
-
-def _subfolders(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*/") if not path.name.startswith((".", "__MACOSX")))
+    return [path for path in subfolders(folder) if next(find_files([path])) != path]

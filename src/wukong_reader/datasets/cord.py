@@ -1,18 +1,18 @@
 """CORD as its authors publish it: `train`, `dev` and `test`, each with `json` and `image`."""
 
 import math
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from wukong_reader.datasets.folders import files_in, images_in, parsing, read_json
 from wukong_reader.documents.assemble import assemble_page
 from wukong_reader.documents.images import image_loader
-from wukong_reader.documents.textlines import arrange
+from wukong_reader.documents.reordering import in_reading_order
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
 from wukong_reader.page import Document, Entity, Word
 
+GIVES = {"entities"}
 FOLDERS = {"train": "train", "val": "dev", "test": "test"}
 
 
@@ -51,14 +51,9 @@ def _read_receipt(path: Path, image: Path | None) -> Document:
     load_image = image_loader(image) if image else None
     page = assemble_page(path, words, width=width, height=height, text_source="cord", load_image=load_image)
 
+    entities = [Entity.from_words(id, label, page, indices) for id, (label, indices) in enumerate(fields)]
     # A `valid_line` is a gold field, not a textline. Its grouping gives the answer away, so geometry replaces it.
-    order = arrange(page.words)
-    page = replace(page, words=tuple(replace(page.words[index], line=line) for index, line in order))
-    place = {index: position for position, (index, _) in enumerate(order)}
-    entities = [
-        Entity.from_words(id, label, page, (place[index] for index in indices))
-        for id, (label, indices) in enumerate(fields)
-    ]
+    page, entities = in_reading_order(page, entities)
     return Document(file=str(image or path), pages=[page], entities=entities)
 
 

@@ -15,6 +15,8 @@ from wukong_reader.page import Document, Entity, Link, Word
 
 log = logging.getLogger(__name__)
 
+GIVES = {"entities"}
+
 
 def recognise(root: Path) -> bool:
     return (root / "jsons").is_dir() and bool(splits(root))

@@ -1,6 +1,7 @@
 """Finding and opening the files of a data set."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from typing import Any
 from wukong_reader.errors import InputError
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+SPLIT_NAMES = {"train": "train", "val": "val", "valid": "val", "validation": "val", "test": "test"}
+HEAD_BYTES = 2**16
 
 
 def read_text(path: Path) -> str:
@@ -28,11 +31,26 @@ def read_json(path: Path) -> Any:
         raise InputError(path, f"is not valid JSON: {error}") from error
 
 
+def starts_with_keys(path: Path, *keys: str) -> bool:
+    """Whether a file opens a JSON object and soon names one of the keys. It may be gigabytes long, or damaged."""
+    try:
+        with path.open("rb") as file:
+            # Without zero bytes UTF-16 is recognised too, so that reading it can say what is wrong.
+            head = file.read(HEAD_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    except OSError:
+        return False
+    return head.startswith(b"{") and bool(re.search(rf'"(?:{"|".join(keys)})"\s*:'.encode(), head))
+
+
 def files_in(folder: Path, *suffixes: str) -> list[Path]:
     """The folder's visible files with one of the suffixes, in any case, sorted. A missing folder has none."""
     if not folder.is_dir():
         return []
     return sorted(path for path in folder.iterdir() if path.suffix.lower() in suffixes and path.name[0] != ".")
+
+
+def subfolders(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*/") if not path.name.startswith((".", "__MACOSX")))
 
 
 def files_by_stem(folder: Path, *suffixes: str) -> dict[str, Path]:

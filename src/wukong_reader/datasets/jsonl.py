@@ -16,10 +16,10 @@ from wukong_reader.documents.images import image_pages
 from wukong_reader.documents.load import load_document
 from wukong_reader.documents.ocr_formats import OCR_SUFFIXES
 from wukong_reader.documents.pdf import pdf_pages
-from wukong_reader.documents.textlines import arrange
+from wukong_reader.documents.reordering import in_reading_order
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
-from wukong_reader.page import Answer, Document, Entity, Label, Link, Page, Region, Word
+from wukong_reader.page import Document, Entity, GoldAnswer, Label, Link, Page, Region, Word
 from wukong_reader.results import SCHEMA
 
 log = logging.getLogger(__name__)
@@ -84,9 +84,12 @@ class _Region(_Object):
 
 class _Answer(_Object):
     question: Name
-    text: str | None
+    text: Name | None
     page: int | None = None
     box: FiniteBox | None = None
+    id: int | str | None = None
+    accepted: list[Name] | None = None
+    kinds: list[Name] | None = None
 
 
 class _Record(_Object):
@@ -171,7 +174,7 @@ def _document(where: str, folder: Path, record: _Record) -> Document:
     entities = _entities(where, pages, record.entities)
     for index, given in enumerate(record.pages):
         if given.words and given.words[0].line is None:
-            pages[index], entities = _in_reading_order(pages[index], entities)
+            pages[index], entities = in_reading_order(pages[index], entities)
     return Document(
         file=str(source or record.file or where),
         pages=pages,
@@ -257,17 +260,6 @@ def _entities(where: str, pages: Sequence[Page], listed: Sequence[_Entity]) -> l
     return list(entities.values())
 
 
-def _in_reading_order(page: Page, entities: Sequence[Entity]) -> tuple[Page, list[Entity]]:
-    """Build the page's textlines, and point its entities at the words' new places."""
-    order = arrange(page.upright().words)
-    page = replace(page, words=tuple(replace(page.words[index], line=line) for index, line in order))
-    place = {old: new for new, (old, _) in enumerate(order)}
-    return page, [
-        replace(entity, words=tuple(place[index] for index in entity.words)) if entity.page == page.number else entity
-        for entity in entities
-    ]
-
-
 def _links(where: str, entities: Sequence[Entity], listed: Sequence[_Link]) -> list[Link]:
     ids = {entity.id for entity in entities}
     for link in listed:
@@ -281,11 +273,17 @@ def _region(where: str, pages: Sequence[Page], given: _Region) -> Region:
     return Region(given.label, page.number, _ordered(given.box))
 
 
-def _answer(where: str, pages: Sequence[Page], given: _Answer) -> Answer:
+def _answer(where: str, pages: Sequence[Page], given: _Answer) -> GoldAnswer:
+    what = f"the answer to {given.question!r}"
+    if given.text is None and given.accepted:
+        raise InputError(where, f"{what} has `accepted` wordings, but its null `text` says that there is none")
+    accepted = tuple(dict.fromkeys([given.text, *(given.accepted or ())])) if given.text else ()
+    kinds = tuple(given.kinds or ())
+    answer = GoldAnswer(given.question, given.text, None, None, id=given.id, accepted=accepted, kinds=kinds)
     if given.text is None or (given.page is None and given.box is None):
-        return Answer(given.question, given.text, None, None)
-    page = _page_of(where, pages, given.page, f"the answer to {given.question!r}")
-    return Answer(given.question, given.text, page.number, _ordered(given.box) if given.box else None)
+        return answer
+    page = _page_of(where, pages, given.page, what)
+    return replace(answer, page=page.number, box=_ordered(given.box) if given.box else None)
 
 
 def _ordered(box: Box) -> Box:

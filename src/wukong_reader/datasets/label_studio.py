@@ -23,6 +23,7 @@ from wukong_reader.page import Document, Entity, Label, Link, Page, Region
 
 log = logging.getLogger(__name__)
 
+GIVES = {"entities", "classes", "regions"}
 SPLITS = ("train", "val", "test")
 SIGNATURE = re.compile(
     rb'\[\s*\{.*?"(?:annotations"\s*:\s*\[(?=.*"(?:result|data)"\s*:)|annotation_id"\s*:)', re.DOTALL

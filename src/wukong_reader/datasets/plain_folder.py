@@ -7,6 +7,8 @@ from wukong_reader.documents.load import load_document
 from wukong_reader.page import Document
 from wukong_reader.progress import tracked
 
+GIVES: set[str] = set()
+
 
 def recognise(root: Path) -> bool:
     return False

@@ -16,6 +16,7 @@ from wukong_reader.page import Document, Link
 
 log = logging.getLogger(__name__)
 
+GIVES = {"entities"}
 SPLITS = ("train", "val", "test")
 # PPOCRLabel's class for a box that was given none.
 NO_CLASS = "None"

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from wukong_reader.datasets.answer_alignment import place_answers
 from wukong_reader.documents.builtin_ocr import recognise_page
 from wukong_reader.geometry import area, overlap
 from wukong_reader.page import Document, Entity, Page, Word
@@ -18,7 +19,10 @@ def training_words(documents: list[Document], words: str) -> list[Document]:
 
 def reading_words(documents: list[Document], words: str) -> list[Document]:
     """As the model will get them later, so that scores and the gate hold then."""
-    return documents if words == "given" else [with_ocr_words(document) for document in tracked(documents, "OCR")]
+    if words == "given":
+        return documents
+    # Answers that the given words lacked may be among these.
+    return place_answers([with_ocr_words(document) for document in tracked(documents, "OCR")], "built-in OCR")
 
 
 def with_ocr_words(document: Document) -> Document:

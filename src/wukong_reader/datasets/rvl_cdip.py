@@ -9,7 +9,7 @@ from wukong_reader.errors import InputError
 from wukong_reader.page import Document, Label
 from wukong_reader.progress import tracked
 
-CLASSES_ONLY = True
+GIVES = {"classes"}
 CLASSES = (
     *("letter", "form", "email", "handwritten", "advertisement", "scientific_report", "scientific_publication"),
     *("specification", "file_folder", "news_article", "budget", "invoice", "presentation", "questionnaire"),

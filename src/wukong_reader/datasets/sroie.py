@@ -12,6 +12,7 @@ from wukong_reader.documents.split_line import line_words
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, Word
 
+GIVES = {"entities"}
 # A key printed hard against its date or amount, as in "DATE:25/12/2018". Labels on words could not part them.
 GLUED_VALUE = re.compile(r"(?<![\d]):(?=\d+[/-]\w+[/-]\d|(RM|\$)?\d+\.\d\d\b)")
 

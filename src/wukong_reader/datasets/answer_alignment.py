@@ -1,0 +1,132 @@
+"""Placing answers that are known only as text on a page's words, to give the model something to learn from."""
+
+import logging
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from rapidfuzz.distance import Indel
+
+from wukong_reader.datasets.field_alignment import LEAST_SIMILARITY
+from wukong_reader.geometry import union
+from wukong_reader.page import Answer, Document, GoldAnswer, Page
+
+log = logging.getLogger(__name__)
+
+_SHORTEST_INEXACT = 5  # letters; one wrong letter makes "May" into "Day"
+_SHORTEST_GLUED = 3
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_THOUSANDS = re.compile(r"(?<=\d) ?[.,'] ?(?=\d{3}(?!\d))")
+
+
+def place_answers(documents: list[Document], source: object) -> list[Document]:
+    """Give each answer that has text and no box the place of its words, and log how many have one."""
+    documents = [
+        replace(document, answers=[_placed(answer, document.pages) for answer in document.answers])
+        if document.answers
+        else document
+        for document in documents
+    ]
+    if answers := [answer for document in documents for answer in document.answers if answer.text is not None]:
+        log.info("%s: placed %d of %d answers", source, sum(answer.box is not None for answer in answers), len(answers))
+    return documents
+
+
+def place_answer(accepted: Sequence[str], page: Page) -> range | None:
+    """The run of words that best spells one of the wordings. Of equals, the earlier wording and place win."""
+    return min(_matches(accepted, page), key=lambda match: match[0], default=(None, None))[1]
+
+
+def _placed(answer: Answer, pages: Sequence[Page]) -> Answer:
+    if answer.text is None or answer.box is not None:
+        return answer
+    accepted = (answer.text, *(answer.accepted if isinstance(answer, GoldAnswer) else ()))
+    candidates = (page for page in pages if answer.page in (None, page.number))
+    matches = ((cost, span, page) for page in candidates for cost, span in _matches(accepted, page))
+    if best := min(matches, key=lambda match: match[0], default=None):
+        _, span, page = best
+        return replace(answer, page=page.number, box=union(page.words[index].box for index in span))
+    return answer
+
+
+def _matches(accepted: Sequence[str], page: Page) -> list[tuple[tuple[float, ...], range]]:
+    """Runs with their costs: wrong letters count first, then the wording's rank, then punctuation and case."""
+    texts = [word.text for word in page.words]
+    keys = [_key(text) for text in texts]
+    wordings = [wording for wording in dict.fromkeys(accepted) if wording.strip()]
+    for runs in (_exact_runs, _near_runs):
+        found: list[tuple[tuple[float, ...], range]] = []
+        for rank, wording in enumerate(wordings):
+            for core in runs(_key(wording), keys) if _key(wording) else _symbols(wording, texts):
+                for span in _with_punctuation(core, keys):
+                    text = " ".join(texts[span.start : span.stop])
+                    if _same_numbers(text, wording):
+                        letters = Indel.normalized_distance(_key(text), _key(wording))
+                        signs = Indel.distance(_folded(text), _folded(wording))
+                        cost = letters, signs > 0, rank, signs, Indel.distance(text, wording)
+                        found.append((cost, span))
+        if found:
+            return found
+    return []
+
+
+def _folded(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _key(text: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", _folded(text))
+
+
+def _symbols(wording: str, texts: Sequence[str]) -> Iterator[range]:
+    return (range(index, index + 1) for index, text in enumerate(texts) if _folded(text) == _folded(wording))
+
+
+def _runs(keys: Sequence[str], shortest: float, longest: float) -> Iterator[tuple[str, range]]:
+    """The runs of about the right length that start and end in a letter or digit, with their text."""
+    whole, starts = "".join(keys), [0, *accumulate(map(len, keys))]
+    for first in (index for index, key in enumerate(keys) if key):
+        for stop in range(bisect_left(starts, starts[first] + shortest), bisect_right(starts, starts[first] + longest)):
+            if keys[stop - 1]:
+                yield whole[starts[first] : starts[stop]], range(first, stop)
+
+
+def _exact_runs(wanted: str, keys: Sequence[str]) -> Iterator[range]:
+    return (span for text, span in _runs(keys, len(wanted), len(wanted)) if text == wanted)
+
+
+def _near_runs(wanted: str, keys: Sequence[str]) -> Iterator[range]:
+    """Misread words, and a number that the OCR glued to its key, as in "Date:1/8/93"."""
+    if len(wanted) >= _SHORTEST_INEXACT:
+        runs = _runs(keys, LEAST_SIMILARITY * len(wanted), len(wanted) / LEAST_SIMILARITY)
+        yield from (span for text, span in runs if Indel.normalized_similarity(text, wanted) >= LEAST_SIMILARITY)
+    if len(wanted) >= _SHORTEST_GLUED and any(map(str.isdigit, wanted)):
+        yield from (range(index, index + 1) for index, key in enumerate(keys) if key.endswith(wanted))
+
+
+def _with_punctuation(core: range, keys: Sequence[str]) -> Iterator[range]:
+    """A "$" or a "%" that is a word of its own may belong to the answer."""
+    starts = [core.start] + [core.start - 1] * (core.start > 0 and not keys[core.start - 1])
+    stops = [core.stop] + [core.stop + 1] * (core.stop < len(keys) and not keys[core.stop])
+    return (range(start, stop) for start in starts for stop in stops)
+
+
+def _same_numbers(text: str, wording: str) -> bool:
+    """The same digits, parted at the same places: 1.5 is not 15. A space may stand for a sign or for nothing."""
+    (digits, signs, gaps), (wanted, wanted_signs, wanted_gaps) = _numbers(text), _numbers(wording)
+    return digits == wanted and signs <= wanted_gaps and wanted_signs <= gaps
+
+
+def _numbers(text: str) -> tuple[str, set[int], set[int]]:
+    """The digits, the places between them that hold a sign, and those that hold anything."""
+    digits, signs, gaps = "", set(), set()
+    for before, run in re.findall(r"(\D*)(\d+)", _THOUSANDS.sub(" ", unicodedata.normalize("NFKC", text))):
+        if digits:
+            gaps.add(len(digits))
+            if before.strip():
+                signs.add(len(digits))
+        digits += run
+    return digits, signs, gaps

@@ -1,0 +1,165 @@
+"""COCO's detection JSON, in the layouts of PubLayNet, DocLayNet, COCO itself, Roboflow and Label Studio."""
+
+import logging
+import math
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from wukong_reader.datasets.folders import (
+    SPLIT_NAMES,
+    files_in,
+    images_in,
+    parsing,
+    read_json,
+    starts_with_keys,
+    subfolders,
+)
+from wukong_reader.datasets.image_lookup import ImageLookup
+from wukong_reader.documents.assemble import within
+from wukong_reader.documents.load import load_document
+from wukong_reader.documents.ocr_formats.placing import same_shape
+from wukong_reader.errors import InputError
+from wukong_reader.geometry import Box, area
+from wukong_reader.page import CocoIds, Document, Page, Region
+from wukong_reader.progress import tracked
+
+log = logging.getLogger(__name__)
+
+GIVES = {"regions"}
+# These lie beside COCO's own `instances_` files.
+OTHER_TASKS = ("captions_", "person_keypoints_", "panoptic_", "stuff_", "image_info_")
+
+
+def recognise(root: Path) -> bool:
+    try:
+        return bool(_files(root))
+    except OSError:
+        return False
+
+
+def splits(root: Path) -> list[str]:
+    return list(_files(root))
+
+
+def read(root: Path, split: str) -> list[Document]:
+    path, *others = _files(root)[split]
+    if others:
+        raise InputError(root, f"has several COCO files ({path.name}, {others[0].name}); name the one to read")
+    with parsing(path, "COCO"):
+        categories, images, boxes = _contents(read_json(path))
+        names = [str(image["file_name"]) for image in images]
+    documents, absent, flat = [], [], 0
+    folders, lookup = _image_folders(path), ImageLookup(path)
+    for name, image in tracked(list(zip(names, images, strict=True)), f"loading {split}"):
+        if not (file := _beside(name, folders) or lookup.find(name)):
+            absent.append(name)
+            continue
+        document = load_document(file, "never")
+        with parsing(Path(f"{path}, {file.name}"), "COCO"):
+            regions = list(_regions(document.pages[0], image, boxes[image["id"]]))
+        kept = [region for region in regions if area(region.box)]
+        flat += len(regions) - len(kept)
+        documents.append(replace(document, regions=kept, coco_ids=CocoIds(image["id"], categories)))
+    if absent and not documents:
+        raise InputError(path, f"none of its {len(absent)} images, such as {absent[0]}, is in or near {path.parent}")
+    if absent:
+        log.warning("%s: skipped %d of %d images that are absent, such as %s", path, len(absent), len(names), absent[0])
+    if flat:
+        log.warning("%s: left out %d boxes that cover nothing of their page", path, flat)
+    return documents
+
+
+def _files(root: Path) -> dict[str, list[Path]]:
+    if root.is_file():
+        return {"all": [root]} if root.suffix.lower() == ".json" and _is_coco(root) else {}
+    folders = subfolders(root)
+    apart = [folder for folder in folders if folder.name.lower() in ("annotations", "coco")]
+    named = [(path, path.stem) for folder in (root, *apart) for path in _candidates(folder)]
+    named += [(path, folder.name) for folder in folders if _split_in(folder.name) for path in _candidates(folder)]
+    found = defaultdict(list)
+    for path, name in named:
+        if _is_coco(path):
+            found[_split_in(name) or "all"].append(path)
+    return {split: paths for split, paths in found.items() if split != "all" or len(found) == 1}
+
+
+def _candidates(folder: Path) -> list[Path]:
+    """A JSON file that is named after an image is its OCR, and there may be thousands."""
+    if not (paths := files_in(folder, ".json")):
+        return []
+    images = images_in(folder)
+    return [path for path in paths if path.stem not in images and not path.name.lower().startswith(OTHER_TASKS)]
+
+
+def _split_in(name: str) -> str | None:
+    return next((SPLIT_NAMES[word] for word in re.findall("[a-z]+", name.lower()) if word in SPLIT_NAMES), None)
+
+
+def _is_coco(path: Path) -> bool:
+    """Any of the three lists may come first, and be longer than the part that is looked at."""
+    return starts_with_keys(path, "images", "annotations", "categories") and starts_with_keys(
+        path, "file_name", "category_id", "supercategory"
+    )
+
+
+def _contents(content: Any) -> tuple[dict[str, int], list[Any], defaultdict[Any, list[tuple[str, Any]]]]:
+    """Category ids by name, the images, and each image's names and boxes. Masks, most of the bulk, are let go."""
+    names = {category["id"]: str(category["name"]) for category in content["categories"]}
+    if len(names) < len(content["categories"]):
+        raise ValueError("two categories have the same id")
+    ids = {image["id"] for image in content["images"]}
+    if len(ids) < len(content["images"]):
+        raise ValueError("two images have the same id")
+    boxes = defaultdict(list)
+    used: dict[str, Any] = {}
+    for box in content.get("annotations") or ():
+        for key, known in (("image_id", ids), ("category_id", names)):
+            if box[key] not in known:
+                raise ValueError(f"annotation {box.get('id')} has the {key} {box[key]!r}, which is not listed")
+        # Roboflow lists an unused parent category, which may have its child's name.
+        name = names[box["category_id"]]
+        if used.setdefault(name, box["category_id"]) != box["category_id"]:
+            raise ValueError(f"two categories have the name {name!r}")
+        if not int(box.get("iscrowd") or 0):
+            boxes[box["image_id"]].append((name, box["bbox"]))
+    return {name: int(used.get(name, id)) for id, name in names.items()}, content["images"], boxes
+
+
+def _image_folders(path: Path) -> list[Path]:
+    """Those named after the split come first, since two splits may both have a `1.png`."""
+    tops = [path.parent]
+    if path.parent.absolute().name.lower() in ("annotations", "coco"):
+        tops.append(path.parent.absolute().parent)
+    own = path.stem.removeprefix("instances_")
+    folders = (top / name for name in (own, f"images/{own}", ".", "images", "PNG") for top in tops)
+    return [folder for folder in folders if folder.is_dir()]
+
+
+def _beside(name: str, folders: list[Path]) -> Path | None:
+    listed = PureWindowsPath(name)
+    paths = (folder / tail for tail in (listed.as_posix(), listed.name) for folder in folders)
+    return next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113 (it never raises)
+
+
+def _regions(page: Page, image: Any, boxes: list[tuple[str, Any]]) -> Iterator[Region]:
+    width, height = float(image.get("width") or page.width), float(image.get("height") or page.height)
+    if not (0 < width < math.inf and 0 < height < math.inf):
+        raise ValueError(f"the image measures {width:g} x {height:g}")
+    if boxes and same_shape(height, width, page) and not same_shape(width, height, page):
+        shown = f"{page.width:g} x {page.height:g}"
+        raise ValueError(f"the image is {width:g} x {height:g} here but {shown} as shown, so it was labelled sideways")
+    for name, bbox in boxes:
+        yield Region(name, 1, _box(bbox, page.width / width, page.height / height, page))
+
+
+def _box(bbox: Any, x_scale: float, y_scale: float, page: Page) -> Box:
+    if len(bbox) != 4 or not all(math.isfinite(float(value)) for value in bbox):
+        raise ValueError(f"the bbox {bbox} is not four numbers")
+    left, top, width, height = map(float, bbox)
+    scaled = left * x_scale, top * y_scale, (left + width) * x_scale, (top + height) * y_scale
+    return within(scaled, page.width, page.height)

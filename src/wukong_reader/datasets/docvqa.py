@@ -1,0 +1,93 @@
+"""DocVQA: `<split>_v1.0.json` lists the questions on the pages in `documents`, which come with Microsoft's OCR."""
+
+import logging
+import re
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from wukong_reader.datasets.folders import files_by_stem, files_in, images_in, parsing, read_json, subfolders
+from wukong_reader.documents.load import load_document
+from wukong_reader.errors import InputError
+from wukong_reader.page import Document, GoldAnswer
+from wukong_reader.progress import tracked
+
+log = logging.getLogger(__name__)
+
+GIVES = {"answers"}
+SPLITS = ("train", "val", "test")
+NAME = re.compile(r"(train|val|test)_v1\.0(?:_withqt)?\.json")
+# The first release has a folder for each split. The later one has an archive for each kind of file.
+QUESTION_FOLDERS = (*SPLITS, "spdocvqa_qas")
+IMAGE_FOLDERS = ("documents", "images", "spdocvqa_images")
+OCR_FOLDERS = ("ocr_results", "ocr", "spdocvqa_ocr")
+
+
+def recognise(root: Path) -> bool:
+    try:
+        return bool(_files(root))
+    except OSError:
+        return False
+
+
+def splits(root: Path) -> list[str]:
+    return list(_files(root))
+
+
+def read(root: Path, split: str) -> list[Document]:
+    path = _files(root)[split]
+    questions = defaultdict(list)
+    with parsing(path, "DocVQA"):
+        for item in read_json(path)["data"]:
+            questions[PureWindowsPath(item["image"]).stem].append(_answer(item))
+    images = {stem: file for folder in _near(path, IMAGE_FOLDERS) for stem, file in images_in(folder).items()}
+    ocr = {stem: file for folder in _near(path, OCR_FOLDERS) for stem, file in files_by_stem(folder, ".json").items()}
+    # A score over fewer questions would not be the set's.
+    if absent := [stem for stem in questions if stem not in images]:
+        raise InputError(
+            path, f"{len(absent)} of its {len(questions)} pages, such as {absent[0]}, are not in documents"
+        )
+    if ocr and (unread := [stem for stem in questions if stem not in ocr]):
+        log.warning("%s: %d of %d pages have no OCR file, such as %s", path, len(unread), len(questions), unread[0])
+    return [
+        replace(load_document(images[stem], ocr.get(stem, "auto")), answers=questions[stem])
+        for stem in tracked(list(questions), f"loading {split}")
+    ]
+
+
+def _files(root: Path) -> dict[str, Path]:
+    """Of a split's two files the one with question types, which sorts last. A file stands for its own split."""
+    folders = [root, *(folder for folder in subfolders(root) if folder.name.lower() in QUESTION_FOLDERS)]
+    paths = [root] if root.is_file() else [path for folder in folders for path in files_in(folder, ".json")]
+    found = {name[1]: path for path in paths if (name := NAME.fullmatch(path.name.lower()))}
+    return {split: found[split] for split in SPLITS if split in found}
+
+
+def _near(path: Path, names: tuple[str, ...]) -> list[Path]:
+    """The folders of these names, the nearest last."""
+    home = path.parent
+    tops = [home.absolute().parent, home] if home.absolute().name.lower() in QUESTION_FOLDERS else [home]
+    return [folder for top in tops for folder in subfolders(top) if folder.name.lower() in names]
+
+
+def _answer(item: Any) -> GoldAnswer:
+    """Without a place, which depends on the order that the words end up in."""
+    if not (isinstance(item["question"], str) and item["question"].strip()):
+        raise ValueError(f"question {item.get('questionId')} has no text")
+    accepted = _texts(item.get("answers"))
+    return GoldAnswer(
+        item["question"].strip(),
+        accepted[0] if accepted else None,
+        None,
+        None,
+        id=item.get("questionId"),
+        accepted=accepted,
+        kinds=_texts(item.get("question_types")),
+        known=bool(accepted),
+    )
+
+
+def _texts(given: Any) -> tuple[str, ...]:
+    listed = given if isinstance(given, list) else [given]
+    return tuple(text for item in listed if item is not None and (text := str(item).strip()))

@@ -1,0 +1,80 @@
+"""XFUND: `<language>.train.json` and `<language>.val.json`. One such file stands for its language, a folder for all."""
+
+import logging
+import re
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
+
+from wukong_reader.datasets.folders import files_in, images_in, parsing, read_json, starts_with_keys
+from wukong_reader.datasets.forms import form_document
+from wukong_reader.documents.split_line import line_words
+from wukong_reader.geometry import union
+from wukong_reader.page import Document, Word
+
+log = logging.getLogger(__name__)
+
+GIVES = {"entities"}
+BACKGROUND = "other"
+# There is no test split, and the literature reports on `val`.
+SPLITS = {"train": "train", "val": "test"}
+NAME = re.compile(r"(?P<language>.+)\.(?P<split>train|val)\.json")
+NUMBER_SEAM = re.compile(r"\d (?:[./:-]\d|[./:%-]$)|\d[./:-] \d")
+NUMBER_GAP = 0.4  # in word heights
+
+
+def recognise(root: Path) -> bool:
+    return any(starts_with_keys(path, "documents") for paths in _files(root).values() for path in paths)
+
+
+def splits(root: Path) -> list[str]:
+    return list(_files(root))
+
+
+def read(root: Path, split: str) -> list[Document]:
+    return [document for path in _files(root)[split] for document in _read_language(path)]
+
+
+def _files(root: Path) -> dict[str, list[Path]]:
+    named = NAME.fullmatch(root.name.lower()) if root.is_file() else None
+    found = defaultdict(list)
+    for path in files_in(root.parent if named else root, ".json"):
+        if (name := NAME.fullmatch(path.name.lower())) and (not named or name["language"] == named["language"]):
+            found[SPLITS[name["split"]]].append(path)
+    return {split: found[split] for split in SPLITS.values() if split in found}
+
+
+def _read_language(path: Path) -> list[Document]:
+    # The archive `de.val.zip` has no folder of its own, so people unpack it in any of these.
+    folders = (path.parent, path.parent / "images", path.with_suffix(""))
+    images = {stem: image for folder in folders for stem, image in images_in(folder).items()}
+    with parsing(path, "XFUND"):
+        forms = [(form, PureWindowsPath(form["img"]["fname"])) for form in read_json(path)["documents"]]
+    documents = []
+    for form, name in forms:
+        where, image = Path(f"{path}, {name.name}"), images.get(name.stem)
+        with parsing(where, "XFUND"):
+            size = float(form["img"]["width"]), float(form["img"]["height"])
+            document = form_document(where, form["document"], size, image, "xfund", _as_ocr_words)
+        # The same name with or without its image, so that the same pages are held out.
+        documents.append(replace(document, file=str(image or folders[-1] / name.name)))
+    if absent := [document.file for document in documents if not document.pages[0].load_image]:
+        log.warning("%s: %d of %d pages have no image, such as %s", path, len(absent), len(documents), absent[0])
+    return documents
+
+
+def _as_ocr_words(listed: list[Word]) -> list[Word]:
+    """A few listed words hold spaces, and dates and amounts often come in pieces."""
+    words: list[Word] = []
+    for word in (part for whole in listed for part in line_words(whole.text, whole.box, 0)):
+        if words and _continues_number(words[-1], word):
+            words[-1] = Word(words[-1].text + word.text, union((words[-1].box, word.box)), 0)
+        else:
+            words.append(word)
+    return words
+
+
+def _continues_number(first: Word, second: Word) -> bool:
+    _, top, right, bottom = first.box
+    touches = abs(second.box[0] - right) < NUMBER_GAP * (bottom - top) and second.box[1] < bottom
+    return touches and bool(NUMBER_SEAM.search(f"{first.text} {second.text}"))
