@@ -1,14 +1,13 @@
 import base64
 import tracemalloc
 from dataclasses import replace
-from html.parser import HTMLParser
 from io import BytesIO
-from xml.etree.ElementTree import TreeBuilder
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from tests.report.markup import boxes, parse, rows, text
 from wukong_reader.errors import InputError
 from wukong_reader.page import Answer, Document, Entity, Label, Link, Page, Region, Word
 from wukong_reader.report import Report
@@ -36,35 +35,6 @@ RESULT = Result(
 )
 
 
-class StrictParser(HTMLParser):
-    """Builds a tree, and fails on a tag that is left open."""
-
-    def __init__(self):
-        super().__init__()
-        self.builder, self.open = TreeBuilder(), []
-
-    def handle_starttag(self, tag, attrs):
-        self.builder.start(tag, dict(attrs))
-        self.open.append(tag)
-        if tag in ("meta", "input"):
-            self.handle_endtag(tag)
-
-    def handle_endtag(self, tag):
-        assert self.open.pop() == tag
-        self.builder.end(tag)
-
-    def handle_data(self, data):
-        if self.open:
-            self.builder.data(data)
-
-
-def parse(path):
-    parser = StrictParser()
-    parser.feed(path.read_text(encoding="utf-8"))
-    assert not parser.open
-    return parser.builder.close()
-
-
 def render(folder, *documents, title="Batch"):
     with Report(folder, title) as report:
         for document in documents:
@@ -72,31 +42,20 @@ def render(folder, *documents, title="Batch"):
     return parse(report.path)
 
 
-def text(element):
-    return " ".join("".join(element.itertext()).split())
-
-
-def rows(table):
-    return [[text(cell) for cell in row] for row in table.find("tbody")]
-
-
-def boxes(group):
-    return [tuple(float(rect.get(name)) for name in ("x", "y", "width", "height")) for rect in group.iter("rect")]
-
-
 def test_a_result_is_listed_in_full(tmp_path):
     html = render(tmp_path, RESULT)
-    assert rows(html.find(".//header//table")) == [["note.pdf", "review", "delivery", "1", "4", "2"]]
+    assert rows(html.find(".//header//table")) == [["note.pdf", "review", "delivery", "1", "4", "2", "1", "1", "1"]]
     assert text(html.find(".//div[@class='file']")) == "note.pdf review Class delivery 0.98"
     assert text(html.find(".//section/p")) == "Page 1: unlike the training data unfamiliar"
     assert rows(html.find(".//table[@class='fields']")) == [
         ["question", "Ship:", "0.99"],
-        ["answer", "Canal Road Depot ← Ship: 0.90", "0.50"],
+        ["answer", "Canal Road Depot", "0.50"],
     ]
+    assert rows(html.find(".//table[@class='links']")) == [["Ship:", "Canal Road Depot", "0.90"]]
     assert rows(html.find(".//table[@class='regions']")) == [["text", "5, 5, 170, 40", "0.80"]]
     assert rows(html.find(".//table[@class='answers']")) == [
-        ["Where?", "Depot", "1", "0.75"],
-        ["When?", "no answer", "", ""],
+        ["Q1 Where?", "Depot", "1", "0.75"],
+        ["Q2 When?", "no answer", "", ""],
     ]
 
 
@@ -107,7 +66,7 @@ def test_boxes_are_drawn_line_by_line_in_page_units(tmp_path):
     assert boxes(svg.find("g[@data-item='field-1']")) == [(100, 10, 60, 10), (100, 25, 25, 10)]
     assert boxes(svg.find("g[@data-item='answer-0']")) == [(100, 25, 25, 10)]
     assert len(boxes(svg.find("g[@class='words']"))) == 4
-    assert svg.find("path").get("d") == "M40 15L100 15"
+    assert svg.find("g[@data-item='link-0-1']/path").get("d") == "M40 15L100 15"
     for group in svg.findall("g[@data-item]"):
         assert len(html.findall(f".//tr[@data-item='{group.get('data-item')}']")) == 1
 
@@ -128,7 +87,7 @@ def test_a_link_across_pages_is_told_and_not_drawn(tmp_path):
     entities = [Entity.from_words(0, "question", BARE, [0]), Entity.from_words(1, "answer", second, [3])]
     html = render(tmp_path, Document(file="two.pdf", pages=[BARE, second], entities=entities, links=[Link(0, 1)]))
     assert html.find(".//path") is None
-    assert rows(html.findall(".//table[@class='fields']")[1]) == [["answer", "Depot ← Ship: (page 1)", ""]]
+    assert rows(html.findall(".//article")[1].find(".//table[@class='links']")) == [["Ship: (page 1)", "Depot", ""]]
 
 
 def test_a_plain_document_shows_its_text_and_no_verdict(tmp_path):
@@ -136,6 +95,11 @@ def test_a_plain_document_shows_its_text_and_no_verdict(tmp_path):
     assert text(html.find(".//div[@class='file']")) == "words.json"
     assert [element.text for element in html.iter("text")] == ["Ship:", "Canal", "Road", "Depot"]
     assert html.find(".//p[@class='text']").text == "Ship:\nCanal Road\nDepot"
+
+
+def test_chinese_text_has_no_spaces_between_its_characters(tmp_path):
+    page = replace(BARE, words=tuple(replace(word, text=it) for word, it in zip(WORDS, "民族汉字", strict=True)))
+    assert render(tmp_path, Document(file="a", pages=[page])).find(".//p[@class='text']").text == "民\n族汉\n字"
 
 
 def test_a_turned_page_stays_as_the_viewer_shows_it(tmp_path):

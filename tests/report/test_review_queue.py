@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import pytest
 from defusedxml import ElementTree
+from PIL import Image
 
 from tests.batching.samples import form
 from tests.documents.samples import texts
 from wukong_reader.datasets import label_studio
-from wukong_reader.page import Entity, Label
+from wukong_reader.errors import SettingsError
+from wukong_reader.page import Entity, Label, Link, Page, Region
 from wukong_reader.report.review_queue import ReviewQueue
 from wukong_reader.results import Reason, Result
 
@@ -50,3 +52,29 @@ def test_a_class_comes_back_and_an_interrupt_loses_nothing(tmp_path):
         raise KeyboardInterrupt
 
     assert [document.label.name for document in accepted(tmp_path)] == ["memo"]
+
+
+def test_links_within_the_page_come_back(tmp_path):
+    result = doubtful()
+    elsewhere = Entity.from_words(2, LABELS[0], result.pages[0], [0])
+    with ReviewQueue(tmp_path, "entities", LABELS) as queue:
+        queue.add(replace(result, entities=[*result.entities, elsewhere], links=[Link(1, 0, 0.9), Link(2, 1, 0.8)]))
+
+    assert accepted(tmp_path)[0].links == [Link(1, 0)]
+
+
+@pytest.mark.parametrize(("rotation", "box"), [(0, (20, 10, 60, 30)), (90, (70, 20, 90, 60))])
+def test_regions_come_back_on_the_upright_page(tmp_path, rotation, box):
+    page = Page(1, 200, 100, "px", "none", (), rotation, load_image=lambda: Image.new("RGB", (200, 100), "white"))
+    regions = [Region("figure", 1, (20, 10, 60, 30), 0.9)]
+    with ReviewQueue(tmp_path, "layout", ["figure"]) as queue:
+        queue.add(Result(file="a.png", pages=[page], regions=regions, reasons=[Reason("unfamiliar", 1, "odd")]))
+
+    assert accepted(tmp_path)[0].regions == [Region("figure", 1, box)]
+    assert ElementTree.parse(tmp_path / "config.xml").find("RectangleLabels/Label").get("value") == "figure"
+
+
+def test_answers_are_refused_before_anything_is_written(tmp_path):
+    with pytest.raises(SettingsError, match="cannot be read back"):
+        ReviewQueue(tmp_path / "queue", "qa", [])
+    assert not list(tmp_path.iterdir())

@@ -7,9 +7,14 @@ from typing import Any
 from wukong_reader.page import Document
 
 
+def confusion(pairs: Sequence[tuple[Document, Document]]) -> Counter[tuple[str, str | None]]:
+    """How many files have each gold and predicted class."""
+    return Counter((gold.label.name, found.label.name if found.label else None) for gold, found in pairs if gold.label)
+
+
 def class_scores(pairs: Sequence[tuple[Document, Document]]) -> dict[str, Any]:
     """Over the (gold, predicted) pairs whose gold has a class. A file with no prediction is wrong."""
-    named = [(gold.label.name, found.label and found.label.name) for gold, found in pairs if gold.label]
+    named = list(confusion(pairs).elements())
     wanted, given = Counter(gold for gold, _ in named), Counter(found for _, found in named)
     right = Counter(gold for gold, found in named if gold == found)
     labels = {

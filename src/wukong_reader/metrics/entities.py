@@ -51,16 +51,23 @@ def match_words(gold: Sequence[Entity], predicted: Sequence[Entity]) -> dict[int
 
 
 def match_places(gold: Sequence[Entity], predicted: Sequence[Entity]) -> dict[int, int]:
-    """The same for words from another OCR: by label and box, one to one, best first."""
+    """The same for words from another OCR: by label and box."""
+    return match_best(gold, predicted, lambda wanted, found: iou(wanted.box, found.box), LEAST_IOU)
+
+
+def match_best(
+    gold: Sequence[Entity], predicted: Sequence[Entity], shared: Callable[[Entity, Entity], float], least: float = 0
+) -> dict[int, int]:
+    """Entities of one label and page that share something, and at least `least`: one to one, best first."""
     pairs = [
-        (iou(wanted.box, found.box), wanted_index, found_index)
+        (shared(wanted, found), wanted_index, found_index)
         for wanted_index, wanted in enumerate(gold)
         for found_index, found in enumerate(predicted)
         if (wanted.label, wanted.page) == (found.label, found.page)
     ]
     matches: dict[int, int] = {}
     for share, wanted_index, found_index in sorted(pairs, reverse=True):
-        if share >= LEAST_IOU and wanted_index not in matches and found_index not in matches.values():
+        if share and share >= least and wanted_index not in matches and found_index not in matches.values():
             matches[wanted_index] = found_index
     return matches
 

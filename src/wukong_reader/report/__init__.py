@@ -12,8 +12,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from wukong_reader.atomic import replacing
-from wukong_reader.errors import InputError
 from wukong_reader.page import Document
+from wukong_reader.report.destination import check_destination
 from wukong_reader.report.legend import Legend
 from wukong_reader.report.pages import page_views
 from wukong_reader.results import Result
@@ -22,6 +22,7 @@ __all__ = ["Report"]
 
 # Control characters, overrides of text direction, and the lone surrogates of file names that are not UTF-8.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_FINDINGS = ("fields", "links", "regions", "answers")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ class _Row:
     pages: int = 0
     words: int = 0
     fields: int = 0
+    links: int = 0
+    regions: int = 0
+    answers: int = 0
 
 
 class Report:
@@ -47,15 +51,9 @@ class Report:
         self._templates = templates()
 
     def __enter__(self) -> Self:
-        # Both checks come first, so that a bad folder is found before the batch is read.
-        if self.path.is_dir():
-            raise InputError(self.path, "is a folder, so the report cannot be written there")
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            # The summary leads the page but is known last. The sections wait beside it, as /tmp may be in memory.
-            self._sections = tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=self.path.parent)
-        except OSError as error:
-            raise InputError(self.path.parent, f"cannot hold the report: {error.strerror}") from error
+        check_destination(self.path, "the report")
+        # The summary leads the page but is known last. The sections wait beside it, as /tmp may be in memory.
+        self._sections = tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=self.path.parent)
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
@@ -64,6 +62,7 @@ class Report:
                 title=self.title,
                 interrupted=kind is not None,
                 rows=self._rows,
+                found=[name for name in _FINDINGS if any(getattr(row, name) for row in self._rows)],
                 statuses=Counter(row.status for row in self._rows),
                 legend=self._legend,
                 sections=self._saved_sections(),
@@ -80,6 +79,9 @@ class Report:
             len(document.pages),
             sum(len(page.words) for page in document.pages),
             len(document.entities),
+            len(document.links),
+            len(document.regions),
+            sum(answer.text is not None for answer in document.answers),
         )
         reasons, scored = (result.reasons, result.familiarity) if result else ((), {})
         self._append(row, "file.jinja", document=document, reasons=reasons, scored=scored, views=page_views(document))

@@ -2,7 +2,7 @@
 
 import base64
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import groupby
@@ -12,18 +12,27 @@ from markupsafe import Markup
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box, union
 from wukong_reader.page import Answer, Document, Entity, Link, Page, Region
+from wukong_reader.spacing import join_words
 
 _LONGEST_SIDE = 1300
 _JPEG_QUALITY = 65
+Line = tuple[float, float, float, float]  # from (x0, y0) to (x1, y1)
 
 
 @dataclass(frozen=True)
 class FieldView:
-    """`keys` are the entities that link to this one, on any page."""
-
     entity: Entity
     boxes: Sequence[Box]
-    keys: Sequence[tuple[Entity, Link]]
+
+
+@dataclass(frozen=True)
+class LinkView:
+    """Shown on its value's page. It has no `line` if its key is on another."""
+
+    key: Entity
+    value: Entity
+    confidence: float | None
+    line: Line | None
 
 
 @dataclass(frozen=True)
@@ -31,8 +40,9 @@ class PageView:
     page: Page
     picture: Markup | None
     picture_error: str | None
+    text: str
     fields: Sequence[FieldView]
-    links: Sequence[str]
+    links: Sequence[LinkView]
     regions: Sequence[Region]
     answers: Sequence[tuple[int, Answer]]
 
@@ -48,33 +58,36 @@ def page_views(document: Document) -> Iterator[PageView]:
     for entity in document.entities:
         by_page[entity.page].append(entity)
     for page in document.pages:
-        fields = [FieldView(entity, _line_boxes(entity, page), keys[entity.id]) for entity in by_page[page.number]]
+        lines = groupby(page.words, key=lambda word: word.line)
         yield PageView(
             page,
             *_picture(page),
-            fields,
-            _links(fields, {field.entity.id: field.boxes for field in fields}),
+            "\n".join(join_words(word.text for word in words) for _, words in lines),
+            [FieldView(entity, line_boxes(entity, page)) for entity in by_page[page.number]],
+            [
+                LinkView(key, value, link.confidence, link_line(key, value, page))
+                for value in by_page[page.number]
+                for key, link in keys[value.id]
+            ],
             [region for region in document.regions if region.page == page.number],
             [(index, answer) for index, answer in enumerate(document.answers) if answer.page == page.number],
         )
 
 
-def _line_boxes(entity: Entity, page: Page) -> list[Box]:
+def line_boxes(entity: Entity, page: Page) -> list[Box]:
     """A box for each textline, since one around them all would cover other words."""
     lines = groupby((page.words[index] for index in entity.words), key=lambda word: word.line)
     return [union(word.box for word in words) for _, words in lines] or [entity.box]
 
 
-def _links(fields: Sequence[FieldView], boxes: Mapping[int, Sequence[Box]]) -> list[str]:
-    """SVG paths for the links that have both ends on this page."""
-    return [_path(boxes[key.id][-1], field.boxes[0]) for field in fields for key, _ in field.keys if key.id in boxes]
-
-
-def _path(source: Box, target: Box) -> str:
-    """The shortest line between two boxes, so that it crosses neither one's text."""
+def link_line(key: Entity, value: Entity, page: Page) -> Line | None:
+    """The shortest line between two entities, so that it crosses neither one's text. None unless both are on `page`."""
+    if not key.page == value.page == page.number:
+        return None
+    source, target = line_boxes(key, page)[-1], line_boxes(value, page)[0]
     x0, x1 = _nearest(source[0], source[2], target[0], target[2])
     y0, y1 = _nearest(source[1], source[3], target[1], target[3])
-    return f"M{x0:g} {y0:g}L{x1:g} {y1:g}"
+    return x0, y0, x1, y1
 
 
 def _nearest(start: float, end: float, other_start: float, other_end: float) -> tuple[float, float]:

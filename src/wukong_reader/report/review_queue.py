@@ -11,9 +11,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from wukong_reader.atomic import replacing, write_text
 from wukong_reader.datasets.folders import parsing, read_json
-from wukong_reader.errors import InputError
-from wukong_reader.geometry import union
-from wukong_reader.page import Page
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.geometry import Box, turn, union
+from wukong_reader.page import Entity, Page, Region
 from wukong_reader.report import templates
 from wukong_reader.results import Result
 
@@ -31,6 +31,10 @@ class ReviewQueue:
     """
 
     def __init__(self, folder: Path, task: str, labels: Sequence[str]) -> None:
+        if task == "qa":
+            raise SettingsError(
+                "--review-queue: answers corrected in Label Studio cannot be read back; use --report to check them"
+            )
         self.folder, self.added = folder, 0
         self._configuration = templates().get_template("labelling.jinja").render(task=task, labels=labels)
         self._tasks: dict[str, Any] = {}
@@ -93,16 +97,32 @@ def _words_table(page: Page, size: tuple[int, int]) -> str:
 
 
 def _predictions(result: Result, page: Page, size: tuple[int, int]) -> list[dict[str, Any]]:
+    """`page` is upright. A task is one page, so a link to another page is left out."""
     found: list[dict[str, Any]] = []
     if result.label:
-        found.append({"from_name": "class", "type": "choices", "value": {"choices": [result.label.name]}})
-    for entity in (entity for entity in result.entities if entity.page == page.number):
-        x0, y0, x1, y1 = union(page.words[index].box for index in entity.words)
-        across, down = 100 / page.width, 100 / page.height
-        box = {"x": x0 * across, "y": y0 * down, "width": (x1 - x0) * across, "height": (y1 - y0) * down, "rotation": 0}
-        found.append(
-            {"id": f"field-{entity.id}", "from_name": "field", "type": "rectanglelabels", "score": entity.confidence}
-            | {"original_width": size[0], "original_height": size[1], "image_rotation": 0}
-            | {"value": box | {"rectanglelabels": [entity.label]}}
-        )
-    return [prediction | {"to_name": "image"} for prediction in found]
+        choices = {"choices": [result.label.name]}
+        found.append({"from_name": "class", "to_name": "image", "type": "choices", "value": choices})
+    entities = {entity.id: entity for entity in result.entities if entity.page == page.number}
+    for id, entity in entities.items():
+        box = union(page.words[index].box for index in entity.words)
+        found.append(_rectangle(f"field-{id}", entity, box, page, size))
+    shown = result.pages[page.number - 1]
+    for id, region in enumerate(region for region in result.regions if region.page == page.number):
+        box = turn(region.box, shown.rotation, shown.width, shown.height)
+        found.append(_rectangle(f"region-{id}", region, box, page, size))
+    return found + [
+        {"type": "relation", "from_id": f"field-{link.source}", "to_id": f"field-{link.target}", "direction": "right"}
+        for link in result.links
+        if link.source in entities and link.target in entities
+    ]
+
+
+def _rectangle(id: str, item: Entity | Region, box: Box, page: Page, size: tuple[int, int]) -> dict[str, Any]:
+    x0, y0, x1, y1 = map(float, box)
+    across, down = 100 / page.width, 100 / page.height
+    value = {"x": x0 * across, "y": y0 * down, "width": (x1 - x0) * across, "height": (y1 - y0) * down, "rotation": 0}
+    return (
+        {"id": id, "from_name": "field", "to_name": "image", "type": "rectanglelabels", "score": item.confidence}
+        | {"original_width": size[0], "original_height": size[1], "image_rotation": 0}
+        | {"value": value | {"rectanglelabels": [item.label]}}
+    )

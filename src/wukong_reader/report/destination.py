@@ -1,0 +1,17 @@
+"""Finding out that a file cannot be written before the work that fills it."""
+
+import tempfile
+from pathlib import Path
+
+from wukong_reader.errors import InputError
+
+
+def check_destination(path: Path, what: str) -> None:
+    """Make the folder of `path` and try it. `what` names the file in the message."""
+    if path.is_dir():
+        raise InputError(path, f"is a folder, so {what} cannot be written there")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise InputError(path.parent, f"cannot hold {what}: {error.strerror}") from error
