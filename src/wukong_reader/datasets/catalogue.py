@@ -116,11 +116,11 @@ class Dataset:
         return place_answers([self._prepared(document) for document in documents], f"{self.root}, {stored}")
 
     def _prepared(self, document: Document) -> Document:
-        """With the words that a model will index. Whole words are ordered first, since they show their direction."""
-        if self.settings.order == "columns":
-            document = in_column_order(document)
+        """With the words that a model will index, made in the same steps as when it reads a file."""
         if self.settings.characters:
             document = split_characters(document)
+        if self.settings.order == "columns":
+            document = in_column_order(document)
         if self.settings.boxes == "entity":
             document = entities_as_lines(document)
         background = getattr(FORMATS[self.format], "BACKGROUND", None)

@@ -90,4 +90,4 @@ def _answer(item: Any) -> GoldAnswer:
 
 def _texts(given: Any) -> tuple[str, ...]:
     listed = given if isinstance(given, list) else [given]
-    return tuple(text for item in listed if item is not None and (text := str(item).strip()))
+    return tuple(text for item in listed if item is not None and (text := " ".join(str(item).split())))
