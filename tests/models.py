@@ -12,7 +12,7 @@ from wukong_reader.batching.feed import Feed
 from wukong_reader.batching.masking import Masker
 from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.engine.model import Model
-from wukong_reader.page import Document, Entity, Label
+from wukong_reader.page import Answer, Document, Entity, Label, Link, Region
 from wukong_reader.recipe import resolve_recipe
 from wukong_reader.settings import Profile
 from wukong_reader.training.unlabelled import MaskedPages
@@ -28,6 +28,10 @@ SMALLEST = {
     "pretrain.trc_lines": 6,
     "pretrain.mrm_lines": 0.4,
     "pretrain.tgm_lines": 0.2,
+    "links.width": 8,
+    "layout.queries": 9,
+    "layout.width": 16,
+    "layout.intermediate_size": 24,
     "train.warmup": 0,
     "train.freeze": [],
 }
@@ -54,7 +58,14 @@ def documents(count=4):
         picture = Image.fromarray(np.random.default_rng(index).integers(256, size=(32, 32, 3), dtype=np.uint8))
         page = replace(form(), words=form().words[: 6 - index], load_image=lambda picture=picture: picture)
         entities = [Entity.from_words(0, "key", page, [0, 1])]
-        made.append(Document(file=str(index), pages=[page], entities=entities, label=Label(CLASSES[index % 2])))
+        entities.append(Entity.from_words(1, "key", page, [2]))
+        labels = {
+            "label": Label(CLASSES[index % 2]),
+            "links": [Link(0, 1)],
+            "regions": [Region("key", 1, entity.box) for entity in entities],
+            "answers": [Answer("Name?", "ADA", 1, entities[1].box)],
+        }
+        made.append(Document(file=str(index), pages=[page], entities=entities, **labels))
     return made
 
 
@@ -63,5 +74,5 @@ def feed_for(model, **options):
         pages = [document.pages[0] for document in documents()]
         examples = MaskedPages([pages], Masker(model.builder, model.recipe.pretrain))
     else:
-        examples = LabelledWindows(documents(), model.builder, model.task.targets)
+        examples = LabelledWindows(documents(), model.builder, model.task)
     return Feed(examples, **{"seed": 0, "batch_size": 2} | options)

@@ -12,11 +12,13 @@ from wukong_reader.recipe import (
 
 
 def test_every_size_in_the_manual_is_shipped_and_loads_for_every_task():
-    sizes = {f"wukong-{size}" for size in ("tiny", "small", "warm", "base", "large", "base-zh", "large-zh")}
+    sizes = {
+        f"wukong-{size}" for size in ("tiny", "small", "warm", "base", "large", "base-zh", "large-zh", "multilingual")
+    }
     sizes |= {"bert", "bert-tiny", "roberta", "layoutlm", "spatial-roberta-pre", "spatial-roberta-post"}
 
     assert set(model_sizes()) == sizes
-    for task in ("entities", "classify", "pretrain"):
+    for task in ("entities", "classify", "layout", "qa", "pretrain"):
         assert {resolve_recipe(name, task=task).model.name for name in sizes} == sizes
 
 

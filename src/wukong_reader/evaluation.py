@@ -6,13 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.catalogue import LEARNS_FROM, Dataset
 from wukong_reader.documents.builtin_ocr import recognise_page
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document
 from wukong_reader.progress import tracked
 from wukong_reader.recipe import resolve_profile, with_overrides
+from wukong_reader.report.destination import check_destination
+from wukong_reader.report.evaluation import write_evaluation
+from wukong_reader.report.predictions import write_predictions
 from wukong_reader.settings import Profile, Recipe
 
 log = logging.getLogger(__name__)
@@ -24,6 +27,8 @@ def evaluate(
     data: str | Path,
     split: str = "test",
     from_scans: bool = False,
+    report: str | Path | None = None,
+    predictions: str | Path | None = None,
     profile: str | Path | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
@@ -35,10 +40,16 @@ def evaluate(
     if folder.description.task == "pretrain":
         if from_scans:
             raise SettingsError("--from-scans: is for models with a task; pack the scans to score this one on them")
+        if report or predictions:
+            raise SettingsError("--report and --predictions: are for models with a task")
         return _score_pretraining(folder, recipe, machine, Path(data), split)
     dataset = Dataset(data, recipe.data)
-    if folder.description.task == "entities":
-        dataset.check_word_labels()
+    if folder.description.task in LEARNS_FROM:
+        dataset.check_gives(LEARNS_FROM[folder.description.task])
+    if report:
+        check_destination(Path(report) / "index.html", "the report")
+    if predictions:
+        check_destination(Path(predictions), "the predictions")
     documents = dataset.split(split)
     if "all" in dataset.splits and split != "val":
         log.warning("%s: is not split, so all of it is scored, with any pages that the model trained on", data)
@@ -62,6 +73,10 @@ def evaluate(
         "words": "rapidocr" if from_scans else "given",
         "boxes": "line" if from_scans and recipe.data.boxes == "entity" else recipe.data.boxes,
     }
+    if predictions:
+        write_predictions(Path(predictions), loaded.task.name, pairs)
+    if report:
+        log.info("report: %s", write_evaluation(Path(report), loaded.task.name, scores, pairs, not from_scans))
     return scores
 
 

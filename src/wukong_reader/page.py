@@ -150,6 +150,30 @@ class Document:
     fields: Mapping[str, str] = field(default_factory=dict)
     coco_ids: CocoIds | None = None
 
+    def only(self, page: Page) -> Self:
+        """With one of its pages, and what is said of that. An answer on another page is then no answer."""
+        answers = [
+            answer if answer.page in (None, page.number) else Answer(answer.question, None, None, None)
+            for answer in self.answers
+        ]
+        regions = [region for region in self.regions if region.page == page.number]
+        alone = replace(self, pages=[page], regions=regions, answers=answers)
+        return alone.with_entities([entity for entity in self.entities if entity.page == page.number])
+
+    def upright(self) -> Self:
+        """With its pages, regions and answers as the model sees them. Entities go by their words."""
+        pages = {page.number: page for page in self.pages}
+
+        def turned(box: Box, number: int) -> Box:
+            return turn(box, pages[number].rotation, pages[number].width, pages[number].height)
+
+        return replace(
+            self,
+            pages=[page.upright() for page in self.pages],
+            regions=[replace(region, box=turned(region.box, region.page)) for region in self.regions],
+            answers=[replace(it, box=turned(it.box, it.page)) if it.box and it.page else it for it in self.answers],
+        )
+
     def with_entities(self, entities: Sequence[Entity]) -> Self:
         """The document with these entities, and only the links between them."""
         kept = {entity.id for entity in entities}

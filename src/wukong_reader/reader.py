@@ -1,14 +1,18 @@
 """A trained model, ready to read files."""
 
 import logging
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from wukong_reader.documents.load import load_document
+from wukong_reader.documents.preparing import prepare_words
 from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.errors import ModelError
+from wukong_reader.errors import ModelError, SettingsError
 from wukong_reader.gate.storage import load_gate
 from wukong_reader.gate.verdict import Gate
+from wukong_reader.page import Answer
 from wukong_reader.recipe import resolve_profile
 from wukong_reader.results import Result
 
@@ -51,7 +55,22 @@ class Reader:
 
         return cls(Model.load_to_read(stored, runtime.start(machine)), gate)
 
-    def read(self, path: str | Path, *, ocr: str | Path = "auto") -> Result:
+    def read(self, path: str | Path, *, ocr: str | Path = "auto", questions: str | Sequence[str] = ()) -> Result:
         """Read an image, a PDF or an OCR file. `ocr` is as for `wukong read`. A bad file raises `InputError`."""
-        result, summaries = self._model.read(load_document(path, ocr))
+        asked = [questions] if isinstance(questions, str) else questions
+        check_questions(self.task, asked)
+        recipe = self._model.recipe
+        document = prepare_words(load_document(path, ocr), recipe.data)
+        result, summaries = self._model.read(replace(document, answers=[Answer(it, None, None, None) for it in asked]))
+        likely = [region for region in result.regions if (region.confidence or 0) >= recipe.layout.least_confidence]
+        result = replace(result, regions=likely)
         return self._gate.judge(result, summaries) if self._gate else result
+
+
+def check_questions(task: str, questions: Sequence[str]) -> None:
+    if questions and task != "qa":
+        raise SettingsError(f"--question: needs a model trained for qa, and this one's task is {task}")
+    if task == "qa" and not questions:
+        raise SettingsError("this model answers questions; ask one with --question")
+    if not all(question.strip() for question in questions):
+        raise SettingsError("--question: is empty")

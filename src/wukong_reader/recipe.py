@@ -52,7 +52,9 @@ def resolve_recipe(
         raise SettingsError(f"{name}: is neither a model folder nor one of {', '.join(sizes)}")
     values = _size_settings(sizes[name], task) | configured
     if isinstance(model, ModelSettings):
-        values |= flatten(model.model_dump(exclude={"dropout"}), "model.")
+        # No weight's shape depends on the picture's size, and a task may need a larger one.
+        sized = {key: values[key] for key in values.keys() & {"model.image.size"}}
+        values |= flatten(model.model_dump(exclude={"dropout"}), "model.") | sized
     return _validated(Recipe, values | overridden | {"model.name": name})
 
 

@@ -87,6 +87,7 @@ class AugmentSettings(Section):
     reorder: Share = 0.0
     jitter: Share = 0.0
     reframe: Share = 0.0
+    shift_picture: Share = 0.0
     hide_tokens: ProperShare = 0.0
 
 
@@ -96,6 +97,7 @@ class DataSettings(Section):
     words: Literal["given", "ocr", "both"] = "given"
     characters: bool = True
     order: Literal["given", "columns"] = "given"
+    link_questions: bool = False
     validation: ProperShare = 0.1
     hold_out: tuple[str, ...] = ()
     lengths: Annotated[tuple[Annotated[int, Field(ge=16)], ...], Field(min_length=1)] = (128, 256, 384, 512)
@@ -125,7 +127,7 @@ class TrainSettings(Section):
     warmup: ProperShare = 0.1
     weight_decay: Share = 0.01
     clip_norm: PositiveFloat = 1.0
-    freeze: tuple[Literal["words", "boxes", "image"], ...] = ()
+    freeze: tuple[Literal["words", "boxes", "image", "early_image"], ...] = ()
     save_every: PositiveInt = 1000
 
 
@@ -160,6 +162,46 @@ class PretrainSettings(Section):
         return self
 
 
+class LinkSettings(Section):
+    """`kinds` are the (source label, target label) that a link may have. Training takes them from its data."""
+
+    weight: NonNegativeFloat = 1.0
+    kinds: tuple[tuple[str, str], ...] | None = None
+    width: PositiveInt = 128
+
+
+class QuestionSettings(Section):
+    question_tokens: PositiveInt = 48
+    answer_words: PositiveInt = 40
+    abstain: bool = True
+
+
+class LayoutSettings(Section):
+    """DETR's shapes and loss weights. With a `source`, its config.json decides the shapes."""
+
+    source: str | None = None
+    text: bool = False
+    proposals: bool = False
+    queries: PositiveInt = 100
+    width: Annotated[int, Field(gt=0, multiple_of=8)] = 256
+    heads: PositiveInt = 8
+    intermediate_size: PositiveInt = 2048
+    encoder_layers: NonNegativeInt = 0
+    decoder_layers: PositiveInt = 6
+    l1: NonNegativeFloat = 5.0
+    giou: NonNegativeFloat = 2.0
+    no_object: Annotated[float, Field(gt=0, le=1)] = 0.1
+    least_confidence: ProperShare = 0.5
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.width % self.heads:
+            raise ValueError("width must be a multiple of heads")
+        if self.source and self.proposals:
+            raise ValueError("a source brings queries of its own, so it needs proposals=false")
+        return self
+
+
 class GateSettings(Section):
     scorer: str = "knn10"  # docs/results.md says how it was chosen
     keep: Annotated[float, Field(gt=0, lt=1)] = 0.95
@@ -171,6 +213,9 @@ class Recipe(Section):
     data: DataSettings = DataSettings()
     train: TrainSettings = TrainSettings()
     pretrain: PretrainSettings = PretrainSettings()
+    links: LinkSettings = LinkSettings()
+    qa: QuestionSettings = QuestionSettings()
+    layout: LayoutSettings = LayoutSettings()
     gate: GateSettings = GateSettings()
 
     @model_validator(mode="after")

@@ -8,7 +8,7 @@ from PIL import Image
 
 from tests.batching.samples import builder_for, page_of, prose
 from wukong_reader.batching.builder import place_in_row
-from wukong_reader.batching.examples import LabelledWindows
+from wukong_reader.batching.examples import LabelledWindows, Teacher
 from wukong_reader.batching.feed import Feed
 from wukong_reader.batching.tags import tag_words
 from wukong_reader.geometry import turn
@@ -17,14 +17,15 @@ from wukong_reader.page import Document, Entity
 CHANCES = {"split_lines": 0.5, "merge_lines": 0.5, "reorder": 0.5, "jitter": 1, "reframe": 0.5, "hide_tokens": 0.2}
 
 
-def targets(document, page, window, length):
-    tags = tag_words(len(document.pages[0].words), document.entities, ["total"])
-    return {"tags": place_in_row(tags[page.word_of], window, length)}
+class Totals(Teacher):
+    def targets(self, document, page, window, length):
+        tags = tag_words(len(document.pages[0].words), document.entities, ["total"])
+        return {"tags": place_in_row(tags[page.word_of], window, length)}
 
 
 def windows_of(*pages, entities=(), **augment):
     builder = builder_for(lengths=(16, 32), overlap=4, augment=augment)
-    return LabelledWindows([Document(file="a", pages=pages, entities=entities)], builder, targets)
+    return LabelledWindows([Document(file="a", pages=pages, entities=entities)], builder, Totals())
 
 
 def row(examples, index, length=32):

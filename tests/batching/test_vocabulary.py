@@ -1,7 +1,7 @@
 import pytest
 from tokenizers import Tokenizer, models
 
-from tests.batching.samples import TOKENIZERS, byte_level, unigram, word_piece
+from tests.batching.samples import ROBERTA, TOKENIZERS, byte_level, unigram, word_piece
 from wukong_reader.batching.vocabulary import Vocabulary, read_tokenizer
 from wukong_reader.errors import ModelError
 
@@ -47,3 +47,10 @@ def test_unusable_tokenizers(tmp_path):
     (tmp_path / "tokenizer.json").write_text("{")
     with pytest.raises(ModelError, match=r"tokenizer\.json: is not a tokenizer"):
         read_tokenizer(tmp_path / "tokenizer.json")
+
+
+def test_a_chinese_character_is_one_token_with_no_space_before_it():
+    tokenizer = unigram()
+    tokenizer.model = models.Unigram([*((token, 0.0) for token in ROBERTA), ("▁", -5.0), ("民", -5.0), ("b", -5.0)], 3)
+
+    assert pieces(Vocabulary(tokenizer), "民", "b") == [["民"], ["▁", "b"]]

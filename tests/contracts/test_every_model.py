@@ -13,11 +13,15 @@ from wukong_reader.engine.model import Model
 from wukong_reader.engine.step import Trainer
 from wukong_reader.tasks import OBJECTIVES
 
+# Each task with all its parts on.
+FULLEST = {"entities": {"links.kinds": [["key", "key"]]}, "layout": {"layout.text": True, "layout.encoder_layers": 1}}
+KINDS = [kind for kind in product(ENCODERS, OBJECTIVES) if kind != ("bert", "layout")]  # it sees no image
 
-@pytest.fixture(scope="module", params=list(product(ENCODERS, OBJECTIVES)), ids="-".join)
+
+@pytest.fixture(scope="module", params=KINDS, ids="-".join)
 def kind(request):
     family, task = request.param
-    return {"task": task, "size": f"{family}-tiny"}
+    return {"task": task, "size": f"{family}-tiny", **FULLEST.get(task, {})}
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +64,7 @@ def test_every_weight_gets_a_finite_gradient(gradients_of, batch):
 
 def test_with_nothing_to_predict_losses_and_gradients_are_zero(gradients_of, batch):
     marks = {"tagged", "classed", "mlm", "trc", "trc_lines", "trc_line_of", "trc_boxes", "mrm", "tgm"}
+    marks |= {"link_known", "asked", "region_real", "region_weights"}
 
     sums, gradients = gradients_of({name: values * (name not in marks) for name, values in batch.items()})
 

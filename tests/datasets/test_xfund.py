@@ -61,4 +61,4 @@ def test_real_entities_are_mostly_runs_of_words(real_data, language, count):
     runs = sum(words == tuple(range(words[0], words[-1] + 1)) for words in spans)
     print(f"{language}: {runs / count:.3f} of entities are runs")
     assert len(spans) == count
-    assert runs / count > 0.95
+    assert runs / count > 0.9

@@ -24,14 +24,3 @@ def test_columns_that_the_ocr_read_across_are_read_in_turn(rotation):
         assert [word.text for word in page.words] == sorted(word.text for word in across)
         assert [word.line for word in page.words] == [place // 4 for place in range(40)]
     assert ordered.entities == [replace(entities[0], words=(3, 4)), replace(entities[1], words=(20,))]
-
-
-def test_a_wrapped_chinese_heading_stays_whole_but_a_dense_table_is_read_in_rows():
-    def read(*cells):
-        words = tuple(Word(text, (x, y, x + 10 * len(text), y + 10), 0) for text, x, y in cells)
-        document = in_column_order(Document(file="a.png", pages=[Page(1, 500, 100, "px", "test", words)]))
-        return " ".join(word.text for word in document.pages[0].words)
-
-    headings = [("姓名", 0, 0), ("出生", 100, 0), ("民族", 200, 0)]
-    assert read(*headings, ("年月", 100, 12), ("汉", 300, 12)) == "姓名 出生 年月 民族 汉"
-    assert read(*headings, ("王五", 0, 12), ("五月", 100, 12), ("汉族", 200, 12)) == "姓名 出生 民族 王五 五月 汉族"

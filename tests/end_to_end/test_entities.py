@@ -85,6 +85,24 @@ def test_it_learns_and_its_score_is_seqevals(model, data, reader):
     assert (scores["protocol"]["split"], scores["protocol"]["boxes"]) == ("test", "line")
 
 
+def test_one_read_of_an_unlabelled_form_gives_its_pairs(runtime, model, data, reader, invoice, tmp_path):
+    def pairs(document):
+        return {(document.entities[link.source].text, document.entities[link.target].text) for link in document.links}
+
+    gold, found = pairs(jsonl.read(data, "test")[0]), pairs(reader.read(invoice))
+    scores = evaluate(model, data=data, report=tmp_path)
+
+    assert len(gold & found) > len(gold | found) / 2
+    assert 0.5 < scores["link_f1"] <= scores["gold_entity_link_f1"]
+    assert "link_f1" in (tmp_path / "index.html").read_text()
+
+
+def test_chinese_in_one_ocr_box_is_labelled_by_the_character(reader, tmp_path):
+    result = reader.read(write_tsv(tmp_path / "id.tsv", [("民族汉", (30, 20, 120, 50))]))
+
+    assert [(word.text, word.box[0]) for word in result.pages[0].words] == [("民", 30), ("族", 60), ("汉", 90)]
+
+
 def test_a_model_is_scored_from_scans_by_overlap(runtime, model, data, tmp_path):
     first = json.loads((data / "test.jsonl").read_text().splitlines()[0])
     (tmp_path / "test.jsonl").write_text(json.dumps(first | {"file": str(data / first["file"])}))

@@ -72,6 +72,7 @@ def test_the_rule_prefers_a_key_before_its_value_and_stays_on_the_page():
     left, further = entity(2, "question", box=(40, 50, 70, 60)), entity(3, "question", box=(0, 50, 30, 60))
     above = entity(4, "question", box=(100, 30, 140, 40))
     assert nearest_key_links([value, after, above, further, left], QA) == [Link(2, 0)]
+    assert nearest_key_links([value, after, above, further, left], QA, row_first=False) == [Link(4, 0)]
     assert nearest_key_links([value, after, above], QA) == [Link(4, 0)]
     assert nearest_key_links([value, after, replace(left, page=2)], QA) == [Link(1, 0)]
     assert nearest_key_links([value], [*QA, ("answer", "answer")]) == []

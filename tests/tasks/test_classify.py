@@ -5,13 +5,15 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from mindspore import Tensor, float32
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
 from tests.batching.samples import form
 from wukong_reader.metrics.classes import class_scores
 from wukong_reader.page import Document, Label
 from wukong_reader.recipe import resolve_recipe
-from wukong_reader.tasks.classify import Classify
+from wukong_reader.tasks.classify import Classify, Texture
+from wukong_reader.tasks.task import PageOutputs
 
 FILE = Document(file="a.pdf", pages=[form()])
 
@@ -19,7 +21,10 @@ FILE = Document(file="a.pdf", pages=[form()])
 def label_of(*pages):
     """Each page is (its words' number, the chance of `form` or None if it was not read)."""
     outputs = [
-        (SimpleNamespace(word_of=range(words)), [{"class_logits": np.log([chance, 1 - chance]) + 3}] if chance else [])
+        PageOutputs(
+            SimpleNamespace(word_of=range(words)),
+            [{"class_logits": np.log([chance, 1 - chance]) + 3}] if chance else [],
+        )
         for words, chance in pages
     ]
     label = Classify(resolve_recipe("wukong-tiny"), ["form", "letter"]).decode(FILE, outputs).label
@@ -38,6 +43,17 @@ def test_a_blank_back_has_no_say_but_a_picture_alone_has():
 
 def test_a_file_with_no_readable_page_has_no_class():
     assert label_of((0, None)) is None
+
+
+def test_texture_is_standardised_by_the_training_pages_also_a_second_time(runtime):
+    stages = [Tensor(np.random.default_rng(0).normal(5, 3, (50, 2, 1, 1)) * stage, float32) for stage in range(4)]
+    texture = Texture(6)
+
+    for _ in range(2):
+        texture.standardise(texture(stages).asnumpy())
+
+    found = texture(stages).asnumpy()
+    assert found.mean(axis=0) == pytest.approx(0, abs=1e-5) and found.std(axis=0) == pytest.approx(0.9, abs=0.1)
 
 
 def test_scores_are_scikit_learns():

@@ -10,3 +10,7 @@ model:
     vocabulary_size: 250002
   # No source: the paper's PubLayNet Mask R-CNN is not on the hub. Name ResNeXt weights in model.image.source.
   image: {backbone: resnext101_32x8d, fpn: true}
+tasks:
+  layout:
+    model: {image: {size: 896}}
+    data: {lengths: [512]}

@@ -26,8 +26,16 @@ train:
 pretrain: {roi_width: 256}
 tasks:
   classify:
-    data: {lengths: [128], overlap: 0}
-    train: {epochs: 4, batch_size: 4, learning_rate: 1.0e-4}
+    data: {lengths: [128], overlap: 0, augment: {shift_picture: 1.0}}
+    train: {epochs: 4, batch_size: 4, learning_rate: 1.0e-4, freeze: [words, boxes, early_image]}
+  qa:
+    data: {lengths: [160, 224, 320, 512]}
+    train: {epochs: 2, batch_size: 4}
+  layout:
+    model: {image: {size: 448}}
+    data: {lengths: [256], overlap: 0, augment: {reframe: 0, jitter: 0}}  # words must stay where the picture has them
+    layout: {proposals: true, queries: 160, width: 128, heads: 4, intermediate_size: 512, decoder_layers: 3}
+    train: {epochs: 10, new_rate_factor: 5}
   pretrain:
     data: {lengths: [256]}
     train: {batch_size: 4, learning_rate: 1.0e-4, freeze: []}

@@ -19,6 +19,9 @@ tasks:
   classify:
     data: {lengths: [64], overlap: 0}
     train: {epochs: 10}
+  layout:
+    data: {lengths: [192]}
+    layout: {proposals: true, width: 64, heads: 4, intermediate_size: 128, decoder_layers: 2}
   pretrain:
     data: {lengths: [192]}
     train: {learning_rate: 1.0e-4, freeze: []}

@@ -24,6 +24,12 @@ train:
   bias_rate_factor: 200
   freeze: [words, boxes, image]
 tasks:
+  qa:
+    train: {epochs: 2, batch_size: 4}
+  layout:
+    model: {image: {size: 672}}
+    data: {lengths: [512], augment: {reframe: 0, jitter: 0}}  # words must stay where the picture has them
+    layout: {proposals: true, queries: 200, intermediate_size: 1024, decoder_layers: 3}
   pretrain:
     data: {lengths: [512]}
     train: {batch_size: 4, freeze: []}

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from wukong_reader.documents.textlines import arrange
+from wukong_reader.documents.reordering import in_reading_order
 from wukong_reader.page import Entity, Page, Word
 from wukong_reader.settings import AugmentSettings
 
@@ -20,7 +20,7 @@ def augment(
     if not page.words:
         return page, entities
     if random.random() < settings.reorder:
-        page, entities = _in_reading_order(page, entities)
+        page, entities = in_reading_order(page, entities)
     boxes = np.array([word.box for word in page.words], np.float64)
     lines = _redrawn_lines(page.words, settings, random)
     size = np.array([page.width, page.height] * 2)
@@ -35,13 +35,11 @@ def augment(
     return replace(page, words=words), entities
 
 
-def _in_reading_order(page: Page, entities: Sequence[Entity]) -> tuple[Page, list[Entity]]:
-    """Lines and order from geometry alone, as for a scan."""
-    order = arrange(page.words)
-    place = {index: position for position, (index, _) in enumerate(order)}
-    words = tuple(replace(page.words[index], line=line) for index, line in order)
-    moved = [replace(entity, words=tuple(place[index] for index in entity.words)) for entity in entities]
-    return replace(page, words=words), moved
+def shifted(picture: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """[3, S, S], moved by up to a sixteenth of its side, with its edges drawn out."""
+    side = picture.shape[-1]
+    down, across = (np.clip(np.arange(side) + step, 0, side - 1) for step in random.integers(-side, side + 1, 2) // 16)
+    return picture[:, down][:, :, across]
 
 
 def _redrawn_lines(words: Sequence[Word], settings: AugmentSettings, random: np.random.Generator) -> list[int]:

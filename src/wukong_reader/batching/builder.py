@@ -28,18 +28,19 @@ class TokenisedPage:
     word_of: np.ndarray  # [T]
     starts_word: np.ndarray  # [T]
     windows: list[Window]
+    question: Sequence[int] = ()  # token ids that come before the page's in every row
 
     def by_word(self, rows: Sequence[np.ndarray]) -> np.ndarray:
         """One row of outputs [L, ...] a window -> [W, ...]: each word's first token, from the window that owns it."""
         owned = [
-            row[1 + window.owned.start - window.seen.start :][: len(window.owned)]
+            row[window.first + window.owned.start - window.seen.start :][: len(window.owned)]
             for row, window in zip(rows, self.windows, strict=True)
         ]
         return np.concatenate(owned)[self.starts_word]
 
 
 class BatchBuilder:
-    """A row of length L holds the start token, a window's tokens, the end token and padding.
+    """A row of length L holds the start token, any question, a window's tokens, the end token and padding.
 
     token_ids [L], mask [L], boxes [L, 4] in 0..1000, lines [L] from 1, neighbours [L, 4] as line numbers or 0,
     buckets [L, F], image [3, S, S] in bytes, has_image [].
@@ -48,11 +49,20 @@ class BatchBuilder:
     def __init__(self, vocabulary: Vocabulary, model: ModelSettings, data: DataSettings) -> None:
         self.vocabulary, self.model, self.data = vocabulary, model, data
 
-    def windows(self, tokens: int) -> list[Window]:
-        return cut_windows(tokens, self.data.window, self.data.overlap)
+    def windows(self, tokens: int, question: Sequence[int] = ()) -> list[Window]:
+        size = self.data.window - len(question)
+        return cut_windows(tokens, size, self.data.overlap * size // self.data.window, 1 + len(question))
+
+    def question_ids(self, question: str, most: int) -> list[int]:
+        """With an end token after them. They never take more than half of a row."""
+        token_ids, _ = self.vocabulary.encode(question.split())
+        return [*token_ids[: min(most, self.data.window // 2)].tolist(), self.vocabulary.end]
+
+    def asked(self, page: TokenisedPage, question: Sequence[int]) -> TokenisedPage:
+        return replace(page, question=question, windows=self.windows(len(page.word_of), question))
 
     def length_for(self, window: Window) -> int:
-        return min(length for length in self.data.lengths if length >= len(window.seen) + 2)
+        return min(length for length in self.data.lengths if length > window.end)
 
     def tokenise(self, page: Page, hidden: np.ndarray | None = None) -> TokenisedPage:
         """`page` is upright. Words that are `hidden` [W] keep their tokens, and have zeros for all else.
@@ -95,8 +105,8 @@ class BatchBuilder:
 
     def row(self, page: TokenisedPage, window: Window, picture: np.ndarray | None, length: int) -> Arrays:
         row = {name: place_in_row(values, window, length) for name, values in page.tokens.items()}
-        end = len(window.seen) + 1
-        row["token_ids"][0] = self.vocabulary.start
+        end = window.end
+        row["token_ids"][: window.first] = [self.vocabulary.start, *page.question]
         row["token_ids"][end] = self.vocabulary.end
         row["token_ids"][end + 1 :] = self.vocabulary.padding
         row["boxes"][end] = 1000
@@ -111,7 +121,7 @@ class BatchBuilder:
 def place_in_row(values: np.ndarray, window: Window, length: int) -> np.ndarray:
     """Per-token values [T, ...] at their places in a row [length, ...], with zeros elsewhere."""
     row = np.zeros((length, *values.shape[1:]), values.dtype)
-    row[1 : len(window.seen) + 1] = values[window.seen.start : window.seen.stop]
+    row[window.first : window.end] = values[window.seen.start : window.seen.stop]
     return row
 
 

@@ -16,6 +16,11 @@ GEOMETRY_FEATURES = 21
 SHAPE_FEATURES = 8
 
 
+def step_buckets(distance: np.ndarray) -> np.ndarray:
+    """1..23 for a signed distance in word heights, two buckets an octave."""
+    return 12 + np.sign(distance) * np.minimum(np.rint(2 * np.log2(1 + 1.5 * np.abs(distance))), 11)
+
+
 def geometry_buckets(layout: PageLayout) -> np.ndarray:
     """[W, GEOMETRY_FEATURES]"""
     words, line_of = layout.word_boxes, layout.line_of
@@ -32,8 +37,7 @@ def geometry_buckets(layout: PageLayout) -> np.ndarray:
     share = lines / layout.size
 
     def steps(distance: np.ndarray, known: np.ndarray | bool = True) -> np.ndarray:
-        octaves = np.sign(distance) * np.minimum(np.rint(2 * np.log2(1 + 1.5 * np.abs(distance) / unit)), 11)
-        return np.where(known & np.isfinite(distance), 12 + octaves, 0)
+        return np.where(known & np.isfinite(distance), step_buckets(distance / unit), 0)
 
     def side_of(other_line: np.ndarray) -> np.ndarray:
         matches = neighbours == other_line[:, None]

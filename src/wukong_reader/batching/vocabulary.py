@@ -8,9 +8,11 @@ import numpy as np
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 
 from wukong_reader.errors import ModelError
+from wukong_reader.spacing import UNSPACED
 
 # start, end, padding, unknown, mask
 SPECIAL_TOKENS = (("[CLS]", "[SEP]", "[PAD]", "[UNK]", "[MASK]"), ("<s>", "</s>", "<pad>", "<unk>", "<mask>"))
+SENTENCEPIECE_SPACE = "▁"
 
 
 class Vocabulary:
@@ -47,8 +49,10 @@ class Vocabulary:
         return ids, np.repeat(np.arange(len(words)), np.array([len(piece) for piece in pieces], int))
 
     def _tokenise(self, word: str) -> list[int]:
-        # The space gives byte-level BPE the form that a word has in running text.
-        ids = self.tokenizer.encode(" " + _encodable(word), add_special_tokens=False).ids
+        # Each word gets the form that it has in running text: with a space before it, or in Chinese with none.
+        unspaced = UNSPACED.match(word)
+        pieces = self.tokenizer.encode(("" if unspaced else " ") + _encodable(word), add_special_tokens=False)
+        ids = pieces.ids[1:] if unspaced and pieces.tokens[:1] == [SENTENCEPIECE_SPACE] else pieces.ids
         return [self.unknown if token in self.special else token for token in ids] or [self.unknown]
 
 

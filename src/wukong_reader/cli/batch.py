@@ -2,17 +2,16 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
-from functools import partial
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wukong_reader.cli.streams import print_json, print_line
 from wukong_reader.documents.discovery import find_files
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document
 from wukong_reader.progress import tracked
-from wukong_reader.results import error_json, json_parts
+from wukong_reader.results import Result, error_json, json_parts
 
 if TYPE_CHECKING:
     from wukong_reader.reader import Reader
@@ -28,21 +27,33 @@ def list_files(paths: Sequence[Path], ocr: str) -> list[Path]:
 
 
 def print_results(
-    files: Sequence[Path], reader: "Reader", ocr: str, report_folder: Path | None, queue_folder: Path | None
+    files: Sequence[Path],
+    reader: "Reader",
+    read: Callable[[Path], Result],
+    report_folder: Path | None,
+    queue_folder: Path | None,
+    coco_file: Path | None,
 ) -> int:
-    if queue_folder is None:
-        return print_documents(files, partial(reader.read, ocr=ocr), report_folder)
-    from wukong_reader.report.review_queue import ReviewQueue
+    with ExitStack() as stack:
+        collectors: list[Any] = []
+        if queue_folder:
+            from wukong_reader.report.review_queue import ReviewQueue
 
-    if not reader.calibrated:
-        log.warning("the model has no gate, so only unreadable pages are queued; `wukong calibrate` fits one")
-    with ReviewQueue(queue_folder, reader.task, reader.labels) as queue:
+            collectors.append(stack.enter_context(ReviewQueue(queue_folder, reader.task, reader.labels)))
+            if not reader.calibrated:
+                log.warning("the model has no gate, so only unreadable pages are queued; `wukong calibrate` fits one")
+        if coco_file:
+            from wukong_reader.report.predictions import CocoWriter
 
-        def read_and_queue(file: Path) -> Document:
-            queue.add(result := reader.read(file, ocr=ocr))
+            collectors.append(stack.enter_context(CocoWriter(coco_file, reader.labels)))
+
+        def read_and_collect(file: Path) -> Document:
+            result = read(file)
+            for collector in collectors:
+                collector.add(result)
             return result
 
-        return print_documents(files, read_and_queue, report_folder)
+        return print_documents(files, read_and_collect, report_folder)
 
 
 def print_documents(files: Sequence[Path], read: Callable[[Path], Document], report_folder: Path | None) -> int:

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from wukong_reader.cli import streams
+from wukong_reader.errors import SettingsError
 
 app = typer.Typer(
     help="Turn scans and PDFs into fields, on Ascend NPUs or a CPU.",
@@ -74,7 +75,7 @@ def pages(files: Files, ocr: Ocr = "auto", report: ReportFolder = None) -> int:
 
 @command
 def train(
-    task: Annotated[str, Argument(metavar="TASK", help="entities, classify or pretrain")],
+    task: Annotated[str, Argument(metavar="TASK", help="entities, classify, qa, layout or pretrain")],
     data: Annotated[list[Path], Option(metavar="DIR", help="A data set. Repeat it to mix sets.")],
     out: Annotated[Path, Option(metavar="MODEL", help="The folder to write.")],
     model: Annotated[str | None, Option(metavar="NAME|FOLDER", help="Where to start. [default: wukong-small]")] = None,
@@ -109,6 +110,10 @@ def evaluate(
     split: Annotated[str, Option(metavar="train|val|test")] = "test",
     as_json: Json = False,
     from_scans: Annotated[bool, Option("--from-scans", help="Use the built-in OCR, not the given words.")] = False,
+    report: Annotated[Path | None, Option(metavar="DIR", help="Also draw the errors in DIR/index.html.")] = None,
+    predictions: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write them: DocVQA's submission, COCO results or JSON Lines.")
+    ] = None,
     profile: Profile = None,
     settings: Settings = None,
 ) -> None:
@@ -117,7 +122,14 @@ def evaluate(
     from wukong_reader.cli.scores import print_scores
 
     scores = evaluation.evaluate(
-        model, data=data, split=split, from_scans=from_scans, profile=profile, settings=_assignments(settings)
+        model,
+        data=data,
+        split=split,
+        from_scans=from_scans,
+        report=report,
+        predictions=predictions,
+        profile=profile,
+        settings=_assignments(settings),
     )
     (streams.print_json if as_json else print_scores)(scores)
 
@@ -127,16 +139,25 @@ def read(
     model: ModelFolder,
     files: Files,
     ocr: Ocr = "auto",
+    question: Annotated[list[str] | None, Option(metavar="TEXT", help="For a qa model. Repeatable.")] = None,
     report: ReportFolder = None,
+    coco: Annotated[Path | None, Option(metavar="FILE", help="Also write a layout model's regions as COCO.")] = None,
     review_queue: Annotated[Path | None, Option(metavar="DIR", help="Queue doubtful pages for Label Studio.")] = None,
     profile: Profile = None,
 ) -> int:
-    """Print each file's fields or class, and whether to trust them, one JSON object a line."""
+    """Print each file's fields, class, regions or answers, and whether to trust them, one JSON object a line."""
     from wukong_reader.cli.batch import list_files, print_results
-    from wukong_reader.reader import Reader
+    from wukong_reader.engine import folder
+    from wukong_reader.reader import Reader, check_questions
 
-    found = list_files(files, ocr)
-    return print_results(found, Reader.load(model, profile=profile), ocr, report, review_queue)
+    found, task = list_files(files, ocr), folder.ModelFolder(model).description.task
+    check_questions(task, question or ())
+    if coco and task != "layout":
+        raise SettingsError(f"--coco: needs a model trained for layout, and this one's task is {task}")
+    reader = Reader.load(model, profile=profile)
+    return print_results(
+        found, reader, partial(reader.read, ocr=ocr, questions=question or ()), report, review_queue, coco
+    )
 
 
 @command

@@ -27,8 +27,8 @@ from wukong_reader.datasets import (
 )
 from wukong_reader.datasets.answer_alignment import place_answers
 from wukong_reader.datasets.cells import entities_as_lines
-from wukong_reader.documents.characters import split_characters
-from wukong_reader.documents.reordering import in_column_order
+from wukong_reader.datasets.link_questions import with_link_questions
+from wukong_reader.documents.preparing import prepare_words
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document
 from wukong_reader.settings import DataSettings
@@ -49,7 +49,8 @@ FORMATS = {
     "class-folders": class_folders,
     "plain-folder": plain_folder,
 }
-KINDS = ("entities", "classes", "regions", "answers")
+LEARNS_FROM = {"entities": "entities", "classify": "classes", "layout": "regions", "qa": "answers"}  # by task
+KINDS = tuple(LEARNS_FROM.values())
 
 
 def is_dataset(root: Path) -> bool:
@@ -76,13 +77,10 @@ class Dataset:
     def check_gives(self, kind: str) -> None:
         """Whether the layout can hold one of `KINDS`. Ask before any page is read, which may take hours of OCR."""
         gives = getattr(FORMATS[self.format], "GIVES", KINDS)
-        if kind not in gives:
+        if kind not in gives and not (kind == "answers" and self.settings.link_questions and "entities" in gives):
             given = " and ".join(name for name in KINDS if name in gives)
             cause = f"{given} and no {kind}" if given else "no labels"
             raise InputError(self.root, f"is in the layout {self.format}, which gives {cause}")
-
-    def check_word_labels(self) -> None:
-        self.check_gives("entities")
 
     def for_training(self) -> tuple[list[Document], list[Document]]:
         """Documents to train on and to validate on: the set's own `val`, or a share held out of `train`."""
@@ -116,15 +114,12 @@ class Dataset:
         return place_answers([self._prepared(document) for document in documents], f"{self.root}, {stored}")
 
     def _prepared(self, document: Document) -> Document:
-        """With the words that a model will index, made in the same steps as when it reads a file."""
-        if self.settings.characters:
-            document = split_characters(document)
-        if self.settings.order == "columns":
-            document = in_column_order(document)
+        document = prepare_words(document, self.settings)
         if self.settings.boxes == "entity":
             document = entities_as_lines(document)
         background = getattr(FORMATS[self.format], "BACKGROUND", None)
-        return document.with_entities([entity for entity in document.entities if entity.label != background])
+        document = document.with_entities([entity for entity in document.entities if entity.label != background])
+        return with_link_questions(document) if self.settings.link_questions else document
 
 
 def check_withheld(datasets: Sequence[Dataset], settings: DataSettings) -> None:

@@ -9,6 +9,7 @@ from functools import partial
 import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
+from mindspore.scipy.ops import LinearSumAssignment
 
 from wukong_reader.doctor import references as ref
 from wukong_reader.doctor import training_steps
@@ -19,6 +20,7 @@ MAPS, ROWS, OTHER, POSITIVE = sample(2, 3, 8, 8), sample(4, 6), sample(4, 6, low
 HEADS = sample(2, 2, 4, 4), sample(2, 2, 4, 4, seed=1)
 # The second box reaches past the map's edge, and the third is thinner than a pixel.
 ROIS = np.array([[0, 0.5, 1.25, 5.5, 3.5], [1, -0.5, -0.5, 6.5, 6.5], [1, 2.25, 3.0, 5.0, 2.5]])
+SHARES = POSITIVE / 2
 CLASSES = np.array([5, 0, 3, 3], np.int32)
 INDICES = np.array([[3, 0, 3], [1, 3, 0]], np.int32)  # they repeat, so a gradient has to add
 
@@ -78,6 +80,8 @@ def _on_rows() -> list[Operator]:
         Operator("LayerNorm", ops.LayerNorm(-1, -1, 1e-5), ref.layer_norm, norm_inputs, learning=3),
         Operator("Softmax", ops.softmax, ref.softmax, HEADS[:1], (-1,)),
         Operator("OneHot, SoftmaxCrossEntropy", _cross_entropy, ref.cross_entropy, (ROWS, CLASSES)),
+        Operator("SigmoidCrossEntropy", ops.SigmoidCrossEntropyWithLogits(), ref.binary_cross_entropy, (ROWS, SHARES)),
+        Operator("LinearSumAssignment", _assign, ref.assignment, (sample(6, 6),), (LinearSumAssignment(),), 0),
         Operator("ReduceSum", ops.ReduceSum(), lambda x: x.sum(-1), HEADS[:1], (-1,)),
         Operator("ReduceMean", ops.ReduceMean(), lambda x: x.mean(-1), HEADS[:1], (-1,)),
         Operator("ReduceMax", ops.amax, lambda x: x.max(-1), HEADS[:1], (-1,)),
@@ -98,6 +102,8 @@ def _elementwise() -> list[Operator]:
         Mixed("Exp", ops.exp, np.exp, (ROWS,)),
         Mixed("Sigmoid", ops.sigmoid, lambda x: 1 / (1 + np.exp(-x)), (ROWS,)),
         Mixed("ReLU", ops.relu, lambda x: np.maximum(x, 0), (ROWS,)),
+        Operator("Sin", ops.sin, np.sin, (ROWS,)),
+        Operator("Select, Ones", _one_if_negative, lambda x: np.where(x > 0, x, 1), (ROWS,)),
         Operator("Abs", ops.abs, np.abs, (ROWS,)),
         Operator("Sqrt", ops.sqrt, np.sqrt, (POSITIVE,)),
         Operator("Pow", ops.pow, np.power, (POSITIVE, ROWS), learning=0),
@@ -138,6 +144,14 @@ def _other_rank(values: Tensor, rank: int, gather: nn.Cell) -> Tensor:
 def _cross_entropy(logits: Tensor, classes: Tensor) -> Tensor:
     chosen = ops.one_hot(classes, logits.shape[1], Tensor(1, ms.float32), Tensor(0, ms.float32))
     return ops.SoftmaxCrossEntropyWithLogits()(logits, chosen)[0]
+
+
+def _assign(cost: Tensor, assign: nn.Cell) -> Tensor:
+    return assign(cost, Tensor(6, ms.int64), False)[1].reshape(-1)
+
+
+def _one_if_negative(values: Tensor) -> Tensor:
+    return ops.select(values > 0, values, ops.ones(values.shape, values.dtype))
 
 
 def _unit_rows(rows: Tensor) -> Tensor:

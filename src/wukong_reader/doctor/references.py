@@ -4,9 +4,18 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from scipy.optimize import linear_sum_assignment
 
 Array = np.ndarray
 STEP = 1e-6  # small enough to cross no kink, and in float64 large enough to leave eight digits
+
+
+def binary_cross_entropy(logits: Array, shares: Array) -> Array:
+    return np.logaddexp(0, logits) - logits * shares
+
+
+def assignment(cost: Array) -> Array:
+    return linear_sum_assignment(cost)[1]
 
 
 def slopes(function: Callable[..., Array], inputs: Sequence[Array], position: int, weights: Array) -> Array:

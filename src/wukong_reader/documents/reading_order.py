@@ -11,7 +11,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wukong_reader.geometry import Box
-from wukong_reader.spacing import is_unspaced
 
 # Lengths are in line heights.
 _PROSE_WIDTH = 11.0
@@ -154,21 +153,9 @@ def _continuations(rows: list[list[_Line]]) -> dict[_Line, _Line]:
                 wrapped[upper] = line
         # Anything else in the row makes it the next row of a table or a form.
         links = headed | wrapped if len(headed) + len(wrapped) == len(row) <= _MAX_WRAPPED_CELLS else headed
-        links |= {
-            upper: line for upper, line in _unspaced_cells(above) if claims[upper] == 1 and upper not in following
-        }
         following |= links
         continuing.update(links.values())
     return following
-
-
-def _unspaced_cells(above: dict[_Line, tuple[_Line, list[_Line]]]) -> Iterator[tuple[_Line, _Line]]:
-    """Chinese forms wrap headings in narrow cells, beside cells that do not wrap. A full row is a dense table's."""
-    close = {line: found for line, found in above.items() if _is_close_under(found[0], line)}
-    for line, (upper, upper_row) in close.items():
-        is_table = len(close) >= min(max(len(upper_row), 2), _MAX_WRAPPED_CELLS + 1)
-        if is_unspaced(upper.text) and not (is_table or upper.has_key or line.has_key or upper.is_prose):
-            yield upper, line
 
 
 def _is_beside_fields(line: _Line, row: list[_Line]) -> bool:

@@ -31,7 +31,7 @@ class BertEncoder(nn.Cell):
         )
         self.dropout = MaskTable(settings.dropout, width, sites.stop)
 
-    def construct(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+    def construct(self, batch: dict[str, Tensor], marks: Tensor | None = None) -> dict[str, Tensor]:
         rows, length = batch["token_ids"].shape
         drawn = batch.get("noise")
         noise = None if drawn is None else self.dropout(drawn[:, :length])
@@ -41,6 +41,8 @@ class BertEncoder(nn.Cell):
         hidden = ops.gather(self.words, batch["token_ids"], 0) + (self.positions[:length] + self.text_segment)
         if self.boxes is not None and self.adapter == "pre":
             hidden = hidden + self.boxes(batch["boxes"])
+        if marks is not None:
+            hidden = hidden + marks
         hidden = dropout(self.text_norm(hidden.reshape(-1, self.width)), noise, 0)
         for layer in self.layers:
             hidden = layer(hidden, bias, noise)

@@ -1,4 +1,4 @@
-"""ResNet and ResNeXt checkpoints of timm, torchvision and transformers, in the image encoder's names."""
+"""ResNet and ResNeXt checkpoints of timm, torchvision, transformers and DETR, in the image encoder's names."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from wukong_reader.encoders.sources import Source
-from wukong_reader.encoders.tensor_names import Rules, Tensors, renamed, without_unused
+from wukong_reader.encoders.tensor_names import Rules, Tensors, renamed, take, without_unused
 from wukong_reader.encoders.wukong import IMAGENET_MEAN, IMAGENET_SPREAD
 from wukong_reader.errors import ModelError
 
@@ -14,6 +14,7 @@ CAFFE_STRIDES = "its blocks stride in their first 1 x 1 convolution (Caffe's way
 STEM = "backbone.conv1.weight"
 
 _UNUSED = re.compile(r"(fc|classifier)\.|.*num_batches_tracked")
+_DETR_BACKBONE = "model.backbone.conv_encoder.model."
 _NAMES: Rules = (
     (r"^resnet\.", ""),
     (r"^embedder\.embedder\.convolution", "conv1"),
@@ -29,6 +30,7 @@ _NAMES: Rules = (
 _UNSEEN = {
     "downsample_in_bottleneck": (False, CAFFE_STRIDES),
     "downsample_in_first_stage": (False, "ours keeps the first stage at stride 4"),
+    "dilation": (False, "ours has no dilated stage"),
     "hidden_act": ("relu", "ours uses ReLU"),
 }
 
@@ -41,6 +43,7 @@ def own_tensors(tensors: Mapping[str, np.ndarray], source: Source, backbone: str
     # timm's anti-aliased networks have the plain ones' tensors, so only the name tells them apart.
     if config.get("architecture", backbone) != backbone:
         raise ModelError(f"{source.name}: is a {config['architecture']}, but model.image.backbone is {backbone}")
+    tensors = take(dict(tensors), _DETR_BACKBONE) or tensors
     own = renamed(without_unused(tensors, _UNUSED, source.name), _NAMES, source.name)
     pixels = config.get("pretrained_cfg") or {}
     mean, spread = pixels.get("mean", IMAGENET_MEAN), pixels.get("std", IMAGENET_SPREAD)

@@ -32,12 +32,15 @@ class ImageEncoder(nn.Cell):
 
     def construct(self, image: Tensor) -> tuple[Tensor, Tensor, list[Tensor]]:
         """[B, 3, S, S] in bytes -> tokens [B, 49, H], the map [B, C, s, s] behind them, and the backbone's stages."""
-        stages = self.backbone((image.astype(ms.float32) - self.mean) / self.spread)
+        stages = self.stages(image)
         maps = stages[-1] if self.pyramid is None else self.pyramid(stages)
         cell = maps.shape[-1] // GRID
         pooled = maps if cell == 1 else ops.AvgPool(cell, cell)(maps)
         tokens = self.projection(pooled.reshape(maps.shape[0], -1, IMAGE_TOKENS).transpose(0, 2, 1))
         return tokens.astype(ms.float32), maps, stages
+
+    def stages(self, image: Tensor) -> list[Tensor]:
+        return self.backbone((image.astype(ms.float32) - self.mean) / self.spread)
 
 
 # Constants of the graph. Written in it, long lists would be unrolled item by item, past the compiler's depth limit.
@@ -82,7 +85,7 @@ class WukongEncoder(nn.Cell):
         cells = [[edges[x], edges[y], edges[x + 1], edges[y + 1]] for y in range(GRID) for x in range(GRID)]
         self.cell_boxes = Tensor([cells], ms.int32)  # [1, 49, 4]
 
-    def construct(self, batch: dict[str, Tensor]) -> dict[str, Any]:
+    def construct(self, batch: dict[str, Tensor], marks: Tensor | None = None) -> dict[str, Any]:
         rows, length = batch["token_ids"].shape
         drawn = batch.get("noise")
         noise = self.dropout(drawn)
@@ -94,6 +97,8 @@ class WukongEncoder(nn.Cell):
         text = text + (self.positions[:length] + self.text_segment)
         if self.buckets is not None:
             text = text + self.buckets(batch["buckets"])
+        if marks is not None:
+            text = text + marks
         text = dropout(self.text_norm(text.reshape(-1, self.width)), text_noise, 0)
         text_bias = ops.slice(bias, (0, 0, 0, 0), (rows, self.heads, length, length))
         for index in range(self.text_layers):

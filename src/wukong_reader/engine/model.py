@@ -8,28 +8,34 @@ import numpy as np
 from mindspore import Tensor, mutable, nn
 from mindspore.nn.utils import no_init_parameters
 
-from wukong_reader.batching.builder import Arrays, BatchBuilder, TokenisedPage, stack_rows
+from wukong_reader.batching.builder import Arrays, BatchBuilder, stack_rows
+from wukong_reader.batching.passes import Pass, can_read
 from wukong_reader.batching.vocabulary import Vocabulary
-from wukong_reader.batching.windows import Window
 from wukong_reader.encoders import ENCODERS
 from wukong_reader.encoders.weights import fill, stored_parameters
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.runtime import Runtime, release_freed_memory
 from wukong_reader.errors import InputError, ModelError
-from wukong_reader.page import Document
+from wukong_reader.page import Document, Page
 from wukong_reader.results import Reason, Result
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks import HEADS
-from wukong_reader.tasks.task import Decoder, Task
+from wukong_reader.tasks.task import Decoder, PageOutputs, Task
 
 
 class Network(nn.Cell):
     def __init__(self, encoder: nn.Cell, head: nn.Cell) -> None:
         super().__init__()
         self.encoder, self.head = encoder, head
+        self.marked, self.picture_only = hasattr(head, "marks"), getattr(head, "picture_only", False)
+
+    def encode(self, batch: dict[str, Tensor]) -> dict[str, Any]:
+        if self.picture_only:
+            return {"stages": self.encoder.image.stages(batch["image"])}
+        return self.encoder(batch, self.head.marks(batch["marks"])) if self.marked else self.encoder(batch)
 
     def construct(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
-        return self.head(self.encoder(batch), batch)
+        return self.head(self.encode(batch), batch)
 
 
 class Compiled:
@@ -94,10 +100,14 @@ class Model:
         return self.read(document)[0]
 
     def read(self, document: Document) -> tuple[Result, dict[int, Arrays]]:
-        """The result before any gate, and by page number the `features` and `class_logits` that a gate goes by."""
+        """The result before any gate, and by page number the `features` and `class_logits` that a gate goes by.
+
+        Of the document's `answers`, only the questions are looked at.
+        """
         decoder = self.objective
         if not isinstance(decoder, Decoder):
             raise ModelError(f"a {decoder.name} model gives no results; fine-tune it first")
+        questions = [answer.question for answer in document.answers] if decoder.question_tokens else []
         outputs, reasons, summaries, damage = [], [], {}, []
         for page in (page.upright() for page in document.pages):
             try:
@@ -106,24 +116,35 @@ class Model:
                 picture = None
                 damage.append(error)
                 reasons.append(Reason("unreadable", page.number, error.cause))
-            tokenised, rows = self.builder.tokenise(page), []
-            if page.words or (decoder.page_level and picture is not None):
-                windows = tokenised.windows[:1] if decoder.page_level else tokenised.windows
-                rows = [self._run(tokenised, window, picture) for window in windows]
-            else:
+            read = PageOutputs(self.builder.tokenise(page), [])
+            if can_read(page, decoder, picture is not None):
+                asked = [self._run(page, decoder, picture, question) for question in questions]
+                found = replace(self._run(page, decoder, picture), asked=asked)
+                if _is_finite(found):
+                    read, names = found, found.rows[0].keys() & {"features", "class_logits"}
+                    summaries[page.number] = {name: np.mean([row[name] for row in read.rows], 0) for name in names}
+                else:
+                    reasons.append(Reason("not_finite", page.number, "the model's output is not a finite number"))
+            elif not decoder.needs_picture:
                 reasons.append(Reason("no_words", page.number, page.empty_reason or "no words"))
-            if not all(np.isfinite(values).all() for row in rows for values in row.values()):
-                rows = []
-                reasons.append(Reason("not_finite", page.number, "the model's output is not a finite number"))
-            if rows:
-                names = rows[0].keys() & {"features", "class_logits"}
-                summaries[page.number] = {name: np.mean([row[name] for row in rows], axis=0) for name in names}
-            outputs.append((tokenised, rows))
+            elif page.load_image is None:
+                reasons.append(Reason("no_image", page.number, "no image, and the model goes by the picture"))
+            outputs.append(read)
         if damage and len(damage) == len(document.pages):
             raise damage[0]
         result = decoder.decode(document, outputs)
         return replace(result, verdict="review" if reasons else "uncalibrated", reasons=reasons), summaries
 
-    def _run(self, page: TokenisedPage, window: Window, picture: np.ndarray | None) -> Arrays:
-        row = self.builder.row(page, window, picture, self.builder.length_for(window))
-        return {name: values[0] for name, values in self.outputs([row]).items()}
+    def _run(
+        self, page: Page, decoder: Decoder, picture: np.ndarray | None, question: str | None = None
+    ) -> PageOutputs:
+        reading, inputs, rows = Pass.over(page, self.builder, decoder, question), decoder.page_inputs(page), []
+        for window in reading.tokenised.windows:
+            row = reading.row(self.builder, window, picture, self.builder.length_for(window)) | inputs
+            rows.append({name: values[0] for name, values in self.outputs([row]).items()})
+        return PageOutputs(reading.tokenised, rows)
+
+
+def _is_finite(read: PageOutputs) -> bool:
+    own = all(np.isfinite(values).all() for row in read.rows for values in row.values())
+    return own and all(map(_is_finite, read.asked))

@@ -9,10 +9,16 @@ from mindspore import Parameter, Tensor, nn, ops
 from wukong_reader.engine.formers import AdamW, LinearWithWarmUpLR
 from wukong_reader.settings import TrainSettings
 
-FROZEN = {"words": "encoder.words", "boxes": "encoder.boxes.", "image": "encoder.image.backbone."}
-# Attention biases are logits: they must move by whole units, where a weight moves by hundredths.
-BIASES = ("encoder.relative_bias.", "encoder.polar_bias.")
-IMPORTED = ("encoder.layers.", "encoder.positions", "encoder.text_", *FROZEN.values())
+BACKBONE = "encoder.image.backbone."
+FROZEN = {
+    "words": ["encoder.words"],
+    "boxes": ["encoder.boxes."],
+    "image": [BACKBONE],
+    "early_image": [BACKBONE + part for part in ("conv1.", "bn1.", "layer1.", "layer2.")],
+}
+# These are logits: they must move by whole units, where a weight moves by hundredths.
+BIASES = ("encoder.relative_bias.", "encoder.polar_bias.", "head.links.geometry")
+IMPORTED = ("encoder.layers.", "encoder.positions", "encoder.text_", "encoder.words", "encoder.boxes.", BACKBONE)
 
 _multiply, _divide, _apply = ops.Mul(), ops.Div(), ops.AdamWeightDecay()
 
@@ -60,10 +66,11 @@ def _update_tensor(
 
 def build_optimiser(network: nn.Cell, settings: TrainSettings, steps: int, one_kernel: bool) -> nn.Optimizer:
     """AdamW with linear warm-up and decay. Vectors and attention biases have no weight decay."""
-    frozen = tuple(FROZEN[part] for part in settings.freeze)
+    frozen = tuple(prefix for part in settings.freeze for prefix in FROZEN[part])
     groups: dict[tuple[float, float], list[Parameter]] = defaultdict(list)
     for name, parameter in network.parameters_and_names():
-        if name.startswith(frozen):
+        unused = network.picture_only and not name.startswith(("head.", BACKBONE))
+        if unused or name.startswith(frozen):
             parameter.requires_grad = False
         elif parameter.requires_grad and name.startswith(BIASES):
             groups[settings.bias_rate_factor, 0.0].append(parameter)

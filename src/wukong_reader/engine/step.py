@@ -22,7 +22,7 @@ class WeightedLoss(nn.Cell):
         self.network = network
 
     def construct(self, batch: dict[str, Tensor], factors: Tensor) -> tuple[Tensor, Tensor]:
-        sums = self.network.head.losses(self.network.encoder(batch), batch)
+        sums = self.network.head.losses(self.network.encode(batch), batch)
         return (sums * factors).sum(), sums
 
 

@@ -10,14 +10,14 @@ BINS = 7
 class RoiAlign(nn.Cell):
     """Detectron2's half-pixel-aligned RoIAlign, with 2 x 2 samples a bin."""
 
-    def __init__(self) -> None:
+    def __init__(self, bins: int = BINS) -> None:
         super().__init__()
         # The operator's gradient is right only in the mode that adds 1 to a box's far corner, so that is taken off.
-        self.align = ops.ROIAlign(BINS, BINS, 1.0, 2, 1)
+        self.align = ops.ROIAlign(bins, bins, 1.0, 2, 1)
         self.shift = Tensor([0.5, 0.5, 1.5, 1.5], ms.float32)
 
     def construct(self, maps: Tensor, boxes: Tensor) -> Tensor:
-        """maps [B, C, s, s] and boxes [B, K, 4] in 0..1 -> [B * K, C, BINS, BINS]"""
+        """maps [B, C, s, s] and boxes [B, K, 4] in 0..1 -> [B * K, C, bins, bins]"""
         rows, count, _ = boxes.shape
         pages = ops.broadcast_to(ops.arange(rows).astype(ms.float32).reshape(rows, 1, 1), (rows, count, 1))
         rois = ops.concat([pages, boxes * maps.shape[-1] - self.shift], -1)

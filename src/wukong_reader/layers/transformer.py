@@ -62,7 +62,8 @@ class Attend(nn.Cell):
         mixed, weights, slope = out[0], out[1], slopes[0]
         # Softmax takes from each row's slopes their weighted mean. That is slope . mixed, and rides in one more column.
         mean = (slope.astype(ms.float32) * mixed.astype(ms.float32)).sum(-1, keepdims=True).astype(slope.dtype)
-        centred = self.times_transposed(ops.concat([slope, -mean], -1), ops.concat([value, ops.ones_like(mean)], -1))
+        ones = ops.ones(value.shape[:3] + (1,), value.dtype)
+        centred = self.times_transposed(ops.concat([slope, -mean], -1), ops.concat([value, ones], -1))
         of_bias = weights * centred.astype(ms.float32)
         of_scores = of_bias.astype(query.dtype)
         of_value = self.transposed_times(weights.astype(slope.dtype), slope)
@@ -79,12 +80,17 @@ class Attention(nn.Cell):
 
     def construct(self, hidden: Tensor, bias: Tensor) -> Tensor:
         """bias [B, heads, L, L] holds the spatial terms and the padding mask."""
-        shape = (bias.shape[0], bias.shape[2], self.heads, self.head_width)
-        query = (self.query(hidden) * self.scale).reshape(shape).transpose(0, 2, 1, 3)
-        key = self.key(hidden).reshape(shape).transpose(0, 2, 1, 3)
-        value = self.value(hidden).reshape(shape).transpose(0, 2, 1, 3)
-        mixed, _ = self.attend(query, key, value, bias)
-        return self.output(mixed.transpose(0, 2, 1, 3).reshape(hidden.shape))
+        return self.between(hidden, hidden, hidden, bias)
+
+    def between(self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+        """queries [B * Q, H]; keys and values [B * K, H]; bias [B, heads, Q, K]."""
+        rows, _, asking, answering = bias.shape
+        query = (self.query(queries) * self.scale).reshape(rows, asking, self.heads, self.head_width)
+        key = self.key(keys).reshape(rows, answering, self.heads, self.head_width)
+        value = self.value(values).reshape(rows, answering, self.heads, self.head_width)
+        order = (0, 2, 1, 3)
+        mixed, _ = self.attend(query.transpose(order), key.transpose(order), value.transpose(order), bias)
+        return self.output(mixed.transpose(order).reshape(queries.shape))
 
 
 class TransformerLayer(nn.Cell):

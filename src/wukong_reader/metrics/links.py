@@ -62,27 +62,26 @@ def link_kinds(documents: Iterable[Document]) -> list[Kind]:
     return sorted({_kind(ends) for document in documents for ends in _linked(document)})
 
 
-def nearest_key_links(entities: Sequence[Entity], kinds: Collection[Kind]) -> list[Link]:
-    """For each kind, link every entity with its target label to the nearest on its page with its source label."""
+def nearest_key_links(entities: Sequence[Entity], kinds: Collection[Kind], row_first: bool = True) -> list[Link]:
+    """For each kind, link every entity with its target label to the nearest on its page with its source label.
+
+    Keys that follow a value come last. With `row_first`, those to its left in its row come first, however far.
+    """
     links = []
     for source, target in sorted(set(kinds)):
         for value in (entity for entity in entities if entity.label == target):
             keys = [key for key in entities if (key.label, key.page) == (source, value.page) and key is not value]
             if keys:
-                links.append(Link(min(keys, key=lambda key: _distance(key.box, value.box)).id, value.id))
+                links.append(Link(min(keys, key=lambda key: _distance(key.box, value.box, row_first)).id, value.id))
     return links
 
 
-def _distance(key: Box, value: Box) -> tuple[bool, bool, float]:
-    """The gap between the boxes, but keys to the left in the value's row come first, and those after it last.
-
-    Of eight rules, this did best on the gold entities of EC-FUNSD's training split: F1 0.84, against 0.55 by gap alone.
-    """
+def _distance(key: Box, value: Box, row_first: bool) -> tuple[bool, bool, float]:
     middle = (key[1] + key[3]) / 2
     leads_the_row = key[0] < value[0] and value[1] <= middle <= value[3]
     follows = key[0] >= value[2] or middle > value[3]
     across, down = max(key[0] - value[2], value[0] - key[2], 0), max(key[1] - value[3], value[1] - key[3], 0)
-    return not leads_the_row, follows, math.hypot(across, down)
+    return row_first and not leads_the_row, follows, math.hypot(across, down)
 
 
 def _linked(document: Document) -> list[Ends]:

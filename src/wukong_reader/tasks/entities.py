@@ -1,10 +1,11 @@
-"""Entities: one BIO tag a word, read from the word's first token."""
+"""Entities: one BIO tag a word, read from the word's first token, and links between them if the data has any."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
-from mindspore import Tensor, nn
+from mindspore import Tensor, nn, ops
 
 from wukong_reader.batching.builder import Arrays, TokenisedPage, place_in_row
 from wukong_reader.batching.tags import decode_spans, tag_words
@@ -13,60 +14,92 @@ from wukong_reader.layers.losses import cross_entropy_sum
 from wukong_reader.layers.parameters import dense
 from wukong_reader.layers.pooling import masked_mean
 from wukong_reader.metrics.entities import LEAST_IOU, same_place, same_words, tally_entities, tally_fields
-from wukong_reader.page import Document, Entity
+from wukong_reader.metrics.links import link_kinds, link_scores, nearest_key_links
+from wukong_reader.page import Document, Entity, Link
 from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.task import PageOutputs
+from wukong_reader.tasks.links import Linker, LinkHead
+from wukong_reader.tasks.task import PageOutputs, Task
 
 
 class TagHead(nn.Cell):
-    def __init__(self, width: int, tags: int) -> None:
+    def __init__(self, width: int, tags: int, links: LinkHead | None) -> None:
         super().__init__()
-        self.tagger = dense(width, tags)
+        self.tagger, self.links = dense(width, tags), links
 
     def construct(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
         tokens = encoding["tokens"]
-        return {"tag_logits": self.tagger(tokens), "features": masked_mean(tokens, batch["mask"])}
+        outputs = {"tag_logits": self.tagger(tokens), "features": masked_mean(tokens, batch["mask"])}
+        if self.links is not None:
+            outputs.update(self.links(tokens))
+        return outputs
 
     def losses(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:
-        return cross_entropy_sum(self.tagger(encoding["tokens"]), batch["tags"], batch["tagged"]).reshape(1)
+        tags = cross_entropy_sum(self.tagger(encoding["tokens"]), batch["tags"], batch["tagged"])
+        return tags.reshape(1) if self.links is None else ops.stack([tags, self.links.loss(encoding["tokens"], batch)])
 
 
-class Entities:
+@dataclass(frozen=True, kw_only=True)
+class LinkedResult(Result):
+    """For scoring: the links between the document's gold entities, where it came with any."""
+
+    gold_entity_links: Sequence[Link] = ()
+
+
+class Entities(Task):
     name: ClassVar[str] = "entities"
-    page_level: ClassVar[bool] = False
-    headline: ClassVar[tuple[str, ...]] = ("f1", "field_f1")
+    headline: ClassVar[tuple[str, ...]] = ("f1", "field_f1", "link_f1", "gold_entity_link_f1")
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
-        self.width, self.labels = recipe.model.text.hidden_size, labels
-        self.loss_weights = {"tags": 1.0}
+        self.width, self.labels, self.links = recipe.model.text.hidden_size, labels, recipe.links
+        self.linker = Linker(labels, self.links.kinds) if self.links.kinds and self.links.weight else None
+        self.loss_weights = {"tags": 1.0} | ({"links": self.links.weight} if self.linker else {})
 
     @staticmethod
     def labels_in(documents: Sequence[Document]) -> list[str]:
         return sorted({entity.label for document in documents for entity in document.entities})
 
+    @staticmethod
+    def settle(recipe: Recipe, documents: Sequence[Document]) -> Recipe:
+        if recipe.links.kinds is not None:
+            return recipe
+        links = recipe.links.model_copy(update={"kinds": tuple(link_kinds(documents))})
+        return recipe.model_copy(update={"links": links})
+
     def head(self) -> nn.Cell:
-        return TagHead(self.width, 1 + 2 * len(self.labels))
+        links = LinkHead(self.width, self.links.width, len(self.labels)) if self.linker else None
+        return TagHead(self.width, 1 + 2 * len(self.labels), links)
 
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
         tags = tag_words(len(document.pages[0].words), document.entities, self.labels)
         return {
             "tags": place_in_row(tags[page.word_of], window, length),
             "tagged": place_in_row(page.starts_word.astype(np.float32), window, length),
-        }
+        } | (self.linker.targets(document, page, window, length) if self.linker else {})
 
     def loss_counts(self, batch: Arrays) -> np.ndarray:
-        return np.array([batch["tagged"].sum()])
+        """Links count by the word too, so that a form with few entities does not outweigh the rest."""
+        return np.full(len(self.loss_weights), batch["tagged"].sum())
 
     def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
         entities: list[Entity] = []
-        for page, (tokenised, rows) in zip(document.pages, outputs, strict=True):
-            if not rows:
+        links, gold_entity_links = [], []
+        for page, read in zip(document.pages, outputs, strict=True):
+            if not read.rows:
                 continue
             # Windows are joined before decoding, so an entity across a seam comes out whole.
-            for label, words, confidence in decode_spans(tokenised.by_word([row["tag_logits"] for row in rows])):
-                entities.append(Entity.from_words(len(entities), self.labels[label], page, words, confidence))
-        return Result(file=document.file, pages=document.pages, entities=entities)
+            spans = decode_spans(read.tokenised.by_word([row["tag_logits"] for row in read.rows]))
+            found = [
+                Entity.from_words(id, self.labels[label], page, words, confidence)
+                for id, (label, words, confidence) in enumerate(spans, len(entities))
+            ]
+            entities += found
+            if self.linker:
+                upright, vectors = page.upright(), read.tokenised.by_word([row["link_vectors"] for row in read.rows])
+                links += self.linker.decode(upright, found, vectors, read.rows[0])
+                gold_entity_links += self.linker.decode(upright, document.only(page).entities, vectors, read.rows[0])
+        result = Result(file=document.file, pages=document.pages, entities=entities, links=links)
+        return LinkedResult(**vars(result), gold_entity_links=gold_entity_links) if document.entities else result
 
     def score(self, pairs: Sequence[tuple[Document, Document]], same_ocr: bool = True) -> dict[str, Any]:
         scores = tally_entities(pairs, same_words if same_ocr else same_place).scores()
@@ -77,4 +110,22 @@ class Entities:
             fields = tally_fields(with_fields).scores()
             scores |= {"field_f1": fields["f1"], "fields": fields["labels"]}
             protocol["field_match"] = "exact text of each label's most confident entity, with no corrections"
+        if self.linker and any(gold.links for gold, _ in pairs):
+            scores |= link_scores(pairs, same_ocr) | (_from_gold_entities(pairs, self.linker) if same_ocr else {})
+            protocol["link_match"] = "directed, and both entities must match; link_f1 is from predicted entities"
         return scores | {"protocol": protocol}
+
+
+def _from_gold_entities(pairs: Sequence[tuple[Document, Document]], linker: Linker) -> dict[str, float]:
+    """The paper's protocol, and two rules that need no model to hold it against."""
+    links: dict[str, list[Sequence[Link]]] = {
+        "gold_entity_link_f1": [getattr(found, "gold_entity_links", ()) for _, found in pairs],
+        "nearest_key_link_f1": [nearest_key_links(gold.entities, linker.kinds, row_first=False) for gold, _ in pairs],
+        "row_key_link_f1": [nearest_key_links(gold.entities, linker.kinds, row_first=True) for gold, _ in pairs],
+    }
+    return {
+        name: link_scores([(gold, replace(gold, links=it)) for (gold, _), it in zip(pairs, found, strict=True)])[
+            "link_f1"
+        ]
+        for name, found in links.items()
+    }

@@ -20,6 +20,7 @@ from wukong_reader.layers.roi import RoiHead
 from wukong_reader.layers.spatial_bias import MASKED
 from wukong_reader.layers.transformer import Gelu, LayerNorm
 from wukong_reader.settings import PretrainSettings, Recipe, TextSettings
+from wukong_reader.tasks.task import Objective
 
 FIRST_TEMPERATURE, LEAST_TEMPERATURE = 0.07, 0.01
 
@@ -139,7 +140,7 @@ class PretrainingHead(nn.Cell):
         return outputs
 
 
-class Pretrain:
+class Pretrain(Objective):
     name: ClassVar[str] = "pretrain"
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:

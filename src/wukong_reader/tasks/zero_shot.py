@@ -11,7 +11,7 @@ from wukong_reader.layers.pooling import masked_mean, unit_vectors
 from wukong_reader.page import Document
 from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.task import PageOutputs
+from wukong_reader.tasks.task import Decoder, Objective, PageOutputs
 
 
 class FeatureHead(nn.Cell):
@@ -25,9 +25,9 @@ class FeatureHead(nn.Cell):
         return {"features": features}
 
 
-class ZeroShot:
+class ZeroShot(Objective, Decoder):
     name: ClassVar[str] = "zero-shot"
-    page_level: ClassVar[bool] = True
+    page_level = True
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
         self.labels = labels

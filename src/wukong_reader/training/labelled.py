@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from wukong_reader.batching.examples import LabelledWindows
-from wukong_reader.datasets.catalogue import Dataset, check_withheld
+from wukong_reader.datasets.catalogue import LEARNS_FROM, Dataset, check_withheld
 from wukong_reader.datasets.rescanned import reading_words, training_words
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.model import Model
@@ -13,7 +13,7 @@ from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.gate.fitting import TooFewPages, check_enough, fill_bank, fit_gate
 from wukong_reader.gate.storage import save_gate
 from wukong_reader.page import Document
-from wukong_reader.settings import DataSettings
+from wukong_reader.settings import DataSettings, Recipe
 from wukong_reader.tasks.task import Task
 
 log = logging.getLogger(__name__)
@@ -21,13 +21,13 @@ log = logging.getLogger(__name__)
 
 class LabelledMaterial:
     def __init__(self, task: type[Task], roots: Sequence[Path], settings: DataSettings) -> None:
+        self.task, self.names = task, ", ".join(map(str, roots))
         self.digests: list[str] = []
         self.documents: list[Document] = []
         self.held_out: list[Document] = []
         datasets = [Dataset(root, settings) for root in roots]
         for dataset in datasets:
-            if not task.page_level:
-                dataset.check_word_labels()
+            dataset.check_gives(LEARNS_FROM[task.name])
         for root, dataset in zip(roots, datasets, strict=True):
             documents, held_out = dataset.for_training()
             log.info(
@@ -38,18 +38,25 @@ class LabelledMaterial:
         check_withheld(datasets, settings)
         self.labels = task.labels_in(self.documents)
         if not self.labels:
-            raise InputError(", ".join(map(str, roots)), f"has no labels for the task {task.name}")
-        if task.page_level and len(self.labels) < 2:
-            raise InputError(", ".join(map(str, roots)), f"has only the class {self.labels[0]}, and needs two")
-        if task.page_level and (unlabelled := sum(not document.label for document in self.documents)):
+            raise InputError(self.names, f"has no labels for the task {task.name}")
+        if task.name == "classify" and len(self.labels) < 2:
+            raise InputError(self.names, f"has only the class {self.labels[0]}, and needs two")
+        if task.name == "classify" and (unlabelled := sum(not document.label for document in self.documents)):
             log.warning("%d document(s) have no class, and teach nothing", unlabelled)
         self.text_sources = sorted({page.text_source for document in self.documents for page in document.pages})
+
+    def settle(self, recipe: Recipe) -> Recipe:
+        return self.task.settle(recipe, self.documents)
 
     def words(self) -> Iterator[str]:
         return (word.text for document in self.documents for page in document.pages for word in page.words)
 
     def examples(self, model: Model) -> LabelledWindows:
-        return LabelledWindows(self.documents, model.builder, model.task.targets, model.task.page_level)
+        examples = LabelledWindows(self.documents, model.builder, model.task)
+        if not len(examples.lengths):
+            lacking = "an image" if model.task.needs_picture else f"words that hold its {LEARNS_FROM[self.task.name]}"
+            raise InputError(self.names, f"has nothing to train on, as no page has {lacking}")
+        return examples
 
     def baseline(self, model: Model) -> dict[str, float]:
         return {}
@@ -69,4 +76,4 @@ class LabelledMaterial:
         if not self.held_out:
             return {}
         scores = model.task.score([(gold, model.predict(gold)) for gold in self.held_out])
-        return {name: scores[name] for name in model.task.headline if name in scores}
+        return {name: scores[name] for name in model.task.headline if scores.get(name) is not None}

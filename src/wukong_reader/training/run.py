@@ -3,12 +3,15 @@
 import hashlib
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.batching.feed import Feed
+import numpy as np
+
+from wukong_reader.batching.builder import Arrays
+from wukong_reader.batching.feed import Examples, Feed
 from wukong_reader.engine import runtime as runtimes
 from wukong_reader.engine.folder import CHECKPOINT, GATE, LOG, LOSS_CURVES, Description, ModelFolder, save_model
 from wukong_reader.engine.model import Model
@@ -24,6 +27,8 @@ from wukong_reader.training.start import starting_model
 from wukong_reader.training.unlabelled import UnlabelledMaterial
 
 log = logging.getLogger(__name__)
+
+SAMPLED_ROWS = 128
 
 
 def run_training(
@@ -45,9 +50,12 @@ def run_training(
             f"the profile is for {profile.ranks} devices, and this run has {runtime.ranks}; "
             "start it with run_scripts/run_distribute_train.sh"
         )
-    material: Material = (
-        LabelledMaterial(TASKS[task], roots, recipe.data) if task in TASKS else UnlabelledMaterial(roots, recipe)
-    )
+    material: Material
+    if task in TASKS:
+        material = LabelledMaterial(TASKS[task], roots, recipe.data)
+        recipe = material.settle(recipe)
+    else:
+        material = UnlabelledMaterial(roots, recipe)
     model, sources = starting_model(task, recipe, material.labels, material.words(), parent, runtime)
     recipe, settings = model.recipe, model.recipe.train
     feed = Feed(
@@ -71,6 +79,8 @@ def run_training(
     loop.log_scores(0, baseline)
     runtime.wait_for_all()  # every rank has checked the folder before rank 0 writes to it
     done = checkpoint.restore() if resume and checkpoint.path.exists() else 0
+    if not done:
+        model.objective.prime(model.network.head, _samples(model, feed.examples))
     if not resume and runtime.rank == 0:
         checkpoint.path.unlink(missing_ok=True)
     log.info("%s on %s: steps %d to %d, %d rows each", recipe.model.name, runtime, done + 1, steps, feed.rows_per_step)
@@ -99,6 +109,14 @@ def run_training(
     runtime.wait_for_all()
 
 
+def _samples(model: Model, examples: Examples) -> Iterator[tuple[Arrays, Arrays]]:
+    """Some rows, the same on every rank, with the model's outputs. None is run until it is asked for."""
+    random = np.random.default_rng(0)
+    for index in random.permutation(len(examples.lengths))[:SAMPLED_ROWS].tolist():
+        row = examples.row(index, int(examples.lengths.max()), random)
+        yield row, {name: values[0] for name, values in model.outputs([row]).items()}
+
+
 def _draw_losses(model: Model, folder: Path) -> None:
     from wukong_reader.report.pictures import draw_losses
 
@@ -108,7 +126,7 @@ def _draw_losses(model: Model, folder: Path) -> None:
 
 def _identity(model: Model, feed: Feed, material: Material) -> dict[str, Any]:
     """What must not change on resume. The number of devices may, as long as a step has the same rows."""
-    free = ("train.save_every", "train.batch_size", "model.text.source", "model.image.source", "gate.")
+    free = ("train.save_every", "train.batch_size", "model.text.source", "model.image.source", "layout.source", "gate.")
     settings = {key: value for key, value in flatten(model.recipe.model_dump()).items() if not key.startswith(free)}
     data = hashlib.sha256(feed.examples.lengths.tobytes() + model.builder.vocabulary.tokenizer.to_str().encode())
     return settings | {

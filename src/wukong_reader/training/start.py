@@ -1,7 +1,8 @@
 """A model before its first step."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import mindspore as ms
 
@@ -26,27 +27,33 @@ def starting_model(
         raise SettingsError(f"data.lengths: the model has only {text.positions} positions")
     ms.set_seed(recipe.train.seed)
     model = Model(task, recipe, labels, vocabulary, runtime)
+    sources = model.objective.import_head(model.network.head)
     if parent is None:
-        sources = import_weights(model.network.encoder, recipe.model, model.network.head)
+        sources += import_weights(model.network.encoder, recipe.model, model.network.head)
     else:
         earlier = parent.description
         _fill_from(model, parent, same_job=(earlier.task, earlier.labels) == (task, list(labels)))
-        sources = [*earlier.starting_weights, {"part": "encoder", "source": parent.path.resolve().name}]
+        sources += [*earlier.starting_weights, {"part": "encoder", "source": parent.path.resolve().name}]
     model.network.init_parameters_data()
     return model, sources
 
 
 def _fill_from(model: Model, parent: ModelFolder, same_job: bool) -> None:
-    """The encoder always carries over. A head's parts do when both models have them for the same task and labels."""
+    """The encoder always carries over. A head's parts do when the task, the labels and their shapes are the same."""
     tensors, own = parent.weights(), _head_parts(stored_parameters(model.network))
     theirs = _head_parts(tensors)
-    shared = own & theirs if same_job else set()
-    for fate, parts in (("left out", theirs - shared), ("new", own - shared)):
+    shared = {part for part in own if same_job and own[part] == theirs.get(part)}
+    for fate, parts in (("left out", theirs.keys() - shared), ("new", own.keys() - shared)):
         if parts:
             log.info("%s: %s: %s", parent.path, fate, ", ".join(sorted(part.rstrip(".") for part in parts)))
     kept = ("encoder.", *shared)
     fill(model.network, {name: value for name, value in tensors.items() if name.startswith(kept)}, parent.path, kept)
 
 
-def _head_parts(names: Iterable[str]) -> set[str]:
-    return {f"head.{name.split('.')[1]}." for name in names if name.startswith("head.")}
+def _head_parts(tensors: Mapping[str, Any]) -> dict[str, dict[str, tuple[int, ...]]]:
+    """The shapes of each part's tensors."""
+    parts: dict[str, dict[str, tuple[int, ...]]] = {}
+    for name, tensor in tensors.items():
+        if name.startswith("head."):
+            parts.setdefault(f"head.{name.split('.')[1]}.", {})[name] = tuple(tensor.shape)
+    return parts

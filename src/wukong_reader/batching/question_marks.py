@@ -1,0 +1,50 @@
+"""Where a page repeats a question's words.
+
+A large pre-trained model finds that out by itself. A small one, on a few thousand questions, has to be told.
+Saved models index a table by these buckets: changing one changes the model format.
+"""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from wukong_reader.batching.page_layout import ABOVE, LEFT, NO_LINE, PageLayout
+from wukong_reader.page import Page
+from wukong_reader.spacing import UNSPACED
+
+MARK_FEATURES = 8
+_STEM = 5  # letters compared, so that "delivery" meets "deliver"
+_REACH = 24  # lines followed along a row or a column
+_PIECES = re.compile(f"{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})[^\\W_])+")
+
+
+def question_marks(page: Page, question: str) -> np.ndarray:
+    """[W, MARK_FEATURES] from 1, so that 0 marks the question's own tokens.
+
+    They say how well the question matches the word, the two words before it, its line, the lines to the left and
+    above, and the best line anywhere to the left and above, as a table's headings are.
+    """
+    asked, stems = _stems(question), [_stems(word.text) for word in page.words]
+    counts = Counter(stem for word in stems for stem in word)
+    # A word that is all over the page says little.
+    matched = np.array([sum(counts[stem] ** -0.5 for stem in word & asked) for word in stems], float)
+    layout = PageLayout.of(page)
+    of_line = np.append(np.bincount(layout.line_of, matched), 0)  # NO_LINE indexes the last
+    best = max(of_line.max(), 1)
+
+    def along(side: int, reach: int) -> np.ndarray:
+        onward, line, found = np.append(layout.neighbours[:, side], NO_LINE), layout.line_of, np.zeros(len(stems))
+        for _ in range(reach):
+            line = onward[line]
+            found = np.maximum(found, of_line[line])
+        return found / best
+
+    before = [np.concatenate([np.zeros(count), matched])[: len(matched)] for count in (0, 1, 2)]
+    around = [along(side, reach) for reach in (1, _REACH) for side in (LEFT, ABOVE)]
+    shares = np.column_stack([*before, of_line[layout.line_of] / best, *around])
+    return 1 + np.ceil(np.minimum(shares, 1) * 3).astype(np.int32)
+
+
+def _stems(text: str) -> set[str]:
+    return {piece[:_STEM] for piece in _PIECES.findall(text.casefold())}

@@ -1,0 +1,86 @@
+"""DETR's transformer. States are flat, [B * N, D], and places are added to queries and keys at every layer."""
+
+import math
+
+import mindspore as ms
+import numpy as np
+from mindspore import Tensor, nn, ops
+from mindspore.common.initializer import XavierUniform
+
+from wukong_reader.layers.transformer import Attention, LayerNorm
+from wukong_reader.settings import LayoutSettings
+
+EPSILON = 1e-5
+
+
+def xavier(inputs: int, outputs: int) -> nn.Dense:
+    return nn.Dense(inputs, outputs, XavierUniform(), "zeros")
+
+
+class SinePlaces(nn.Cell):
+    """DETR's embedding of a point: [..., 2] as x and y in 0..1 -> [..., D], with y's waves first."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        steps = np.arange(width // 2)
+        rates = 2 * math.pi / 10000 ** (steps // 2 * 2 / (width // 2))
+        self.rates = Tensor(np.kron([[0, 1], [1, 0]], rates), ms.float32)
+        self.phases = Tensor(np.tile(steps % 2 * math.pi / 2, 2), ms.float32)  # every other wave is a cosine
+
+    def construct(self, points: Tensor) -> Tensor:
+        return ops.sin(ops.matmul(points.reshape(-1, 2), self.rates) + self.phases).reshape(points.shape[:-1] + (-1,))
+
+
+class DetrLayer(nn.Cell):
+    """With `decodes`, it also attends to the memory."""
+
+    def __init__(self, settings: LayoutSettings, decodes: bool) -> None:
+        super().__init__()
+        width = settings.width
+        self.attention, self.attention_norm = Attention(width, settings.heads), LayerNorm(width, EPSILON)
+        self.reading = Attention(width, settings.heads) if decodes else None
+        self.reading_norm = LayerNorm(width, EPSILON) if decodes else None
+        self.expand = xavier(width, settings.intermediate_size)
+        self.contract, self.output_norm = xavier(settings.intermediate_size, width), LayerNorm(width, EPSILON)
+
+    def construct(self, hidden: Tensor, places: Tensor, bias: Tensor, memory: tuple[Tensor, ...] = ()) -> Tensor:
+        """`memory` is its keys, its values and the bias [B, heads, Q, M] towards it."""
+        placed = hidden + places
+        hidden = self.attention_norm(hidden + self.attention.between(placed, placed, hidden, bias))
+        if self.reading is not None and self.reading_norm is not None:
+            hidden = self.reading_norm(hidden + self.reading.between(hidden + places, memory[0], memory[1], memory[2]))
+        return self.output_norm(hidden + self.contract(ops.relu(self.expand(hidden))))
+
+
+class Detr(nn.Cell):
+    """All that a DETR checkpoint has besides its backbone, its queries and its classes."""
+
+    def __init__(self, settings: LayoutSettings, channels: int) -> None:
+        super().__init__()
+        self.width, self.heads = settings.width, settings.heads
+        self.projection = xavier(channels, self.width)
+        self.encoder = nn.CellList([DetrLayer(settings, False) for _ in range(settings.encoder_layers)])
+        self.decoder = nn.CellList([DetrLayer(settings, True) for _ in range(settings.decoder_layers)])
+        self.norm = LayerNorm(self.width, EPSILON)
+        # A last layer of zeros starts each box where its query is.
+        last = nn.Dense(self.width, 4, "zeros" if settings.proposals else XavierUniform(), "zeros")
+        self.box = nn.CellList([xavier(self.width, self.width), xavier(self.width, self.width), last])
+
+    def remember(self, maps: Tensor, places: Tensor) -> Tensor:
+        """maps [B, C, s, s] and places [B, s * s, D] -> memory [B, s * s, D]"""
+        rows, cells, _ = places.shape
+        hidden = self.projection(maps.reshape(rows, -1, cells).transpose(0, 2, 1).reshape(rows * cells, -1))
+        hidden = hidden.astype(ms.float32)
+        for index in range(len(self.encoder)):
+            unbiased = ops.zeros((rows, self.heads, cells, cells), ms.float32)
+            hidden = self.encoder[index](hidden, places.reshape(-1, self.width), unbiased)
+        return hidden.reshape(rows, cells, self.width)
+
+    def construct(self, hidden: Tensor, places: Tensor, bias: Tensor, memory: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+        """Every decoder layer's states [layers * B * Q, D], and the four numbers for each one's box."""
+        layers = []
+        for layer in self.decoder:
+            hidden = layer(hidden, places, bias, memory)
+            layers.append(hidden)
+        states = self.norm(ops.concat(layers))
+        return states, self.box[2](ops.relu(self.box[1](ops.relu(self.box[0](states))))).astype(ms.float32)
