@@ -1,4 +1,4 @@
 # XFUND. Its forms take two or three windows each, so few epochs do.
 model: {name: wukong-multilingual}
 data: {lengths: [352, 512], overlap: 64}
-train: {epochs: 3}
+train: {epochs: 2}

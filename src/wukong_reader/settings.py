@@ -203,7 +203,7 @@ class LayoutSettings(Section):
 
 
 class GateSettings(Section):
-    scorer: str = "knn10"  # docs/results.md says how it was chosen
+    scorer: str = "mahalanobis"  # docs/results.md says how it was chosen
     keep: Annotated[float, Field(gt=0, lt=1)] = 0.95
     bank: Annotated[int, Field(ge=10)] = 10_000
 

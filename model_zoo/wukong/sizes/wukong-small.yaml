@@ -29,7 +29,7 @@ tasks:
     data: {lengths: [128], overlap: 0, augment: {shift_picture: 1.0}}
     train: {epochs: 4, batch_size: 4, learning_rate: 1.0e-4, freeze: [words, boxes, early_image]}
   qa:
-    data: {lengths: [160, 224, 320, 512]}
+    data: {lengths: [160, 224, 320, 512], augment: {hide_tokens: 0}}
     train: {epochs: 2, batch_size: 4}
   layout:
     model: {image: {size: 448}}

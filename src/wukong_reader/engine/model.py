@@ -32,7 +32,7 @@ class Network(nn.Cell):
     def encode(self, batch: dict[str, Tensor]) -> dict[str, Any]:
         if self.picture_only:
             return {"stages": self.encoder.image.stages(batch["image"])}
-        return self.encoder(batch, self.head.marks(batch["marks"])) if self.marked else self.encoder(batch)
+        return self.encoder(batch, self.head.marks(batch, self.encoder.words) if self.marked else None)
 
     def construct(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         return self.head(self.encode(batch), batch)
@@ -116,35 +116,36 @@ class Model:
                 picture = None
                 damage.append(error)
                 reasons.append(Reason("unreadable", page.number, error.cause))
-            read = PageOutputs(self.builder.tokenise(page), [])
-            if can_read(page, decoder, picture is not None):
-                asked = [self._run(page, decoder, picture, question) for question in questions]
-                found = replace(self._run(page, decoder, picture), asked=asked)
-                if _is_finite(found):
-                    read, names = found, found.rows[0].keys() & {"features", "class_logits"}
-                    summaries[page.number] = {name: np.mean([row[name] for row in read.rows], 0) for name in names}
-                else:
-                    reasons.append(Reason("not_finite", page.number, "the model's output is not a finite number"))
-            elif not decoder.needs_picture:
-                reasons.append(Reason("no_words", page.number, page.empty_reason or "no words"))
-            elif page.load_image is None:
-                reasons.append(Reason("no_image", page.number, "no image, and the model goes by the picture"))
+            read = self._read_page(page, decoder, picture, questions)
+            if isinstance(read, Reason):
+                # A damaged picture has given its own reason.
+                reasons += [] if read.code == "no_image" and page.load_image else [read]
+                read = PageOutputs(self.builder.tokenise(page), [])
+            else:
+                names = read.rows[0].keys() & {"features", "class_logits"}
+                summaries[page.number] = {name: np.mean([row[name] for row in read.rows], 0) for name in names}
             outputs.append(read)
         if damage and len(damage) == len(document.pages):
             raise damage[0]
         result = decoder.decode(document, outputs)
         return replace(result, verdict="review" if reasons else "uncalibrated", reasons=reasons), summaries
 
-    def _run(
-        self, page: Page, decoder: Decoder, picture: np.ndarray | None, question: str | None = None
-    ) -> PageOutputs:
+    def _read_page(
+        self, page: Page, decoder: Decoder, picture: np.ndarray | None, questions: Sequence[str]
+    ) -> PageOutputs | Reason:
+        """Or why the model can say nothing about it."""
+        if not can_read(page, decoder, picture is not None):
+            if decoder.needs_picture:
+                return Reason("no_image", page.number, "no image, and the model goes by the picture")
+            return Reason("no_words", page.number, page.empty_reason or "no words")
+        first, *asked = passes = [self._run(page, decoder, picture, question) for question in (None, *questions)]
+        if not all(np.isfinite(values).all() for read in passes for row in read.rows for values in row.values()):
+            return Reason("not_finite", page.number, "the model's output is not a finite number")
+        return replace(first, asked=asked)
+
+    def _run(self, page: Page, decoder: Decoder, picture: np.ndarray | None, question: str | None) -> PageOutputs:
         reading, inputs, rows = Pass.over(page, self.builder, decoder, question), decoder.page_inputs(page), []
         for window in reading.tokenised.windows:
             row = reading.row(self.builder, window, picture, self.builder.length_for(window)) | inputs
             rows.append({name: values[0] for name, values in self.outputs([row]).items()})
         return PageOutputs(reading.tokenised, rows)
-
-
-def _is_finite(read: PageOutputs) -> bool:
-    own = all(np.isfinite(values).all() for row in read.rows for values in row.values())
-    return own and all(map(_is_finite, read.asked))

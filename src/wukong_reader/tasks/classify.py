@@ -63,7 +63,6 @@ class ClassHead(nn.Cell):
         outputs = {"class_logits": logits.mean(1), "features": features.reshape(features.shape[0], -1)}
         if self.texture is not None:
             outputs["texture"] = self.texture(encoding["stages"])
-            outputs["view_logits"] = logits
         return outputs
 
     def losses(self, encoding: dict[str, Any], batch: dict[str, Tensor]) -> Tensor:

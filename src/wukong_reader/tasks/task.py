@@ -36,7 +36,7 @@ class Objective(Protocol):
     def head(self) -> nn.Cell:
         """`head(encoding, batch)` gives a dict of outputs, and `head.losses(encoding, batch)` each loss's sum, [K].
 
-        A head with `marks` also has `head.marks(batch["marks"])` added to the encoder's word embeddings.
+        A head with `marks` also has `head.marks(batch, word_table)` added to the encoder's word embeddings.
         For one that is `picture_only`, the encoding is the backbone's `stages` alone.
         """
 
