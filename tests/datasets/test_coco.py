@@ -6,7 +6,7 @@ import pytest
 
 from tests.datasets.public_sets import SIZE, edit, save, write_sroie
 from wukong_reader.datasets import coco
-from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.catalogue import Dataset, holds
 from wukong_reader.errors import InputError
 from wukong_reader.page import CocoIds, Region
 from wukong_reader.settings import DataSettings
@@ -70,8 +70,8 @@ def test_recognition_looks_only_at_the_start_and_leaves_other_layouts(tmp_path):
     assert coco.splits(tmp_path / "big") == ["train"]
     save(tmp_path / "other/train.json", {"images": ["a.png"], "categories": ["letter"]})
     save(tmp_path / "other/test.json", [{"annotations": [], "data": {"file_name": "a.png"}}])
-    assert not coco.recognise(tmp_path / "other")
-    assert not coco.recognise(write_sroie(tmp_path / "sroie"))
+    assert not holds(tmp_path / "other", "coco")
+    assert not holds(write_sroie(tmp_path / "sroie"), "coco")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from wukong_reader.datasets import jsonl
+from wukong_reader.datasets.catalogue import holds
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, Entity, GoldAnswer, Label, Link, Page, Region, Word
 from wukong_reader.results import Result, error_json
@@ -107,7 +108,7 @@ def test_a_fault_names_file_line_and_cause(tmp_path, record, cause):
 
 
 def test_layouts(tmp_path):
-    assert not jsonl.recognise(tmp_path) and not jsonl.recognise(tmp_path / "absent")
+    assert not holds(tmp_path, "jsonl") and not holds(tmp_path / "absent", "jsonl")
     write(tmp_path / "._mine.jsonl")
     assert jsonl.splits(write(tmp_path / "mine.JSONL")) == jsonl.splits(tmp_path) == ["all"]
     write(tmp_path / "test.jsonl")

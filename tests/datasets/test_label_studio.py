@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from wukong_reader.datasets import label_studio
+from wukong_reader.datasets.catalogue import holds
 from wukong_reader.errors import InputError
 from wukong_reader.page import Label, Link, Region
 
@@ -45,7 +46,7 @@ def test_a_real_export(tmp_path, name, caplog):
     shutil.copy(EXPORT, tmp_path)
     if name:
         image(tmp_path / name)
-    assert label_studio.recognise(tmp_path) and label_studio.splits(tmp_path / EXPORT.name) == ["all"]
+    assert holds(tmp_path, "label-studio") and label_studio.splits(tmp_path / EXPORT.name) == ["all"]
     (document,) = label_studio.read(tmp_path, "all")
     assert fields(document) == [
         ("question", "Invoice no", (40, 40, 140, 60)),
@@ -132,7 +133,7 @@ def test_a_fault_names_the_export(tmp_path, given, cause):
 
 def test_layouts(tmp_path):
     (tmp_path / "coco.json").write_text('{"images": [], "annotations": [{"data": 1}]}')
-    assert not label_studio.recognise(tmp_path)
+    assert not holds(tmp_path, "label-studio")
     shutil.copy(EXPORT, tmp_path / "one.json"), shutil.copy(EXPORT, tmp_path / "two.json")
     with pytest.raises(InputError, match="several exports"):
         label_studio.read(tmp_path, "all")

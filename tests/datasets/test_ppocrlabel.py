@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 from wukong_reader.datasets import ppocrlabel
+from wukong_reader.datasets.catalogue import holds
 from wukong_reader.errors import InputError
 from wukong_reader.page import Link
 
@@ -67,7 +68,7 @@ def test_a_fault_names_the_file(tmp_path, entries, cause):
 
 def test_a_list_of_images_and_classes_is_not_ppocrlabel(tmp_path):
     (tmp_path / "train.txt").write_text("a.png\t3\n")
-    assert not ppocrlabel.recognise(tmp_path)
+    assert not holds(tmp_path, "ppocrlabel")
 
 
 def test_a_real_label_file(real_data):

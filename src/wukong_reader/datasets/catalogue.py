@@ -1,8 +1,8 @@
 """Recognising a data set from its files, and reading its splits.
 
-A format is a module with `recognise(root)`, `splits(root)` and `read(root, split)`. A set that is not split has
-the one split "all". `BACKGROUND` may name a label that means "no entity". `GIVES` says which of `KINDS` a format can
-hold, if not all.
+A format is a module with `splits(root)` and `read(root, split)`, and `recognise(root)` if having splits is no proof.
+A set that is not split has the one split "all". `BACKGROUND` may name a label that means "no entity". `GIVES` says
+which of `KINDS` a format can hold, if not all.
 """
 
 import hashlib
@@ -53,8 +53,16 @@ LEARNS_FROM = {"entities": "entities", "classify": "classes", "layout": "regions
 KINDS = tuple(LEARNS_FROM.values())
 
 
+def holds(root: Path, layout: str) -> bool:
+    reader = FORMATS[layout]
+    try:
+        return bool(getattr(reader, "recognise", reader.splits)(root))
+    except OSError:
+        return False
+
+
 def is_dataset(root: Path) -> bool:
-    return any(reader.recognise(root) for reader in FORMATS.values())
+    return any(holds(root, layout) for layout in FORMATS)
 
 
 class Dataset:
@@ -67,7 +75,7 @@ class Dataset:
             raise SettingsError(f"data.format: {settings.format} is not one of {', '.join(FORMATS)}")
         if not self.root.exists():
             raise InputError(root, "no such data set")
-        self.format = settings.format or next((name for name, it in FORMATS.items() if it.recognise(self.root)), "")
+        self.format = settings.format or next((name for name in FORMATS if holds(self.root, name)), "")
         if not self.format and needs_labels:
             labelled = ", ".join(name for name, reader in FORMATS.items() if reader is not plain_folder)
             raise InputError(root, f"holds no data set in a known layout ({labelled})")

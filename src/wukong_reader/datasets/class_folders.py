@@ -13,10 +13,7 @@ GIVES = {"classes"}
 
 
 def recognise(root: Path) -> bool:
-    try:
-        return any(len(_classes(folder)) > (split == "all") for split, folder in _folders(root).items())
-    except OSError:
-        return False
+    return any(len(_classes(folder)) > (split == "all") for split, folder in _folders(root).items())
 
 
 def splits(root: Path) -> list[str]:

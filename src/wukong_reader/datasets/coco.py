@@ -35,13 +35,6 @@ GIVES = {"regions"}
 OTHER_TASKS = ("captions_", "person_keypoints_", "panoptic_", "stuff_", "image_info_")
 
 
-def recognise(root: Path) -> bool:
-    try:
-        return bool(_files(root))
-    except OSError:
-        return False
-
-
 def splits(root: Path) -> list[str]:
     return list(_files(root))
 

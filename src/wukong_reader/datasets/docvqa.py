@@ -24,13 +24,6 @@ IMAGE_FOLDERS = ("documents", "images", "spdocvqa_images")
 OCR_FOLDERS = ("ocr_results", "ocr", "spdocvqa_ocr")
 
 
-def recognise(root: Path) -> bool:
-    try:
-        return bool(_files(root))
-    except OSError:
-        return False
-
-
 def splits(root: Path) -> list[str]:
     return list(_files(root))
 

@@ -13,10 +13,6 @@ FOLDERS = {"train": "training_data", "test": "testing_data"}
 BACKGROUND = "other"
 
 
-def recognise(root: Path) -> bool:
-    return bool(splits(root))
-
-
 def splits(root: Path) -> list[str]:
     return [split for split, folder in FOLDERS.items() if (root / folder / "annotations").is_dir()]
 

@@ -108,10 +108,6 @@ class _Record(_Object):
         return given.get("name", given) if isinstance(given, dict) else given
 
 
-def recognise(root: Path) -> bool:
-    return bool(_files(root))
-
-
 def splits(root: Path) -> list[str]:
     return list(_files(root))
 

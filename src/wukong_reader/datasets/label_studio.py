@@ -32,13 +32,6 @@ HEAD_BYTES = 2**16
 LABEL_KEYS = ("labels", "rectanglelabels", "polygonlabels")
 
 
-def recognise(root: Path) -> bool:
-    try:
-        return bool(_files(root))
-    except OSError:
-        return False
-
-
 def splits(root: Path) -> list[str]:
     return list(_files(root))
 

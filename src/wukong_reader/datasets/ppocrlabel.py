@@ -22,13 +22,6 @@ SPLITS = ("train", "val", "test")
 NO_CLASS = "None"
 
 
-def recognise(root: Path) -> bool:
-    try:
-        return bool(_files(root))
-    except OSError:
-        return False
-
-
 def splits(root: Path) -> list[str]:
     return list(_files(root))
 

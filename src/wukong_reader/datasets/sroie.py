@@ -17,10 +17,6 @@ GIVES = {"entities"}
 GLUED_VALUE = re.compile(r"(?<![\d]):(?=\d+[/-]\w+[/-]\d|(RM|\$)?\d+\.\d\d\b)")
 
 
-def recognise(root: Path) -> bool:
-    return bool(splits(root))
-
-
 def splits(root: Path) -> list[str]:
     return [split for split in ("train", "val", "test") if (root / split / "box").is_dir()]
 
