@@ -19,7 +19,7 @@ from wukong_reader.settings import ModelSettings, TextSettings
 pytestmark = pytest.mark.usefixtures("runtime")
 
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "total", "Total", ":", "9", ".", "00", "in", "##voice", "cafe"]
-WORDS = ["Invoice", "No.", "4711-B", "Total:", "$1,299.50", "café", "Überweisung", "发票", "(net)"]
+WORDS = ["Invoice", "No.", "4711-B", "Total:", "$1,299.50", "café", "Überweisung", "송장", "(net)"]
 LAST = "bert.encoder.layer.1.output.dense.weight"
 
 
@@ -92,6 +92,8 @@ def test_real_weights_match_transformers(name, licence, runtime):
         padding = [vocabulary.padding] * (38 - len(pieces))
         assert [vocabulary.start, *pieces, vocabulary.end, *padding] == ids[row].tolist()
         assert word_of.tolist() == [word for word in theirs.word_ids(row) if word is not None]
+    # Chinese has no space before it, as in running text.
+    assert vocabulary.encode(["发票"])[0].tolist() == tokenizer("(发票", add_special_tokens=False)["input_ids"][1:]
 
     random = np.random.default_rng(0)
     boxes = np.sort(random.integers(0, 1001, (2, 40, 2, 2), np.int32), 2).reshape(2, 40, 4)

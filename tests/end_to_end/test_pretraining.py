@@ -122,7 +122,7 @@ def test_fine_tuning_takes_the_encoder_and_drops_the_heads(work, one_process):
 
     before, after = (load_file(folder / "model.safetensors") for folder in (one_process, work / "tuned"))
     assert "left out: head.mlm, head.mrm, head.pyramid, head.tgm, head.trc" in told
-    assert {name for name in after if name not in before} == {"head.tagger.weight", "head.tagger.bias"}
+    assert {name.split(".")[1] for name in after if name not in before} == {"tagger", "links"}
     assert {name for name in before if name not in after} == {name for name in before if name.startswith("head.")}
     assert all(np.allclose(after[name], before[name], atol=1e-6) for name in before if name in after)
 

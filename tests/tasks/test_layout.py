@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tests.batching.samples import form
 from tests.documents.samples import FONT
+from tests.models import model_for
 from wukong_reader.batching.ink_blocks import ink_blocks
 from wukong_reader.batching.local_geometry import BUCKETS
 from wukong_reader.errors import InputError, SettingsError
@@ -75,3 +76,12 @@ def test_what_cannot_work_is_refused_before_training():
         Layout.settle(resolve_recipe("wukong-tiny", None, {"layout.text": True}, "layout"), [crowded])
     with pytest.raises(SettingsError, match="bert-tiny reads only text"):
         Layout(resolve_recipe("bert-tiny"), ["text"])
+
+
+def test_from_the_picture_alone_only_the_backbone_and_the_head_learn(runtime):
+    parameters = model_for("layout", runtime).network.parameters_and_names()
+
+    learning = {name for name, parameter in parameters if parameter.requires_grad}
+
+    assert {"encoder.image.backbone.conv1.weight", "head.classes.weight"} <= learning
+    assert all(name.startswith(("head.", "encoder.image.backbone.")) for name in learning)

@@ -28,6 +28,9 @@ class Network(nn.Cell):
         super().__init__()
         self.encoder, self.head = encoder, head
         self.marked, self.picture_only = hasattr(head, "marks"), getattr(head, "picture_only", False)
+        for name, parameter in encoder.parameters_and_names():
+            if self.picture_only and not name.startswith("image.backbone."):
+                parameter.requires_grad = False  # it is never run, and weight decay would wear it down
 
     def encode(self, batch: dict[str, Tensor]) -> dict[str, Any]:
         if self.picture_only:

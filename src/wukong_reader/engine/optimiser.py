@@ -69,8 +69,7 @@ def build_optimiser(network: nn.Cell, settings: TrainSettings, steps: int, one_k
     frozen = tuple(prefix for part in settings.freeze for prefix in FROZEN[part])
     groups: dict[tuple[float, float], list[Parameter]] = defaultdict(list)
     for name, parameter in network.parameters_and_names():
-        unused = network.picture_only and not name.startswith(("head.", BACKBONE))
-        if unused or name.startswith(frozen):
+        if name.startswith(frozen):
             parameter.requires_grad = False
         elif parameter.requires_grad and name.startswith(BIASES):
             groups[settings.bias_rate_factor, 0.0].append(parameter)
