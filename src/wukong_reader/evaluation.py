@@ -94,4 +94,5 @@ def _score_pretraining(folder: ModelFolder, recipe: Recipe, machine: Profile, da
 
 
 def _scanned(document: Document) -> Document:
-    return replace(document, pages=[recognise_page(document.file, page) for page in document.pages])
+    """Without the gold entities, which index the given words."""
+    return replace(document, pages=[recognise_page(document.file, page) for page in document.pages]).with_entities([])

@@ -11,7 +11,7 @@ import pytest
 from seqeval.metrics import f1_score
 
 from tests.commands import CHECKOUT, assignments, logged, wukong
-from tests.documents.samples import write_pdf, write_tsv
+from tests.documents.samples import scan, write_pdf, write_tsv
 from wukong_reader import ModelError, Reader, evaluate
 from wukong_reader.datasets import jsonl
 from wukong_reader.geometry import turn
@@ -101,6 +101,19 @@ def test_chinese_in_one_ocr_box_is_labelled_by_the_character(reader, tmp_path):
     result = reader.read(write_tsv(tmp_path / "id.tsv", [("民族汉", (30, 20, 120, 50))]))
 
     assert [(word.text, word.box[0]) for word in result.pages[0].words] == [("民", 30), ("族", 60), ("汉", 90)]
+
+
+def test_gold_words_that_the_ocr_misses_count_as_missed(runtime, model, tmp_path):
+    image, _ = scan()
+    image.save(tmp_path / "scan.png")
+    words = [{"text": "faint", "box": [4 * place, 190, 4 * place + 3, 199], "line": 0} for place in range(99)]
+    entities = [{"label": "question", "words": [97]}, {"label": "answer", "words": [98]}]
+    labelled = {"file": "scan.png", "pages": [{"words": words}], "entities": entities, "links": [{"from": 0, "to": 1}]}
+    (tmp_path / "test.jsonl").write_text(json.dumps(labelled))
+
+    scores = evaluate(model, data=tmp_path, from_scans=True)
+
+    assert (scores["recall"], scores["link_recall"]) == (0, 0)
 
 
 def test_a_model_is_scored_from_scans_by_overlap(runtime, model, data, tmp_path):
