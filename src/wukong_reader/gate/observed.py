@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -50,7 +50,7 @@ def observe(model: "Model", documents: Sequence[Document], title: str) -> tuple[
     summaries: list[Mapping[str, np.ndarray]] = []
     results = []
     for document in tracked(documents, title):
-        result, by_page = model.read(replace(document, answers=()))
+        result, by_page = model.read(Document(file=document.file, pages=document.pages))
         name = "/".join(part for part in PurePath(document.file).parts[-_NAME_PARTS:] if part != "/")
         origins += [Origin(name, number, document.label.name if document.label else None) for number in by_page]
         summaries += by_page.values()

@@ -1,6 +1,6 @@
 """Entities: one BIO tag a word, read from the word's first token, and links between them if the data has any."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -97,7 +97,8 @@ class Entities(Task):
             if self.linker:
                 upright, vectors = page.upright(), read.tokenised.by_word([row["link_vectors"] for row in read.rows])
                 links += self.linker.decode(upright, found, vectors, read.rows[0])
-                gold_entity_links += self.linker.decode(upright, document.only(page).entities, vectors, read.rows[0])
+                if gold := [entity for entity in document.entities if entity.page == page.number]:
+                    gold_entity_links += self.linker.decode(upright, gold, vectors, read.rows[0])
         result = Result(file=document.file, pages=document.pages, entities=entities, links=links)
         return LinkedResult(**vars(result), gold_entity_links=gold_entity_links) if document.entities else result
 
@@ -118,14 +119,13 @@ class Entities(Task):
 
 def _from_gold_entities(pairs: Sequence[tuple[Document, Document]], linker: Linker) -> dict[str, float]:
     """The paper's protocol, and two rules that need no model to hold it against."""
-    links: dict[str, list[Sequence[Link]]] = {
-        "gold_entity_link_f1": [getattr(found, "gold_entity_links", ()) for _, found in pairs],
-        "nearest_key_link_f1": [nearest_key_links(gold.entities, linker.kinds, row_first=False) for gold, _ in pairs],
-        "row_key_link_f1": [nearest_key_links(gold.entities, linker.kinds, row_first=True) for gold, _ in pairs],
-    }
+
+    def f1_of(links: Iterable[Sequence[Link]]) -> float:
+        linked = [(gold, replace(gold, links=found)) for (gold, _), found in zip(pairs, links, strict=True)]
+        return link_scores(linked)["link_f1"]
+
     return {
-        name: link_scores([(gold, replace(gold, links=it)) for (gold, _), it in zip(pairs, found, strict=True)])[
-            "link_f1"
-        ]
-        for name, found in links.items()
+        "gold_entity_link_f1": f1_of(getattr(found, "gold_entity_links", ()) for _, found in pairs),
+        "nearest_key_link_f1": f1_of(nearest_key_links(gold.entities, linker.kinds, False) for gold, _ in pairs),
+        "row_key_link_f1": f1_of(nearest_key_links(gold.entities, linker.kinds, True) for gold, _ in pairs),
     }

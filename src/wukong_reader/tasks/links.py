@@ -43,9 +43,8 @@ class LinkHead(nn.Cell):
         }
 
     def loss(self, tokens: Tensor, batch: dict[str, Tensor]) -> Tensor:
-        entities = ops.bmm(batch["link_members"], self._vectors(tokens)) + ops.gather(
-            self.types, batch["link_types"], 0
-        )
+        pooled = ops.bmm(batch["link_members"], self._vectors(tokens))
+        entities = pooled + ops.gather(self.types, batch["link_types"], 0)
         products = ops.BatchMatMul(transpose_b=True)(entities[:, :, : self.inner], entities[:, :, self.inner :])
         first_of_row = ops.arange(tokens.shape[0]).astype(ms.int32).reshape(-1, 1) * ROW_ENTITIES**2
         logits = ops.gather(products.reshape(-1), batch["link_pairs"] + first_of_row, 0) * self.inner**-0.5
