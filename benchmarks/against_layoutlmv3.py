@@ -86,9 +86,9 @@ def race(title: str, makers: dict[str, Make], setup: Setup, rounds: int) -> None
 
 def host(setup: Setup) -> None:
     """What a scan costs before any model sees it. OCR gets an empty cache, and its first page is not counted."""
-    from wukong_reader.documents.builtin_ocr import recognise_page
     from wukong_reader.encoders.starting_weights import resolve_model
-    from wukong_reader.recipe import resolve_recipe
+    from wukong_reader.engine.recipe import resolve_recipe
+    from wukong_reader.ocr.builtin import recognise_page
 
     recipe = resolve_recipe("wukong-small", None, {}, "entities")
     builder = BatchBuilder(resolve_model(recipe.model, ())[1], recipe.model, recipe.data)

@@ -21,7 +21,7 @@ from typing import NamedTuple
 from reportlab.pdfgen.canvas import Canvas
 
 FEW, MANY = 50, 500
-MOST_TIME, MOST_MEMORY = 11, 1.3
+MAX_TIME, MAX_MEMORY = 11, 1.3
 WORDS_A_LINE = 10
 
 # A child's peak memory starts at its parent's, so a bare interpreter starts the command and measures it.
@@ -87,7 +87,7 @@ def main() -> int:
         parser.error(f"--words must be at least {WORDS_A_LINE}, and --repeats at least 1")
 
     print(f"{FEW} and {MANY} pages of {options.words} words, {os.cpu_count()} cores, median of {options.repeats}\n")
-    print(f"| Command | Input | Seconds (at most {MOST_TIME}x) | CPU seconds | Peak MB (at most {MOST_MEMORY}x) |")
+    print(f"| Command | Input | Seconds (at most {MAX_TIME}x) | CPU seconds | Peak MB (at most {MAX_MEMORY}x) |")
     print("|---|---|---|---|---|")
     missed = False
     with tempfile.TemporaryDirectory() as root:
@@ -97,7 +97,7 @@ def main() -> int:
                 few, many = compare(command, small[shape], large[shape], options.repeats)
                 cells = [f"{low:.1f} to {high:.1f}: {high / low:.2f}x" for low, high in zip(few, many, strict=True)]
                 print("|", " | ".join([f"`{command[0]}`", shape, *cells]), "|", flush=True)
-                missed |= many.seconds > MOST_TIME * few.seconds or many.megabytes > MOST_MEMORY * few.megabytes
+                missed |= many.seconds > MAX_TIME * few.seconds or many.megabytes > MAX_MEMORY * few.megabytes
     return int(missed)
 
 

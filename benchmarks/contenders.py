@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wukong_reader.batching.builder import IMAGE_TOKENS, Arrays, BatchBuilder, stack_rows
-from wukong_reader.batching.examples import LabelledWindows
+from wukong_reader.batching.examples import WindowExamples
 from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.engine.folder import Description, ModelFolder, save_model
 from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.reading import ReadingModel
+from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.page import Document
-from wukong_reader.recipe import resolve_recipe
 from wukong_reader.settings import DataSettings, Profile
-from wukong_reader.tasks.entities import Entities
+from wukong_reader.tasks.entities.task import Entities
 
 if TYPE_CHECKING:
     from wukong_reader.engine.model import Model
@@ -59,7 +59,7 @@ class Contender:
 def new_model(size: str, setup: Setup, **settings: Any) -> "Model":
     """For entities and links, as before its first step."""
     from wukong_reader.engine import runtime
-    from wukong_reader.training.start import starting_model
+    from wukong_reader.workflows.train.start import starting_model
 
     recipe = resolve_recipe(size, None, settings, "entities")
     documents = Dataset(setup.data, recipe.data).split("test")
@@ -81,7 +81,7 @@ def write_int8(size: str, out: Path, setup: Setup) -> None:
 
 def _rows(builder: BatchBuilder, document: Document, length_for: Callable[..., int]) -> list[Arrays]:
     page = document.pages[0].upright()
-    tokenised, picture = builder.tokenise(page), builder.picture(page)
+    tokenised, picture = builder.tokenise(page), builder.image(page)
     return [builder.row(tokenised, window, picture, length_for(window)) for window in tokenised.windows]
 
 
@@ -125,7 +125,7 @@ def fine_tuning(size: str, setup: Setup) -> Contender:
 
     model = new_model(size, setup)
     random, trainer = np.random.default_rng(0), Trainer(model, 1000)
-    pages = [LabelledWindows([it], model.builder, model.task) for it in setup.documents(model.recipe.data)]
+    pages = [WindowExamples([it], model.builder, model.task) for it in setup.documents(model.recipe.data)]
     batches = []
     for first in range(0, len(pages) - 1, BATCH):
         length = max(int(it.lengths[0]) for it in pages[first : first + BATCH])

@@ -13,10 +13,10 @@ import numpy as np
 
 from wukong_reader.batching.builder import BatchBuilder
 from wukong_reader.batching.feed import Feed
-from wukong_reader.batching.masking import Masker
 from wukong_reader.encoders.starting_weights import resolve_model
-from wukong_reader.recipe import resolve_recipe
-from wukong_reader.training.unlabelled import MaskedPages, corpus_split
+from wukong_reader.engine.recipe import resolve_recipe
+from wukong_reader.tasks.pretrain.masking import Masker
+from wukong_reader.workflows.train.unlabelled import MaskedPageExamples, corpus_split
 
 PAPER_RATE = 11e6 * 10 / (3 * 24 * 3600)  # pages a second: 10 epochs in 3 days
 STEPS = 10
@@ -32,7 +32,7 @@ def main() -> None:
 
     recipe = resolve_recipe(None, options.config, {}, "pretrain")
     builder = BatchBuilder(resolve_model(recipe.model, ())[1], recipe.model, recipe.data)
-    pages = MaskedPages([corpus_split(options.data, "all", recipe)], Masker(builder, recipe.pretrain))
+    pages = MaskedPageExamples([corpus_split(options.data, "all", recipe)], Masker(builder, recipe.pretrain))
     feed = Feed(pages, seed=0, batch_size=recipe.train.batch_size)
     feed.batches(0)
     began = time.perf_counter()

@@ -25,7 +25,7 @@ def measure(family: str, length: int, layers: int, backward: bool) -> float:
 
     from wukong_reader.encoders import ENCODERS
     from wukong_reader.engine import runtime
-    from wukong_reader.recipe import resolve_recipe
+    from wukong_reader.engine.recipe import resolve_recipe
     from wukong_reader.settings import Profile
 
     runtime.start(Profile(device="cpu"))

@@ -11,8 +11,8 @@ from typing import Any
 
 from wukong_reader.atomic import write_text
 from wukong_reader.engine.folder import ModelFolder
+from wukong_reader.engine.recipe import names_a_size
 from wukong_reader.errors import SettingsError, WukongError
-from wukong_reader.recipe import names_a_size
 from wukong_reader.report.comparison import write_comparison
 
 

@@ -7,16 +7,16 @@ import numpy as np
 from PIL import Image
 
 from tests.batching.samples import form, word_piece
-from wukong_reader.batching.examples import LabelledWindows
+from wukong_reader.batching.examples import WindowExamples
 from wukong_reader.batching.feed import Feed
-from wukong_reader.batching.masking import Masker
 from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.engine.folder import Description, save_model
 from wukong_reader.engine.model import Model
+from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.page import Answer, Document, Entity, Label, Link, Region
-from wukong_reader.recipe import resolve_recipe
 from wukong_reader.settings import Profile
-from wukong_reader.training.unlabelled import MaskedPages
+from wukong_reader.tasks.pretrain.masking import Masker
+from wukong_reader.workflows.train.unlabelled import MaskedPageExamples
 
 CLASSES = ["form", "letter"]
 SMALLEST = {
@@ -90,7 +90,7 @@ def documents(count=4):
 def feed_for(model, **options):
     if model.objective.name == "pretrain":
         pages = [document.pages[0] for document in documents()]
-        examples = MaskedPages([pages], Masker(model.builder, model.recipe.pretrain))
+        examples = MaskedPageExamples([pages], Masker(model.builder, model.recipe.pretrain))
     else:
-        examples = LabelledWindows(documents(), model.builder, model.task)
+        examples = WindowExamples(documents(), model.builder, model.task)
     return Feed(examples, **{"seed": 0, "batch_size": 2} | options)

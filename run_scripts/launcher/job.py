@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
+from wukong_reader.engine.recipe import parse_assignment, resolve_profile
 from wukong_reader.errors import SettingsError, WukongError
-from wukong_reader.recipe import parse_assignment, resolve_profile
 
 DEFAULT_PORT = 8118  # msrun's own
 # With this variable set, a node takes these two orders on standard input, whose end counts as the first.

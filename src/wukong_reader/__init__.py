@@ -8,11 +8,11 @@ from wukong_reader.page import Entity, Page, Word
 from wukong_reader.results import Result
 
 if TYPE_CHECKING:
-    from wukong_reader.calibration import calibrate
-    from wukong_reader.evaluation import evaluate
-    from wukong_reader.exporting import export
-    from wukong_reader.reader import Reader
-    from wukong_reader.training import train
+    from wukong_reader.pipeline.reader import Reader
+    from wukong_reader.workflows.calibrate import calibrate
+    from wukong_reader.workflows.evaluate import evaluate
+    from wukong_reader.workflows.export import export
+    from wukong_reader.workflows.train import train
 
 __all__ = [
     "Entity",
@@ -32,11 +32,11 @@ __all__ = [
 
 # So that `--help` is quick.
 _ON_FIRST_USE = {
-    "Reader": "reader",
-    "calibrate": "calibration",
-    "evaluate": "evaluation",
-    "export": "exporting",
-    "train": "training",
+    "Reader": "pipeline.reader",
+    "calibrate": "workflows.calibrate",
+    "evaluate": "workflows.evaluate",
+    "export": "workflows.export",
+    "train": "workflows.train",
 }
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from wukong_reader.doctor.installed import npu_device_files
 from wukong_reader.synth import write_dataset
+from wukong_reader.workflows.doctor.installed import npu_device_files
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "run_scripts"
 NPUS = len(npu_device_files())

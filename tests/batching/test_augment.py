@@ -13,8 +13,10 @@ from wukong_reader.settings import AugmentSettings
 EVERYTHING = {"split_lines": 1, "merge_lines": 1, "reorder": 1, "jitter": 1, "reframe": 1}
 
 
-def draws(page, entities=(), **chances):
-    return [augment(page, entities, AugmentSettings(**chances), np.random.default_rng(seed)) for seed in range(40)]
+def draws(page, entities=(), **probabilities):
+    return [
+        augment(page, entities, AugmentSettings(**probabilities), np.random.default_rng(seed)) for seed in range(40)
+    ]
 
 
 def lines(page):

@@ -8,11 +8,11 @@ from PIL import Image
 
 from tests.batching.samples import builder_for, page_of, prose
 from wukong_reader.batching.builder import place_in_row
-from wukong_reader.batching.examples import LabelledWindows, Teacher
+from wukong_reader.batching.examples import Teacher, WindowExamples
 from wukong_reader.batching.feed import Feed
-from wukong_reader.batching.tags import tag_words
 from wukong_reader.geometry import turn
 from wukong_reader.page import Document, Entity
+from wukong_reader.tasks.entities.tags import tag_words
 
 CHANCES = {"split_lines": 0.5, "merge_lines": 0.5, "reorder": 0.5, "jitter": 1, "reframe": 0.5, "hide_tokens": 0.2}
 
@@ -25,7 +25,7 @@ class Totals(Teacher):
 
 def windows_of(*pages, entities=(), **augment):
     builder = builder_for(lengths=(16, 32), overlap=4, augment=augment)
-    return LabelledWindows([Document(file="a", pages=pages, entities=entities)], builder, Totals())
+    return WindowExamples([Document(file="a", pages=pages, entities=entities)], builder, Totals())
 
 
 def row(examples, index, length=32):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.batching.samples import form, page_of, word_piece
 from wukong_reader.batching.builder import BatchBuilder
 from wukong_reader.batching.vocabulary import Vocabulary
-from wukong_reader.recipe import resolve_recipe
+from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.settings import DataSettings
 
 LENGTH = 17

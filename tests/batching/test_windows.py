@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from tests.batching.samples import TOKENIZERS, builder_for, prose
 from wukong_reader.batching.builder import place_in_row
-from wukong_reader.batching.tags import decode_spans, tag_words
 from wukong_reader.batching.windows import cut_windows
 from wukong_reader.page import Entity
+from wukong_reader.tasks.entities.tags import decode_spans, tag_words
 
 every_tokenizer = pytest.mark.parametrize("tokenizer", TOKENIZERS)
 

@@ -32,7 +32,7 @@ def sideways(canvas):
     canvas.drawString(50, -100, "sideways text runs up this page")
 
 
-def picture(page, side):
+def image(page, side):
     return BatchBuilder(None, SimpleNamespace(sees_image=True, image=SimpleNamespace(size=side)), None).picture(page)
 
 

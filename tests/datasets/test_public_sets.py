@@ -69,7 +69,7 @@ def test_only_entity_boxes_let_the_labels_into_the_input(tmp_path, cells, boxes,
     for root in (write_funsd(tmp_path / "given"), write_funsd(tmp_path / "regrouped", cells=cells)):
         (page,) = read(root, boxes=boxes)[0].pages
         tokenised = builder.tokenise(page)
-        rows.append(builder.row(tokenised, tokenised.windows[0], builder.picture(page), 128))
+        rows.append(builder.row(tokenised, tokenised.windows[0], builder.image(page), 128))
     is_same = all(np.array_equal(rows[0][name], rows[1][name]) for name in rows[0])
     # The order of whole entities comes from geometry under every protocol.
     assert is_same == (not leaks or cells == CELLS[::-1])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from wukong_reader.documents import limits
+from wukong_reader import limits
 from wukong_reader.documents.images import image_loader, image_pages, image_size
 from wukong_reader.errors import InputError
 

@@ -6,15 +6,16 @@ from dataclasses import replace
 import pytest
 
 from tests.batching.samples import prose
-from tests.documents.ocr_formats import test_every_format as formats
 from tests.documents.samples import ink_outside_boxes, texts, write_pdf
-from wukong_reader.documents import limits
+from tests.ocr.formats import test_every_format as formats
+from wukong_reader import limits
 from wukong_reader.documents.load import load_document
-from wukong_reader.documents.ocr_formats import FORMATS, census, format_of
-from wukong_reader.documents.packed_pages import PackedPages
 from wukong_reader.errors import InputError
+from wukong_reader.ocr.formats import FORMATS, format_of
+from wukong_reader.ocr.formats import size_check as census
 from wukong_reader.page import Document, Entity, Word
 from wukong_reader.results import Reason, Result, json_parts, pages_json
+from wukong_reader.words.packed_pages import PackedPages
 
 
 def test_packed_pages_come_back_exactly():

@@ -10,7 +10,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 
 from tests.documents.samples import FONT, SCAN_WORDS, ink_outside_boxes, scan, texts, write_pdf
-from wukong_reader.documents import limits
+from wukong_reader import limits
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
 

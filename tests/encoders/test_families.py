@@ -16,8 +16,8 @@ from wukong_reader.batching.builder import BatchBuilder, stack_rows
 from wukong_reader.encoders import ENCODERS
 from wukong_reader.encoders.sources import Source
 from wukong_reader.encoders.starting_weights import import_weights, resolve_model
+from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.errors import ModelError
-from wukong_reader.recipe import resolve_recipe
 
 RANDOM = np.random.default_rng(0)
 TEXT = {"vocab_size": 16, "hidden_size": 24, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 12}

@@ -5,7 +5,7 @@ from mindspore.nn.utils import no_init_parameters
 
 from wukong_reader.encoders.weights import stored_parameters
 from wukong_reader.encoders.wukong import WukongEncoder
-from wukong_reader.recipe import resolve_recipe
+from wukong_reader.engine.recipe import resolve_recipe
 
 
 @pytest.mark.parametrize(("name", "published"), [("wukong-base", 211e6), ("wukong-large", 442e6)])

@@ -12,8 +12,8 @@ import pytest
 
 from tests.commands import CHECKOUT, wukong
 from wukong_reader import InputError, ModelError, Reader, SettingsError, calibrate, evaluate, export, train
-from wukong_reader.exporting import onnx_operators
 from wukong_reader.synth import write_dataset
+from wukong_reader.workflows.export import onnx_operators
 
 STORED = CHECKOUT / "tests/stored/version-1"
 MODEL, INVOICE = STORED / "model", STORED / "invoice.pdf"

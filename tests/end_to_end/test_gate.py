@@ -13,7 +13,7 @@ from sklearn.metrics import roc_auc_score
 from tests.commands import assignments, printed_by
 from tests.documents.samples import write_tsv
 from wukong_reader import InputError, ModelError, Reader, SettingsError, calibrate, evaluate, train
-from wukong_reader.study import study
+from wukong_reader.workflows.study import study
 
 STRANGE = "receipt"
 KINDS = {  # words, left margin, words a line

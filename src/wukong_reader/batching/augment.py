@@ -9,9 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from wukong_reader.documents.reordering import in_reading_order
 from wukong_reader.page import Entity, Page, Word
 from wukong_reader.settings import AugmentSettings
+from wukong_reader.words.reordering import in_reading_order
 
 
 def augment(

@@ -106,7 +106,7 @@ class BatchBuilder:
         buckets += [shape_buckets([word.text for word in page.words], layout)] if self.model.word_shape else []
         return places | ({"buckets": np.hstack(buckets)} if buckets else {})
 
-    def picture(self, page: Page) -> np.ndarray | None:
+    def image(self, page: Page) -> np.ndarray | None:
         """[3, S, S] in bytes."""
         if page.load_image is None or not self.model.sees_image:
             return None

@@ -7,14 +7,14 @@ from typing import Protocol
 
 import numpy as np
 
-from wukong_reader.batching.answer_words import answer_words
 from wukong_reader.batching.augment import augment, shifted
 from wukong_reader.batching.builder import Arrays, BatchBuilder, TokenisedPage
-from wukong_reader.batching.passes import Pass, Scope, can_read
+from wukong_reader.batching.input_spec import Pass, Scope, can_read
 from wukong_reader.batching.windows import Window
 from wukong_reader.page import Document, Entity, Page
+from wukong_reader.tasks.qa.answer_words import answer_words
 
-CACHED_PICTURE_BYTES = 1 << 29
+CACHED_IMAGE_BYTES = 1 << 29
 
 
 class Teacher(Scope, Protocol):
@@ -22,7 +22,7 @@ class Teacher(Scope, Protocol):
         """`document` has one upright page, and for a question its answer as the only entity, or none."""
 
 
-class LabelledWindows:
+class WindowExamples:
     def __init__(self, documents: Sequence[Document], builder: BatchBuilder, task: Teacher) -> None:
         self.builder, self.task = builder, task
         self.pages = [document.only(page).upright() for document in documents for page in self._teaching(document)]
@@ -36,8 +36,8 @@ class LabelledWindows:
                     self.places.append((index, question, entities, number))
                     lengths.append(builder.length_for(window))
         self.lengths = np.array(lengths)
-        self._picture = lru_cache(CACHED_PICTURE_BYTES // (3 * builder.model.image.size**2))(
-            lambda index: builder.picture(self.pages[index].pages[0])
+        self._picture = lru_cache(CACHED_IMAGE_BYTES // (3 * builder.model.image.size**2))(
+            lambda index: builder.image(self.pages[index].pages[0])
         )
         self._inputs = lru_cache(1 << 14)(lambda index: task.page_inputs(self.pages[index].pages[0]))
 
@@ -45,7 +45,7 @@ class LabelledWindows:
         """A page with no words, such as a blank back, teaches a file's class only if the file has no other."""
         sees = self.builder.model.sees_image
         pages = [page for page in document.pages if can_read(page, self.task, sees and bool(page.load_image))]
-        return pages if self.task.needs_picture else [page for page in pages if page.words] or pages
+        return pages if self.task.needs_image else [page for page in pages if page.words] or pages
 
     def _lessons(self, document: Document) -> Iterator[tuple[str | None, Sequence[Entity]]]:
         """A question, if the task takes any, and the entities to find."""

@@ -14,7 +14,7 @@ from wukong_reader.progress import tracked
 from wukong_reader.results import Result, error_json, json_parts
 
 if TYPE_CHECKING:
-    from wukong_reader.reader import Reader
+    from wukong_reader.pipeline.reader import Reader
 
 log = logging.getLogger(__name__)
 

@@ -88,7 +88,7 @@ def train(
     overwrite: Overwrite = False,
 ) -> None:
     """Train a model."""
-    from wukong_reader import training
+    from wukong_reader.workflows import train as training
 
     training.train(
         task,
@@ -119,8 +119,8 @@ def evaluate(
     settings: Settings = None,
 ) -> None:
     """Score a model on labelled pages."""
-    from wukong_reader import evaluation
     from wukong_reader.cli.scores import print_scores
+    from wukong_reader.workflows import evaluate as evaluation
 
     scores = evaluation.evaluate(
         model,
@@ -151,7 +151,7 @@ def read(
         from wukong_reader.cli.batch import list_files, print_results
         from wukong_reader.datasets.catalogue import FIND_REGIONS
         from wukong_reader.engine import folder
-        from wukong_reader.reader import Reader, check_questions
+        from wukong_reader.pipeline.reader import Reader, check_questions
 
         found, task = list_files(files, ocr), folder.ModelFolder(model).description.task
         check_questions(task, question or ())
@@ -175,7 +175,7 @@ def calibrate(
     settings: Settings = None,
 ) -> None:
     """Fit the gate that sends unfamiliar pages to review."""
-    from wukong_reader import calibration
+    from wukong_reader.workflows import calibrate as calibration
 
     chosen = _assignments(settings)
     streams.print_json(
@@ -199,7 +199,7 @@ def ood(
 ) -> None:
     """Measure how well each scorer tells familiar pages from unfamiliar ones."""
     from wukong_reader.cli.scores import print_study
-    from wukong_reader.study import study
+    from wukong_reader.workflows.study import study
 
     table = study(
         model,
@@ -256,7 +256,7 @@ def export(
     overwrite: Overwrite = False,
 ) -> None:
     """Write a model for deployment, and check that it gives the same outputs."""
-    from wukong_reader import exporting
+    from wukong_reader.workflows import export as exporting
 
     options: dict[str, Any] = {"int8": int8, "data": data or (), "profile": profile, "overwrite": overwrite}
     streams.print_json(exporting.export(model, format=format, out=out, **options))
@@ -265,12 +265,12 @@ def export(
 @command
 def doctor(as_json: Json = False) -> int:
     """Check the installed versions, and every operator that the models use, on this machine's device."""
-    from wukong_reader.doctor import run_doctor
+    from wukong_reader.workflows.doctor import run_doctor
 
     return run_doctor(as_json, streams.results())
 
 
 def _assignments(settings: list[str] | None) -> dict[str, Any]:
-    from wukong_reader.recipe import parse_assignment
+    from wukong_reader.engine.recipe import parse_assignment
 
     return dict(map(parse_assignment, settings or ()))

@@ -7,7 +7,7 @@ from wukong_reader.cli.streams import results
 from wukong_reader.errors import InputError
 from wukong_reader.progress import progress, tracked
 from wukong_reader.synth import write_dataset
-from wukong_reader.synth.stranger import write_tide_table
+from wukong_reader.synth.ood_page import write_tide_table
 
 log = logging.getLogger(__name__)
 
@@ -24,9 +24,9 @@ def draw_pages(out: Path, pages: int, seed: int, overwrite: bool) -> None:
 def run_demo(out: Path, overwrite: bool) -> None:
     from wukong_reader.datasets.jsonl import read
     from wukong_reader.metrics.entities import tally_entities
-    from wukong_reader.reader import Reader
+    from wukong_reader.pipeline.reader import Reader
     from wukong_reader.report import Report
-    from wukong_reader.training import train
+    from wukong_reader.workflows.train import train
 
     _check_empty(out, overwrite)
     draw_pages(out / "data", PAGES, seed=0, overwrite=True)

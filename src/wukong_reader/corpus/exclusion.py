@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from wukong_reader.documents.ocr_formats import OCR_SUFFIXES
 from wukong_reader.documents.sidecars import PAGE_SUFFIXES
 from wukong_reader.errors import InputError
+from wukong_reader.ocr.formats import OCR_SUFFIXES
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from PIL import Image
 
-from wukong_reader.documents.limits import check_count
+from wukong_reader.limits import check_count
 from wukong_reader.page import Page, Word
 
 MAX_PAGE_BYTES = 3_000_000  # with its picture, a page has to fit in one MindRecord block

@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from rapidfuzz.distance import Indel
 
-from wukong_reader.datasets.field_alignment import LEAST_SIMILARITY
+from wukong_reader.datasets.field_alignment import MIN_SIMILARITY
 from wukong_reader.geometry import union
 from wukong_reader.page import Answer, Document, GoldAnswer, Page
 
@@ -97,8 +97,8 @@ def _exact_runs(wanted: str, keys: Sequence[str]) -> Iterator[range]:
 def _near_runs(wanted: str, keys: Sequence[str]) -> Iterator[range]:
     """Misread words, and a number that the OCR glued to its key, as in "Date:1/8/93"."""
     if len(wanted) >= _SHORTEST_INEXACT:
-        runs = _runs(keys, LEAST_SIMILARITY * len(wanted), len(wanted) / LEAST_SIMILARITY)
-        yield from (span for text, span in runs if Indel.normalized_similarity(text, wanted) >= LEAST_SIMILARITY)
+        runs = _runs(keys, MIN_SIMILARITY * len(wanted), len(wanted) / MIN_SIMILARITY)
+        yield from (span for text, span in runs if Indel.normalized_similarity(text, wanted) >= MIN_SIMILARITY)
     if len(wanted) >= _SHORTEST_GLUED and any(map(str.isdigit, wanted)):
         yield from (range(index, index + 1) for index, key in enumerate(keys) if key.endswith(wanted))
 

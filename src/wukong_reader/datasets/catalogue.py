@@ -30,10 +30,10 @@ from wukong_reader.datasets import (
 from wukong_reader.datasets.answer_alignment import place_answers
 from wukong_reader.datasets.cells import entities_as_lines
 from wukong_reader.datasets.link_questions import with_link_questions
-from wukong_reader.documents.preparing import prepare_words
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document
 from wukong_reader.settings import DataSettings
+from wukong_reader.words.preparing import prepare_words
 
 FORMATS = {
     "funsd": funsd,

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader.datasets.folders import files_in, images_in, parsing, read_json
-from wukong_reader.documents.assemble import assemble_page
 from wukong_reader.documents.images import image_loader
-from wukong_reader.documents.reordering import in_reading_order
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
 from wukong_reader.page import Document, Entity, Word
+from wukong_reader.words.assemble import assemble_page
+from wukong_reader.words.reordering import in_reading_order
 
 GIVES = {"entities"}
 FOLDERS = {"train": "train", "val": "dev", "test": "test"}

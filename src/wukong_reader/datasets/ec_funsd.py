@@ -7,11 +7,11 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from wukong_reader.datasets.folders import check_ids, files_by_stem, images_in, parsing, read_json, read_text
-from wukong_reader.documents.assemble import assemble_page
 from wukong_reader.documents.images import image_loader
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box, union
 from wukong_reader.page import Document, Entity, Link, Word
+from wukong_reader.words.assemble import assemble_page
 
 log = logging.getLogger(__name__)
 

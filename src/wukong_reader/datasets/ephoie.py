@@ -7,14 +7,14 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from wukong_reader.datasets.folders import files_by_stem, images_in, parsing, read_json, read_text
-from wukong_reader.documents.assemble import assemble_page
 from wukong_reader.documents.images import image_loader, image_size
-from wukong_reader.documents.split_line import words_at
-from wukong_reader.documents.textlines import order_lines
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
 from wukong_reader.page import Document, Entity, Word
 from wukong_reader.spacing import word_spans
+from wukong_reader.words.assemble import assemble_page
+from wukong_reader.words.split_line import words_at
+from wukong_reader.words.textlines import order_lines
 
 GIVES = {"entities"}
 CLASSES = (

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel
 
 from wukong_reader.page import Entity, Page
 
-LEAST_SIMILARITY = 0.8
+MIN_SIMILARITY = 0.8
 NUMBER = re.compile(r"\d+(?:[.,/-]\w+)*")
 # Amounts repeat on a receipt. The words of a row tell the total from the cash paid or a line item.
 ROW_HINTS = (
@@ -44,7 +44,7 @@ def _matches(page: Page, value: str) -> Iterator[tuple[float, range]]:
             if len(text) > 1.5 * len(wanted) + 4:
                 break
             similarity = Indel.normalized_similarity(text, wanted)
-            if NUMBER.findall(text) == numbers if numbers else similarity >= LEAST_SIMILARITY:
+            if NUMBER.findall(text) == numbers if numbers else similarity >= MIN_SIMILARITY:
                 yield similarity, range(start, end + 1)
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader.datasets.folders import check_ids
-from wukong_reader.documents.assemble import assemble_page
 from wukong_reader.documents.images import image_loader
-from wukong_reader.documents.reordering import in_reading_order
 from wukong_reader.page import Document, Entity, Link, Word
+from wukong_reader.words.assemble import assemble_page
+from wukong_reader.words.reordering import in_reading_order
 
 
 def form_document(

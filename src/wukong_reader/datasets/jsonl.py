@@ -11,16 +11,16 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, field_validator, model_validator
 
 from wukong_reader.datasets.folders import files_in, read_text
-from wukong_reader.documents.assemble import assemble_page
 from wukong_reader.documents.images import image_pages
 from wukong_reader.documents.load import load_document
-from wukong_reader.documents.ocr_formats import OCR_SUFFIXES
 from wukong_reader.documents.pdf import pdf_pages
-from wukong_reader.documents.reordering import in_reading_order
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
+from wukong_reader.ocr.formats import OCR_SUFFIXES
 from wukong_reader.page import Document, Entity, GoldAnswer, Label, Link, Page, Region, Word
 from wukong_reader.results import SCHEMA
+from wukong_reader.words.assemble import assemble_page
+from wukong_reader.words.reordering import in_reading_order
 
 log = logging.getLogger(__name__)
 

@@ -13,13 +13,13 @@ from urllib.parse import parse_qs, unquote, urlsplit
 from wukong_reader.datasets.folders import files_in, parsing, read_json
 from wukong_reader.datasets.image_lookup import ImageLookup
 from wukong_reader.datasets.marked_boxes import Mark, label_page
-from wukong_reader.documents.assemble import assemble_page
 from wukong_reader.documents.images import IMAGE_SUFFIXES
 from wukong_reader.documents.load import load_document
-from wukong_reader.documents.ocr_formats.placing import same_shape
-from wukong_reader.documents.ocr_formats.sheet import Outline, bounds, number, pairs, quarter_turn
 from wukong_reader.errors import InputError
+from wukong_reader.ocr.formats.placing import same_shape
+from wukong_reader.ocr.formats.raw_page import Outline, bounds, number, pairs, quarter_turn
 from wukong_reader.page import Document, Entity, Label, Link, Page, Region
+from wukong_reader.words.assemble import assemble_page
 
 log = logging.getLogger(__name__)
 

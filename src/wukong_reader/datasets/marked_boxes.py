@@ -3,12 +3,12 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 
-from wukong_reader.documents.ocr_formats.placing import place
-from wukong_reader.documents.ocr_formats.sheet import Outline, Sheet, bounds, is_finite, rows_of
-from wukong_reader.documents.textlines import arrange
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box, area, overlap
+from wukong_reader.ocr.formats.placing import place
+from wukong_reader.ocr.formats.raw_page import Outline, RawPage, bounds, is_finite, rows_of
 from wukong_reader.page import Entity, Page, Word
+from wukong_reader.words.textlines import arrange
 
 # The share of a word that a box must cover to take it.
 MIN_COVER = 0.5
@@ -42,8 +42,8 @@ def label_page(
 
     if typed:
         rows = [(key, row) for key in typed for row in rows_of(marks[key].text, marks[key].outline)]
-        sheet = Sheet(lines=[[row] for _, row in rows], size=(page.width, page.height), rotation=page.rotation)
-        page = place(file, sheet, page, number=page.number, text_source=text_source)
+        raw_page = RawPage(lines=[[row] for _, row in rows], size=(page.width, page.height), rotation=page.rotation)
+        page = place(file, raw_page, page, number=page.number, text_source=text_source)
         owned = [pair for pair in owned if pair[1] not in typed] + [(word, rows[word.line][0]) for word in page.words]
         # Lines that followed the marks would give the answer away, so geometry builds them.
         order = arrange(replace(page, words=tuple(word for word, _ in owned)).upright().words)

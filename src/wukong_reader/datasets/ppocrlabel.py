@@ -9,9 +9,9 @@ from wukong_reader.datasets.folders import files_in, parsing
 from wukong_reader.datasets.image_lookup import ImageLookup
 from wukong_reader.datasets.marked_boxes import Mark, label_page
 from wukong_reader.documents.load import load_document
-from wukong_reader.documents.ocr_formats import format_of, ppocrlabel
-from wukong_reader.documents.ocr_formats.syntax import faults_of
 from wukong_reader.errors import InputError
+from wukong_reader.ocr.formats import format_of, ppocrlabel
+from wukong_reader.ocr.formats.syntax import faults_of
 from wukong_reader.page import Document, Link
 
 log = logging.getLogger(__name__)

@@ -5,11 +5,11 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from wukong_reader.documents.assemble import within
-from wukong_reader.documents.ocr_formats.placing import same_shape
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box, area
+from wukong_reader.ocr.formats.placing import same_shape
 from wukong_reader.page import Page, Region
+from wukong_reader.words.assemble import within
 
 log = logging.getLogger(__name__)
 

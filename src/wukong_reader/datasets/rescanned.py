@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import replace
 
 from wukong_reader.datasets.answer_alignment import place_answers
-from wukong_reader.documents.builtin_ocr import recognise_page
 from wukong_reader.geometry import area, overlap
+from wukong_reader.ocr.builtin import recognise_page
 from wukong_reader.page import Document, Entity, Page, Word
 from wukong_reader.progress import tracked
 
-LEAST_COVER = 0.3  # of the smaller of two words' boxes
+MIN_COVER = 0.3  # of the smaller of two words' boxes
 
 
 def training_words(documents: list[Document], words: str) -> list[Document]:
@@ -45,4 +45,4 @@ def _same_word(word: Word, page: Page) -> int:
     """The index of the page's word at the same place, or -1."""
     shares = [(overlap(word.box, other.box), index) for index, other in enumerate(page.words)]
     shared, index = max(shares, default=(0, -1))
-    return index if shared and shared >= LEAST_COVER * min(area(word.box), area(page.words[index].box)) else -1
+    return index if shared and shared >= MIN_COVER * min(area(word.box), area(page.words[index].box)) else -1

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from wukong_reader.datasets.field_alignment import align_fields
 from wukong_reader.datasets.folders import files_by_stem, images_in, parsing, read_json, read_text
-from wukong_reader.documents.assemble import assemble_page
 from wukong_reader.documents.images import image_loader, image_size
-from wukong_reader.documents.split_line import line_words
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, Word
+from wukong_reader.words.assemble import assemble_page
+from wukong_reader.words.split_line import line_words
 
 GIVES = {"entities"}
 # A key printed hard against its date or amount, as in "DATE:25/12/2018". Labels on words could not part them.

@@ -12,12 +12,12 @@ from wukong_reader.datasets.folders import HEAD_BYTES, files_by_stem, read_text
 from wukong_reader.datasets.region_labels import regions_on, report_left_out
 from wukong_reader.datasets.voc_folders import Source, find_sources, xml_names
 from wukong_reader.documents.images import IMAGE_SUFFIXES
-from wukong_reader.documents.limits import check_file_size
 from wukong_reader.documents.load import load_document
-from wukong_reader.documents.ocr_formats import is_ocr_file
-from wukong_reader.documents.ocr_formats.syntax import faults_of, load_xml
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
+from wukong_reader.limits import check_file_size
+from wukong_reader.ocr.formats import is_ocr_file
+from wukong_reader.ocr.formats.syntax import faults_of, load_xml
 from wukong_reader.page import Document
 from wukong_reader.progress import tracked
 

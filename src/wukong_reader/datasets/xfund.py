@@ -8,9 +8,9 @@ from pathlib import Path, PureWindowsPath
 
 from wukong_reader.datasets.folders import files_in, images_in, parsing, read_json, starts_with_keys
 from wukong_reader.datasets.forms import form_document
-from wukong_reader.documents.split_line import line_words
 from wukong_reader.geometry import union
 from wukong_reader.page import Document, Word
+from wukong_reader.words.split_line import line_words
 
 log = logging.getLogger(__name__)
 

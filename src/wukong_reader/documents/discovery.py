@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from wukong_reader.documents.ocr_formats import OCR_SUFFIXES, is_ocr_file
 from wukong_reader.documents.sidecars import PAGE_SUFFIXES, Sidecars
+from wukong_reader.ocr.formats import OCR_SUFFIXES, is_ocr_file
 
 # Photos that cannot be decoded are listed too, so that they get an error line and are not lost in silence.
 _LISTED_SUFFIXES = PAGE_SUFFIXES | {".heic", ".heif", ".avif", ".jp2"}

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from wukong_reader.documents import limits
-from wukong_reader.documents.assemble import assemble_page
+from wukong_reader import limits
 from wukong_reader.errors import InputError
 from wukong_reader.page import Page
+from wukong_reader.words.assemble import assemble_page
 
 IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif"})
 # Named, because Pillow would otherwise try every format it knows, and one of them runs Ghostscript.

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from wukong_reader.documents import limits
-from wukong_reader.documents.direction import rotation_of
+from wukong_reader import limits
 from wukong_reader.documents.images import image_pages
-from wukong_reader.documents.ocr_formats import OCR_SUFFIXES, read_ocr
-from wukong_reader.documents.packed_pages import keep_pages
 from wukong_reader.documents.sidecars import find_sidecar
 from wukong_reader.errors import InputError
+from wukong_reader.ocr.formats import OCR_SUFFIXES, read_ocr
 from wukong_reader.page import Document, Page
+from wukong_reader.words.direction import rotation_of
+from wukong_reader.words.packed_pages import keep_pages
 
 # OCR replaces a sparse text layer only when it finds this many times as much text.
 _OCR_GAIN = 1.5
@@ -87,7 +87,7 @@ def _explained(page: Page, needs_ocr: bool) -> Page:
 
 
 def _recognised(path: Path, page: Page) -> Page:
-    from wukong_reader.documents.builtin_ocr import recognise_page  # Born-digital PDFs do without it.
+    from wukong_reader.ocr.builtin import recognise_page  # Born-digital PDFs do without it.
 
     recognised = recognise_page(path, page)
     return recognised if _characters(recognised) >= _OCR_GAIN * _characters(page) else page

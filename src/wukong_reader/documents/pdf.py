@@ -13,12 +13,12 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL.Image import Image
 
-from wukong_reader.documents import limits
-from wukong_reader.documents.assemble import assemble_page
+from wukong_reader import limits
 from wukong_reader.documents.pdf_text import is_garbled, read_text_layer
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import area
 from wukong_reader.page import Page
+from wukong_reader.words.assemble import assemble_page
 
 # A4 at 180 dpi. A fixed count also suits scans whose stated page size is arbitrary.
 _RENDERED_PIXELS = 3_100_000

@@ -9,11 +9,11 @@ from contextlib import closing
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from wukong_reader.documents import limits
-from wukong_reader.documents.glyphs import Glyph, count_words, join_glyphs
-from wukong_reader.documents.textlines import arrange
+from wukong_reader import limits
 from wukong_reader.geometry import Box, turn
 from wukong_reader.page import Word
+from wukong_reader.words.glyphs import Glyph, count_words, join_glyphs
+from wukong_reader.words.textlines import arrange
 
 _MAX_LETTER_GAP = 0.3
 _MAX_UNREADABLE_SHARE = 0.3

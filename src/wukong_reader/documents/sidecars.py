@@ -8,8 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from wukong_reader.documents.images import IMAGE_SUFFIXES
-from wukong_reader.documents.ocr_formats import OCR_SUFFIXES, is_ocr_file
 from wukong_reader.errors import InputError
+from wukong_reader.ocr.formats import OCR_SUFFIXES, is_ocr_file
 
 PAGE_SUFFIXES = IMAGE_SUFFIXES | {".pdf"}
 # form.alto.xml belongs to form.png, but form.2.xml does not.

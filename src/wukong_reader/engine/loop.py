@@ -24,8 +24,8 @@ from wukong_reader.progress import progress
 
 log = logging.getLogger(__name__)
 
-MOST_BAD_STEPS = 10  # in a row, beyond those that only bring the loss scale down
-MOST_VALIDATIONS = 20
+MAX_BAD_STEPS = 10  # in a row, beyond those that only bring the loss scale down
+MAX_VALIDATIONS = 20
 Validate = Callable[[], dict[str, float]]
 
 
@@ -34,7 +34,7 @@ def run(
 ) -> dict[str, float]:
     """Take the steps, numbered from 0, and return the last validation's scores. Only rank 0 writes files."""
     runtime, save_every = trainer.model.runtime, trainer.model.recipe.train.save_every
-    validate_every = feed.steps_per_epoch * math.ceil(steps.stop / feed.steps_per_epoch / MOST_VALIDATIONS)
+    validate_every = feed.steps_per_epoch * math.ceil(steps.stop / feed.steps_per_epoch / MAX_VALIDATIONS)
     scores: dict[str, float] = {}
     bad_steps = 0
     with (
@@ -56,7 +56,7 @@ def run(
 
             scaling_down = report.loss_scale > 1 and math.isfinite(report.losses["loss"])
             bad_steps = bad_steps + (not scaling_down) if report.skipped else 0
-            if bad_steps >= min(MOST_BAD_STEPS, steps.stop):
+            if bad_steps >= min(MAX_BAD_STEPS, steps.stop):
                 kept = f"; {checkpoint.path} is from before that" if checkpoint.path.exists() else ""
                 raise WukongError(
                     f"step {done}: the loss or its gradient was not finite {bad_steps} times running{kept}"

@@ -24,13 +24,13 @@ class Network(nn.Cell):
     def __init__(self, encoder: nn.Cell, head: nn.Cell) -> None:
         super().__init__()
         self.encoder, self.head = encoder, head
-        self.marked, self.picture_only = hasattr(head, "marks"), getattr(head, "picture_only", False)
+        self.marked, self.image_only = hasattr(head, "marks"), getattr(head, "image_only", False)
         for name, parameter in encoder.parameters_and_names():
-            if self.picture_only and not name.startswith("image.backbone."):
+            if self.image_only and not name.startswith("image.backbone."):
                 parameter.requires_grad = False  # it is never run, and weight decay would wear it down
 
     def encode(self, batch: dict[str, Tensor]) -> dict[str, Any]:
-        if self.picture_only:
+        if self.image_only:
             return {"stages": self.encoder.image.stages(batch["image"])}
         return self.encoder(batch, self.head.marks(batch, self.encoder.words) if self.marked else None)
 

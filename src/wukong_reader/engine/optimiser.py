@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import mindspore as ms
 from mindspore import Parameter, Tensor, nn, ops
 
-from wukong_reader.engine.formers import AdamW, LinearWithWarmUpLR
+from wukong_reader.engine.mindformers_parts import AdamW, LinearWithWarmUpLR
 from wukong_reader.settings import TrainSettings
 
 BACKBONE = "encoder.image.backbone."

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from wukong_reader.batching.builder import Arrays, BatchBuilder
-from wukong_reader.batching.passes import Pass, can_read
+from wukong_reader.batching.input_spec import Pass, can_read
 from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.batching.windows import Window
 from wukong_reader.errors import InputError, ModelError
@@ -16,7 +16,7 @@ from wukong_reader.page import Document, Page
 from wukong_reader.results import Reason, Result
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks import HEADS
-from wukong_reader.tasks.task import Decoder, PageOutputs, Task
+from wukong_reader.tasks.base import Decoder, PageOutputs, Task
 
 
 class ReadingModel(ABC):
@@ -58,7 +58,7 @@ class ReadingModel(ABC):
         outputs, reasons, evidence, damage = [], [], {}, []
         for page in (page.upright() for page in document.pages):
             try:
-                picture = self.builder.picture(page)
+                picture = self.builder.image(page)
             except InputError as error:
                 picture = None
                 damage.append(error)
@@ -81,7 +81,7 @@ class ReadingModel(ABC):
     ) -> PageOutputs | Reason:
         """Or why the model can say nothing about it."""
         if not can_read(page, decoder, picture is not None):
-            if decoder.needs_picture:
+            if decoder.needs_image:
                 return Reason("no_image", page.number, "no image, and the model goes by the picture")
             return Reason("no_words", page.number, page.empty_reason or "no words")
         first, *asked = passes = [self.run(page, picture, question) for question in (None, *questions)]

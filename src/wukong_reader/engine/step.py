@@ -8,7 +8,7 @@ import numpy as np
 from mindspore import Parameter, Tensor, mutable, nn, ops
 
 from wukong_reader.batching.builder import Arrays
-from wukong_reader.engine.formers import MFTrainOneStepCell
+from wukong_reader.engine.mindformers_parts import MFTrainOneStepCell
 from wukong_reader.engine.model import Compiled, Model, Network
 from wukong_reader.engine.optimiser import build_optimiser
 

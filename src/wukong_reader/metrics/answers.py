@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from wukong_reader.page import Answer, Document, GoldAnswer
 
-LEAST_SIMILARITY = 0.5
+MIN_SIMILARITY = 0.5
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def similarity(accepted: str, answer: str) -> float:
     """
     length = max(len(accepted.upper()), len(answer.upper()), 1)
     share = 1 - Levenshtein.distance(_plain(accepted), _plain(answer)) / length
-    return share if share >= LEAST_SIMILARITY else 0.0
+    return share if share >= MIN_SIMILARITY else 0.0
 
 
 def mark_answers(gold: Document, predicted: Document) -> list[Marked]:

@@ -8,7 +8,7 @@ from typing import Any
 from wukong_reader.geometry import iou
 from wukong_reader.page import Document, Entity
 
-LEAST_IOU = 0.5
+MIN_IOU = 0.5
 Matcher = Callable[[Sequence[Entity], Sequence[Entity]], list[Entity]]
 
 
@@ -52,7 +52,7 @@ def match_words(gold: Sequence[Entity], predicted: Sequence[Entity]) -> dict[int
 
 def match_places(gold: Sequence[Entity], predicted: Sequence[Entity]) -> dict[int, int]:
     """The same for words from another OCR: by label and box."""
-    return match_best(gold, predicted, lambda wanted, found: iou(wanted.box, found.box), LEAST_IOU)
+    return match_best(gold, predicted, lambda wanted, found: iou(wanted.box, found.box), MIN_IOU)
 
 
 def match_best(

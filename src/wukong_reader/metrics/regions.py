@@ -11,10 +11,10 @@ from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
 from wukong_reader.geometry import area
-from wukong_reader.metrics.entities import LEAST_IOU
+from wukong_reader.metrics.entities import MIN_IOU
 from wukong_reader.page import Document, Region
 
-LEAST_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.5
 _AT_50, _AT_75 = 0, 5  # places among COCO's ten thresholds
 
 
@@ -37,12 +37,12 @@ def region_scores(pairs: Sequence[tuple[Document, Document]]) -> dict[str, Any]:
 
 def compare_regions(gold: Document, predicted: Document) -> tuple[list[Region], list[Region], list[Region]]:
     """The right, missed and spurious regions, by the matching behind `ap50`. Unconfident predictions are left out."""
-    sure = {id: region for id, region in enumerate(predicted.regions, 1) if confidence(region) >= LEAST_CONFIDENCE}
+    sure = {id: region for id, region in enumerate(predicted.regions, 1) if confidence(region) >= MIN_CONFIDENCE}
     labels = sorted({region.label for region in (*gold.regions, *predicted.regions)})
     # COCO matches the most confident first, so leaving the others out afterwards changes no match.
     matches = {
         found: int(wanted)
-        for image in filter(None, _matched([(gold, predicted)], labels, [LEAST_IOU]).evalImgs)
+        for image in filter(None, _matched([(gold, predicted)], labels, [MIN_IOU]).evalImgs)
         for found, wanted in zip(image["dtIds"], image["dtMatches"][0], strict=True)
         if wanted and found in sure
     }

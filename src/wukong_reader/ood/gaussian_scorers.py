@@ -8,7 +8,7 @@ import numpy as np
 from wukong_reader.ood.evidence import Evidence, Scorer, unit_rows
 from wukong_reader.probabilities import logsumexp
 
-_LEAST_VARIANCE = 1e-10  # as a share of the largest
+_MIN_VARIANCE = 1e-10  # as a share of the largest
 
 
 def class_statistics(features: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -31,7 +31,7 @@ def shrunk_covariance(centred: np.ndarray) -> np.ndarray:
 class Gaussians:
     def __init__(self, means: np.ndarray, covariance: np.ndarray) -> None:
         variances, axes = np.linalg.eigh(covariance)
-        self.whiten = axes / np.sqrt(np.maximum(variances, _LEAST_VARIANCE * variances[-1]))
+        self.whiten = axes / np.sqrt(np.maximum(variances, _MIN_VARIANCE * variances[-1]))
         self.means = means @ self.whiten
 
     def nearest(self, features: np.ndarray) -> np.ndarray:

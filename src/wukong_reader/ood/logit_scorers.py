@@ -39,6 +39,6 @@ class GradNorm(Scorer):
     learns = False
 
     def _score(self, inputs: Evidence) -> np.ndarray:
-        chances = softmax(inputs.exact_logits())
-        lean = np.abs(chances - 1 / chances.shape[1]).sum(axis=1)
+        probabilities = softmax(inputs.exact_logits())
+        lean = np.abs(probabilities - 1 / probabilities.shape[1]).sum(axis=1)
         return np.abs(inputs.features).sum(axis=1, dtype=np.float64) * lean

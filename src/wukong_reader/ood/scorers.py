@@ -21,7 +21,7 @@ SCORERS: dict[str, Callable[[], Scorer]] = {
     "mahalanobis-relative": RelativeMahalanobis,
     "vim": VirtualLogit,
 }
-_PROBE_EVERY, _MOST_PROBES = 5, 2000
+_PROBE_EVERY, _MAX_PROBES = 5, 2000
 
 
 def make_scorer(name: str) -> Scorer:
@@ -47,7 +47,7 @@ class Sum(Scorer):
     def _fit(self, familiar: Evidence, classes: np.ndarray) -> None:
         if len(familiar) < 2 * _PROBE_EVERY:
             raise ValueError(f"a sum of scorers needs at least {2 * _PROBE_EVERY} familiar inputs")
-        probes = np.arange(len(familiar)) % max(_PROBE_EVERY, len(familiar) // _MOST_PROBES) == 0
+        probes = np.arange(len(familiar)) % max(_PROBE_EVERY, len(familiar) // _MAX_PROBES) == 0
         usual = [part.fit(familiar[~probes], classes[~probes]).score(familiar[probes]) for part in self.parts]
         self.means, self.spreads = np.mean(usual, axis=1), np.std(usual, axis=1)
         self.spreads[self.spreads == 0] = 1

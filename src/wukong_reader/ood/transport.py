@@ -9,9 +9,9 @@ from itertools import product
 import numpy as np
 from scipy.spatial.distance import cdist
 
-MOST_ROWS = 1000
+MAX_ROWS = 1000
 # POT stops after this many, at the optimum or not, so it is set out of reach.
-MOST_PIVOTS = 10**8
+MAX_PIVOTS = 10**8
 
 
 def dataset_distance(
@@ -20,7 +20,7 @@ def dataset_distance(
     """Between features [N, D] and [M, D], with a label for each row. Labels only group rows, and None is one too.
 
     Moving a row onto another costs their squared distance plus the squared 2-Wasserstein distance of their classes.
-    A set of more than `MOST_ROWS` is stood for by that many, the same ones on every call.
+    A set of more than `MAX_ROWS` is stood for by that many, the same ones on every call.
     """
     first, first_classes = _sampled(first, first_labels)
     second, second_classes = _sampled(second, second_labels)
@@ -40,7 +40,7 @@ def _sampled(features: np.ndarray, labels: Sequence[Hashable]) -> tuple[np.ndarr
         raise ValueError(f"a set needs rows of features and a label for each, not {features.shape} and {len(labels)}")
     if not np.isfinite(features).all():
         raise ValueError("a set's features must all be finite")
-    kept = np.random.default_rng(0).choice(len(features), min(len(features), MOST_ROWS), replace=False)
+    kept = np.random.default_rng(0).choice(len(features), min(len(features), MAX_ROWS), replace=False)
     classes = defaultdict(list)
     for place, row in enumerate(kept):
         classes[labels[row]].append(place)
@@ -53,4 +53,4 @@ def _least_cost(costs: np.ndarray) -> float:
     import ot
 
     scale = costs.max() or 1.0  # The solver's tolerance is absolute, so it would take tiny costs for equal.
-    return float(scale * ot.emd2(ot.unif(len(costs)), ot.unif(costs.shape[1]), costs / scale, numItermax=MOST_PIVOTS))
+    return float(scale * ot.emd2(ot.unif(len(costs)), ot.unif(costs.shape[1]), costs / scale, numItermax=MAX_PIVOTS))

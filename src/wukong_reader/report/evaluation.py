@@ -10,9 +10,9 @@ from wukong_reader.atomic import replacing
 from wukong_reader.datasets.catalogue import FIND_REGIONS
 from wukong_reader.metrics import mistakes as find
 from wukong_reader.metrics.classes import confusion
-from wukong_reader.metrics.entities import LEAST_IOU
+from wukong_reader.metrics.entities import MIN_IOU
 from wukong_reader.metrics.mistakes import Mistake
-from wukong_reader.metrics.regions import LEAST_CONFIDENCE
+from wukong_reader.metrics.regions import MIN_CONFIDENCE
 from wukong_reader.page import Document
 from wukong_reader.report import templates
 from wukong_reader.report.destination import check_destination
@@ -21,7 +21,7 @@ from wukong_reader.report.marks import LOOKS, Mark, page_marks
 from wukong_reader.report.pages import PageView, page_views
 
 Pairs = Sequence[tuple[Document, Document]]
-MOST_PAGES = 20
+MAX_PAGES = 20
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def write_evaluation(folder: Path, task: str, scores: dict[str, Any], pairs: Pai
             kinds[mistake.kind] += 1
             for number in mistake.pages:
                 by_page[index, number].append(mistake)
-    worst = dict(sorted(by_page.items(), key=lambda item: _badness(item[1]), reverse=True)[:MOST_PAGES])
+    worst = dict(sorted(by_page.items(), key=lambda item: _badness(item[1]), reverse=True)[:MAX_PAGES])
     template = templates().get_template("evaluation.jinja")
     parts = template.generate(
         task=task,
@@ -53,7 +53,7 @@ def write_evaluation(folder: Path, task: str, scores: dict[str, Any], pairs: Pai
         legend=Legend(),
         looks=LOOKS,
         kinds=kinds,
-        least={"iou": LEAST_IOU, "confidence": LEAST_CONFIDENCE},
+        least={"iou": MIN_IOU, "confidence": MIN_CONFIDENCE},
         pages={"all": sum(len(gold.pages) for gold, _ in pairs), "wrong": len(by_page), "shown": len(worst)},
         worst=_wrong_pages(worst, pairs),
     )

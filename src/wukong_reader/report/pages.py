@@ -39,7 +39,7 @@ class LinkView:
 class PageView:
     page: Page
     picture: Markup | None
-    picture_error: str | None
+    image_error: str | None
     text: str
     fields: Sequence[FieldView]
     links: Sequence[LinkView]

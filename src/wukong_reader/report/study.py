@@ -17,7 +17,7 @@ from wukong_reader.ood.evidence import unit_rows
 from wukong_reader.report import templates
 
 BySet = Mapping[str, np.ndarray]  # the familiar set comes first
-MOST_MAPPED = 500  # rows of each set
+MAX_MAPPED = 500  # rows of each set
 
 
 def write_study(folder: Path, table: Mapping[str, Any], scores: Mapping[str, BySet], features: BySet) -> None:
@@ -48,7 +48,7 @@ def _scores_figure(scores: BySet) -> Figure:
 
 
 def _map_figure(features: BySet) -> Figure:
-    shown = [unit_rows(values[:: 1 + len(values) // MOST_MAPPED], np.float32) for values in features.values()]
+    shown = [unit_rows(values[:: 1 + len(values) // MAX_MAPPED], np.float32) for values in features.values()]
     points = np.concatenate(shown)
     places = TSNE(perplexity=min(30, (len(points) - 1) / 3), init="random", random_state=0).fit_transform(points)
     figure = Figure((11, 6), layout="constrained")

@@ -1,1 +1,0 @@
-"""Networks and losses that find boxes."""

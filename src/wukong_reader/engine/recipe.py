@@ -1,0 +1,163 @@
+"""A run's settings, layer on layer: the model's own, then the recipe file, then each `--set`."""
+
+import difflib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from wukong_reader.datasets.folders import read_text
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.settings import ModelSettings, Profile, Recipe
+
+DEFAULT_MODEL = "wukong-small"
+# What a task needs of every size.
+TASK_DEFAULTS: dict[str, dict[str, Any]] = {
+    "regions": {"data.boxes": "entity", "data.keep_other": True},
+    "detect": {"model.image.size": 448, "gate.scorer": "energy", "gate.bank": 2000},
+}
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the folders inside the package; a checkout has them at its top.
+SHIPPED = _PACKAGE if (_PACKAGE / "model_zoo").is_dir() else _PACKAGE.parents[1]
+
+Settings = TypeVar("Settings", bound=BaseModel)
+
+
+def model_sizes() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(SHIPPED.glob("model_zoo/*/sizes/*.yaml"))}
+
+
+def names_a_size(model: str | Path) -> bool:
+    """What is no folder is taken for a size too, so that its error lists the sizes."""
+    return (isinstance(model, str) and model in model_sizes()) or not Path(model).exists()
+
+
+def shipped_recipes() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(SHIPPED.glob("model_zoo/*/*.yaml"))}
+
+
+def shipped_profiles() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(SHIPPED.glob("ascend_configs/*.yaml"))}
+
+
+def resolve_recipe(
+    model: str | ModelSettings | None,
+    config: str | Path | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    task: str | None = None,
+) -> Recipe:
+    """`model` is a size's name, or the settings of an earlier run's model, whose shapes then stand."""
+    configured = _read_settings(config, shipped_recipes(), Recipe) if config else {}
+    overridden = _recipe_overrides(overrides or {})
+    name = model.name if isinstance(model, ModelSettings) else model or configured.get("model.name", DEFAULT_MODEL)
+    sizes = model_sizes()
+    if name not in sizes:
+        raise SettingsError(f"{name}: is neither a model folder nor one of {', '.join(sizes)}")
+    values = _size_settings(sizes[name], task) | configured
+    if isinstance(model, ModelSettings):
+        # No weight's shape depends on the picture's size, and a task may need a larger one.
+        sized = {key: values[key] for key in values.keys() & {"model.image.size"}}
+        values |= flatten(model.model_dump(exclude={"dropout"}), "model.") | sized
+    return _validated(Recipe, values | overridden | {"model.name": name})
+
+
+def _size_settings(path: Path, task: str | None) -> dict[str, Any]:
+    """A size's file may start from the size that it is `like`, and hold settings for one task alone under `tasks`."""
+    content = yaml.safe_load(read_text(path))
+    inherited = _size_settings(model_sizes()[content.pop("like")], task) if "like" in content else {}
+    for_task = content.pop("tasks", {}).get(task, {})
+    return inherited | flatten(content) | TASK_DEFAULTS.get(task or "", {}) | flatten(for_task)
+
+
+def with_overrides(recipe: Recipe, overrides: Mapping[str, Any]) -> Recipe:
+    return _validated(Recipe, flatten(recipe.model_dump()) | _recipe_overrides(overrides))
+
+
+def _recipe_overrides(overrides: Mapping[str, Any]) -> dict[str, Any]:
+    own = {key: value for key, value in overrides.items() if not key.startswith("profile.")}
+    _check_keys(own, Recipe, "--set")
+    if "model.name" in own:
+        raise SettingsError("--set: choose the model with --model, not model.name")
+    return own
+
+
+def resolve_profile(profile: str | Path | None, overrides: Mapping[str, Any] | None = None) -> Profile:
+    """Overrides whose keys start with `profile.` apply here."""
+    values = _read_settings(profile, shipped_profiles(), Profile) if profile else {}
+    own = {key: value for key, value in (overrides or {}).items() if key.startswith("profile.")}
+    overridden = {key.removeprefix("profile."): value for key, value in own.items()}
+    _check_keys(overridden, Profile, "--set profile")
+    return _validated(Profile, values | overridden)
+
+
+def parse_assignment(assignment: str) -> tuple[str, Any]:
+    """`KEY=VALUE`. The value stays text, for its setting's type to convert, unless it is `null` or a `[list]`."""
+    key, equals, value = (part.strip() for part in assignment.partition("="))
+    if not equals:
+        raise SettingsError(f"--set {assignment}: expected KEY=VALUE")
+    if value.startswith("[") and value.endswith("]"):
+        return key, [item.strip(" '\"") for item in value[1:-1].split(",") if item.strip()]
+    return key, None if value == "null" else value
+
+
+def _read_settings(name: str | Path, shipped: Mapping[str, Path], kind: type[BaseModel]) -> dict[str, Any]:
+    """A file may start from the shipped one that it is `like`."""
+    path = Path(name)
+    if not path.is_file() and len(path.parts) == 1:
+        path = shipped.get(path.name.removesuffix(".yaml"), path)
+    if not path.is_file():
+        raise InputError(name, f"no such file, and not one of {', '.join(shipped)}")
+    try:
+        content = yaml.safe_load(read_text(path)) or {}
+    except yaml.YAMLError as error:
+        raise InputError(path, f"is not valid YAML: {error}") from error
+    if not isinstance(content, dict):
+        raise InputError(path, "does not hold settings as `key: value`")
+    values = flatten(content)
+    like = values.pop("like", None)
+    _check_keys(values, kind, str(path))
+    if like is not None and str(like) not in shipped:
+        raise SettingsError(f"{path}: like: {like} is not one of {', '.join(shipped)}")
+    return values if like is None else _read_settings(shipped[like], shipped, kind) | values
+
+
+def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in values.items():
+        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {f"{prefix}{key}": value}
+    return flat
+
+
+def setting_keys(kind: type[BaseModel], prefix: str = "") -> Iterator[str]:
+    for name, field in kind.model_fields.items():
+        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
+            yield from setting_keys(field.annotation, f"{prefix}{name}.")
+        else:
+            yield prefix + name
+
+
+def _check_keys(values: Mapping[str, Any], kind: type[BaseModel], origin: str) -> None:
+    known = list(setting_keys(kind))
+    for key in values:
+        if key not in known:
+            nearest = difflib.get_close_matches(key, known, n=1, cutoff=0)[0]
+            raise SettingsError(f"{origin}: unknown setting {key}; did you mean {nearest}?")
+
+
+def _validated(kind: type[Settings], values: Mapping[str, Any]) -> Settings:
+    nested: dict[str, Any] = {}
+    for key, value in values.items():
+        *sections, name = key.split(".")
+        section = nested
+        for part in sections:
+            section = section.setdefault(part, {})
+        section[name] = value
+    try:
+        return kind.model_validate(nested)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        given = "" if isinstance(fault["input"], dict) else f" (given: {fault['input']!r})"
+        key = ".".join(map(str, fault["loc"])) or "settings"
+        raise SettingsError(f"{key}: {fault['msg']}{given}") from error

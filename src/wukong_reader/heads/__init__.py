@@ -1,1 +1,0 @@
-"""The network that each task puts on an encoder, with its losses."""

@@ -1,0 +1,1 @@
+"""Words from OCR: the built-in engine, its cache, and readers for other engines' files."""

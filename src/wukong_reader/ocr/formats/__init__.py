@@ -1,0 +1,103 @@
+"""The user's own OCR. A format is one module with `SIGNATURE` and `parse`, and one line in `FORMATS`."""
+
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+from wukong_reader import limits
+from wukong_reader.errors import InputError
+from wukong_reader.ocr.formats import (
+    alto,
+    azure,
+    google_vision,
+    hocr,
+    paddleocr,
+    page_xml,
+    ppocrlabel,
+    tesseract_tsv,
+    textract,
+)
+from wukong_reader.ocr.formats.placing import place
+from wukong_reader.ocr.formats.raw_page import RawPage
+from wukong_reader.ocr.formats.size_check import check_counts
+from wukong_reader.ocr.formats.syntax import faults_of
+from wukong_reader.page import Page
+
+__all__ = ["OCR_SUFFIXES", "format_of", "is_ocr_file", "read_ocr"]
+
+OCR_SUFFIXES = (".tsv", ".hocr", ".html", ".htm", ".xhtml", ".xml", ".alto", ".json", ".txt")
+
+# The key is the pages' `text_source`.
+FORMATS = {
+    "tesseract-tsv": tesseract_tsv,
+    "alto": alto,
+    "page-xml": page_xml,
+    "hocr": hocr,
+    "ppocrlabel": ppocrlabel,
+    "textract": textract,
+    "azure": azure,
+    "google-vision": google_vision,
+    "paddleocr": paddleocr,
+}
+
+# Some services put a document's whole text before the keys that tell their format.
+HEAD_BYTES = 2**21
+
+
+def is_ocr_file(path: Path) -> bool:
+    """Whether the file starts like a known format. A damaged one still does, so that reading it can say why."""
+    try:
+        return path.suffix.lower() in OCR_SUFFIXES and path.is_file() and format_of(path) is not None
+    except (OSError, ValueError):
+        return False
+
+
+def read_ocr(path: Path, frames: Sequence[Page] | None = None, image_name: str | None = None) -> list[Page]:
+    """The file's words on `frames`, a document's wordless pages, or else on pages of the file's own size.
+
+    `image_name` picks the entry of a file that lists many images.
+    """
+    with faults_of(path, "OCR"):
+        limits.check_file_size(path)
+        name = format_of(path)
+    if name is None:
+        raise InputError(path, f"is in none of the known OCR formats ({', '.join(FORMATS)})")
+    with faults_of(path, name):
+        check_counts(path, name)
+        raw_pages = _of_image(path, FORMATS[name].parse(path), image_name)
+        if not raw_pages:
+            raise InputError(path, "holds no pages")
+        limits.check_count(path, "the file", len(raw_pages), "pages", limits.MAX_PAGES)
+        if frames is not None and len(frames) != len(raw_pages):
+            raise InputError(path, f"holds {len(raw_pages)} page(s) of OCR, but the document has {len(frames)}")
+        return [
+            place(path, raw_page, frames[index] if frames else None, number=index + 1, text_source=name)
+            for index, raw_page in enumerate(raw_pages)
+        ]
+
+
+def format_of(path: Path) -> str | None:
+    """The key in `FORMATS` of the format that the file starts like."""
+    with path.open("rb") as file:
+        # Without byte-order marks and zero bytes, the ASCII of a signature looks the same in every Unicode encoding.
+        head = file.read(HEAD_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    return next((name for name, module in FORMATS.items() if module.SIGNATURE.match(head)), None)
+
+
+def _of_image(path: Path, raw_pages: list[RawPage], image_name: str | None) -> list[RawPage]:
+    images = {
+        raw_page.image: PurePosixPath(raw_page.image.replace("\\", "/")) for raw_page in raw_pages if raw_page.image
+    }
+    if not images or (image_name is None and len(images) == 1):
+        return raw_pages
+    if image_name is None:
+        raise InputError(path, f"lists {len(images)} images; read one of them, with this file as its --ocr")
+    wanted = PurePosixPath(image_name.replace("\\", "/"))
+    matches = (
+        [name for name, listed in images.items() if wanted.parts[-len(listed.parts) :] == listed.parts]
+        or [name for name, listed in images.items() if listed.name == wanted.name]
+        or [name for name, listed in images.items() if listed.stem == wanted.stem]
+    )
+    if len(matches) != 1:
+        found = f"several entries ({', '.join(matches[:3])})" if matches else "no entry"
+        raise InputError(path, f"has {found} for {wanted.name}")
+    return [raw_page for raw_page in raw_pages if raw_page.image == matches[0]]

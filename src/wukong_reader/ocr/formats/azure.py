@@ -1,0 +1,74 @@
+"""Azure: Form Recognizer 2.x and Read, whose lines hold their words, and Document Intelligence, which lists both."""
+
+import re
+from bisect import bisect_right
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.errors import InputError
+from wukong_reader.ocr.formats.raw_page import RawPage, Span, number, pairs, quarter_turn, rotation_of
+from wukong_reader.ocr.formats.syntax import load_json
+
+SIGNATURE = re.compile(
+    rb'\{.*?"(?:(?:analyze_?[Rr]esult|read_?[Rr]esults?|recognitionResults)"\s*:\s*[\[{]|lastUpdatedDateTime"\s*:)'
+    rb'|\{(?=.*?"api_?[Vv]ersion"\s*:)(?=.*?"model_?[Ii]d"\s*:)',
+    re.DOTALL,
+)
+
+
+def parse(path: Path) -> list[RawPage]:
+    response = load_json(path)
+    if (status := response.get("status") or "succeeded").lower() != "succeeded":
+        cause = (response.get("error") or {}).get("message", "")
+        raise InputError(path, f"is from an Azure analysis whose status is {status!r} {cause}")
+    result = response.get("analyzeresult") or response
+    if "blocks" in result.get("readresult", {}):  # Image Analysis 4
+        lines = [line for block in result["readresult"]["blocks"] for line in block["lines"]]
+        raw_page = _raw_page(result["metadata"] | {"lines": lines})
+        raw_page.rotation = rotation_of(word for line in raw_page.lines for word in line)
+        return [raw_page]
+    pages = result.get("readresults") or result.get("recognitionresults") or result["pages"]
+    if "readresults" in result and not any("lines" in page for page in pages):
+        raise InputError(path, "holds no text; analyse the document again with includeTextDetails=true")
+    return [_raw_page(page) for page in pages]
+
+
+def _raw_page(page: Any) -> RawPage:
+    in_inches = page.get("unit") == "inch"
+    lines = page.get("lines") or []
+    raw_page = RawPage(
+        size=(number(page["width"]), number(page["height"])),
+        unit="pt" if in_inches else "px",
+        scale=72 if in_inches else 1,
+        # The angle is how far the text is turned clockwise.
+        rotation=-quarter_turn(page.get("angle", page.get("clockwiseorientation"))) % 360,
+    )
+    if not page.get("words"):
+        raw_page.lines = [[_span(word) for word in line.get("words") or []] or [_span(line, True)] for line in lines]
+    elif lines:
+        raw_page.lines = _by_offset(page["words"], lines)
+    else:
+        raw_page.loose = [_span(word) for word in page["words"]]
+    return raw_page
+
+
+def _by_offset(words: list[Any], lines: list[Any]) -> list[list[Span]]:
+    """A word belongs to the line that covers its place in the document's text. One that none covers stands alone."""
+    ranges = sorted(
+        (span["offset"], span["offset"] + span["length"], index)
+        for index, line in enumerate(lines)
+        for span in line["spans"]
+    )
+    starts = [start for start, _, _ in ranges]
+    grouped: dict[int, list[Span]] = {}
+    for position, word in enumerate(words):
+        offset = word["span"]["offset"]
+        at = bisect_right(starts, offset) - 1
+        line = ranges[at][2] if at >= 0 and offset < ranges[at][1] else len(lines) + position
+        grouped.setdefault(line, []).append(_span(word))
+    return list(grouped.values())
+
+
+def _span(item: Any, is_line: bool = False) -> Span:
+    outline = item.get("polygon") or item.get("boundingbox") or item.get("boundingpolygon") or []
+    return Span(item["content"] if "content" in item else item["text"], pairs(outline), is_line)

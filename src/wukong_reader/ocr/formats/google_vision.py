@@ -1,0 +1,75 @@
+"""Google Cloud Vision: pages of paragraphs of words of symbols, where a symbol's break ends a line."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.errors import InputError
+from wukong_reader.ocr.formats.raw_page import RawPage, Span, number, pairs, rotation_of
+from wukong_reader.ocr.formats.syntax import load_json
+
+SIGNATURE = re.compile(
+    rb'[\[{].*?"(?:full_?[Tt]ext_?[Aa]nnotation|text_?[Aa]nnotations)"\s*:'
+    rb'|\{\s*"responses"\s*:\s*\[\s*\{\s*(?:\}|"error"\s*:\s*\{\s*"code")',  # a blank page, or a failed call
+    re.DOTALL,
+)
+
+# The client libraries save the break's number instead of its name.
+LINE_ENDS = {"EOL_SURE_SPACE", "HYPHEN", "LINE_BREAK", 3, 4, 5}
+
+
+def parse(path: Path) -> list[RawPage]:
+    responses = list(_responses(path, load_json(path)))
+    responses.sort(key=lambda response: (response.get("context") or {}).get("pagenumber", 0))
+    raw_pages = []
+    for response in responses:
+        pages = (response.get("fulltextannotation") or {}).get("pages")
+        for raw_page in [_raw_page(page) for page in pages] if pages else [_bare_raw_page(response)]:
+            raw_page.rotation = rotation_of(word for line in [*raw_page.lines, raw_page.loose] for word in line)
+            raw_page.image = (response.get("context") or {}).get("uri")
+            raw_pages.append(raw_page)
+    if len({raw_page.image for raw_page in raw_pages}) == 1:  # an upload's name need not be the local file's
+        for raw_page in raw_pages:
+            raw_page.image = None
+    return raw_pages
+
+
+def _responses(path: Path, content: Any) -> Iterator[Any]:
+    """A batch wraps its responses once, and a batch of PDFs twice."""
+    if isinstance(content, list):
+        for member in content:
+            yield from _responses(path, member)
+    elif message := (content.get("error") or {}).get("message"):
+        raise InputError(path, f"holds an error from Google Vision: {message}")
+    elif "responses" in content:
+        yield from _responses(path, content["responses"])
+    else:
+        yield content
+
+
+def _raw_page(page: Any) -> RawPage:
+    width, height = number(page.get("width", 0)), number(page.get("height", 0))
+    raw_page = RawPage(size=(width, height))
+    for paragraph in (paragraph for block in page.get("blocks", []) for paragraph in block.get("paragraphs", [])):
+        raw_page.lines.append([])
+        for word in paragraph.get("words", []):
+            box, symbols = word.get("boundingbox") or {}, word["symbols"]
+            outline = pairs(box.get("vertices") or [])
+            if not outline:  # a PDF's page, measured in points
+                outline = [(x * width, y * height) for x, y in pairs(box.get("normalizedvertices") or [])]
+                raw_page.unit = "pt"
+            raw_page.lines[-1].append(Span("".join(symbol.get("text", "") for symbol in symbols), outline))
+            if any(_ends_line(part) for part in [word, *symbols[-1:]]):
+                raw_page.lines.append([])
+    return raw_page
+
+
+def _ends_line(part: Any) -> bool:
+    return ((part.get("property") or {}).get("detectedbreak") or {}).get("type") in LINE_ENDS
+
+
+def _bare_raw_page(response: Any) -> RawPage:
+    """`textAnnotations` alone: the whole text, then each word, with no lines and no page size."""
+    words = (response.get("textannotations") or [])[1:]
+    return RawPage(loose=[Span(word["description"], pairs(word["boundingpoly"]["vertices"])) for word in words])

@@ -1,0 +1,73 @@
+"""PAGE XML: regions in a stated reading order, with text on their words, their lines or themselves."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from wukong_reader.ocr.formats.raw_page import Outline, RawPage, Span, number, pairs, quarter_turn, rows_of
+from wukong_reader.ocr.formats.syntax import load_xml
+
+SIGNATURE = re.compile(rb"(?=<).{0,8000}?<(\w+:)?PcGts[\s>]", re.DOTALL)
+
+
+def parse(path: Path) -> list[RawPage]:
+    return [
+        RawPage(
+            lines=[line for region in _regions(page) for line in _lines(region)],
+            size=(number(page.attrib["imageWidth"]), number(page.attrib["imageHeight"])),
+            rotation=quarter_turn(page.get("orientation")),
+        )
+        for page in load_xml(path).iter("Page")
+    ]
+
+
+def _regions(page: Element) -> list[Element]:
+    """In reading order. A region that the order leaves out goes with the one that holds it, or else last."""
+    listed = [name for order in page.findall("ReadingOrder") for name in _references(order)]
+    ranks = {name: rank for rank, name in enumerate(listed)}
+
+    def ranked(parent: Element, inherited: int) -> Iterator[tuple[int, Element]]:
+        for child in parent:
+            if child.tag.endswith("Region") or child.tag == "TableCell":
+                rank = ranks.get(child.get("id", ""), inherited)
+                yield rank, child
+                yield from ranked(child, rank)
+
+    return [region for _, region in sorted(ranked(page, len(listed)), key=lambda pair: pair[0])]
+
+
+def _references(group: Element) -> Iterator[str]:
+    for member in _by_index(list(group)):
+        if "regionRef" in member.attrib:
+            yield member.attrib["regionRef"]
+        yield from _references(member)
+
+
+def _lines(region: Element) -> Iterator[list[Span]]:
+    if not any(_text(part) for tag in ("TextLine", "Word", "TextRegion") for part in region.iterfind(f".//{tag}")):
+        yield from ([row] for row in rows_of(_text(region), _outline(region)))
+    for line in _by_index(region.findall("TextLine")):
+        words = [Span(_text(word), _outline(word)) for word in line.findall("Word")]
+        if any(word.text for word in words):
+            yield words
+        else:
+            yield [Span(_text(line), _outline(line), is_line=True)]
+
+
+def _text(element: Element) -> str:
+    """Of several readings, the one with the lowest index is the main one."""
+    readings = _by_index(element.findall("TextEquiv"))
+    return (readings[0].findtext("Unicode") or readings[0].findtext("PlainText") or "").strip() if readings else ""
+
+
+def _by_index(elements: list[Element]) -> list[Element]:
+    return sorted(elements, key=lambda element: int(element.get("index", 0)))
+
+
+def _outline(element: Element) -> Outline:
+    coords = element.find("Coords")
+    if coords is None:
+        return []
+    # Before 2013 each point was an element.
+    return pairs(coords.get("points", "").replace(",", " ").split() or [point.attrib for point in coords])

@@ -1,0 +1,194 @@
+"""From a raw_page in an OCR file's coordinates to a `Page` in the document's."""
+
+import logging
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from wukong_reader import limits
+from wukong_reader.errors import InputError
+from wukong_reader.geometry import Box, area, turn
+from wukong_reader.ocr.formats.raw_page import Outline, Point, RawPage, Span, bounds, corners, is_finite
+from wukong_reader.page import Page, Word
+from wukong_reader.words.assemble import assemble_page
+from wukong_reader.words.direction import rotation_of
+from wukong_reader.words.reordering import in_reading_order
+from wukong_reader.words.split_line import line_words, runs_downwards
+
+log = logging.getLogger(__name__)
+
+# The side given to a page that is known only in fractions.
+NOMINAL_SIDE = 1000
+# Rounding and a scanner's margin change a page's shape by less; A4 and Letter differ by 9%.
+SHAPE_TOLERANCE = 0.03
+# A quadrilateral that fills less of its box than this counts as tilted.
+UPRIGHT_FILL = 0.85
+
+
+def place(file: object, raw_page: RawPage, frame: Page | None, *, number: int, text_source: str) -> Page:
+    """`frame` with the raw_page's words. Without a frame, the page is the raw_page's own."""
+    number = frame.number if frame else number
+    if frame and _is_sideways(raw_page, frame):
+        raw_page = _stood_up(file, place(file, raw_page, None, number=number, text_source=text_source))
+    lines = [
+        kept for line in [*raw_page.lines, raw_page.loose] if (kept := [span for span in line if span.text.strip()])
+    ]
+    spans = [span for line in lines for span in line]
+    _check(file, number, raw_page, spans)
+    if frame is None:
+        frame = _own_frame(raw_page, spans, number)
+        source_size = raw_page.size or (frame.width / raw_page.scale, frame.height / raw_page.scale)
+    else:
+        source_size = _source_size(file, raw_page, spans, frame)
+    if tilted := sum(_is_tilted(span.outline) for span in spans):
+        log.warning("%s: page %d: made upright boxes of %d tilted quadrilaterals", file, number, tilted)
+
+    x_scale, y_scale = frame.width / source_size[0], frame.height / source_size[1]
+    words = [
+        Word(text, (x0 * x_scale, y0 * y_scale, x1 * x_scale, y1 * y_scale), line)
+        for line, members in enumerate(lines)
+        for span in members
+        for text, (x0, y0, x1, y1) in _words(span, raw_page, source_size)
+    ]
+    page = assemble_page(
+        file,
+        [replace(word, box=_rounded(word.box)) for word in words],
+        number=number,
+        width=frame.width,
+        height=frame.height,
+        unit=frame.unit,
+        text_source=text_source,
+        load_image=frame.load_image,
+    )
+    page = replace(page, rotation=raw_page.rotation, empty_reason=None if words else "the OCR file has no words for it")
+    return in_reading_order(page, ())[0] if raw_page.loose else page
+
+
+def _is_sideways(raw_page: RawPage, frame: Page) -> bool:
+    if not raw_page.size or raw_page.unit == "share":
+        return False
+    width, height = raw_page.size
+    return same_shape(height, width, frame) and not same_shape(width, height, frame)
+
+
+def _stood_up(file: object, page: Page) -> RawPage:
+    """Some engines ignore a photo's orientation tag. The way that their text runs tells which turn they missed."""
+    rotation = page.rotation or rotation_of(page.words)
+    if page.words and rotation not in (90, 270):
+        cause = "was read sideways to the way that it is shown; run the OCR on the page as shown"
+        raise InputError(file, f"page {page.number} {cause}")
+    log.warning("%s: page %d: turned the boxes, since the page was read sideways", file, page.number)
+    page = replace(page, rotation=rotation or 90).upright()
+    lines = groupby(page.words, key=lambda word: word.line)
+    spans = [[Span(word.text, corners(*word.box)) for word in words] for _, words in lines]
+    return RawPage(lines=spans, size=(page.width, page.height))
+
+
+def _check(file: object, number: int, raw_page: RawPage, spans: Sequence[Span]) -> None:
+    limits.check_count(
+        file, f"page {number}", sum(len(span.text) for span in spans), "characters", limits.MAX_PAGE_CHARACTERS
+    )
+    limits.check_count(
+        file, f"page {number}", sum(len(span.text.split()) for span in spans), "words", limits.MAX_PAGE_WORDS
+    )
+    if raw_page.size and not all(0 < side < math.inf for side in raw_page.size):
+        victim = f", so the word {spans[0].text!r} has no place on it" if spans else ""
+        raise InputError(file, f"page {number} measures {raw_page.size[0]:g} x {raw_page.size[1]:g}{victim}")
+    for span in spans:
+        if not span.outline:
+            raise InputError(file, f"page {number}: the word {span.text!r} has no coordinates")
+        if not is_finite(span.outline):
+            raise InputError(file, f"page {number}: the word {span.text!r} has a coordinate that is not a number")
+
+
+def _own_frame(raw_page: RawPage, spans: Sequence[Span], number: int) -> Page:
+    if raw_page.unit == "share":
+        return Page(number, NOMINAL_SIDE, NOMINAL_SIDE, "px", "", ())
+    if raw_page.size:
+        width, height = raw_page.size
+    else:
+        points = [(1.0, 1.0), *(point for span in spans for point in span.outline)]
+        width, height = _turned_size(bounds(points)[2:], raw_page.rotation if raw_page.straightened else 0)
+    return Page(number, width * raw_page.scale, height * raw_page.scale, raw_page.unit, "", ())
+
+
+def _source_size(file: object, raw_page: RawPage, spans: Sequence[Span], frame: Page) -> tuple[float, float]:
+    """What the frame measures in the raw_page's coordinates."""
+    shown = f"{frame.width:g} x {frame.height:g} {frame.unit}"
+    if raw_page.size:
+        width, height = raw_page.size
+        if raw_page.unit != "share" and not same_shape(width, height, frame):
+            cause = "the OCR was made from another image"
+            raise InputError(file, f"page {frame.number} is {width:g} x {height:g} here, but {shown} as shown: {cause}")
+        return raw_page.size
+    if spans and raw_page.unit != frame.unit:
+        raise InputError(file, f"states no page size, so it fits only the image it was made from, not one of {shown}")
+    size = frame.width / raw_page.scale, frame.height / raw_page.scale
+    width, height = _turned_size(size, raw_page.rotation if raw_page.straightened else 0)
+    outside = sum(x > width or y > height for x, y, _, _ in (bounds(span.outline) for span in spans))
+    if outside > max(1, len(spans) / 5):
+        cause = f"{outside} of {len(spans)} boxes lie outside its {shown}: the OCR was made from another image"
+        raise InputError(file, f"page {frame.number}: {cause}")
+    return size
+
+
+def same_shape(width: float, height: float, frame: Page) -> bool:
+    return math.isclose(width * frame.height, height * frame.width, rel_tol=SHAPE_TOLERANCE)
+
+
+def _turned_size(size: Sequence[float], degrees: int) -> tuple[float, float]:
+    return (size[1], size[0]) if degrees % 180 else (size[0], size[1])
+
+
+def _words(span: Span, raw_page: RawPage, size: tuple[float, float]) -> list[tuple[str, Box]]:
+    """A line is split where its text is upright, and its words are turned back."""
+    # JSON can spell half a surrogate pair, which no tokenizer or terminal takes.
+    text = span.text.strip().encode(errors="replace").decode()
+    if not (span.is_line or raw_page.straightened):
+        return [(text, _word_box(span.outline))]
+    outline = span.outline
+    if not raw_page.straightened:
+        outline = [turn((x, y, x, y), raw_page.rotation, *size)[:2] for x, y in outline]
+    upright_size = _turned_size(size, raw_page.rotation)
+    if runs_downwards(text, bounds(outline)):
+        upright = [(word.text, word.box) for word in line_words(text, bounds(outline), 0)]
+    else:
+        upright = [(word.text, _stretch(outline, *word.box[::2])) for word in line_words(text, (0, 0, 1, 1), 0)]
+    return [(word, turn(box, -raw_page.rotation, *upright_size)) for word, box in upright]
+
+
+def _word_box(outline: Outline) -> Box:
+    """A plain rectangle keeps its corners as given, so that a reversed one is counted when it is mended."""
+    if len(outline) == 4 and outline[0][1] == outline[1][1] and outline[1][0] == outline[2][0]:
+        (x0, y0), _, (x1, y1), last = outline
+        if last == (x0, y1) and (x1 < x0) != (y1 < y0):  # both reversed is upside-down text, not a fault
+            return x0, y0, x1, y1
+    return bounds(outline)
+
+
+def _stretch(outline: Outline, start: float, end: float) -> Box:
+    """The box of a line between two shares of its length. Following a tilted line keeps its words' boxes low."""
+    if len(outline) != 4:
+        x0, y0, x1, y1 = bounds(outline)
+        outline = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
+    by_x = sorted(outline)
+    left, right = (sorted(side, key=lambda point: point[1]) for side in (by_x[:2], by_x[2:]))
+    edges = zip(left, right, strict=True)
+    return bounds([_between(first, last, share) for first, last in edges for share in (start, end)])
+
+
+def _between(first: Point, last: Point, share: float) -> Point:
+    return first[0] + (last[0] - first[0]) * share, first[1] + (last[1] - first[1]) * share
+
+
+def _is_tilted(outline: Outline) -> bool:
+    if len(outline) != 4:
+        return False
+    (ax, ay), (bx, by), (cx, cy), (dx, dy) = outline
+    return abs((cx - ax) * (dy - by) - (dx - bx) * (cy - ay)) / 2 < UPRIGHT_FILL * area(bounds(outline))
+
+
+def _rounded(box: Box) -> Box:
+    """Conversion leaves 100.00000000000001 on a page 100 wide, which is no box to warn about."""
+    return round(box[0], 3), round(box[1], 3), round(box[2], 3), round(box[3], 3)

@@ -1,0 +1,37 @@
+"""Counting an OCR file's pages and words in its bytes. Parsing a file that is over the limits could take minutes."""
+
+import re
+from itertools import islice
+from pathlib import Path
+
+from wukong_reader import limits
+from wukong_reader.errors import InputError
+
+# What a format writes once a page, and once a word. A dialect that writes neither meets the limits after parsing.
+MARKS = {
+    "tesseract-tsv": (rb"\n1\t\d+\t0\t0\t0\t0\t", rb"\n5\t"),
+    "alto": (rb"<(?:\w+:)?Page\s", rb"<(?:\w+:)?String\s"),
+    "page-xml": (rb"<(?:\w+:)?Page\s", rb"<(?:\w+:)?Word[\s>]"),
+    "hocr": (rb"""class=["']ocr_page["']""", rb"""class=["']ocrx_word["']"""),
+    "textract": (rb'ype"\s*:\s*"PAGE"', rb'ype"\s*:\s*"WORD"'),
+    "azure": (rb'"unit"\s*:', rb'"confidence"\s*:'),
+    "google-vision": (rb'"blocks"\s*:', rb'"symbols"\s*:'),
+}
+
+
+def check_counts(path: Path, format_name: str) -> None:
+    """Refuse too many pages, or more words than that many pages may hold."""
+    if format_name not in MARKS:
+        return
+    content, (page_mark, word_mark) = path.read_bytes(), MARKS[format_name]
+    pages = _count(page_mark, content, limits.MAX_PAGES)
+    if pages > limits.MAX_PAGES:
+        raise InputError(path, f"the file has more pages than the limit of {limits.MAX_PAGES:,}")
+    most_words = pages * limits.MAX_PAGE_WORDS
+    if pages and _count(word_mark, content, most_words) > most_words:
+        raise InputError(path, f"a page has more words than the limit of {limits.MAX_PAGE_WORDS:,}")
+
+
+def _count(mark: bytes, content: bytes, limit: int) -> int:
+    """Stops at one over the limit."""
+    return sum(1 for _ in islice(re.finditer(mark, content), limit + 1))

@@ -1,0 +1,193 @@
+"""RapidOCR's three networks, run so as to give word boxes and the page's rotation.
+
+A quadrilateral is [4, 2], clockwise from the corner where its text starts.
+"""
+
+import math
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+import rapidocr
+from PIL import Image
+from rapidocr.main import RapidOCRError
+
+from wukong_reader.errors import ModelError
+from wukong_reader.geometry import Box
+from wukong_reader.page import Word
+from wukong_reader.words.glyphs import Glyph, join_glyphs
+from wukong_reader.words.textlines import order_lines
+
+_DETECTED_PIXELS = 3_200_000
+_MIN_DETECTED_SIDE = 736
+_MAX_CROPPED_PIXELS = 16_000_000
+_MIN_SCORE = 0.5
+_SURE_SCORE = 0.9
+_ELONGATED = 1.5
+_VOTING_LINES = 12
+_PROBED_LINES = 4
+_MAX_LETTER_GAP = 0.8
+
+
+class _Reading(NamedTuple):
+    """`centres` places each character other than a space along the quadrilateral, from 0 to 1."""
+
+    quad: np.ndarray
+    text: str
+    score: float
+    centres: list[float]
+
+
+def recognise(image: Image.Image) -> tuple[list[Word], int]:
+    """The words, with boxes as fractions of the upright image, and the clockwise turn that makes it upright."""
+    shrink = math.ceil(math.sqrt(image.width * image.height / _MAX_CROPPED_PIXELS))
+    pixels = cv2.cvtColor(np.asarray(image.reduce(shrink)), cv2.COLOR_RGB2BGR)
+    quads = _detect(pixels)
+    rotation = _rotation(pixels, quads)
+    if rotation:
+        pixels = np.ascontiguousarray(np.rot90(pixels, -rotation // 90))
+        quads = _detect(pixels)
+    lines = [line for line in _read_any_way_up(pixels, quads) if line.score >= _MIN_SCORE and line.centres]
+    size = np.array(pixels.shape[1::-1])
+    words = [
+        Word(text, _bounds(np.clip(quad / size, 0, 1)), number)
+        for number, index in enumerate(order_lines(_level_boxes(lines), [line.text.strip() for line in lines]))
+        for text, quad in _words(lines[index])
+    ]
+    return words, rotation
+
+
+@cache
+def _engine() -> Any:
+    settings: dict[str, Any] = {
+        "Global.log_level": "critical",
+        "Global.return_word_box": True,
+        "Global.use_vertical_padding": False,
+        "Det.limit_side_len": 32,  # Scaling is done here: the engine's own enlarges a thin strip without bound.
+        "Det.max_candidates": 5000,
+        # One line at a time and little padding: faster on a CPU, and no line's reading depends on another's width.
+        "Rec.rec_batch_num": 1,
+        "Rec.rec_img_shape": [3, 48, 96],
+    }
+    if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # ONNX Runtime ignores it, and takes every core
+        settings["EngineConfig.onnxruntime.intra_op_num_threads"] = int(threads)
+    # Given a path, the engine downloads nothing.
+    for part in ("Det", "Cls", "Rec"):
+        models = sorted((Path(rapidocr.__file__).parent / "models").glob(f"*_{part.lower()}_*.onnx"))
+        if not models:
+            raise ModelError("the rapidocr package lacks its models; reinstall it")
+        settings[f"{part}.model_path"] = str(next((path for path in models if "v6" in path.name), models[-1]))
+    return rapidocr.RapidOCR(params=settings)
+
+
+def _detect(pixels: np.ndarray) -> list[np.ndarray]:
+    height, width = pixels.shape[:2]
+    scale = min(max(_MIN_DETECTED_SIDE / min(width, height), 1), 3, math.sqrt(_DETECTED_PIXELS / (width * height)))
+    size = [max(round(side * scale / 32), 1) * 32 for side in (width, height)]
+    scaled = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR)
+    try:
+        quads = _engine().detect_and_crop(scaled, {})[1].boxes
+    except RapidOCRError:  # Its way of saying that there is no text.
+        return []
+    return list(quads * np.array([width, height]) / size)
+
+
+def _sides(quad: np.ndarray) -> tuple[float, float]:
+    return math.dist(quad[0], quad[1]), math.dist(quad[0], quad[3])
+
+
+def _aspect(quad: np.ndarray) -> float:
+    length, height = _sides(quad)
+    return length / max(height, 1e-6)
+
+
+def _turned(quad: np.ndarray, degrees: int) -> np.ndarray:
+    """The same place, for text that needs this clockwise turn."""
+    return np.roll(quad, degrees // 90, axis=0)
+
+
+def _crop(pixels: np.ndarray, quad: np.ndarray) -> np.ndarray:
+    width, height = (max(round(side), 1) for side in _sides(quad))
+    corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
+    warp = cv2.getPerspectiveTransform(quad.astype(np.float32), corners)
+    return cv2.warpPerspective(pixels, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _read(pixels: np.ndarray, quad: np.ndarray) -> _Reading:
+    result = _engine().recognize_txt([_crop(pixels, quad)])
+    steps = result.word_results[0]
+    centres = [(step + 0.5) / steps.line_txt_len for word in steps.word_cols for step in word]
+    return _Reading(quad, result.txts[0], result.scores[0], centres)
+
+
+def _evidence(reading: _Reading) -> float:
+    return len(reading.centres) * reading.score**4
+
+
+def _rotation(pixels: np.ndarray, quads: list[np.ndarray]) -> int:
+    """The shape of the lines gives the axis. The small classifier gives the direction, checked by reading."""
+    across = [quad for quad in quads if _aspect(quad) >= _ELONGATED]
+    down = [_turned(quad, 90) for quad in quads if _aspect(quad) <= 1 / _ELONGATED]
+    axis, lines = (90, down) if sum(map(_aspect, down)) > sum(map(_aspect, across)) else (0, across)
+    if not lines:
+        return 0
+    lines = sorted(lines, key=lambda quad: abs(_aspect(quad) - 8))[:_VOTING_LINES]
+    votes = _engine().cls_and_rotate([_crop(pixels, quad) for quad in lines])[1].cls_res
+    if not axis and sum(label == "0" for label, _ in votes) > 0.8 * _VOTING_LINES:
+        return 0
+    forward, backward = (
+        sum(_evidence(_read(pixels, _turned(quad, degrees))) for quad in lines[:_PROBED_LINES]) for degrees in (0, 180)
+    )
+    if max(forward, backward) < 2:  # Nothing legible either way: a picture, or rules.
+        return 0
+    return axis + 180 if backward > forward else axis
+
+
+def _read_any_way_up(pixels: np.ndarray, quads: list[np.ndarray]) -> list[_Reading]:
+    """Stamps and margin notes may lie another way than the page. Only doubtful lines pay for a second reading."""
+    readings = []
+    for quad in quads:
+        best = _read(pixels, quad)
+        is_tall = _aspect(quad) <= 1 / _ELONGATED
+        for degrees in (270, 90) if is_tall else (180,) if best.score < _SURE_SCORE else ():
+            other = _read(pixels, _turned(quad, degrees))
+            if _evidence(other) > _evidence(best) + 1:
+                best = other
+        readings.append(best)
+    return readings
+
+
+def _words(line: _Reading) -> list[tuple[str, np.ndarray]]:
+    """Each character reaches halfway to its neighbours, but not across a gap."""
+    length, height = _sides(line.quad)
+    centres = np.array(line.centres) * length
+    steps = np.diff(centres)
+    pitch = min(float(np.median(steps)), height) if len(steps) else height
+    reach = np.minimum(np.concatenate([[np.inf], steps, [np.inf]]) / 2, 0.7 * pitch)
+    spans = zip(np.clip(centres - reach[:-1], 0, length), np.clip(centres + reach[1:], 0, length), strict=True)
+    glyphs = []
+    for character in line.text:
+        start, end = (0, 0) if character.isspace() else next(spans)
+        glyphs.append(Glyph(character, (start, 0, end, height)))
+    top, bottom = line.quad[[0, 1]], line.quad[[3, 2]]
+    return [
+        (text, np.array([edge[0] + (edge[1] - edge[0]) * x / length for edge in (top, bottom) for x in box[::2]]))
+        for text, box in join_glyphs(glyphs, _MAX_LETTER_GAP)
+    ]
+
+
+def _level_boxes(lines: list[_Reading]) -> list[Box]:
+    """The lines' boxes with the tilt of the scan taken out, so that rows stay rows."""
+    runs = [line.quad[1] - line.quad[0] for line in lines if _aspect(line.quad) > 5]
+    tilts = [math.atan2(down, across) for across, down in runs if across > abs(down)]
+    tilt = float(np.median(tilts)) if tilts else 0.0
+    level = np.array([[math.cos(tilt), -math.sin(tilt)], [math.sin(tilt), math.cos(tilt)]])
+    return [_bounds(line.quad @ level) for line in lines]
+
+
+def _bounds(points: np.ndarray) -> Box:
+    (x0, y0), (x1, y1) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    return x0, y0, x1, y1

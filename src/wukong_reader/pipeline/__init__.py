@@ -1,0 +1,1 @@
+"""The stages that a document goes through: load, OCR, prepare, predict and decide."""

@@ -1,0 +1,1 @@
+"""The task `classify` gives each file one class."""

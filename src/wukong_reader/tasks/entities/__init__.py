@@ -1,0 +1,1 @@
+"""The task `entities` finds labelled runs of words, and the links between them."""

@@ -1,0 +1,90 @@
+"""Links between entities, as a part of the entities task: LayoutXLM's biaffine scorer, and the pair's geometry.
+
+A pair's logit is the product of its entities' vectors, plus a table entry for each fact about where they lie. All
+that has weights is worked out a token at a time, so two entities need not have been in one window.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wukong_reader.batching.builder import Arrays, TokenisedPage, place_in_row
+from wukong_reader.batching.local_geometry import BUCKETS
+from wukong_reader.batching.windows import Window
+from wukong_reader.page import Document, Entity, Link, Page
+from wukong_reader.probabilities import sigmoid
+from wukong_reader.tasks.entities.pairs import PAIR_FEATURES, PRIOR, ROW_ENTITIES, ROW_PAIRS, Pairs, entity_pairs
+
+MIN_FOR_BEST = 0.15  # nearly every value has a key, so its likeliest needs less than an even chance
+
+
+@dataclass(frozen=True)
+class Linker:
+    labels: Sequence[str]
+    kinds: Sequence[tuple[str, str]]
+
+    def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
+        """Pairs of the gold entities that begin in the window. Their geometry is that of the whole page."""
+        entities, first_token = document.entities, np.flatnonzero(page.starts_word)
+        seen = [index for index, it in enumerate(entities) if first_token[min(it.words)] in window.seen][:ROW_ENTITIES]
+        members, types = np.zeros((ROW_ENTITIES, length), np.float32), np.zeros(ROW_ENTITIES, np.int32)
+        slots = np.full(len(entities), -1)
+        for slot, index in enumerate(seen):
+            shares = np.zeros(len(page.word_of), np.float32)
+            words = sorted(word for word in entities[index].words if first_token[word] in window.seen)
+            shares[first_token[words]] = _shares(len(words))
+            members[slot], types[slot] = place_in_row(shares, window, length), self.labels.index(entities[index].label)
+            slots[index] = slot
+
+        pairs = entity_pairs(document.pages[0], entities, self.kinds)
+        gold = {(link.source, link.target) for link in document.links}
+        ends = zip(pairs.sources, pairs.targets, strict=True)
+        linked = np.array([(entities[source].id, entities[target].id) in gold for source, target in ends], bool)
+        in_row = np.flatnonzero((slots[pairs.sources] >= 0) & (slots[pairs.targets] >= 0))
+        chosen = in_row[np.argsort(~linked[in_row], kind="stable")][:ROW_PAIRS]  # the links, then the nearest others
+        by_pair = {
+            "link_pairs": (slots[pairs.sources] * ROW_ENTITIES + slots[pairs.targets]).astype(np.int32),
+            "link_facts": self._facts(pairs, entities),
+            "linked": linked.astype(np.float32),
+            "link_known": np.ones(len(linked), np.float32),
+        }
+        padding = (0, ROW_PAIRS - len(chosen))
+        row = {name: np.pad(it[chosen], [padding] + [(0, 0)] * (it.ndim - 1)) for name, it in by_pair.items()}
+        return row | {"link_members": members, "link_types": types}
+
+    def decode(self, page: Page, entities: Sequence[Entity], words: np.ndarray, tables: Arrays) -> list[Link]:
+        """`words` [W, 2D] are the link vectors of the upright page's words, and `tables` any of its rows."""
+        pairs, logits = self.logits(page, entities, words, tables)
+        probabilities, best = sigmoid(logits), np.zeros(len(entities))
+        np.maximum.at(best, pairs.targets, probabilities)
+        kept = probabilities > np.where(probabilities == best[pairs.targets], MIN_FOR_BEST, 0.5)
+        found = zip(pairs.sources[kept], pairs.targets[kept], probabilities[kept].tolist(), strict=True)
+        links = [Link(entities[one].id, entities[other].id, chance) for one, other, chance in found]
+        return sorted(links, key=lambda link: (link.source, link.target))
+
+    def logits(
+        self, page: Page, entities: Sequence[Entity], words: np.ndarray, tables: Arrays
+    ) -> tuple[Pairs, np.ndarray]:
+        pairs = entity_pairs(page, entities, self.kinds)
+        vectors = tables["link_types"][self._types(entities)].astype(np.float64)
+        for vector, entity in zip(vectors, entities, strict=True):
+            vector += _shares(len(entity.words)) @ words[sorted(entity.words)]
+        sources, targets = np.split(vectors, 2, axis=1)
+        products = (sources @ targets.T)[pairs.sources, pairs.targets] * sources.shape[1] ** -0.5
+        return pairs, products + tables["link_geometry"][self._facts(pairs, entities)].sum(-1) + PRIOR
+
+    def _types(self, entities: Sequence[Entity]) -> np.ndarray:
+        """A gold label that the model lacks is in no kind of link, so any number does for it."""
+        return np.array([self.labels.index(it.label) if it.label in self.labels else 0 for it in entities], int)
+
+    def _facts(self, pairs: Pairs, entities: Sequence[Entity]) -> np.ndarray:
+        """[P, F]: places in the geometry table, which has a part for each two labels."""
+        labels = self._types(entities)
+        kinds = labels[pairs.sources] * len(self.labels) + labels[pairs.targets]
+        return ((kinds[:, None] * PAIR_FEATURES + np.arange(PAIR_FEATURES)) * BUCKETS + pairs.buckets).astype(np.int32)
+
+
+def _shares(words: int) -> np.ndarray:
+    """Of each word in its entity's vector: half is the first word, as in LayoutXLM, and half the mean of all."""
+    return (np.eye(1, words)[0] + 1 / words) / 2

@@ -1,0 +1,121 @@
+"""Entities: one BIO tag a word, read from the word's first token, and links between them if the data has any."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from wukong_reader.batching.builder import Arrays, TokenisedPage, place_in_row
+from wukong_reader.batching.windows import Window
+from wukong_reader.families import Family
+from wukong_reader.metrics.entities import MIN_IOU, same_place, same_words, tally_entities, tally_fields
+from wukong_reader.metrics.links import link_kinds, link_scores, nearest_key_links
+from wukong_reader.page import Document, Entity, Link
+from wukong_reader.results import Result
+from wukong_reader.settings import Recipe
+from wukong_reader.tasks.base import PageOutputs, Task
+from wukong_reader.tasks.entities.links import Linker
+from wukong_reader.tasks.entities.tags import decode_spans, tag_words
+
+if TYPE_CHECKING:
+    from mindspore import nn
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinkedResult(Result):
+    """For scoring: the links between the document's gold entities, where it came with any."""
+
+    gold_entity_links: Sequence[Link] = ()
+
+
+class Entities(Task):
+    name: ClassVar[str] = "entities"
+    headline: ClassVar[tuple[str, ...]] = ("f1", "field_f1", "link_f1", "gold_entity_link_f1")
+
+    def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
+        self.width, self.labels, self.links = recipe.model.text.hidden_size, labels, recipe.links
+        self.linker = Linker(labels, self.links.kinds) if self.links.kinds and self.links.weight else None
+        self.loss_weights = {"tags": 1.0} | ({"links": self.links.weight} if self.linker else {})
+
+    @staticmethod
+    def suits(model: Family) -> bool:
+        return model.reads_text and not model.by_line
+
+    @staticmethod
+    def labels_in(documents: Sequence[Document]) -> list[str]:
+        return sorted({entity.label for document in documents for entity in document.entities})
+
+    @staticmethod
+    def settle(recipe: Recipe, documents: Sequence[Document]) -> Recipe:
+        if recipe.links.kinds is not None:
+            return recipe
+        links = recipe.links.model_copy(update={"kinds": tuple(link_kinds(documents))})
+        return recipe.model_copy(update={"links": links})
+
+    def head(self) -> "nn.Cell":
+        from wukong_reader.tasks.entities.head import TagHead
+        from wukong_reader.tasks.entities.link_head import LinkHead
+
+        links = LinkHead(self.width, self.links.width, len(self.labels)) if self.linker else None
+        return TagHead(self.width, 1 + 2 * len(self.labels), links)
+
+    def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
+        tags = tag_words(len(document.pages[0].words), document.entities, self.labels)
+        return {
+            "tags": place_in_row(tags[page.word_of], window, length),
+            "tagged": place_in_row(page.starts_word.astype(np.float32), window, length),
+        } | (self.linker.targets(document, page, window, length) if self.linker else {})
+
+    def loss_counts(self, batch: Arrays) -> np.ndarray:
+        """Links count by the word too, so that a form with few entities does not outweigh the rest."""
+        return np.full(len(self.loss_weights), batch["tagged"].sum())
+
+    def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
+        entities: list[Entity] = []
+        links, gold_entity_links = [], []
+        for page, read in zip(document.pages, outputs, strict=True):
+            if not read.rows:
+                continue
+            # Windows are joined before decoding, so an entity across a seam comes out whole.
+            spans = decode_spans(read.tokenised.by_word([row["tag_logits"] for row in read.rows]))
+            found = [
+                Entity.from_words(id, self.labels[label], page, words, confidence)
+                for id, (label, words, confidence) in enumerate(spans, len(entities))
+            ]
+            entities += found
+            if self.linker:
+                upright, vectors = page.upright(), read.tokenised.by_word([row["link_vectors"] for row in read.rows])
+                links += self.linker.decode(upright, found, vectors, read.rows[0])
+                if gold := [entity for entity in document.entities if entity.page == page.number]:
+                    gold_entity_links += self.linker.decode(upright, gold, vectors, read.rows[0])
+        result = Result(file=document.file, pages=document.pages, entities=entities, links=links)
+        return LinkedResult(**vars(result), gold_entity_links=gold_entity_links) if document.entities else result
+
+    def score(self, pairs: Sequence[tuple[Document, Document]], same_ocr: bool = True) -> dict[str, Any]:
+        scores = tally_entities(pairs, same_words if same_ocr else same_place).scores()
+        protocol = {"match": "label and exact words" if same_ocr else f"label and box, IoU at least {MIN_IOU}"}
+        if same_ocr:
+            scores["overlap_f1"] = tally_entities(pairs, same_place).scores()["f1"]
+        if with_fields := [(gold, predicted) for gold, predicted in pairs if gold.fields]:
+            fields = tally_fields(with_fields).scores()
+            scores |= {"field_f1": fields["f1"], "fields": fields["labels"]}
+            protocol["field_match"] = "exact text of each label's most confident entity, with no corrections"
+        if self.linker and any(gold.links for gold, _ in pairs):
+            scores |= link_scores(pairs, same_ocr) | (_from_gold_entities(pairs, self.linker) if same_ocr else {})
+            protocol["link_match"] = "directed, and both entities must match; link_f1 is from predicted entities"
+        return scores | {"protocol": protocol}
+
+
+def _from_gold_entities(pairs: Sequence[tuple[Document, Document]], linker: Linker) -> dict[str, float]:
+    """The paper's protocol, and two rules that need no model to hold it against."""
+
+    def f1_of(links: Iterable[Sequence[Link]]) -> float:
+        linked = [(gold, replace(gold, links=found)) for (gold, _), found in zip(pairs, links, strict=True)]
+        return link_scores(linked)["link_f1"]
+
+    return {
+        "gold_entity_link_f1": f1_of(getattr(found, "gold_entity_links", ()) for _, found in pairs),
+        "nearest_key_link_f1": f1_of(nearest_key_links(gold.entities, linker.kinds, False) for gold, _ in pairs),
+        "row_key_link_f1": f1_of(nearest_key_links(gold.entities, linker.kinds, True) for gold, _ in pairs),
+    }

@@ -1,0 +1,1 @@
+"""The task `layout` finds a page's regions with a DETR decoder."""

@@ -1,0 +1,51 @@
+"""DETR's Hungarian matching and set loss.
+
+There are as many target slots as queries. A slot without an object has the last class, and costs every query the
+same, so the objects get the queries that they would get alone, and all shapes are fixed.
+"""
+
+import mindspore as ms
+from mindspore import Tensor, nn, ops
+from mindspore.scipy.ops import LinearSumAssignment
+
+from wukong_reader.layers.boxes import corners_of, generalised_iou
+from wukong_reader.layers.losses import cross_entropy_sum
+
+
+class Matcher(nn.Cell):
+    def __init__(self, l1: float, giou: float) -> None:
+        super().__init__()
+        self.l1, self.giou, self.assign = l1, giou, LinearSumAssignment()
+
+    def construct(self, logits: Tensor, boxes: Tensor, classes: Tensor, wanted: Tensor, real: Tensor) -> Tensor:
+        """logits [N, Q, K + 1], centred boxes and wanted [N, Q, 4], classes and real [N, Q] -> each query's slot."""
+        rows, queries, count = logits.shape
+        chosen = ops.one_hot(classes, count, Tensor(1, ms.float32), Tensor(0, ms.float32))
+        probabilities = ops.BatchMatMul(transpose_b=True)(ops.softmax(logits, -1), chosen)
+        ours, theirs = boxes.expand_dims(2), wanted.expand_dims(1)
+        overlap = generalised_iou(corners_of(ours), corners_of(theirs))
+        cost = (self.l1 * ops.abs(ours - theirs).sum(-1) - self.giou * overlap - probabilities) * real.expand_dims(1)
+        # After an overflow the step is skipped, but the operator would raise first.
+        cost = ops.select(ops.isfinite(cost), cost, ops.zeros(cost.shape, ms.float32))
+        slots = [self.assign(page, Tensor(queries, ms.int64), False)[1] for page in ops.unstack(cost)]
+        return ops.stack(slots).reshape(rows, queries).astype(ms.int32)
+
+
+class SetLoss(nn.Cell):
+    def __init__(self, l1: float, giou: float) -> None:
+        super().__init__()
+        self.matcher = Matcher(l1, giou)
+
+    def construct(
+        self, logits: Tensor, boxes: Tensor, classes: Tensor, wanted: Tensor, real: Tensor, weights: Tensor
+    ) -> Tensor:
+        """The sums of the class, L1 and GIoU losses, [3]. `weights` [N, Q] are each slot's in the class loss."""
+        rows, queries, _ = logits.shape
+        slots = self.matcher(ops.stop_gradient(logits), ops.stop_gradient(boxes), classes, wanted, real)
+        slots = ops.stop_gradient(slots) + ops.arange(rows).astype(ms.int32).reshape(rows, 1) * queries
+        wanted, real = ops.gather(wanted.reshape(-1, 4), slots, 0), ops.gather(real.reshape(-1), slots, 0)
+        named = cross_entropy_sum(
+            logits, ops.gather(classes.reshape(-1), slots, 0), ops.gather(weights.reshape(-1), slots, 0)
+        )
+        apart = 1 - generalised_iou(corners_of(boxes), corners_of(wanted))
+        return ops.stack([named, (ops.abs(boxes - wanted).sum(-1) * real).sum(), (apart * real).sum()])

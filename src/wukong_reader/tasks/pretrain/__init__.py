@@ -1,0 +1,1 @@
+"""The task `pretrain` learns from pages that have no labels."""

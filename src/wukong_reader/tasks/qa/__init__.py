@@ -1,0 +1,1 @@
+"""The task `qa` answers a question with a run of the document's words."""

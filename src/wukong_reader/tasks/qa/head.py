@@ -1,0 +1,48 @@
+"""Where an answer starts and ends."""
+
+import mindspore as ms
+from mindspore import Tensor, nn, ops
+
+from wukong_reader.layers.embeddings import BucketEmbedding
+from wukong_reader.layers.losses import cross_entropy_sum
+from wukong_reader.layers.parameters import dense
+from wukong_reader.layers.pooling import masked_mean
+from wukong_reader.layers.spatial_bias import MASKED
+from wukong_reader.tasks.qa.question_marks import MARK_FEATURES
+from wukong_reader.tasks.qa.question_match import MATCHES, QuestionMatch, question_mask
+
+FIRST_TRUST = 2.0  # in every match, so that the learned product has a gradient at once
+
+
+class SpanHead(nn.Cell):
+    """Logits for the answer's first and last word, at each word's first token. The start token means "not here".
+
+    A token is scored alone, as in BERT; against the mean question token; and by the matches that it chooses to trust.
+    Attention could learn the last two, but not from a few thousand questions.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.scale, self.match = width**-0.5, QuestionMatch(width)
+        self.mark_table, self.match_marks = BucketEmbedding(MARK_FEATURES, width), dense(MATCHES, width)
+        self.ends, self.trust = dense(width, 2), dense(width, 2 * MATCHES)
+        self.wanted = dense(width, 2 * width)
+
+    def marks(self, batch: dict[str, Tensor], word_table: Tensor) -> Tensor:
+        return self.mark_table(batch["marks"]) + self.match_marks(self.match(batch, word_table)).astype(ms.float32)
+
+    def construct(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        return {"end_logits": self._logits(encoding, batch), "features": masked_mean(encoding["tokens"], batch["mask"])}
+
+    def losses(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:
+        logits = self._logits(encoding, batch).transpose(0, 2, 1) + ((1 - batch["choices"]) * MASKED).expand_dims(1)
+        return cross_entropy_sum(logits, batch["ends"], ops.tile(batch["asked"].reshape(-1, 1), (1, 2)) / 2).reshape(1)
+
+    def _logits(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:
+        """[B, L, 2]"""
+        tokens, matches = encoding["tokens"], self.match(batch, encoding["word_table"])
+        rows, length, width = tokens.shape
+        wanted = self.wanted(masked_mean(tokens, question_mask(batch))).astype(ms.float32).reshape(rows, width, 2)
+        trust = self.trust(tokens).astype(ms.float32).reshape(rows, length, 2, MATCHES) + FIRST_TRUST
+        matched = (trust * matches.expand_dims(2)).sum(-1)
+        return self.ends(tokens).astype(ms.float32) + ops.bmm(tokens, wanted) * self.scale + matched

@@ -1,0 +1,1 @@
+"""The task `regions` gives each textline a label, and a gate judges each of them."""

@@ -1,0 +1,1 @@
+"""A model with no task gives its encoder's features to a gate."""

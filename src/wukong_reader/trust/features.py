@@ -1,0 +1,74 @@
+"""Pages, entities or regions as a model sees them."""
+
+import hashlib
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import NamedTuple
+
+import numpy as np
+
+from wukong_reader.engine.reading import ReadingModel
+from wukong_reader.geometry import area, iou, overlap
+from wukong_reader.ood import Evidence
+from wukong_reader.page import Document, Entity, Region
+from wukong_reader.progress import tracked
+from wukong_reader.results import Result
+
+log = logging.getLogger(__name__)
+
+_NAME_PARTS = 3  # enough for split, class and file. The folders above them are no business of a model's later users
+
+
+class Origin(NamedTuple):
+    file: str
+    page: int
+    label: str | None
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    """An origin and a row of evidence for each page, or for each entity or region where a gate judges those."""
+
+    origins: Sequence[Origin]
+    evidence: Evidence
+
+    def where(self, wanted: Callable[[Origin], bool]) -> "FeatureSet":
+        return self.at([row for row, origin in enumerate(self.origins) if wanted(origin)])
+
+    def at(self, rows: Sequence[int]) -> "FeatureSet":
+        return FeatureSet([self.origins[row] for row in rows], self.evidence[np.array(rows, int)])
+
+
+def observe(model: ReadingModel, documents: Sequence[Document], title: str) -> tuple[FeatureSet, list[Result]]:
+    """What the model makes of the pages that it can read, and its result for each document."""
+    origins: list[Origin] = []
+    rows: list[Evidence] = []
+    results, decoder = [], model.decoder
+    for document in tracked(documents, title):
+        result, by_page = model.read(Document(file=document.file, pages=document.pages))
+        name = "/".join(part for part in PurePath(document.file).parts[-_NAME_PARTS:] if part != "/")
+        if decoder.judged == "pages":
+            origins += [Origin(name, number, document.label.name if document.label else None) for number in by_page]
+        else:
+            found, gold = (getattr(it, decoder.judged) for it in (result.confident(decoder.least_confidence), document))
+            origins += [Origin(name, item.page, _gold_label(item, gold)) for item in found]
+        rows += by_page.values()
+        results.append(result)
+    if unread := sum(len(document.pages) for document in documents) - len(rows):
+        log.info("%s: left out %d page(s) that the model cannot read, which always go to review", title, unread)
+    return FeatureSet(origins, Evidence.joined(rows)), results
+
+
+def _gold_label(found: Entity | Region, gold: Sequence[Entity | Region]) -> str | None:
+    """Of the gold item that fits it best, among those that cover half of it or more."""
+    under = [it for it in gold if it.page == found.page and 2 * overlap(it.box, found.box) >= area(found.box)]
+    return max(under, key=lambda it: iou(it.box, found.box)).label if under else None
+
+
+def fingerprint(document: Document) -> int:
+    """The same for a copy under another name. A document with no words goes by its name."""
+    words = [(word.text, *map(round, word.box)) for page in document.pages for word in page.words]
+    digest = hashlib.sha256(repr(words or PurePath(document.file).name).encode())
+    return int.from_bytes(digest.digest()[:8], "little")

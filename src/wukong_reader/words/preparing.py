@@ -1,0 +1,12 @@
+"""A document with the words that a model will index, made in the same steps for training and for reading."""
+
+from wukong_reader.page import Document
+from wukong_reader.settings import DataSettings
+from wukong_reader.words.characters import split_characters
+from wukong_reader.words.reordering import in_column_order
+
+
+def prepare_words(document: Document, settings: DataSettings) -> Document:
+    if settings.characters:
+        document = split_characters(document)
+    return in_column_order(document) if settings.order == "columns" else document

@@ -1,0 +1,93 @@
+"""Textlines for upright words that have none, from their boxes alone."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import median
+
+from wukong_reader.geometry import Box, union
+from wukong_reader.page import Word
+from wukong_reader.words.reading_order import order_lines
+
+__all__ = ["arrange", "order_lines"]
+
+# A line breaks at a gap wider than both of these. The second keeps typewritten text whole.
+_GAP_IN_HEIGHTS = 0.8
+_GAP_IN_CHARACTERS = 2.0
+_SHARED_HEIGHT = 0.5
+_MAX_SIZE_RATIO = 3.0
+_MAX_BANDS = 1000
+_MAX_OPEN_LINES = 16
+
+
+def arrange(words: Sequence[Word]) -> list[tuple[int, int]]:
+    """(index into `words`, line number) in reading order. Neither the given order nor the given lines matter."""
+    if not words:
+        return []
+    lines = _chain(words)
+    slope = _slope([[words[index].box for index in line] for line in lines])
+    boxes = [union(_levelled(words[index].box, slope) for index in line) for line in lines]
+    order = order_lines(boxes, [" ".join(words[index].text for index in line) for line in lines])
+    return [(index, number) for number, line in enumerate(order) for index in lines[line]]
+
+
+def _chain(words: Sequence[Word]) -> list[list[int]]:
+    """Sweep from left to right, adding each word to the line that it continues best.
+
+    Lines are filed under the horizontal bands that their last word touches, so a word meets only its neighbours.
+    """
+    extent = union(word.box for word in words)
+    band_height = max(median(_height(word.box) for word in words), _height(extent) / _MAX_BANDS) or 1.0
+    lines: list[list[int]] = []
+    recent: defaultdict[int, list[int]] = defaultdict(list)
+    for index in sorted(range(len(words)), key=lambda index: (tuple(words[index].box), words[index].text)):
+        word = words[index]
+        bands = range(int(word.box[1] // band_height), int(word.box[3] // band_height) + 1)
+        nearby = {line for band in bands for line in recent[band]}
+        fits = [(_fit([words[member] for member in lines[line][-3:]], word), line) for line in nearby]
+        fit, line = max(fits, default=(0.0, 0))
+        if not fit:
+            line = len(lines)
+            lines.append([])
+        lines[line].append(index)
+        for band in bands:
+            recent[band] = [*(other for other in recent[band] if other != line), line][-_MAX_OPEN_LINES:]
+    return lines
+
+
+def _fit(tail: Sequence[Word], word: Word) -> float:
+    """How well `word` continues a line that ends in `tail`: 0 if it cannot."""
+    gap = word.box[0] - max(member.box[2] for member in tail)
+    # The tallest of the last words stands for the line, since a full stop or a dash says little about it.
+    last = max((member.box for member in reversed(tail)), key=_height)
+    short, tall = sorted((_height(last), _height(word.box)))
+    shared = min(last[3], word.box[3]) - max(last[1], word.box[1])
+    if shared <= 0 or shared < _SHARED_HEIGHT * short:
+        return 0.0
+    members = [*tail, word]
+    pitch = sum(member.box[2] - member.box[0] for member in members) / sum(len(m.text) or 1 for m in members)
+    if gap > max(_GAP_IN_HEIGHTS * min(tall, 2 * short), _GAP_IN_CHARACTERS * min(pitch, 0.7 * tall)):
+        return 0.0
+    # A watermark or a logo is no part of the small print beside it, but punctuation is small in any line.
+    smaller = word if _height(word.box) == short else tail[-1]
+    if tall > _MAX_SIZE_RATIO * short and any(map(str.isalnum, smaller.text)):
+        return 0.0
+    return shared / tall
+
+
+def _slope(lines: Sequence[Sequence[Box]]) -> float:
+    """The tilt of the scan, so that the two ends of a row still count as one row."""
+    slopes = [
+        (last[1] + last[3] - first[1] - first[3]) / run
+        for first, last in ((line[0], line[-1]) for line in lines)
+        if (run := last[0] + last[2] - first[0] - first[2]) > 16 * _height(first) > 0
+    ]
+    return median(slopes) if len(slopes) >= 3 else 0.0
+
+
+def _levelled(box: Box, slope: float) -> Box:
+    drop = slope * (box[0] + box[2]) / 2
+    return box[0], box[1] - drop, box[2], box[3] - drop
+
+
+def _height(box: Box) -> float:
+    return box[3] - box[1]

@@ -1,0 +1,53 @@
+"""The parts of a training step that keep state, and so cannot be tried as plain functions."""
+
+from functools import partial
+
+import mindspore as ms
+import numpy as np
+from mindspore import Tensor, nn, ops
+
+from wukong_reader.engine.runtime import Runtime
+from wukong_reader.settings import TrainSettings
+from wukong_reader.workflows.doctor.references import first_adamw_step
+from wukong_reader.workflows.doctor.trial import Operator, sample
+
+RATE, DECAY = 0.5, 0.25
+
+
+def operators(runtime: Runtime) -> list[Operator]:
+    stateful = partial(Operator, learning=0, compiled=False)
+    update = partial(_first_update, one_kernel=runtime.one_kernel_optimiser)
+    reference = partial(first_adamw_step, rate=RATE, decay=DECAY)
+    found = [stateful("AdamW, from MindFormers", update, reference, (sample(4, 6), sample(4, 6, seed=1)))]
+    if runtime.overflow_saturates:
+        # The flag has to rise at the second product, and to be down again for the third.
+        sizes = np.array([1.0, 300.0, 1.0])
+        found.append(stateful("FP16 overflow flag", _overflow_flags, lambda size: 16 * size**2 > 65504, (sizes,)))
+    return found
+
+
+def _first_update(weight: Tensor, gradient: Tensor, one_kernel: bool) -> Tensor:
+    from wukong_reader.engine.optimiser import build_optimiser  # here, so that a broken MindFormers fails this alone
+
+    before = weight.asnumpy().copy()
+    layer = nn.Dense(6, 4, weight_init=weight, has_bias=False)
+    settings = TrainSettings(learning_rate=RATE, weight_decay=DECAY, warmup=0)
+    build_optimiser(layer, settings, 10, one_kernel)((gradient,))
+    return Tensor(layer.weight.asnumpy() - before)
+
+
+class _FlaggedProduct(nn.TrainOneStepWithLossScaleCell):
+    def __init__(self) -> None:
+        layer = nn.Dense(1, 1)  # the base class wants a network and an optimiser; only its flag is used
+        super().__init__(layer, nn.SGD(layer.trainable_params()), Tensor(1, ms.float32))
+
+    def construct(self, matrix: Tensor) -> tuple[Tensor, Tensor]:
+        status, matrix = self.start_overflow_check(matrix, matrix)
+        product = ops.matmul(matrix, matrix)
+        return self.get_overflow_status(status, (product,)), product
+
+
+def _overflow_flags(sizes: Tensor) -> Tensor:
+    multiply = _FlaggedProduct()
+    flags = [multiply(Tensor(np.full((16, 16), size, np.float16)))[0] for size in sizes.asnumpy()]
+    return Tensor([float(flag.asnumpy()) for flag in flags], ms.float32)

@@ -1,0 +1,59 @@
+"""A network as MindIR, for one row of any length."""
+
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from pathlib import Path
+
+import mindspore as ms
+from mindspore import Tensor, nn
+
+from wukong_reader.batching.builder import Arrays
+from wukong_reader.batching.input_spec import Pass
+from wukong_reader.engine.model import Model, Positional, of_any_length
+from wukong_reader.layers.convolution import Convolution
+from wukong_reader.layers.transformer import Gelu
+from wukong_reader.page import Page
+
+
+class Storable(Positional):
+    """A stored graph gives plain tensors too."""
+
+    def __init__(self, network: nn.Cell, row: Arrays, outputs: list[str]) -> None:
+        super().__init__(network, row)
+        self.output_names = tuple(outputs)
+
+    def construct(self, *values: Tensor) -> tuple[Tensor, ...]:
+        outputs = self.outputs(values)
+        return tuple([outputs[name] for name in self.output_names])
+
+
+def trace(model: Model, page: Page, folder: Path, for_onnx: bool) -> tuple[Path, list[str], list[str]]:
+    """Write the graph into `folder`. Returns its file, and the names of its inputs and of its outputs."""
+    reading = Pass.over(page, model.builder, model.decoder)
+    window = reading.tokenised.windows[0]
+    row = reading.row(model.builder, window, model.builder.image(page), model.length_for(window))
+    row |= model.decoder.page_inputs(page)
+    inputs, outputs = sorted(row), sorted(model.read_row(row))
+    # MindSpore refuses to write to a path with a space or a Chinese character in it, unless it is already there.
+    with _standard_forms(model.network, for_onnx), chdir(folder):
+        storable = Storable(model.network, row, outputs)
+        ms.export(storable, *of_any_length(row), file_name="model", file_format="MINDIR")
+    return next(folder.glob("*.mindir")), inputs, outputs  # past 1 GB, the name differs and the weights lie beside it
+
+
+@contextmanager
+def _standard_forms(network: nn.Cell, for_onnx: bool) -> Iterator[None]:
+    """In place of those that only suit MindSpore on a CPU."""
+    cells = [cell for _, cell in network.cells_and_names()]
+    changes = [(cell, "unfolded", False) for cell in cells if isinstance(cell, Convolution)]
+    if for_onnx:
+        changes += [(cell, "exact", True) for cell in cells if isinstance(cell, Gelu)]
+        changes += [(cell, "native_groups", True) for cell in cells if isinstance(cell, Convolution)]
+    before = [(cell, name, getattr(cell, name)) for cell, name, _ in changes]
+    try:
+        for cell, name, value in changes:
+            setattr(cell, name, value)
+        yield
+    finally:
+        for cell, name, value in before:
+            setattr(cell, name, value)

@@ -1,0 +1,185 @@
+"""`ood`: every scorer against every unfamiliar set, from one pass over the pages."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import partial
+from itertools import combinations
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.metrics.classes import confusion
+from wukong_reader.ood import Evidence, separation
+from wukong_reader.ood.evidence import unit_rows
+from wukong_reader.ood.intervals import interval, separation_intervals
+from wukong_reader.ood.transport import dataset_distance
+from wukong_reader.page import Document
+from wukong_reader.results import Result
+from wukong_reader.trust.features import FeatureSet, Origin, observe
+from wukong_reader.trust.fitting import TooFewPages, check_scorer, unseen
+from wukong_reader.trust.gate import Bank, Gate
+from wukong_reader.trust.threshold import page_threshold
+from wukong_reader.workflows.ood_model import Subject
+
+if TYPE_CHECKING:
+    from wukong_reader.tasks.base import Task
+
+FAMILIAR = "familiar"
+NEIGHBOURS = (10, 20, 50, 100, 200, 400)
+
+
+def study(
+    model: str | Path,
+    *,
+    data: str | Path,
+    unfamiliar: Sequence[str | Path] = (),
+    hold_out: Sequence[str] = (),
+    split: str = "test",
+    report: Path | None = None,
+    profile: str | Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
+    """The object that `wukong ood --json` prints."""
+    subject = Subject(model, profile, {**(settings or {}), **({"data.hold_out": hold_out} if hold_out else {})})
+    check_scorer(subject.recipe.gate.scorer, subject.task)
+    gate = subject.gate()
+    default = gate.scorer if gate else subject.recipe.gate.scorer
+    sets = _sets(subject, Path(data), split, [Path(root) for root in unfamiliar])
+    if report:
+        report.mkdir(parents=True, exist_ok=True)
+    try:
+        loaded, bank = subject.start([Dataset(data, subject.recipe.data, needs_labels=False)])
+    except TooFewPages as error:
+        raise InputError(data, str(error)) from error
+    sets[FAMILIAR], judged = unseen(bank, sets[FAMILIAR]), loaded.decoder.judged
+    seen = {name: observe(loaded, documents, name) for name, documents in sets.items()}
+    pages = _by_label({name: observed for name, (observed, _) in seen.items()}, subject)
+    if empty := [name for name, observed in pages.items() if not observed.origins]:
+        raise InputError(empty[0], f"the model reads or finds no new {judged} there, so there is nothing to score")
+
+    scores = {name: _scores(bank, name, pages) for name in dict.fromkeys([*_scorers(bank), default])}
+    table = _accuracy(sets[FAMILIAR], seen[FAMILIAR][1], subject) | {
+        "default_scorer": default,
+        "results": [
+            {"scorer": scorer, "unfamiliar": name}
+            | separation(by_set[FAMILIAR], values)
+            | separation_intervals(by_set[FAMILIAR], values)
+            for scorer, by_set in scores.items()
+            for name, values in by_set.items()
+            if name != FAMILIAR
+        ],
+        "review_rates": _review_rates(gate, pages) if gate else None,
+        "distances": _distances(pages),
+        "protocol": {
+            "task": subject.task,
+            "judged": judged,
+            "split": split,
+            "training_pages": len(bank.pages.origins),
+            "pages": {name: len(observed.origins) for name, observed in pages.items()},
+        },
+    }
+    if judged != "pages":
+        table["scores"] = _own_scores(
+            loaded.task, zip(sets[FAMILIAR], seen[FAMILIAR][1], strict=True), subject.withheld
+        )
+    if report:
+        from wukong_reader.report.study import write_study
+
+        write_study(report, table, scores, {name: observed.evidence.features for name, observed in pages.items()})
+    return table
+
+
+def _sets(subject: Subject, data: Path, split: str, roots: Sequence[Path]) -> dict[str, list[Document]]:
+    """The documents of `data`, then those of each unfamiliar set by its folder's name, with all their labels."""
+    held, names = subject.recipe.data.hold_out, [root.resolve().name for root in roots]
+    if subject.folder and (trained := [label for label in held if label in subject.folder.description.labels]):
+        raise SettingsError(f"--hold-out {trained[0]}: the model must be trained with that too, and was not")
+    if not held and not roots:
+        raise SettingsError("name unfamiliar pages, with --unfamiliar or --hold-out")
+    if len({FAMILIAR, *held, *names}) <= len(held) + len(names):
+        listed = ", ".join([FAMILIAR, *held, *names])
+        raise SettingsError(f"--unfamiliar: each set needs a name of its own, and these are {listed}")
+
+    everything = subject.recipe.data.model_copy(update={"hold_out": ()})
+    sets = {FAMILIAR: Dataset(data, everything, needs_labels=False).split(split)}
+    for name, root in zip(names, roots, strict=True):
+        other = Dataset(root, everything.model_copy(update={"format": None}), needs_labels=False)
+        sets[name] = other.split(other.splits[0] if len(other.splits) == 1 else "test")
+    if absent := set(held).difference(*(_labels(document) for documents in sets.values() for document in documents)):
+        raise SettingsError(f"--hold-out {min(absent)}: no document of the {split} split has that class or label")
+    return sets
+
+
+def _labels(document: Document) -> list[str]:
+    labels = [entity.label for entity in document.entities] + [region.label for region in document.regions]
+    return labels + ([document.label.name] if document.label else [])
+
+
+def _by_label(seen: Mapping[str, FeatureSet], subject: Subject) -> dict[str, FeatureSet]:
+    """The familiar rows, then those of each held-out label, in whichever set they lie, then the unfamiliar sets."""
+    every = FeatureSet(
+        [origin for rows in seen.values() for origin in rows.origins],
+        Evidence.joined([rows.evidence for rows in seen.values() if rows.origins]),
+    )
+    held = {label: every.where(partial(_has_label, label)) for label in subject.recipe.data.hold_out}
+    familiar = seen[FAMILIAR].where(lambda origin: origin.label not in subject.withheld)
+    return {FAMILIAR: familiar} | held | {name: rows for name, rows in seen.items() if name != FAMILIAR}
+
+
+def _has_label(label: str, origin: Origin) -> bool:
+    return origin.label == label
+
+
+def _scorers(bank: Bank) -> list[str]:
+    names = ["mahalanobis", "mahalanobis-norm", *(f"knn{k}" for k in NEIGHBOURS)]
+    if len({origin.label for origin in bank.pages.origins}) > 1:
+        names.insert(2, "mahalanobis-relative")
+    if bank.pages.evidence.logits is None:
+        return names
+    return ["msp", "maxlogit", "energy", "gradnorm", *names, "vim", "knn10+energy", "mahalanobis+energy"]
+
+
+def _scores(bank: Bank, scorer: str, pages: Mapping[str, FeatureSet]) -> dict[str, np.ndarray]:
+    fitted = bank.fit(scorer)
+    return {name: fitted.score(observed.evidence) for name, observed in pages.items()}
+
+
+def _accuracy(documents: Sequence[Document], results: Sequence[Result], subject: Subject) -> dict[str, Any]:
+    named = confusion(list(zip(documents, results, strict=True))).elements()
+    right = np.array([gold == found for gold, found in named if gold not in subject.withheld])
+    if subject.task != "classify" or not len(right):
+        return {"accuracy": None, "accuracy_interval": None}
+    return {"accuracy": float(right.mean()), "accuracy_interval": interval(np.mean, right)}
+
+
+def _own_scores(task: "Task", pairs: Iterable[tuple[Document, Result]], withheld: Set[str]) -> dict[str, float]:
+    """The task's headline on the familiar labels. As in training, a page with a withheld region is left out."""
+    known = [
+        (gold.with_entities([entity for entity in gold.entities if entity.label not in withheld]), found)
+        for gold, found in pairs
+        if withheld.isdisjoint(region.label for region in gold.regions)
+    ]
+    if not task.labels_in([gold for gold, _ in known]):
+        return {}
+    scores = task.score(known)
+    return {name: scores[name] for name in task.headline}
+
+
+def _distances(sets: Mapping[str, FeatureSet]) -> dict[str, dict[str, float]]:
+    """OTDD between every two sets, on unit features, so that models can be compared."""
+    labelled = {
+        name: (unit_rows(rows.evidence.features, np.float64), [origin.label for origin in rows.origins])
+        for name, rows in sets.items()
+    }
+    distances = {name: dict.fromkeys(sets, 0.0) for name in sets}
+    for first, second in combinations(sets, 2):
+        distances[first][second] = distances[second][first] = dataset_distance(*labelled[first], *labelled[second])
+    return distances
+
+
+def _review_rates(gate: Gate, pages: Mapping[str, FeatureSet]) -> dict[str, float]:
+    """The share of each set's pages that the model's gate would send to review, each as a file of its own."""
+    threshold = page_threshold(gate.held_out, gate.keep, 1)
+    return {name: float(np.mean(gate.fitted.score(observed.evidence) < threshold)) for name, observed in pages.items()}

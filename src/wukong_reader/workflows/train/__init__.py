@@ -1,0 +1,74 @@
+"""`train`: from data sets and settings to a model folder."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.engine.folder import CHECKPOINT, DESCRIPTION, LOG, ModelFolder
+from wukong_reader.engine.recipe import names_a_size, resolve_profile, resolve_recipe
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.settings import Recipe
+
+log = logging.getLogger(__name__)
+
+
+def train(
+    task: str,
+    *,
+    data: str | Path | Sequence[str | Path],
+    out: str | Path,
+    model: str | Path | None = None,
+    config: str | Path | None = None,
+    profile: str | Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+    hold_out: Sequence[str] = (),
+    resume: bool = False,
+    overwrite: bool = False,
+) -> Path:
+    """Train a model into the folder `out`, and return that folder. The arguments are those of `wukong train`."""
+    folder = Path(out)
+    if resume and overwrite:
+        raise SettingsError("--resume and --overwrite exclude each other")
+    settings = {**(settings or {}), **({"data.hold_out": hold_out} if hold_out else {})}
+    parent = None if model is None or names_a_size(model) else ModelFolder(model)
+    if parent:
+        parent.check_not_exported()
+    start = parent.description.recipe.model if parent else None if model is None else str(model)
+    recipe = resolve_recipe(start, config, settings, task)
+    machine = resolve_profile(profile, settings)
+    _check_folder(folder, resume, overwrite)
+    if resume and _has_finished(folder, task, recipe):
+        log.info("%s: its training has already finished", folder)
+        return folder
+
+    from wukong_reader.workflows.train.run import (
+        run_training,  # MindSpore takes seconds to import: check the rest first
+    )
+
+    roots = [Path(data)] if isinstance(data, str | Path) else [Path(root) for root in data]
+    run_training(task, roots, folder, recipe, machine, parent, resume)
+    return folder
+
+
+def _has_finished(folder: Path, task: str, recipe: Recipe) -> bool:
+    if (folder / CHECKPOINT).exists() or not (folder / DESCRIPTION).exists():
+        return False
+    stored = ModelFolder(folder).description
+    if (folder / LOG).exists() and (folder / LOG).read_bytes().count(b"\n") != stored.training.get("steps"):
+        return False  # the model is older than the log: a run to overwrite it died before its first checkpoint
+    if (stored.task, stored.recipe.train, stored.recipe.data) != (task, recipe.train, recipe.data):
+        raise SettingsError(f"{folder}: has finished with other settings; to train it further, give it as --model")
+    return True
+
+
+def _check_folder(folder: Path, resume: bool, overwrite: bool) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(folder, "is a file, and a model needs a folder")
+    if overwrite or not folder.exists() or not any(folder.iterdir()):
+        return
+    if not resume:
+        goes_on = "--resume to go on with it, or " if (folder / CHECKPOINT).exists() else ""
+        raise InputError(folder, f"is not empty; give {goes_on}--overwrite to replace it")
+    if not any((folder / name).exists() for name in (CHECKPOINT, DESCRIPTION, LOG)):
+        raise InputError(folder, "holds no run to resume")
