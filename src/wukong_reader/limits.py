@@ -1,6 +1,7 @@
 """How large an input may be. Each limit lies above real use and is checked before the memory is spent."""
 
 import stat
+from collections.abc import Sized
 from pathlib import Path
 
 from wukong_reader.errors import InputError
@@ -16,8 +17,21 @@ MAX_PAGE_WORDS = 50_000
 MAX_PAGE_CHARACTERS = 300_000
 
 
-def check_file_size(path: str | Path, limit: int = MAX_OCR_FILE_BYTES) -> None:
-    """Refuse a file that is missing, empty or too large. The default limit suits a file that is parsed whole."""
+def check_file_size(file: str | Path | Sized, limit: int = MAX_OCR_FILE_BYTES) -> None:
+    """Refuse a file, on disk or in memory, that is missing, empty or too large.
+
+    The default limit suits a file that is parsed whole.
+    """
+    check_byte_count(file, _size_on_disk(file) if isinstance(file, str | Path) else len(file), limit)
+
+
+def check_byte_count(file: object, size: int, limit: int) -> None:
+    if not size:
+        raise InputError(file, "the file is empty")
+    check_count(file, "the file", size, "bytes", limit)
+
+
+def _size_on_disk(path: str | Path) -> int:
     try:
         status = Path(path).stat()
     except FileNotFoundError:
@@ -26,9 +40,7 @@ def check_file_size(path: str | Path, limit: int = MAX_OCR_FILE_BYTES) -> None:
         raise InputError(path, f"cannot be read: {error.strerror}") from error
     if not stat.S_ISREG(status.st_mode):
         raise InputError(path, "is not a regular file")
-    if not status.st_size:
-        raise InputError(path, "the file is empty")
-    check_count(path, "the file", status.st_size, "bytes", limit)
+    return status.st_size
 
 
 def check_count(file: object, holder: str, count: int, things: str, limit: int) -> None:

@@ -5,18 +5,18 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from wukong_reader import limits
 from wukong_reader.errors import InputError
+from wukong_reader.ocr.memory_file import File, open_binary
 from wukong_reader.page import Page
 from wukong_reader.words.assemble import assemble_page
 
 IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif"})
 # Named, because Pillow would otherwise try every format it knows, and one of them runs Ghostscript.
-_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF")
+IMAGE_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF")
 _TO_DISPLAY = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -28,22 +28,22 @@ _TO_DISPLAY = {
 }
 
 
-def image_loader(path: str | Path, frame: int = 0) -> Callable[[], Image.Image]:
+def image_loader(file: str | File, frame: int = 0) -> Callable[[], Image.Image]:
     """A picklable function that decodes the image when it is called."""
-    return partial(_decode, path, frame)
+    return partial(_decode, file, frame)
 
 
-def image_size(path: str | Path, frame: int = 0) -> tuple[int, int]:
+def image_size(file: str | File, frame: int = 0) -> tuple[int, int]:
     """The displayed width and height, from the header alone."""
-    with _opened(path) as image:
+    with _opened(file) as image:
         image.seek(frame)
-        return _displayed_size(path, image)
+        return _displayed_size(file, image)
 
 
-def image_pages(path: str | Path) -> list[Page]:
+def image_pages(file: str | File) -> list[Page]:
     """The file's pages, without words. Only a TIFF has several: other formats' extra frames are not pages."""
     sizes: dict[int, tuple[int, int]] = {}
-    with _opened(path) as image:
+    with _opened(file) as image:
         for frame in itertools.count() if image.format == "TIFF" else [0]:
             try:
                 image.seek(frame)
@@ -51,40 +51,42 @@ def image_pages(path: str | Path) -> list[Page]:
                 break
             if frame and _is_thumbnail(image):
                 continue
-            sizes[frame] = _displayed_size(path, image)
+            sizes[frame] = _displayed_size(file, image)
             if len(sizes) > limits.MAX_PAGES:
-                raise InputError(path, f"the file has more pages than the limit of {limits.MAX_PAGES:,}")
+                raise InputError(file, f"the file has more pages than the limit of {limits.MAX_PAGES:,}")
     return [
         assemble_page(
-            path, (), number=number, width=w, height=h, text_source="none", load_image=image_loader(path, frame)
+            file, (), number=number, width=w, height=h, text_source="none", load_image=image_loader(file, frame)
         )
         for number, (frame, (w, h)) in enumerate(sizes.items(), 1)
     ]
 
 
 @contextmanager
-def _opened(path: str | Path) -> Iterator[Image.Image]:
-    limits.check_file_size(path, limits.MAX_FILE_BYTES)
+def _opened(file: str | File) -> Iterator[Image.Image]:
+    limits.check_file_size(file, limits.MAX_FILE_BYTES)
     try:
         # Pillow warns of odd metadata, and of sizes that are within our own limit.
         with (
             warnings.catch_warnings(action="ignore"),
-            Path(path).open("rb") as stream,
-            Image.open(stream, formats=_FORMATS) as image,
+            open_binary(file) as stream,
+            Image.open(stream, formats=IMAGE_FORMATS) as image,
         ):
             yield image
     except InputError:
         raise
     except Image.DecompressionBombError as error:
-        raise InputError(path, f"the image has more pixels than the limit of {limits.MAX_PIXELS:,}") from error
+        raise InputError(file, f"the image has more pixels than the limit of {limits.MAX_PIXELS:,}") from error
     except UnidentifiedImageError as error:
-        raise InputError(path, f"is damaged, or is not an image in a known format ({', '.join(_FORMATS)})") from error
+        raise InputError(
+            file, f"is damaged, or is not an image in a known format ({', '.join(IMAGE_FORMATS)})"
+        ) from error
     except PermissionError as error:
-        raise InputError(path, f"cannot be read: {error.strerror}") from error
+        raise InputError(file, f"cannot be read: {error.strerror}") from error
     except MemoryError as error:
-        raise InputError(path, "there is not enough memory to decode the image") from error
+        raise InputError(file, "there is not enough memory to decode the image") from error
     except Exception as error:  # Pillow's decoders signal damage with a dozen unrelated types.
-        raise InputError(path, f"the image is damaged or cut off ({error})") from error
+        raise InputError(file, f"the image is damaged or cut off ({error})") from error
 
 
 def _is_thumbnail(image: Image.Image) -> bool:
@@ -98,15 +100,15 @@ def _orientation(image: Image.Image) -> int:
     return Image.Image.getexif(image).get(ExifTags.Base.Orientation, 1)
 
 
-def _displayed_size(path: str | Path, image: Image.Image) -> tuple[int, int]:
-    limits.check_pixels(path, "the image", *image.size)
+def _displayed_size(file: str | File, image: Image.Image) -> tuple[int, int]:
+    limits.check_pixels(file, "the image", *image.size)
     return (image.height, image.width) if _orientation(image) in (5, 6, 7, 8) else image.size
 
 
-def _decode(path: str | Path, frame: int) -> Image.Image:
-    with _opened(path) as image:
+def _decode(file: str | File, frame: int) -> Image.Image:
+    with _opened(file) as image:
         image.seek(frame)
-        limits.check_pixels(path, "the image", *image.size)
+        limits.check_pixels(file, "the image", *image.size)
         turn = _TO_DISPLAY.get(_orientation(image))
         shown = _rgb(image)
     shown.info.clear()  # A saved copy must not carry the tag and be turned again.

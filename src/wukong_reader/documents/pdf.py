@@ -1,12 +1,12 @@
 """PDF files: their pages, the pictures of those pages, and whether each page's text layer tells the whole story."""
 
+import io
 import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -17,6 +17,7 @@ from wukong_reader import limits
 from wukong_reader.documents.pdf_text import is_garbled, read_text_layer
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import area
+from wukong_reader.ocr.memory_file import File, open_binary
 from wukong_reader.page import Page
 from wukong_reader.words.assemble import assemble_page
 
@@ -40,33 +41,33 @@ class PdfPage(NamedTuple):
     needs_ocr: bool
 
 
-def pdf_pages(path: str | Path, read_text: bool = True) -> list[PdfPage]:
-    return list(stream_pdf(path, read_text))
+def pdf_pages(file: str | File, read_text: bool = True) -> list[PdfPage]:
+    return list(stream_pdf(file, read_text))
 
 
-def stream_pdf(path: str | Path, read_text: bool = True) -> Iterator[PdfPage]:
+def stream_pdf(file: str | File, read_text: bool = True) -> Iterator[PdfPage]:
     """The pages as they are read. Their number and sizes are checked before the first one comes."""
-    with _opened(path) as document:
-        limits.check_count(path, "the file", len(document), "pages", limits.MAX_PAGES)
-        frames = [_frame(path, document, index) for index in range(len(document))]
+    with _opened(file) as document:
+        limits.check_count(file, "the file", len(document), "pages", limits.MAX_PAGES)
+        frames = [_frame(file, document, index) for index in range(len(document))]
     if not read_text:
         yield from (PdfPage(frame, needs_ocr=True) for frame in frames)
         return
     for start in range(0, len(frames), _PAGES_PER_OPENING):
-        with _opened(path) as document:
-            pages = [_read_page(path, document, frame) for frame in frames[start : start + _PAGES_PER_OPENING]]
+        with _opened(file) as document:
+            pages = [_read_page(file, document, frame) for frame in frames[start : start + _PAGES_PER_OPENING]]
         yield from pages  # outside the lock, since the caller may spend minutes on OCR
 
 
 @contextmanager
-def _opened(path: str | Path) -> Iterator[pdfium.PdfDocument]:
-    limits.check_file_size(path, limits.MAX_FILE_BYTES)
+def _opened(file: str | File) -> Iterator[pdfium.PdfDocument]:
+    limits.check_file_size(file, limits.MAX_FILE_BYTES)
     try:
-        with _LOCK, Path(path).open("rb") as stream:
+        with _LOCK, open_binary(file) as stream:
             # PDFium rebuilds what it can of a truncated file, and pages would go missing in silence.
-            stream.seek(max(Path(path).stat().st_size - 2**16, 0))
+            stream.seek(max(stream.seek(0, io.SEEK_END) - 2**16, 0))
             if b"%%EOF" not in stream.read().rpartition(b"endobj")[2]:
-                raise InputError(path, "the PDF is cut off, or is not a PDF: it has no end mark")
+                raise InputError(file, "the PDF is cut off, or is not a PDF: it has no end mark")
             stream.seek(0)
             with closing(pdfium.PdfDocument(stream)) as document:
                 if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
@@ -74,31 +75,31 @@ def _opened(path: str | Path) -> Iterator[pdfium.PdfDocument]:
                 yield document
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise InputError(path, "the PDF is password-protected; save a copy without the password") from error
-        raise InputError(path, f"the PDF is damaged ({error})") from error
+            raise InputError(file, "the PDF is password-protected; save a copy without the password") from error
+        raise InputError(file, f"the PDF is damaged ({error})") from error
     except OSError as error:
-        raise InputError(path, f"cannot be read: {error.strerror}") from error
+        raise InputError(file, f"cannot be read: {error.strerror}") from error
 
 
-def _frame(path: str | Path, document: pdfium.PdfDocument, index: int) -> Page:
+def _frame(file: str | File, document: pdfium.PdfDocument, index: int) -> Page:
     width, height = document.get_page_size(index)
     if max(width, height) > limits.MAX_PAGE_POINTS:
         cause = f"page {index + 1} measures {width:g} x {height:g} pt, over the limit of {limits.MAX_PAGE_POINTS:,}"
-        raise InputError(path, cause)
-    render = partial(_render, path, index)
+        raise InputError(file, cause)
+    render = partial(_render, file, index)
     return assemble_page(
-        path, (), number=index + 1, width=width, height=height, unit="pt", text_source="none", load_image=render
+        file, (), number=index + 1, width=width, height=height, unit="pt", text_source="none", load_image=render
     )
 
 
-def _read_page(path: str | Path, document: pdfium.PdfDocument, frame: Page) -> PdfPage:
+def _read_page(file: str | File, document: pdfium.PdfDocument, frame: Page) -> PdfPage:
     index = frame.number - 1
     _flatten_fields(document, index)
     with closing(document[index]) as source:
-        pictured = _picture_area(path, index, source)
+        pictured = _picture_area(file, index, source)
         if not raw.FPDFPage_CountObjects(source) and not raw.FPDFPage_GetAnnotCount(source):
             return PdfPage(replace(frame, empty_reason="the page is blank"), needs_ocr=False)
-        words, rotation = read_text_layer(path, frame.number, source)
+        words, rotation = read_text_layer(file, frame.number, source)
         is_sparse_scan = len(words) < _STAMP_WORDS and pictured > _SCAN_SHARE * frame.width * frame.height
         needs_ocr = is_sparse_scan and not _has_ocr_layer(source)
     if not words:
@@ -133,11 +134,11 @@ def _annotation_kinds(page: pdfium.PdfPage) -> Iterator[int]:
         yield kind
 
 
-def _picture_area(path: str | Path, index: int, page: pdfium.PdfPage) -> float:
+def _picture_area(file: str | File, index: int, page: pdfium.PdfPage) -> float:
     """The area under embedded images. One that is too large to decode is refused."""
     total = 0.0
     for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-        limits.check_pixels(path, f"an image on page {index + 1}", *picture.get_px_size())
+        limits.check_pixels(file, f"an image on page {index + 1}", *picture.get_px_size())
         covered, holder = area(picture.get_bounds()), picture.container
         while holder is not None:  # Bounds are in the units of the form that holds the image.
             a, b, c, d, _, _ = holder.get_matrix().get()
@@ -146,9 +147,9 @@ def _picture_area(path: str | Path, index: int, page: pdfium.PdfPage) -> float:
     return total
 
 
-def _render(path: str | Path, index: int) -> Image:
-    with _opened(path) as document, closing(document[index]) as page:
-        _picture_area(path, index, page)
+def _render(file: str | File, index: int) -> Image:
+    with _opened(file) as document, closing(document[index]) as page:
+        _picture_area(file, index, page)
         width, height = page.get_size()
         scale = min(math.sqrt(_RENDERED_PIXELS / (width * height)), _MAX_RENDERED_SIDE / max(width, height))
         if document.formenv:

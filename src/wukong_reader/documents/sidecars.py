@@ -10,6 +10,7 @@ from pathlib import Path
 from wukong_reader.documents.images import IMAGE_SUFFIXES
 from wukong_reader.errors import InputError
 from wukong_reader.ocr.formats import OCR_SUFFIXES, is_ocr_file
+from wukong_reader.ocr.memory_file import File
 
 PAGE_SUFFIXES = IMAGE_SUFFIXES | {".pdf"}
 # form.alto.xml belongs to form.png, but form.2.xml does not.
@@ -32,11 +33,11 @@ class Sidecars:
                 if stem not in page_stems and Path(stem).suffix.lower() in _FORMAT_TAGS:
                     self._names[Path(stem).stem].append(name)
 
-    def of(self, page: Path) -> list[str]:
+    def of(self, page: File) -> list[str]:
         return [name for key in dict.fromkeys((page.stem, page.name)) for name in self._names.get(key, ())]
 
 
-def find_sidecar(page: Path, folder: Path) -> Path | None:
+def find_sidecar(page: File, folder: Path) -> Path | None:
     """The one OCR file in `folder` that is named after `page`."""
     found = [folder / name for name in _sidecars(folder).of(page) if is_ocr_file(folder / name)]
     if len(found) > 1:

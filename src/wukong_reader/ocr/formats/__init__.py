@@ -20,6 +20,7 @@ from wukong_reader.ocr.formats.placing import place
 from wukong_reader.ocr.formats.raw_page import RawPage
 from wukong_reader.ocr.formats.size_check import check_counts
 from wukong_reader.ocr.formats.syntax import faults_of
+from wukong_reader.ocr.memory_file import UNNAMED, File
 from wukong_reader.page import Page
 
 __all__ = ["OCR_SUFFIXES", "format_of", "is_ocr_file", "read_ocr"]
@@ -51,46 +52,46 @@ def is_ocr_file(path: Path) -> bool:
         return False
 
 
-def read_ocr(path: Path, frames: Sequence[Page] | None = None, image_name: str | None = None) -> list[Page]:
+def read_ocr(file: File, frames: Sequence[Page] | None = None, image_name: str | None = None) -> list[Page]:
     """The file's words on `frames`, a document's wordless pages, or else on pages of the file's own size.
 
     `image_name` picks the entry of a file that lists many images.
     """
-    with faults_of(path, "OCR"):
-        limits.check_file_size(path)
-        name = format_of(path)
+    with faults_of(file, "OCR"):
+        limits.check_file_size(file)
+        name = format_of(file)
     if name is None:
-        raise InputError(path, f"is in none of the known OCR formats ({', '.join(FORMATS)})")
-    with faults_of(path, name):
-        check_counts(path, name)
-        raw_pages = _of_image(path, FORMATS[name].parse(path), image_name)
+        raise InputError(file, f"is in none of the known OCR formats ({', '.join(FORMATS)})")
+    with faults_of(file, name):
+        check_counts(file, name)
+        raw_pages = _of_image(file, FORMATS[name].parse(file), image_name)
         if not raw_pages:
-            raise InputError(path, "holds no pages")
-        limits.check_count(path, "the file", len(raw_pages), "pages", limits.MAX_PAGES)
+            raise InputError(file, "holds no pages")
+        limits.check_count(file, "the file", len(raw_pages), "pages", limits.MAX_PAGES)
         if frames is not None and len(frames) != len(raw_pages):
-            raise InputError(path, f"holds {len(raw_pages)} page(s) of OCR, but the document has {len(frames)}")
+            raise InputError(file, f"holds {len(raw_pages)} page(s) of OCR, but the document has {len(frames)}")
         return [
-            place(path, raw_page, frames[index] if frames else None, number=index + 1, text_source=name)
+            place(file, raw_page, frames[index] if frames else None, number=index + 1, text_source=name)
             for index, raw_page in enumerate(raw_pages)
         ]
 
 
-def format_of(path: Path) -> str | None:
+def format_of(file: File) -> str | None:
     """The key in `FORMATS` of the format that the file starts like."""
-    with path.open("rb") as file:
+    with file.open("rb") as stream:
         # Without byte-order marks and zero bytes, the ASCII of a signature looks the same in every Unicode encoding.
-        head = file.read(HEAD_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+        head = stream.read(HEAD_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     return next((name for name, module in FORMATS.items() if module.SIGNATURE.match(head)), None)
 
 
-def _of_image(path: Path, raw_pages: list[RawPage], image_name: str | None) -> list[RawPage]:
+def _of_image(file: File, raw_pages: list[RawPage], image_name: str | None) -> list[RawPage]:
     images = {
         raw_page.image: PurePosixPath(raw_page.image.replace("\\", "/")) for raw_page in raw_pages if raw_page.image
     }
-    if not images or (image_name is None and len(images) == 1):
+    if not images or (image_name in (None, UNNAMED) and len(images) == 1):
         return raw_pages
     if image_name is None:
-        raise InputError(path, f"lists {len(images)} images; read one of them, with this file as its --ocr")
+        raise InputError(file, f"lists {len(images)} images; read one of them, with this file as its --ocr")
     wanted = PurePosixPath(image_name.replace("\\", "/"))
     matches = (
         [name for name, listed in images.items() if wanted.parts[-len(listed.parts) :] == listed.parts]
@@ -99,5 +100,5 @@ def _of_image(path: Path, raw_pages: list[RawPage], image_name: str | None) -> l
     )
     if len(matches) != 1:
         found = f"several entries ({', '.join(matches[:3])})" if matches else "no entry"
-        raise InputError(path, f"has {found} for {wanted.name}")
+        raise InputError(file, f"has {found} for {wanted.name}")
     return [raw_page for raw_page in raw_pages if raw_page.image == matches[0]]

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 from typing import Literal
 from xml.etree.ElementTree import Element
 
@@ -18,6 +17,7 @@ from wukong_reader.ocr.formats.raw_page import (
     rectangle,
 )
 from wukong_reader.ocr.formats.syntax import load_xml
+from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(rb"(?=<).{0,8000}?<(\w+:)?alto[\s>]", re.DOTALL)
 
@@ -28,11 +28,11 @@ UNITS: dict[str, tuple[Literal["px", "pt"], float]] = {
 }
 
 
-def parse(path: Path) -> list[RawPage]:
-    root = load_xml(path)
+def parse(file: File) -> list[RawPage]:
+    root = load_xml(file)
     name = (root.findtext(".//MeasurementUnit") or "pixel").strip()
     if name not in UNITS:
-        raise InputError(path, f"has the MeasurementUnit {name!r}, which is none of {', '.join(UNITS)}")
+        raise InputError(file, f"has the MeasurementUnit {name!r}, which is none of {', '.join(UNITS)}")
     unit, scale = UNITS[name]
     return [
         RawPage(

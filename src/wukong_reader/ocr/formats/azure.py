@@ -2,12 +2,12 @@
 
 import re
 from bisect import bisect_right
-from pathlib import Path
 from typing import Any
 
 from wukong_reader.errors import InputError
 from wukong_reader.ocr.formats.raw_page import RawPage, Span, number, pairs, quarter_turn, rotation_of
 from wukong_reader.ocr.formats.syntax import load_json
+from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(
     rb'\{.*?"(?:(?:analyze_?[Rr]esult|read_?[Rr]esults?|recognitionResults)"\s*:\s*[\[{]|lastUpdatedDateTime"\s*:)'
@@ -16,11 +16,11 @@ SIGNATURE = re.compile(
 )
 
 
-def parse(path: Path) -> list[RawPage]:
-    response = load_json(path)
+def parse(file: File) -> list[RawPage]:
+    response = load_json(file)
     if (status := response.get("status") or "succeeded").lower() != "succeeded":
         cause = (response.get("error") or {}).get("message", "")
-        raise InputError(path, f"is from an Azure analysis whose status is {status!r} {cause}")
+        raise InputError(file, f"is from an Azure analysis whose status is {status!r} {cause}")
     result = response.get("analyzeresult") or response
     if "blocks" in result.get("readresult", {}):  # Image Analysis 4
         lines = [line for block in result["readresult"]["blocks"] for line in block["lines"]]
@@ -29,7 +29,7 @@ def parse(path: Path) -> list[RawPage]:
         return [raw_page]
     pages = result.get("readresults") or result.get("recognitionresults") or result["pages"]
     if "readresults" in result and not any("lines" in page for page in pages):
-        raise InputError(path, "holds no text; analyse the document again with includeTextDetails=true")
+        raise InputError(file, "holds no text; analyse the document again with includeTextDetails=true")
     return [_raw_page(page) for page in pages]
 
 

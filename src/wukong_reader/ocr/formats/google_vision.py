@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from wukong_reader.errors import InputError
 from wukong_reader.ocr.formats.raw_page import RawPage, Span, number, pairs, rotation_of
 from wukong_reader.ocr.formats.syntax import load_json
+from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(
     rb'[\[{].*?"(?:full_?[Tt]ext_?[Aa]nnotation|text_?[Aa]nnotations)"\s*:'
@@ -19,8 +19,8 @@ SIGNATURE = re.compile(
 LINE_ENDS = {"EOL_SURE_SPACE", "HYPHEN", "LINE_BREAK", 3, 4, 5}
 
 
-def parse(path: Path) -> list[RawPage]:
-    responses = list(_responses(path, load_json(path)))
+def parse(file: File) -> list[RawPage]:
+    responses = list(_responses(file, load_json(file)))
     responses.sort(key=lambda response: (response.get("context") or {}).get("pagenumber", 0))
     raw_pages = []
     for response in responses:
@@ -35,15 +35,15 @@ def parse(path: Path) -> list[RawPage]:
     return raw_pages
 
 
-def _responses(path: Path, content: Any) -> Iterator[Any]:
+def _responses(file: File, content: Any) -> Iterator[Any]:
     """A batch wraps its responses once, and a batch of PDFs twice."""
     if isinstance(content, list):
         for member in content:
-            yield from _responses(path, member)
+            yield from _responses(file, member)
     elif message := (content.get("error") or {}).get("message"):
-        raise InputError(path, f"holds an error from Google Vision: {message}")
+        raise InputError(file, f"holds an error from Google Vision: {message}")
     elif "responses" in content:
-        yield from _responses(path, content["responses"])
+        yield from _responses(file, content["responses"])
     else:
         yield content
 

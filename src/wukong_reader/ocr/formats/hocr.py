@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from html.parser import HTMLParser
-from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
 from wukong_reader.errors import InputError
 from wukong_reader.ocr.formats.raw_page import Outline, RawPage, Span, commonest, corners, number, quarter_turn
 from wukong_reader.ocr.formats.syntax import NO_ENTITIES
+from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(rb"""<.*?\bclass\s*=\s*["']?[\w -]{0,80}\bocr_page\b""", re.DOTALL)
 
@@ -40,18 +40,18 @@ class _Tree(HTMLParser):
         SubElement(self.open[-1], "text").text = data
 
 
-def parse(path: Path) -> list[RawPage]:
-    text = path.read_text(encoding="utf-8-sig")
+def parse(file: File) -> list[RawPage]:
+    text = file.read_text(encoding="utf-8-sig")
     if "<!ENTITY" in text:
-        raise InputError(path, NO_ENTITIES)
+        raise InputError(file, NO_ENTITIES)
     tree = _Tree()
     try:
         tree.feed(text)
         tree.close()
     except AssertionError as error:  # how html.parser refuses a broken declaration
-        raise InputError(path, f"is damaged: {error}") from error
+        raise InputError(file, f"is damaged: {error}") from error
     if any("ocr_page" in _classes(element) for element in tree.open):
-        raise InputError(path, "is cut off in the middle of a page")
+        raise InputError(file, "is cut off in the middle of a page")
     return [_raw_page(page) for page in _innermost(tree.open[0], {"ocr_page"})]
 
 

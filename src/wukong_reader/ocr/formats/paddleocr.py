@@ -3,11 +3,11 @@
 import logging
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from wukong_reader.ocr.formats.raw_page import RawPage, Span, corners, pairs, quarter_turn
 from wukong_reader.ocr.formats.syntax import load_json
+from wukong_reader.ocr.memory_file import File
 
 log = logging.getLogger(__name__)
 
@@ -24,22 +24,22 @@ WRAPPERS = ("res", "result", "results", "ocrresults", "layoutparsingresults", "p
 POINTS_PER_PIXEL = 0.5
 
 
-def parse(path: Path) -> list[RawPage]:
-    return list(_raw_pages(path, load_json(path), {}))
+def parse(file: File) -> list[RawPage]:
+    return list(_raw_pages(file, load_json(file), {}))
 
 
-def _raw_pages(path: Path, content: Any, outer: dict[str, Any]) -> Iterator[RawPage]:
+def _raw_pages(file: File, content: Any, outer: dict[str, Any]) -> Iterator[RawPage]:
     if isinstance(content, dict):
         if "rectexts" in content:
-            yield _raw_page(path, outer | {key: value for key, value in content.items() if value is not None})
+            yield _raw_page(file, outer | {key: value for key, value in content.items() if value is not None})
         else:
             wrapper = next((key for key in WRAPPERS if key in content), "rec_texts")
-            yield from _raw_pages(path, content[wrapper], outer | content)
+            yield from _raw_pages(file, content[wrapper], outer | content)
     elif not content or _is_line(content[0]):
         yield RawPage(lines=[[_line(item)] for item in content or []])
     else:
         for page in content:
-            yield from _raw_pages(path, page, outer)
+            yield from _raw_pages(file, page, outer)
 
 
 def _is_line(item: Any) -> bool:
@@ -54,7 +54,7 @@ def _line(item: Any) -> Span:
     return Span(text, pairs(outline), is_line=True)
 
 
-def _raw_page(path: Path, result: dict[str, Any]) -> RawPage:
+def _raw_page(file: File, result: dict[str, Any]) -> RawPage:
     texts = result["rectexts"]
     if "recpolys" not in result and "recboxes" in result:
         outlines = [corners(*box) for box in result["recboxes"]]
@@ -71,5 +71,5 @@ def _raw_page(path: Path, result: dict[str, Any]) -> RawPage:
     # The page was turned anticlockwise by this angle before it was read; -1 means that it was not.
     raw_page.rotation, raw_page.straightened = -quarter_turn(prepared.get("angle")) % 360, True
     if (prepared.get("modelsettings") or {}).get("usedocunwarping"):
-        log.warning("%s: boxes are for the unwarped image and may miss their words; set use_doc_unwarping=False", path)
+        log.warning("%s: boxes are for the unwarped image and may miss their words; set use_doc_unwarping=False", file)
     return raw_page

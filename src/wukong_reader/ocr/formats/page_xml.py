@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from wukong_reader.ocr.formats.raw_page import Outline, RawPage, Span, number, pairs, quarter_turn, rows_of
 from wukong_reader.ocr.formats.syntax import load_xml
+from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(rb"(?=<).{0,8000}?<(\w+:)?PcGts[\s>]", re.DOTALL)
 
 
-def parse(path: Path) -> list[RawPage]:
+def parse(file: File) -> list[RawPage]:
     return [
         RawPage(
             lines=[line for region in _regions(page) for line in _lines(region)],
             size=(number(page.attrib["imageWidth"]), number(page.attrib["imageHeight"])),
             rotation=quarter_turn(page.get("orientation")),
         )
-        for page in load_xml(path).iter("Page")
+        for page in load_xml(file).iter("Page")
     ]
 
 

@@ -3,12 +3,12 @@
 import json
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from wukong_reader.errors import InputError
 from wukong_reader.ocr.formats.raw_page import RawPage, Span, corners, pairs
 from wukong_reader.ocr.formats.syntax import load_lines
+from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(rb'(?:[^\t\n]{1,1000}\t\[\]\s+)*+[^\t\n]{1,1000}\t\[\s*\{[^\n]{0,2000}?"transcription"\s*:')
 
@@ -16,13 +16,13 @@ SIGNATURE = re.compile(rb'(?:[^\t\n]{1,1000}\t\[\]\s+)*+[^\t\n]{1,1000}\t\[\s*\{
 NO_TEXT = ("###", "TEMPORARY", "待识别")
 
 
-def parse(path: Path) -> list[RawPage]:
-    return [RawPage(lines=[[span(item)] for item in items], image=image) for image, items in entries(path).items()]
+def parse(file: File) -> list[RawPage]:
+    return [RawPage(lines=[[span(item)] for item in items], image=image) for image, items in entries(file).items()]
 
 
-def entries(path: Path) -> dict[str, list[Any]]:
+def entries(file: File) -> dict[str, list[Any]]:
     """Each image's boxes. As in PPOCRLabel, a later line replaces an earlier one for the same image."""
-    return dict(_entries(path))
+    return dict(_entries(file))
 
 
 def span(item: Any) -> Span:
@@ -31,15 +31,15 @@ def span(item: Any) -> Span:
     return Span("" if text in NO_TEXT else text, outline, is_line=True)
 
 
-def _entries(path: Path) -> Iterator[tuple[str, list[Any]]]:
-    for number, line in enumerate(load_lines(path), 1):
+def _entries(file: File) -> Iterator[tuple[str, list[Any]]]:
+    for number, line in enumerate(load_lines(file), 1):
         if not line.strip():
             continue
         image, _, listed = line.partition("\t")
         try:
             items = json.loads(listed)
         except json.JSONDecodeError as error:
-            raise InputError(path, f"line {number} is not an image, a tab and a JSON list: {error.msg}") from error
+            raise InputError(file, f"line {number} is not an image, a tab and a JSON list: {error.msg}") from error
         if not isinstance(items, list):
-            raise InputError(path, f"line {number} has no list of boxes after its tab")
+            raise InputError(file, f"line {number} has no list of boxes after its tab")
         yield image.strip().lstrip("\ufeff"), items

@@ -2,10 +2,10 @@
 
 import re
 from itertools import islice
-from pathlib import Path
 
 from wukong_reader import limits
 from wukong_reader.errors import InputError
+from wukong_reader.ocr.memory_file import File
 
 # What a format writes once a page, and once a word. A dialect that writes neither meets the limits after parsing.
 MARKS = {
@@ -19,17 +19,17 @@ MARKS = {
 }
 
 
-def check_counts(path: Path, format_name: str) -> None:
+def check_counts(file: File, format_name: str) -> None:
     """Refuse too many pages, or more words than that many pages may hold."""
     if format_name not in MARKS:
         return
-    content, (page_mark, word_mark) = path.read_bytes(), MARKS[format_name]
+    content, (page_mark, word_mark) = file.read_bytes(), MARKS[format_name]
     pages = _count(page_mark, content, limits.MAX_PAGES)
     if pages > limits.MAX_PAGES:
-        raise InputError(path, f"the file has more pages than the limit of {limits.MAX_PAGES:,}")
+        raise InputError(file, f"the file has more pages than the limit of {limits.MAX_PAGES:,}")
     most_words = pages * limits.MAX_PAGE_WORDS
     if pages and _count(word_mark, content, most_words) > most_words:
-        raise InputError(path, f"a page has more words than the limit of {limits.MAX_PAGE_WORDS:,}")
+        raise InputError(file, f"a page has more words than the limit of {limits.MAX_PAGE_WORDS:,}")
 
 
 def _count(mark: bytes, content: bytes, limit: int) -> int:

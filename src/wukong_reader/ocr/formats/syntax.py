@@ -3,50 +3,50 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
 from wukong_reader.errors import InputError
+from wukong_reader.ocr.memory_file import File
 
 NO_ENTITIES = "declares XML entities, which are never resolved; save it without them"
 
 
-def load_lines(path: Path) -> list[str]:
+def load_lines(file: File) -> list[str]:
     # Not splitlines(): it also breaks at characters that a word may hold.
-    return path.read_text(encoding="utf-8-sig").split("\n")
+    return file.read_text(encoding="utf-8-sig").split("\n")
 
 
-def load_json(path: Path) -> Any:
+def load_json(file: File) -> Any:
     """Keys come in lower case without underscores: a service's SDKs save `pageNumber`, `page_number` and so on."""
     return json.loads(
-        path.read_bytes(), object_pairs_hook=lambda items: {key.replace("_", "").lower(): value for key, value in items}
+        file.read_bytes(), object_pairs_hook=lambda items: {key.replace("_", "").lower(): value for key, value in items}
     )
 
 
-def load_xml(path: Path) -> Element:
+def load_xml(file: File) -> Element:
     """Tags come without their namespace, which changes with each version of a format."""
-    root: Element = ElementTree.fromstring(path.read_bytes())
+    root: Element = ElementTree.fromstring(file.read_bytes())
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
     return root
 
 
 @contextmanager
-def faults_of(path: Path, format_name: str) -> Iterator[None]:
+def faults_of(file: File, format_name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(path, error.strerror or str(error)) from error
+        raise InputError(file, error.strerror or str(error)) from error
     except UnicodeDecodeError as error:
-        raise InputError(path, f"is not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+        raise InputError(file, f"is not UTF-8 text (byte {error.start}); save it as UTF-8") from error
     except DefusedXmlException as error:
-        raise InputError(path, NO_ENTITIES) from error
+        raise InputError(file, NO_ENTITIES) from error
     except (json.JSONDecodeError, ParseError) as error:
-        raise InputError(path, f"is damaged or cut off: {error}") from error
+        raise InputError(file, f"is damaged or cut off: {error}") from error
     except KeyError as error:
-        raise InputError(path, f"is not a valid {format_name} file: {error} is missing") from error
+        raise InputError(file, f"is not a valid {format_name} file: {error} is missing") from error
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
-        raise InputError(path, f"is not a valid {format_name} file: {error}") from error
+        raise InputError(file, f"is not a valid {format_name} file: {error}") from error

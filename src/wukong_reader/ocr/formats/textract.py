@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from pathlib import Path
 from typing import Any
 
 from wukong_reader.errors import InputError
 from wukong_reader.ocr.formats.raw_page import RawPage, Span, is_finite, pairs, rectangle, rotation_of
 from wukong_reader.ocr.formats.syntax import load_json
+from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(
     rb'[\[{].*?"(?:[Bb]lock_?[Tt]ype"\s*:\s*"(?:PAGE|LINE|WORD)"'
@@ -16,8 +16,8 @@ SIGNATURE = re.compile(
 )
 
 
-def parse(path: Path) -> list[RawPage]:
-    blocks = _blocks(path, load_json(path))
+def parse(file: File) -> list[RawPage]:
+    blocks = _blocks(file, load_json(file))
     words = {block["id"]: block for block in blocks if block["blocktype"] == "WORD"}
     in_lines = {id for block in blocks if block["blocktype"] == "LINE" for id in _children(block)}
     raw_pages: dict[int, RawPage] = defaultdict(lambda: RawPage(size=(1, 1), unit="share"))
@@ -38,16 +38,16 @@ def parse(path: Path) -> list[RawPage]:
     return [raw_pages[number] for number in sorted(raw_pages)]
 
 
-def _blocks(path: Path, content: Any) -> list[Any]:
+def _blocks(file: File, content: Any) -> list[Any]:
     """From one response, the list of a long job's responses, or a bare list of blocks."""
     responses = content if isinstance(content, list) else [content]
     if "blocktype" in responses[0]:
         return responses
     last = responses[-1]
     if last.get("jobstatus") in ("FAILED", "IN_PROGRESS"):
-        raise InputError(path, f"is from a Textract job that is {last['jobstatus']} {last.get('statusmessage', '')}")
+        raise InputError(file, f"is from a Textract job that is {last['jobstatus']} {last.get('statusmessage', '')}")
     if last.get("nexttoken"):
-        raise InputError(path, "is only a part of a Textract result (it has a NextToken); save all parts as one list")
+        raise InputError(file, "is only a part of a Textract result (it has a NextToken); save all parts as one list")
     blocks = []
     for response in responses:
         parts = response.get("expensedocuments") or response.get("identitydocuments") or [response]
