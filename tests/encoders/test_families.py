@@ -76,7 +76,7 @@ def test_real_weights_match_transformers(runtime, size):
     assert_matches(name, ours["pooled"].asnumpy(), tokens[:, 0] if size == "vit" else theirs.pooler_output)
 
 
-def test_swin_shifts_its_last_stage_too_on_a_larger_picture(runtime, tmp_path):
+def test_swin_shifts_its_last_stage_too_on_a_larger_image(runtime, tmp_path):
     config = transformers.SwinConfig(image_size=448, embed_dim=4, depths=[1, 1, 1, 2], num_heads=[1, 1, 2, 2])
     original, images = saved(transformers.SwinModel(config), tmp_path), IMAGES.repeat(2, 2).repeat(2, 3)
     (tmp_path / "preprocessor_config.json").write_text(json.dumps({"image_mean": [0.1, 0.5, 0.7], "image_std": 0.4}))

@@ -36,7 +36,7 @@ def write_checkpoint(folder, shape=SHAPES["tiny"], config=None):
 
 def our_stages(encoder, runtime, image):
     runtime.prepare(encoder)
-    pixels = (image - encoder.mean.asnumpy()) / encoder.spread.asnumpy()
+    pixels = (image - encoder.mean.asnumpy()) / encoder.std.asnumpy()
     return [maps.asnumpy() for maps in encoder.backbone(Tensor(pixels))]
 
 

@@ -22,7 +22,7 @@ ENCODERS = {
 
 
 def output_width(settings: ModelSettings) -> int:
-    """Of an encoding's `tokens`, and of each view in its `pooled`."""
+    """Return the hidden size of an encoding's `tokens`, which is also that of each view in its `pooled`."""
     if settings.traits.by_line:
         return settings.region.width
     return settings.text.hidden_size if settings.traits.reads_text else stage_channels(settings.image)[-1]

@@ -1,4 +1,4 @@
-"""ResNet and Swin, which give the same four maps, and the encoder that goes by them alone."""
+"""The ResNet and Swin backbones, which both give four feature maps, and the image-only encoder built on them."""
 
 from typing import Any
 
@@ -6,12 +6,12 @@ from mindspore import Tensor, nn
 
 from wukong_reader.encoders.resnet import SHAPES, ResNet
 from wukong_reader.encoders.swin import Swin
-from wukong_reader.layers.pixels import Picture
+from wukong_reader.layers.pixels import NormalisedBackbone
 from wukong_reader.settings import ImageSettings, ModelSettings
 
 
-def staged_picture(settings: ImageSettings) -> Picture:
-    return Picture(Swin(settings) if settings.backbone == "swin" else ResNet(SHAPES[settings.backbone]))
+def build_backbone(settings: ImageSettings) -> NormalisedBackbone:
+    return NormalisedBackbone(Swin(settings) if settings.backbone == "swin" else ResNet(SHAPES[settings.backbone]))
 
 
 def stage_channels(settings: ImageSettings) -> list[int]:
@@ -25,7 +25,7 @@ class BackboneEncoder(nn.Cell):
 
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__()
-        self.image = staged_picture(settings.image)
+        self.image = build_backbone(settings.image)
 
     def construct(self, batch: dict[str, Tensor], marks: Tensor | None = None) -> dict[str, Any]:
         stages = self.image.stages(batch["image"])

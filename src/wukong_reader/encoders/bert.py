@@ -12,9 +12,10 @@ from wukong_reader.settings import ModelSettings
 
 
 class BertEncoder(nn.Cell):
-    """Takes the arrays of `BatchBuilder`, and returns `tokens` [B, L, H], `pooled` [B, H] and `word_table` [V, H].
+    """A BERT encoder. It takes the arrays of `BatchBuilder`.
 
-    `pooled` is the mean token. The start token has no box, so an adapter after the layers could not reach it.
+    It returns `tokens` [B, L, H], `pooled` [B, H] and `word_table` [V, H]. `pooled` is the mean of the tokens, because
+    the start token has no box, so an adapter after the layers could not reach it.
     """
 
     def __init__(self, settings: ModelSettings) -> None:

@@ -1,4 +1,4 @@
-"""Checkpoints of BERT and its descendants, in our encoders' names."""
+"""Conversion of checkpoints of BERT and its descendants to our encoders' parameter names."""
 
 import logging
 import re
@@ -13,7 +13,7 @@ from wukong_reader.errors import ModelError
 log = logging.getLogger(__name__)
 
 FAMILIES = ("bert", "roberta", "xlm-roberta", "layoutlm", "longformer", "layoutlmv3")
-OWN_ENCODER = ("longformer", "layoutlmv3")  # no other family has a place for all of their tensors
+OWN_ENCODER = ("longformer", "layoutlmv3")  # only their own family's encoder has a parameter for every tensor
 UNUSED_TENSORS = re.compile(r"pooler\.|cls\.|lm_head\.|classifier\.|qa_outputs\.|embeddings\.position_ids")
 _NAMES: Rules = (
     (r"^(bert|roberta|layoutlm|longformer|layoutlmv3)\.", ""),
@@ -35,7 +35,7 @@ _HEAD_NAMES: Rules = (
 
 
 def shapes(config: Mapping[str, Any], source: str) -> dict[str, Any]:
-    """The text settings that a checkpoint's config.json dictates."""
+    """Return the text settings that a checkpoint's config.json dictates."""
     if config.get("model_type") not in FAMILIES:
         raise ModelError(f"{source}: is a {config.get('model_type')} model, not one of {', '.join(FAMILIES)}")
     check_config(config, source, hidden_act="gelu", position_embedding_type="absolute")
@@ -57,14 +57,14 @@ def shapes(config: Mapping[str, Any], source: str) -> dict[str, Any]:
 
 
 def imported_prefixes(config: Mapping[str, Any]) -> tuple[str, ...]:
-    """The encoder's parameters that such a checkpoint must fill."""
+    """Return the name prefixes of the encoder parameters that a checkpoint with this config must fill."""
     if config["model_type"] == "layoutlmv3":
         return ("",)
     boxes = ("boxes.",) if config["model_type"] == "layoutlm" else ()
     return ("words", "positions", "text_segment", "text_norm.", "layers.", *boxes)
 
 
-def own_tensors(tensors: Mapping[str, np.ndarray], config: Mapping[str, Any], source: str) -> Tensors:
+def convert_tensors(tensors: Mapping[str, np.ndarray], config: Mapping[str, Any], source: str) -> Tensors:
     own = renamed(tensors, _NAMES, source)
     if "positions" in own:
         own["positions"] = own["positions"][_first_position(config) :]
@@ -74,7 +74,7 @@ def own_tensors(tensors: Mapping[str, np.ndarray], config: Mapping[str, Any], so
 
 
 def take_language_head(tensors: Tensors, source: str) -> Tensors:
-    """Remove the masked-language head from `own_tensors`' result, and return it in our head's names."""
+    """Remove the masked-language head from the result of `convert_tensors`, and return it under our head's names."""
     head = renamed(take(tensors, "cls.predictions.") | take(tensors, "lm_head."), _HEAD_NAMES, source)
     # A tied pair is saved under either of its names, or under both.
     if "decoder.bias" in head:
@@ -85,7 +85,7 @@ def take_language_head(tensors: Tensors, source: str) -> Tensors:
 
 
 def _first_position(config: Mapping[str, Any]) -> int:
-    """RoBERTa counts positions from after its padding id."""
+    """Return the first row of the position table that is used. RoBERTa starts after its padding id."""
     return 0 if config["model_type"] in ("bert", "layoutlm") else config.get("pad_token_id", 1) + 1
 
 

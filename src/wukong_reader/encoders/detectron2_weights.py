@@ -1,4 +1,4 @@
-"""Detectron2's R-CNN checkpoints, such as the PubLayNet Mask R-CNN, in the image encoder's names."""
+"""Conversion of Detectron2's R-CNN checkpoints, such as the PubLayNet Mask R-CNN, to the image encoder's names."""
 
 import logging
 import re
@@ -10,7 +10,7 @@ import numpy as np
 import yaml
 
 from wukong_reader.encoders.resnet import SHAPES
-from wukong_reader.encoders.resnet_weights import CAFFE_STRIDES, with_our_pixels
+from wukong_reader.encoders.resnet_weights import CAFFE_STRIDES, fold_pixel_normalisation
 from wukong_reader.encoders.sources import Source
 from wukong_reader.encoders.tensor_names import Rules, Tensors, renamed, without_unused
 from wukong_reader.errors import ModelError
@@ -33,7 +33,7 @@ _NAMES: Rules = (
     (r"^roi_heads\.box_head\.", "roi."),
 )
 
-# Detectron2's defaults for the settings that no tensor's name or shape betrays.
+# Detectron2's defaults for the settings that cannot be inferred from any tensor's name or shape.
 _DEFAULTS: dict[str, Any] = {
     "INPUT.FORMAT": "BGR",
     "MODEL.PIXEL_MEAN": [103.53, 116.28, 123.675],
@@ -42,7 +42,7 @@ _DEFAULTS: dict[str, Any] = {
     "MODEL.RESNETS.RES5_DILATION": 1,
     "MODEL.FPN.FUSE_TYPE": "sum",
 }
-# What the PubLayNet ResNeXt's config, like Detectron2's own for that backbone, changes in them.
+# The PubLayNet ResNeXt's config overrides these defaults, as does Detectron2's own for that backbone.
 _RESNEXT = {"MODEL.PIXEL_STD": [57.375, 57.12, 58.395], "MODEL.RESNETS.STRIDE_IN_1X1": False}
 _SUPPORTED = {
     "INPUT.FORMAT": (("BGR", "RGB"), "only BGR and RGB can be imported"),
@@ -56,17 +56,17 @@ def recognises(tensors: Mapping[str, np.ndarray]) -> bool:
     return any(name.startswith("backbone.bottom_up.") for name in tensors)
 
 
-def own_tensors(tensors: Mapping[str, np.ndarray], source: Source, backbone: str) -> Tensors:
-    """Under `backbone.`, `pyramid.` and `roi.`."""
+def convert_tensors(tensors: Mapping[str, np.ndarray], source: Source, backbone: str) -> Tensors:
+    """Return the tensors under our names, which start with `backbone.`, `pyramid.` or `roi.`."""
     config = _DEFAULTS | _config(source, backbone, _is_grouped(tensors))
     for key, (supported, cause) in _SUPPORTED.items():
         if config[key] not in supported:
             raise ModelError(f"{source.name}: its {key} is {config[key]}: {cause}")
-    mean, spread = config["MODEL.PIXEL_MEAN"], config["MODEL.PIXEL_STD"]
+    mean, std = config["MODEL.PIXEL_MEAN"], config["MODEL.PIXEL_STD"]
     if "pixel_mean" in tensors and "pixel_std" in tensors:  # some releases save them, and they then override the config
-        mean, spread = tensors["pixel_mean"].ravel().tolist(), tensors["pixel_std"].ravel().tolist()
+        mean, std = tensors["pixel_mean"].ravel().tolist(), tensors["pixel_std"].ravel().tolist()
     own = renamed(without_unused(tensors, _UNUSED, source.name), _NAMES, source.name)
-    return with_our_pixels(own, source.name, mean, spread, white=255, bgr=config["INPUT.FORMAT"] == "BGR")
+    return fold_pixel_normalisation(own, source.name, mean, std, white=255, bgr=config["INPUT.FORMAT"] == "BGR")
 
 
 def _is_grouped(tensors: Mapping[str, np.ndarray]) -> bool:
@@ -90,7 +90,7 @@ def _config(source: Source, backbone: str, grouped: bool) -> dict[str, Any]:
 
 
 def _read_config(path: Path, children: tuple[Path, ...] = ()) -> dict[str, Any]:
-    """The settings in `_DEFAULTS` that a config or its bases set."""
+    """Return those settings of `_DEFAULTS` that a config file or its bases set."""
     if path.resolve() in children:
         raise ModelError(f"{path}: is its own _BASE_")
     try:

@@ -4,14 +4,14 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
 
-from wukong_reader.encoders.patch_weights import with_our_pixels
+from wukong_reader.encoders.patch_weights import fold_pixel_normalisation
 from wukong_reader.encoders.sources import Source
 from wukong_reader.encoders.tensor_names import Rules, Tensors, renamed
 from wukong_reader.layers.dropout import MaskTable, dropout
 from wukong_reader.layers.embeddings import COORDINATES, PatchTokens
 from wukong_reader.layers.parameters import normal
-from wukong_reader.layers.pixels import Picture
-from wukong_reader.layers.spatial_bias import RelativeBias, padding_bias, two_runs
+from wukong_reader.layers.pixels import NormalisedBackbone
+from wukong_reader.layers.spatial_bias import RelativeBias, padding_bias, position_ids
 from wukong_reader.layers.transformer import LayerNorm, TransformerLayer, stack_of_layers
 from wukong_reader.settings import ModelSettings
 
@@ -27,7 +27,7 @@ _NAMES: Rules = (
 
 
 class JoinedBoxEmbedding(nn.Cell):
-    """Both corners, the height and the width, side by side: [..., 4] -> [..., H]"""
+    """LayoutLMv3's 2-D embedding, [..., 4] -> [..., H]. It concatenates both corners, the height and the width."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class LayoutLmV3Encoder(nn.Cell):
         self.width, self.heads = width, _ = text.hidden_size, text.heads
         self.words, self.positions = normal(text.vocabulary_size, width), normal(text.positions, width)
         self.text_segment, self.boxes = normal(width), JoinedBoxEmbedding(width)
-        self.image = Picture(PatchTokens(image.size, image.patch, width))
+        self.image = NormalisedBackbone(PatchTokens(image.size, image.patch, width))
         self.text_norm, self.joint_norm = LayerNorm(width, text.norm_epsilon), LayerNorm(width, text.norm_epsilon)
         self.image_norm, self.count = LayerNorm(width, 1e-6), self.image.backbone.count
         self.relative_bias = RelativeBias(text.heads, max(text.positions, self.count))
@@ -65,11 +65,11 @@ class LayoutLmV3Encoder(nn.Cell):
     def construct(self, batch: dict[str, Tensor], marks: Tensor | None = None) -> dict[str, Tensor]:
         rows, length = batch["token_ids"].shape
         drawn, total = batch.get("noise"), length + self.count
-        # A batch brings numbers for fewer image tokens than these, so they are used again.
+        # A batch has dropout noise for fewer image tokens than this model has, so the noise is repeated.
         noise = None if drawn is None else self.dropout(ops.tile(drawn, (1, 1 + total // length))[:, :total])
         boxes = ops.concat([batch["boxes"], ops.tile(self.patch_boxes, (rows, 1, 1))], 1)
         visible = ops.concat([batch["mask"], ops.tile(batch["has_image"].reshape(rows, 1), (1, self.count))], 1)
-        bias = self.relative_bias(two_runs(length, self.count), boxes).transpose(0, 3, 1, 2) * self.bias_scale
+        bias = self.relative_bias(position_ids(length, self.count), boxes).transpose(0, 3, 1, 2) * self.bias_scale
         bias = bias + padding_bias(visible, self.heads)
 
         text = ops.gather(self.words, batch["token_ids"], 0) + self.boxes(batch["boxes"])
@@ -85,8 +85,8 @@ class LayoutLmV3Encoder(nn.Cell):
         return {"tokens": tokens, "patches": patches, "pooled": hidden[:, 0], "word_table": self.words}
 
 
-def own_tensors(tensors: Tensors, source: Source) -> Tensors:
-    """Finish what `bert_weights.own_tensors` began."""
+def convert_tensors(tensors: Tensors, source: Source) -> Tensors:
+    """Convert LayoutLMv3's image and relative-bias tensors, after `bert_weights.convert_tensors` has done the rest."""
     own = renamed(tensors, _NAMES, source.name)
     own |= {name: np.ascontiguousarray(table.T) for name, table in own.items() if name.startswith("relative_bias.")}
-    return with_our_pixels(own, "image.backbone.patches.projection.", source, 0.5, 0.5)
+    return fold_pixel_normalisation(own, "image.backbone.patches.projection.", source, 0.5, 0.5)

@@ -1,4 +1,4 @@
-"""transformers' checkpoints of ViT and Swin in the image encoder's names, and any model's patch embedding."""
+"""Conversion of transformers' ViT and Swin checkpoints, and of any model's patch embedding, to our names."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from wukong_reader.encoders.sources import Source
 from wukong_reader.encoders.swin import WINDOW
 from wukong_reader.encoders.tensor_names import LAYER_NAMES, Rules, Tensors, check_config, renamed, without_unused
 from wukong_reader.errors import ModelError
-from wukong_reader.layers.pixels import IMAGENET_MEAN, IMAGENET_SPREAD
+from wukong_reader.layers.pixels import IMAGENET_MEAN, IMAGENET_STD
 
 BACKBONES = ("vit", "swin")
 _UNUSED = re.compile(r"(vit\.|swin\.)?(pooler|classifier|decoder)\.|.*(relative_position_index|mask_token)")
@@ -32,7 +32,7 @@ _NAMES: Rules = (
 
 
 def shapes(source: Source, backbone: str) -> dict[str, Any]:
-    """The image settings that a checkpoint's config.json dictates."""
+    """Return the image settings that a checkpoint's config.json dictates."""
     config = source.config()
     if config.get("model_type") != backbone:
         raise ModelError(f"{source.name}: is a {config.get('model_type')} model, not transformers' {backbone}")
@@ -52,27 +52,30 @@ def shapes(source: Source, backbone: str) -> dict[str, Any]:
         raise ModelError(f"{source.name}: its config.json has a size that is not a positive number") from error
 
 
-def own_tensors(tensors: Mapping[str, np.ndarray], source: Source, backbone: str) -> Tensors:
+def convert_tensors(tensors: Mapping[str, np.ndarray], source: Source, backbone: str) -> Tensors:
     patches = "embeddings.patches" if backbone == "vit" else "patches"
     rules = (*_NAMES, (r"embeddings\.patch_embeddings", patches))
     own = renamed(without_unused(tensors, _UNUSED, source.name), rules, source.name)
-    usual = (IMAGENET_MEAN, IMAGENET_SPREAD) if backbone == "swin" else (0.5, 0.5)
-    return with_our_pixels(own, f"backbone.{patches}.projection.", source, *usual)
+    usual = (IMAGENET_MEAN, IMAGENET_STD) if backbone == "swin" else (0.5, 0.5)
+    return fold_pixel_normalisation(own, f"backbone.{patches}.projection.", source, *usual)
 
 
-def with_our_pixels(tensors: Tensors, prefix: str, source: Source, mean: Any, spread: Any) -> Tensors:
-    """Flatten a patch convolution, and fold in the pixel mean and spread: the source's own, or else those given."""
+def fold_pixel_normalisation(tensors: Tensors, prefix: str, source: Source, mean: Any, std: Any) -> Tensors:
+    """Flatten a patch convolution, and rewrite it to take ImageNet-normalised pixels.
+
+    The checkpoint's pixel mean and standard deviation come from its preprocessor config, or else from the arguments.
+    """
     config = source.optional_json("preprocessor_config.json")
     try:
         means = np.broadcast_to(np.array(config.get("image_mean", mean), float), 3)
-        spreads = np.broadcast_to(np.array(config.get("image_std", spread), float), 3)
+        stds = np.broadcast_to(np.array(config.get("image_std", std), float), 3)
     except (TypeError, ValueError) as error:
         raise ModelError(f"{source.name}: its image_mean and image_std must be three numbers each") from error
-    if not (spreads > 0).all():
-        raise ModelError(f"{source.name}: its image_std {spreads.tolist()} is not positive")
+    if not (stds > 0).all():
+        raise ModelError(f"{source.name}: its image_std {stds.tolist()} is not positive")
     weight, bias = tensors.get(prefix + "weight"), tensors.get(prefix + "bias")
     if weight is None or bias is None or weight.ndim != 4 or weight.shape[:2] != (*bias.shape, 3):
-        return tensors  # filling the network names this fault
-    bias = bias + weight.sum((2, 3)) @ ((IMAGENET_MEAN - means) / spreads)
-    weight = (weight * (IMAGENET_SPREAD / spreads).reshape(3, 1, 1)).reshape(len(weight), -1)
+        return tensors  # `fill` reports the missing or misshapen tensor
+    bias = bias + weight.sum((2, 3)) @ ((IMAGENET_MEAN - means) / stds)
+    weight = (weight * (IMAGENET_STD / stds).reshape(3, 1, 1)).reshape(len(weight), -1)
     return tensors | {prefix + "weight": weight.astype(np.float32), prefix + "bias": bias.astype(np.float32)}

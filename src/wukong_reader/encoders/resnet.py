@@ -16,7 +16,7 @@ class Shape(NamedTuple):
 
     @property
     def channels(self) -> list[int]:
-        """Of each stage's output."""
+        """The number of output channels of each stage."""
         return [self.stem * (4 if self.bottleneck else 1) << stage for stage in range(4)]
 
 
@@ -81,7 +81,7 @@ class ResNet(nn.Cell):
         self.layer1, self.layer2, self.layer3, self.layer4 = stages
 
     def construct(self, image: Tensor) -> list[Tensor]:
-        """[B, 3, S, S], normalised -> the maps at strides 4, 8, 16 and 32."""
+        """Return the feature maps at strides 4, 8, 16 and 32 for normalised images [B, 3, S, S]."""
         stem = ops.relu(self.bn1(self.conv1(image)))
         # On even sizes the pool reaches only the top and left padding. After a ReLU, zeros do as well as -inf.
         rows, channels, height, width = stem.shape

@@ -20,7 +20,7 @@ _CONVERT = "is a pickle, which can run code and is never loaded; convert it as d
 
 
 class Source:
-    """`setting` names the recipe key that chose it, for messages."""
+    """A pre-trained checkpoint and its files. `setting` is the recipe key that chose it, for error messages."""
 
     def __init__(self, name: str, setting: str) -> None:
         self.name, self.setting = name, setting
@@ -76,7 +76,10 @@ class Source:
         return tensors
 
     def licence(self) -> str:
-        """As the source's model card declares it. A README that lies beside a single file may be about anything."""
+        """Return the licence that the source's model card declares.
+
+        A README beside a single file is ignored, since it may be about anything.
+        """
         card = None if self.single_file else self.optional_file("README.md")
         text = card.read_text(encoding="utf-8", errors="replace") if card else ""
         declared = re.search(r"^license:\s*(?:-\s+)?['\"]?([\w.+-]+)", text, re.MULTILINE)
@@ -120,7 +123,7 @@ def _json_object(path: Path) -> dict[str, Any]:
 
 
 def _word_pieces(path: Path, config: dict[str, Any]) -> Tokenizer:
-    """BERT's tokenizer from the older pair of files, with transformers' defaults."""
+    """Build BERT's WordPiece tokenizer from vocab.txt and tokenizer_config.json, with transformers' defaults."""
     try:
         tokenizer = Tokenizer(models.WordPiece.from_file(str(path), unk_token="[UNK]"))
     except Exception as error:  # the library raises nothing narrower
@@ -135,7 +138,7 @@ def _word_pieces(path: Path, config: dict[str, Any]) -> Tokenizer:
 
 
 def _byte_pairs(tokens: Path, merges: Path) -> Tokenizer:
-    """RoBERTa's tokenizer from the older pair of files, which are all that LayoutLMv3 has."""
+    """Build RoBERTa's byte-level BPE tokenizer from vocab.json and merges.txt, which are all that LayoutLMv3 has."""
     try:
         tokenizer = Tokenizer(models.BPE.from_file(str(tokens), str(merges)))
     except Exception as error:  # the library raises nothing narrower

@@ -1,4 +1,4 @@
-"""A new encoder's start: shapes, tokenizer and weights from its sources, or from nothing."""
+"""Initialisation of a new encoder: its shapes, tokenizer and weights, from checkpoints or from scratch."""
 
 import logging
 import re
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def resolve_model(settings: ModelSettings, words: Iterable[str]) -> tuple[ModelSettings, Vocabulary]:
-    """The settings with their sources' shapes, and the tokenizer."""
+    """Return the settings, updated with their sources' shapes, and the tokenizer."""
     text = settings.text if settings.embeds_words else settings.text.model_copy(update={"source": None})
     text, vocabulary = resolve_text(text, words if settings.traits.reads_text else ())
     return settings.model_copy(update={"text": text, "image": _resolve_image(settings.image)}), vocabulary
@@ -41,7 +41,7 @@ def _fault(section: str, error: ValidationError) -> str:
 
 
 def resolve_text(settings: TextSettings, words: Iterable[str]) -> tuple[TextSettings, Vocabulary]:
-    """The settings with their source's shapes, and its tokenizer. With no source, one is trained on `words`."""
+    """Return the settings with their source's shapes, and its tokenizer. With no source, train one on `words`."""
     if not settings.source:
         vocabulary = Vocabulary.trained_on(words, settings.vocabulary_size)
         # The data's alphabet alone can outnumber the size asked for.
@@ -88,9 +88,9 @@ def _import_text(encoder: nn.Cell, language_head: nn.Cell | None, source: Source
     config = source.config()
     if config["model_type"] != family and {config["model_type"], family} & set(bert_weights.OWN_ENCODER):
         raise ModelError(f"{source.name}: is a {config['model_type']} model, and cannot start a {family} model")
-    tensors = bert_weights.own_tensors(source.tensors(), config, source.name)
+    tensors = bert_weights.convert_tensors(source.tensors(), config, source.name)
     if family == "layoutlmv3":
-        tensors = layoutlmv3.own_tensors(tensors, source)
+        tensors = layoutlmv3.convert_tensors(tensors, source)
     if language_head is not None:
         if found := bert_weights.take_language_head(tensors, source.name):
             fill(language_head, found, f"{source.name} (its masked-language head)", ("transform.", "norm.", "bias"))
@@ -105,7 +105,7 @@ def _import_image(image: nn.Cell, roi_head: nn.Cell | None, source: Source, sett
     is_detector = detectron2_weights.recognises(tensors)
     of_resnet = detectron2_weights if is_detector else resnet_weights
     family = patch_weights if settings.backbone in patch_weights.BACKBONES else of_resnet
-    tensors = family.own_tensors(tensors, source, settings.backbone)
+    tensors = family.convert_tensors(tensors, source, settings.backbone)
     has_pyramid = is_detector and settings.fpn
     # A RoI head is of no use without the pyramid that it learned to read.
     if roi_head is not None and has_pyramid and (found := take(tensors, "roi.")):

@@ -1,4 +1,4 @@
-"""Sorting a checkpoint's tensors by name: into our names, into parts, or out."""
+"""Helpers that rename, split off and drop a checkpoint's tensors by name."""
 
 import logging
 import re
@@ -25,7 +25,7 @@ LAYER_NAMES: Rules = (
 
 
 def check_config(config: Mapping[str, object], source: str, **supported: object) -> None:
-    """For what a config.json can change without changing any tensor's name or shape."""
+    """Raise if config.json has an unsupported value for a setting that no tensor's name or shape would reveal."""
     for key, value in supported.items():
         if config.get(key, value) != value:
             raise ModelError(f"{source}: its {key} is {config[key]}, and only {value} is supported")
@@ -49,7 +49,7 @@ def take(tensors: Tensors, prefix: str) -> Tensors:
 
 
 def without_unused(tensors: Mapping[str, np.ndarray], unused: re.Pattern[str], source: str) -> Tensors:
-    """Drop, and name, the tensors that a family is known not to need, such as its classifier."""
+    """Drop and log the tensors that a family is known not to need, such as its classifier."""
     dropped = {name for name in tensors if unused.match(name)}
     if dropped:
         kinds = sorted({re.sub(r"^.*\.(num_batches_tracked)$", r"*.\1", name) for name in dropped})

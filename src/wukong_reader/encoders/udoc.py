@@ -1,4 +1,4 @@
-"""UDoc: a region's sentence embedding, its RoI features and its box are summed, and regions then see each other."""
+"""UDoc: each region's sentence embedding, RoI features and box are summed, and a transformer runs over the regions."""
 
 from typing import Any
 
@@ -7,19 +7,19 @@ from mindspore import Tensor, nn, ops
 from mindspore.common.initializer import Normal
 
 from wukong_reader.batching.local_geometry import GEOMETRY_FEATURES, SHAPE_FEATURES
-from wukong_reader.encoders.backbones import stage_channels, staged_picture
+from wukong_reader.encoders.backbones import build_backbone, stage_channels
 from wukong_reader.encoders.bert import BertEncoder
 from wukong_reader.layers.dropout import MaskTable, dropout
 from wukong_reader.layers.embeddings import BucketEmbedding
 from wukong_reader.layers.parameters import dense
-from wukong_reader.layers.pooling import at_places, masked_mean, standardised
+from wukong_reader.layers.pooling import gather_positions, masked_mean, standardised
 from wukong_reader.layers.roi import RoiAlign
 from wukong_reader.layers.spatial_bias import MASKED, PolarBias, padding_bias
 from wukong_reader.layers.transformer import LayerNorm, TransformerLayer, stack_of_layers
 from wukong_reader.settings import ModelSettings
 
 BINS = 2
-BUCKET_GAIN = 3  # the other inputs are sums over thousands of weights, and would outrun a table's rows
+BUCKET_GAIN = 3  # the other inputs are sums over thousands of weights, and would change faster than a table's rows
 
 
 def content_width(settings: ModelSettings) -> int:
@@ -29,7 +29,7 @@ def content_width(settings: ModelSettings) -> int:
 
 
 class SentenceEncoder(BertEncoder):
-    """Reads all of a row's sentences at once. Each counts its places from 0, and sees no other."""
+    """Encodes all of a row's sentences at once. Each counts its positions from 0, and attends only to itself."""
 
     def attention_bias(self, batch: dict[str, Tensor]) -> Tensor:
         regions = batch["region_of"]
@@ -41,9 +41,10 @@ class SentenceEncoder(BertEncoder):
 
 
 class UdocEncoder(nn.Cell):
-    """Returns `regions` [B, R, H], their mean as `pooled`, and their `content` [B, R, C] before any mask.
+    """Returns `regions` [B, R, H], their mean as `pooled`, and their `content` [B, R, C] before any masking.
 
-    Each token gets its region's vector: in `tokens` [B, L, H] the last, in `lone_tokens` that from before the layers.
+    Each token also gets its region's vector: the final one in `tokens` [B, L, H], and the one from before the context
+    layers in `lone_tokens`.
     """
 
     def __init__(self, settings: ModelSettings) -> None:
@@ -51,7 +52,7 @@ class UdocEncoder(nn.Cell):
         region = settings.region
         self.width, self.heads = width, _ = region.width, region.heads
         self.text = SentenceEncoder(settings.model_copy(update={"dropout": 0})) if region.text else None
-        self.image, self.align = staged_picture(settings.image) if region.vision else None, RoiAlign(BINS)
+        self.image, self.align = build_backbone(settings.image) if region.vision else None, RoiAlign(BINS)
         self.projection = dense(content_width(settings), width)
         self.position = nn.Dense(4, width, Normal(1), has_bias=False) if region.position else None
         features = GEOMETRY_FEATURES * settings.local_geometry + SHAPE_FEATURES * settings.word_shape
@@ -70,14 +71,14 @@ class UdocEncoder(nn.Cell):
         rows, count = real.shape
         numbers = ops.arange(1, count + 1).astype(ms.int32).reshape(1, count, 1)
         members = (batch["region_of"].expand_dims(1) == numbers).astype(ms.float32)  # [B, R, L]
-        boxes = at_places(batch["boxes"], firsts)
+        boxes = gather_positions(batch["boxes"], firsts)
         content = self._content(batch, members, boxes.astype(ms.float32) / 1000)
         masked = batch.get("mfm")
         hidden = self.projection(content if masked is None else content * (1 - masked).expand_dims(-1))
         if self.position is not None:
             hidden = hidden + self.position(boxes.astype(ms.float32) / 500 - 1)
         if self.buckets is not None:
-            hidden = hidden + self.buckets(at_places(batch["buckets"], firsts)) * BUCKET_GAIN
+            hidden = hidden + self.buckets(gather_positions(batch["buckets"], firsts)) * BUCKET_GAIN
         lone = self.norm(hidden)
 
         drawn = batch.get("noise")
@@ -86,7 +87,10 @@ class UdocEncoder(nn.Cell):
         if self.context is not None:
             bias = padding_bias(real, self.heads)
             if self.polar_bias is not None:
-                lines, neighbours = at_places(batch["lines"], firsts), at_places(batch["neighbours"], firsts)
+                lines, neighbours = (
+                    gather_positions(batch["lines"], firsts),
+                    gather_positions(batch["neighbours"], firsts),
+                )
                 no_image = ops.zeros((1, count), ms.float32)
                 bias = bias + self.polar_bias(boxes, lines, neighbours, no_image).transpose(0, 3, 1, 2)
             for layer in self.context:
@@ -101,7 +105,10 @@ class UdocEncoder(nn.Cell):
         }
 
     def _content(self, batch: dict[str, Tensor], members: Tensor, boxes: Tensor) -> Tensor:
-        """The mean token, and the mean of each stage within the box. Each is standardised, so none drowns the rest."""
+        """Return each region's mean token, concatenated with the mean of each backbone stage within its box.
+
+        Each part is standardised, so that none dominates the others.
+        """
         rows, count, _ = members.shape
         parts = []
         if self.text is not None:

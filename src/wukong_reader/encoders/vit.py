@@ -6,7 +6,7 @@ import mindspore as ms
 from mindspore import Tensor, nn, ops
 
 from wukong_reader.layers.embeddings import PatchTokens
-from wukong_reader.layers.pixels import Picture
+from wukong_reader.layers.pixels import NormalisedBackbone
 from wukong_reader.layers.transformer import LayerNorm, PreNormLayer
 from wukong_reader.settings import ImageSettings, ModelSettings
 
@@ -18,11 +18,11 @@ class Vit(nn.Cell):
         self.embeddings, self.norm = PatchTokens(settings.size, settings.patch, width), LayerNorm(width, epsilon)
         inner = int(width * settings.expansion)
         self.layers = nn.CellList([PreNormLayer(width, self.heads, inner, epsilon, 0) for _ in range(*settings.depths)])
-        for layer in self.layers:  # the published weights turn the quick form's error of 4e-6 into 2e-3
+        for layer in self.layers:  # the published weights amplify the fast GELU's error of 4e-6 to 2e-3
             layer.gelu.exact = True
 
     def construct(self, image: Tensor) -> Tensor:
-        """[B, 3, S, S], normalised -> the start token and the patches, [B, 1 + patches, H]"""
+        """Return the start token and the patch tokens, [B, 1 + patches, H], for normalised images [B, 3, S, S]."""
         tokens = self.embeddings(image)
         rows, count, width = tokens.shape
         hidden, bias = tokens.reshape(-1, width), ops.zeros((rows, self.heads, count, count), ms.float32)
@@ -36,7 +36,7 @@ class VitEncoder(nn.Cell):
 
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__()
-        self.image, self.side = Picture(Vit(settings.image)), settings.image.size // settings.image.patch
+        self.image, self.side = NormalisedBackbone(Vit(settings.image)), settings.image.size // settings.image.patch
 
     def construct(self, batch: dict[str, Tensor], marks: Tensor | None = None) -> dict[str, Any]:
         tokens: Any = self.image.stages(batch["image"])

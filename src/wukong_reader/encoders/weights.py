@@ -1,4 +1,4 @@
-"""Moving tensors into and out of a network, with nothing passed over in silence."""
+"""Strict loading and listing of a network's parameters: a missing, unknown or misshapen tensor is an error."""
 
 from collections.abc import Collection, Mapping
 
@@ -9,7 +9,7 @@ from wukong_reader.errors import ModelError
 
 
 def stored_parameters(network: nn.Cell) -> dict[str, Parameter]:
-    """By their path in the network. Dropout's table is a constant, made again on each start."""
+    """Return the parameters to save, by path. Dropout's mask table is left out, as it is rebuilt on each start."""
     return {name: value for name, value in network.parameters_and_names() if not name.endswith("dropout.masks")}
 
 

@@ -12,22 +12,25 @@ from wukong_reader.encoders.resnet import SHAPES, ResNet
 from wukong_reader.layers.dropout import MaskTable, dropout
 from wukong_reader.layers.embeddings import BoxEmbedding, BucketEmbedding
 from wukong_reader.layers.parameters import dense, normal
-from wukong_reader.layers.pixels import Picture
+from wukong_reader.layers.pixels import NormalisedBackbone
 from wukong_reader.layers.pooling import masked_mean
 from wukong_reader.layers.pyramid import PYRAMID_CHANNELS, FinestLevel
-from wukong_reader.layers.spatial_bias import PolarBias, RelativeBias, padding_bias, two_runs
+from wukong_reader.layers.spatial_bias import PolarBias, RelativeBias, padding_bias, position_ids
 from wukong_reader.layers.transformer import LayerNorm, TransformerLayer, stack_of_layers
 from wukong_reader.settings import ImageSettings, ModelSettings
 
 
-class ImageEncoder(Picture):
+class ImageEncoder(NormalisedBackbone):
     def __init__(self, settings: ImageSettings, width: int) -> None:
         super().__init__(ResNet(SHAPES[settings.backbone]))
         self.pyramid = FinestLevel(self.backbone.channels) if settings.fpn else None
         self.projection = dense(PYRAMID_CHANNELS if settings.fpn else self.backbone.channels[-1], width)
 
     def construct(self, image: Tensor) -> tuple[Tensor, Tensor, list[Tensor]]:
-        """[B, 3, S, S] in bytes -> tokens [B, 49, H], the map [B, C, s, s] behind them, and the backbone's stages."""
+        """Return the image tokens [B, 49, H], the map [B, C, s, s] that they pool, and the backbone's stages.
+
+        `image` is [B, 3, S, S], in bytes.
+        """
         stages = self.stages(image)
         maps = stages[-1] if self.pyramid is None else self.pyramid(stages)
         cell = maps.shape[-1] // GRID
@@ -41,11 +44,13 @@ def _is_image(length: int) -> Tensor:
 
 
 class WukongEncoder(nn.Cell):
-    """Takes the arrays of `BatchBuilder`, and `noise` [B, L + 49] when training. `image_tokens` may stand for `image`.
+    """The two-stream encoder. It takes the arrays of `BatchBuilder`, and `noise` [B, L + 49] when training.
 
-    Returns `tokens` [B, L, H], `visual` [B, 49, H] and `maps`; from before fusion `text_stream` [B, L, H],
-    `image_stream` [B, 49, H] and the backbone's four `stages`; and `word_table` [V, H].
-    `pooled` [B, 3H] is the start token with the mean image token from before fusion and from after it.
+    A batch may hold precomputed `image_tokens` in place of `image`.
+
+    It returns `tokens` [B, L, H], `visual` [B, 49, H], `maps` and `word_table` [V, H], and from before fusion
+    `text_stream` [B, L, H], `image_stream` [B, 49, H] and the backbone's four `stages`. `pooled` [B, 3H] concatenates
+    the start token, the mean image token before fusion, and the mean image token after it.
     """
 
     def __init__(self, settings: ModelSettings) -> None:
@@ -97,10 +102,10 @@ class WukongEncoder(nn.Cell):
         for index in range(self.text_layers, len(self.layers)):
             fused = self.layers[index](fused, bias, noise)
         fused = dropout(fused, noise, 2).reshape(rows, -1, self.width)
-        visual, pictured = fused[:, length:], ops.tile(batch["has_image"].reshape(rows, 1), (1, IMAGE_TOKENS))
+        visual, image_mask = fused[:, length:], ops.tile(batch["has_image"].reshape(rows, 1), (1, IMAGE_TOKENS))
         return {
             "tokens": fused[:, :length],
-            "pooled": ops.concat([fused[:, 0], masked_mean(image, pictured), masked_mean(visual, pictured)], 1),
+            "pooled": ops.concat([fused[:, 0], masked_mean(image, image_mask), masked_mean(visual, image_mask)], 1),
             "visual": visual,
             "maps": maps,
             "text_stream": text,
@@ -110,12 +115,12 @@ class WukongEncoder(nn.Cell):
         }
 
     def _bias(self, batch: dict[str, Tensor]) -> Tensor:
-        """[B, heads, L + 49, L + 49]. The text stream uses its top left corner."""
+        """Return the attention bias [B, heads, L + 49, L + 49]. The text stream uses its top left corner."""
         rows, length = batch["token_ids"].shape
         boxes = ops.concat([batch["boxes"], ops.tile(self.cell_boxes, (rows, 1, 1))], 1)
         terms = []
         if self.relative_bias is not None:
-            terms.append(self.relative_bias(two_runs(length, IMAGE_TOKENS), boxes))
+            terms.append(self.relative_bias(position_ids(length, IMAGE_TOKENS), boxes))
         if self.polar_bias is not None:
             lines = ops.concat([batch["lines"], ops.zeros((rows, IMAGE_TOKENS), ms.int32)], 1)
             neighbours = ops.concat([batch["neighbours"], ops.zeros((rows, IMAGE_TOKENS, 4), ms.int32)], 1)

@@ -1,4 +1,4 @@
-"""Boxes in a graph. `corners` are (x0, y0, x1, y1) and `centred` are (x, y, width, height), both in 0..1."""
+"""Box operations on tensors. `corners` are (x0, y0, x1, y1) and `centred` are (x, y, width, height), both in 0..1."""
 
 import math
 
@@ -19,14 +19,14 @@ def centred_of(corners: Tensor) -> Tensor:
 
 
 def encode(corners: Tensor, references: Tensor) -> Tensor:
-    """R-CNN's deltas: the centre's step in the reference's sides, and the logarithms of the sides' ratios."""
+    """Return R-CNN's regression deltas: the centre's offset in units of the reference's size, and log size ratios."""
     box, reference = centred_of(corners), centred_of(references)
     sides = reference[..., 2:]
     return ops.concat([(box[..., :2] - reference[..., :2]) / sides, ops.log(box[..., 2:] / sides)], -1)
 
 
 def decode(deltas: Tensor, references: Tensor) -> Tensor:
-    """Corners, cut to the page."""
+    """Apply R-CNN's deltas to the reference boxes, and return corners clipped to the page."""
     reference = centred_of(references)
     sides, growth = reference[..., 2:], ops.exp(ops.minimum(deltas[..., 2:], MAX_GROWTH))
     corners = corners_of(ops.concat([reference[..., :2] + deltas[..., :2] * sides, sides * growth], -1))
@@ -34,22 +34,22 @@ def decode(deltas: Tensor, references: Tensor) -> Tensor:
 
 
 def iou(first: Tensor, second: Tensor) -> Tensor:
-    """Corners [..., 4] that broadcast -> [...]"""
-    shared, either, _ = _areas(first, second)
-    return shared / (either + 1e-12)
+    """Return the IoU [...] of two sets of corners [..., 4] that broadcast."""
+    intersection, union, _ = _areas(first, second)
+    return intersection / (union + 1e-12)
 
 
 def generalised_iou(first: Tensor, second: Tensor) -> Tensor:
-    """IoU, less the share of the box round both that neither covers."""
-    shared, either, around = _areas(first, second)
-    return shared / (either + 1e-12) - (around - either) / (around + 1e-12)
+    """Return the GIoU: the IoU minus the fraction of the enclosing box that neither box covers."""
+    intersection, union, enclosing = _areas(first, second)
+    return intersection / (union + 1e-12) - (enclosing - union) / (enclosing + 1e-12)
 
 
 def _areas(first: Tensor, second: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     left, top, right, bottom = ops.unstack(first, -1)
     x0, y0, x1, y1 = ops.unstack(second, -1)
     across = ops.relu(ops.minimum(right, x1) - ops.maximum(left, x0))
-    shared = across * ops.relu(ops.minimum(bottom, y1) - ops.maximum(top, y0))
-    either = (right - left) * (bottom - top) + (x1 - x0) * (y1 - y0) - shared
-    around = (ops.maximum(right, x1) - ops.minimum(left, x0)) * (ops.maximum(bottom, y1) - ops.minimum(top, y0))
-    return shared, either, around
+    intersection = across * ops.relu(ops.minimum(bottom, y1) - ops.maximum(top, y0))
+    union = (right - left) * (bottom - top) + (x1 - x0) * (y1 - y0) - intersection
+    enclosing = (ops.maximum(right, x1) - ops.minimum(left, x0)) * (ops.maximum(bottom, y1) - ops.minimum(top, y0))
+    return intersection, union, enclosing

@@ -19,7 +19,7 @@ class Convolution(nn.Cell):
     def __init__(self, inputs: int, outputs: int, kernel: int, stride: int = 1, groups: int = 1) -> None:
         super().__init__()
         fan_in = inputs // groups * kernel * kernel
-        self.weight = normal(outputs, inputs // groups, kernel, kernel, spread=math.sqrt(2 / fan_in))
+        self.weight = normal(outputs, inputs // groups, kernel, kernel, std=math.sqrt(2 / fan_in))
         self.unfolded = self.native_groups = False
         self.pointwise = kernel == stride == 1
         self.outputs, self.stride, self.groups = outputs, stride, groups
@@ -42,7 +42,10 @@ class Convolution(nn.Cell):
 
 
 class FrozenBatchNorm(nn.Cell):
-    """The scale and shift learn; the statistics never move, so no result depends on the batch or the device count."""
+    """Batch norm whose scale and shift learn but whose statistics are fixed.
+
+    No result therefore depends on the batch or on the number of devices.
+    """
 
     def __init__(self, channels: int, scale: float = 1) -> None:
         super().__init__()

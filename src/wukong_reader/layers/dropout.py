@@ -27,7 +27,7 @@ class MaskTable(nn.Cell):
 
 
 def dropout(values: Tensor, noise: Noise, site: int) -> Tensor:
-    """values [N, H]. Each place that drops has a `site` number of its own, and so masks of its own."""
+    """Apply dropout to values [N, H]. Each call site has its own `site` number, and so its own masks."""
     if noise is None:
         return values
     return values * ops.gather(noise[0], noise[1] + site, 0)

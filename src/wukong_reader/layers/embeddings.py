@@ -1,4 +1,4 @@
-"""What a token, of text or of the image, knows about its place."""
+"""Embeddings of boxes, bucketed features and image patches."""
 
 import mindspore as ms
 from mindspore import Tensor, nn, ops
@@ -10,14 +10,17 @@ COORDINATES = 1024  # LayoutLM's table size; boxes lie in 0..1000
 
 
 class BoxEmbedding(nn.Cell):
-    """LayoutLM's 2-D embedding: both corners, the width and the height. Zero at first, so text weights carry over."""
+    """LayoutLM's 2-D position embedding of both corners, the width and the height.
+
+    It starts at zero, so that pre-trained text weights carry over.
+    """
 
     def __init__(self, width: int) -> None:
         super().__init__()
         self.x, self.y, self.width, self.height = (filled(0, COORDINATES, width) for _ in range(4))
 
     def construct(self, boxes: Tensor) -> Tensor:
-        """[..., 4] -> [..., H]"""
+        """Embed boxes [..., 4] as [..., H]."""
         x0, y0, x1, y1 = ops.unstack(boxes, -1)
         corners = ops.gather(self.x, x0, 0) + ops.gather(self.y, y0, 0)
         corners = corners + ops.gather(self.x, x1, 0) + ops.gather(self.y, y1, 0)
@@ -25,7 +28,7 @@ class BoxEmbedding(nn.Cell):
 
 
 class BucketEmbedding(nn.Cell):
-    """The sum of one row for each bucketed feature, as a matrix product. Zero at first."""
+    """Sums one embedding for each bucketed feature, as a matrix product. It starts at zero."""
 
     def __init__(self, features: int, width: int) -> None:
         super().__init__()
@@ -33,7 +36,7 @@ class BucketEmbedding(nn.Cell):
         self.bucket_numbers = Tensor(list(range(BUCKETS)), ms.int32)
 
     def construct(self, buckets: Tensor) -> Tensor:
-        """[B, L, F] -> [B, L, H]"""
+        """Embed buckets [B, L, F] as [B, L, H]."""
         chosen = (buckets.expand_dims(-1) == self.bucket_numbers).astype(ms.float32)
         summed = ops.matmul(chosen.reshape(-1, self.table.shape[0]), self.table)
         return summed.reshape(buckets.shape[0], buckets.shape[1], -1)
@@ -53,7 +56,7 @@ class PatchEmbedding(nn.Cell):
 
 
 class PatchTokens(nn.Cell):
-    """ViT's input: a start token and the patches, each with its learned place. [B, 3, S, S] -> [B, 1 + patches, H]"""
+    """ViT's input: a start token and the patches, with position embeddings. [B, 3, S, S] -> [B, 1 + patches, H]."""
 
     def __init__(self, size: int, patch: int, width: int) -> None:
         super().__init__()

@@ -1,14 +1,14 @@
-"""New parameters. Values come from MindSpore's initialisers, which can wait, so an imported weight is never drawn."""
+"""Parameter constructors. They use MindSpore's lazy initialisers, so a weight that is imported is never sampled."""
 
 import mindspore as ms
 from mindspore import Parameter, nn
 from mindspore.common.initializer import Normal, initializer
 
-SPREAD = 0.02  # BERT's
+INIT_STD = 0.02  # BERT's
 
 
-def normal(*shape: int, spread: float = SPREAD) -> Parameter:
-    return Parameter(initializer(Normal(spread), shape, ms.float32))
+def normal(*shape: int, std: float = INIT_STD) -> Parameter:
+    return Parameter(initializer(Normal(std), shape, ms.float32))
 
 
 def filled(value: float, *shape: int, trainable: bool = True) -> Parameter:
@@ -16,4 +16,4 @@ def filled(value: float, *shape: int, trainable: bool = True) -> Parameter:
 
 
 def dense(inputs: int, outputs: int) -> nn.Dense:
-    return nn.Dense(inputs, outputs, weight_init=Normal(SPREAD), bias_init="zeros")
+    return nn.Dense(inputs, outputs, weight_init=Normal(INIT_STD), bias_init="zeros")

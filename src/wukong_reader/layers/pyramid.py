@@ -25,7 +25,7 @@ class TopDown(nn.Cell):
         self.laterals = nn.CellList([BiasedConvolution(count, width, 1) for count in channels])
 
     def merged(self, stages: list[Tensor]) -> list[Tensor]:
-        """`stages` and the result run from fine to coarse, each half the size of the one before."""
+        """Return the maps of the top-down pathway. Like `stages`, they run from fine to coarse, halving in size."""
         merged = [self.laterals[-1](stages[-1])]
         for level in range(len(stages) - 2, -1, -1):
             above = ops.ResizeNearestNeighbor(stages[level].shape[2:])(merged[0])
@@ -45,7 +45,7 @@ class FinestLevel(TopDown):
 
 
 class Pyramid(TopDown):
-    """A level for each stage."""
+    """A feature pyramid with one output level for each backbone stage."""
 
     def __init__(self, channels: Sequence[int], width: int) -> None:
         super().__init__(channels, width)

@@ -1,4 +1,4 @@
-"""Features of boxes on a map."""
+"""RoIAlign and the box head, which extract the features of boxes from a feature map."""
 
 import mindspore as ms
 from mindspore import Tensor, nn, ops
@@ -17,7 +17,7 @@ class RoiAlign(nn.Cell):
         self.shift = Tensor([0.5, 0.5, 1.5, 1.5], ms.float32)
 
     def construct(self, maps: Tensor, boxes: Tensor) -> Tensor:
-        """maps [B, C, s, s] and boxes [B, K, 4] in 0..1 -> [B * K, C, bins, bins]"""
+        """Crop boxes [B, K, 4] in 0..1 from maps [B, C, s, s], giving [B * K, C, bins, bins]."""
         rows, count, _ = boxes.shape
         pages = ops.broadcast_to(ops.arange(rows).astype(ms.float32).reshape(rows, 1, 1), (rows, count, 1))
         rois = ops.concat([pages, boxes * maps.shape[-1] - self.shift], -1)
@@ -25,7 +25,7 @@ class RoiAlign(nn.Cell):
 
 
 class RoiHead(nn.Cell):
-    """Mask R-CNN's box head, [B * K, width]."""
+    """Mask R-CNN's box head: RoIAlign and two dense layers. It returns [B * K, width]."""
 
     def __init__(self, channels: int, width: int) -> None:
         super().__init__()

@@ -10,34 +10,37 @@ MASKED = -1e4  # Ascend 910A saturates on overflow, so a mask must stay well ins
 
 
 def padding_bias(visible: Tensor, heads: int) -> Tensor:
-    """visible [B, L] -> [B, heads, L, L], which hides the other keys."""
+    """Return the bias [B, heads, L, L] that hides the keys at which visible [B, L] is 0."""
     rows, length = visible.shape
     return ops.broadcast_to(((1 - visible) * MASKED).reshape(rows, 1, 1, length), (rows, heads, length, length))
 
 
-def two_runs(text: int, image: int) -> Tensor:
-    """[1, text + image]: the places of text and image tokens, which each count from 0."""
+def position_ids(text: int, image: int) -> Tensor:
+    """Return the position ids [1, text + image]. Text tokens and image tokens each count from 0."""
     return ops.concat([ops.arange(text), ops.arange(image)]).astype(ms.int32).expand_dims(0)
 
 
-def offset_buckets(reach: int, buckets: int, longest: int) -> np.ndarray:
-    """LayoutLMv2's bucket of each offset in -reach..reach: half a side, exact when near, logarithmic to `longest`."""
+def offset_buckets(reach: int, buckets: int, max_distance: int) -> np.ndarray:
+    """Return LayoutLMv2's relative position bucket for each offset in -reach..reach.
+
+    Each sign gets half of the buckets. They are exact for small offsets, and logarithmic from there to `longest`.
+    """
     offsets = np.arange(-reach, reach + 1)
     side, exact = buckets // 2, buckets // 4
     distance = np.abs(offsets)
-    far = exact + np.log2(np.maximum(distance, 1) / exact) / np.log2(longest / exact) * (side - exact)
+    far = exact + np.log2(np.maximum(distance, 1) / exact) / np.log2(max_distance / exact) * (side - exact)
     return (offsets > 0) * side + np.where(distance < exact, distance, np.minimum(far.astype(int), side - 1))
 
 
 class OffsetBias(nn.Cell):
-    def __init__(self, heads: int, reach: int, buckets: int, longest: int) -> None:
+    def __init__(self, heads: int, reach: int, buckets: int, max_distance: int) -> None:
         super().__init__()
         self.table = filled(0, buckets, heads)
-        self.bucket_of = Tensor(offset_buckets(reach, buckets, longest), ms.int32)
+        self.bucket_of = Tensor(offset_buckets(reach, buckets, max_distance), ms.int32)
         self.reach = reach
 
     def construct(self, places: Tensor) -> Tensor:
-        """places [B, L], no two further apart than `reach`."""
+        """Return the bias for positions [B, L], of which no two may be further apart than `reach`."""
         offsets = (places + self.reach).expand_dims(1) - places.expand_dims(2)
         return ops.gather(ops.gather(self.table, self.bucket_of, 0), offsets, 0)
 
@@ -51,16 +54,18 @@ class RelativeBias(nn.Cell):
         self.x, self.y = OffsetBias(heads, 1000, 64, 256), OffsetBias(heads, 1000, 64, 256)
 
     def construct(self, positions: Tensor, boxes: Tensor) -> Tensor:
-        """positions [1, L], boxes [B, L, 4]"""
+        """Return the bias for positions [1, L] and boxes [B, L, 4]."""
         x0, _, _, y1 = ops.unstack(boxes, -1)
         across = self.x(x0)
         return across + self.y(y1) + ops.broadcast_to(self.order(positions), across.shape)
 
 
 class PolarBias(nn.Cell):
-    """4(g - 1), where g is each head's Gaussian over the distance and angle between two boxes' top-left corners
-    (LAGaBi), plus a learned term for each way in which two textlines can relate: the same line, the nearest to the
-    left, right, above or below, in the same row, and starting at the same x.
+    """LAGaBi's Gaussian bias in polar coordinates, plus a learned term for each relation between two textlines.
+
+    The first part is 4(g - 1), where g is each head's Gaussian over the distance and angle between two boxes' top-left
+    corners. The relations are: the same line; the nearest to the left, right, above or below; in the same row; and
+    starting at the same x.
     """
 
     RELATIONS = 7
@@ -68,14 +73,17 @@ class PolarBias(nn.Cell):
     def __init__(self, heads: int) -> None:
         super().__init__()
         self.mean = filled(0, 2, heads)
-        # Heads start with reaches from a tenth of the page to all of it, and hardly mind the angle.
+        # The heads' initial widths run from a tenth of the page to all of it, and almost ignore the angle.
         self.log_spread = Parameter(Tensor([np.linspace(-2.3, 0, heads), np.ones(heads)], ms.float32))
         self.relations = filled(0, self.RELATIONS, heads)
         self.image_term = filled(-4, 1, heads)
         self.contract = ops.MatMul(transpose_a=True)
 
     def construct(self, boxes: Tensor, lines: Tensor, neighbours: Tensor, is_image: Tensor) -> Tensor:
-        """boxes [B, L, 4]; lines [B, L] and neighbours [B, L, 4] are 0 where there is none; is_image [1, L]."""
+        """Return the bias for boxes [B, L, 4] and is_image [1, L].
+
+        `lines` [B, L] and `neighbours` [B, L, 4] are line numbers, with 0 where there is none.
+        """
         x0, y0, _, y1 = ops.unstack(boxes.astype(ms.float32) / 1000, -1)
         dx, dy = x0.expand_dims(1) - x0.expand_dims(2), y0.expand_dims(1) - y0.expand_dims(2)
         square, angle = dx * dx + dy * dy, ops.atan2(dy, ops.abs(dx) + 1e-6)

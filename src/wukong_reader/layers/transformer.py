@@ -21,7 +21,7 @@ class LayerNorm(nn.Cell):
 
 
 class Gelu(nn.Cell):
-    """Within 4e-6 of the exact GELU, and several times faster on a CPU, where MindSpore's erf is not vectorised.
+    """A GELU within 4e-6 of the exact one, and several times faster on a CPU, where MindSpore's erf is not vectorised.
 
     The usual tanh form is off by 5e-4, which twelve layers turn into a visible change.
     """
@@ -31,20 +31,20 @@ class Gelu(nn.Cell):
         self.exact, self.with_erf = False, nn.GELU(approximate=False)
 
     def construct(self, values: Tensor) -> Tensor:
-        return self.with_erf(values) if self.exact else values * _normal_below(values)
+        return self.with_erf(values) if self.exact else values * _normal_cdf(values)
 
     def bprop(self, values: Tensor, _: Tensor, gradient: Tensor) -> tuple[Tensor]:
         density = ops.exp(values * values * -0.5) * 0.39894228
-        return (gradient * (_normal_below(values) + values * density),)
+        return (gradient * (_normal_cdf(values) + values * density),)
 
 
-def _normal_below(values: Tensor) -> Tensor:
+def _normal_cdf(values: Tensor) -> Tensor:
     x2 = ops.minimum(values * values, 25.0)  # the polynomial is not fitted beyond this; the sigmoid is 0 or 1 by then
     return ops.sigmoid(values * ((((x2 * 2.22527e-6 - 6.09344e-5) * x2 - 2.50952e-4) * x2 + 0.0729399) * x2 + 1.595655))
 
 
 class Attend(nn.Cell):
-    """softmax(query key' + bias) value, over [B, heads, L, D]. Returns the weights too, for the gradient alone.
+    """Computes softmax(query key' + bias) value over [B, heads, L, D]. It also returns the weights, for `bprop`.
 
     The gradient is written out so that no [L, L] tensor is summed or broadcast. On a CPU, MindSpore does both
     slowly, and keeps 16 bytes of indices for every element that an operator broadcasts to.
@@ -61,17 +61,18 @@ class Attend(nn.Cell):
         return self.times(weights.astype(value.dtype), value), weights
 
     def bprop(
-        self, query: Tensor, key: Tensor, value: Tensor, _: Tensor, out: tuple[Tensor, ...], slopes: tuple[Tensor, ...]
+        self, query: Tensor, key: Tensor, value: Tensor, _: Tensor, out: tuple[Tensor, ...], grads: tuple[Tensor, ...]
     ) -> tuple[Tensor, ...]:
-        mixed, weights, slope = out[0], out[1], slopes[0]
-        # Softmax takes from each row's slopes their weighted mean. That is slope . mixed, and rides in one more column.
-        mean = (slope.astype(ms.float32) * mixed.astype(ms.float32)).sum(-1, keepdims=True).astype(slope.dtype)
+        mixed, weights, grad = out[0], out[1], grads[0]
+        # Softmax's backward pass subtracts from each row's gradients their weighted mean. That mean is grad . mixed,
+        # and one extra column of the matrix product subtracts it.
+        mean = (grad.astype(ms.float32) * mixed.astype(ms.float32)).sum(-1, keepdims=True).astype(grad.dtype)
         ones = ops.ones(value.shape[:3] + (1,), value.dtype)
-        centred = self.times_transposed(ops.concat([slope, -mean], -1), ops.concat([value, ones], -1))
-        of_bias = weights * centred.astype(ms.float32)
-        of_scores = of_bias.astype(query.dtype)
-        of_value = self.transposed_times(weights.astype(slope.dtype), slope)
-        return self.times(of_scores, key), self.transposed_times(of_scores, query), of_value, of_bias
+        centred = self.times_transposed(ops.concat([grad, -mean], -1), ops.concat([value, ones], -1))
+        bias_grad = weights * centred.astype(ms.float32)
+        scores_grad = bias_grad.astype(query.dtype)
+        value_grad = self.transposed_times(weights.astype(grad.dtype), grad)
+        return self.times(scores_grad, key), self.transposed_times(scores_grad, query), value_grad, bias_grad
 
 
 class Attention(nn.Cell):
@@ -83,22 +84,22 @@ class Attention(nn.Cell):
         self.attend = Attend()
 
     def construct(self, hidden: Tensor, bias: Tensor) -> Tensor:
-        """bias [B, heads, L, L] holds the spatial terms and the padding mask."""
+        """Apply self-attention. `bias` [B, heads, L, L] holds the spatial terms and the padding mask."""
         return self.between(hidden, hidden, hidden, bias)
 
     def between(self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
-        """queries [B * Q, H]; keys and values [B * K, H]; bias [B, heads, Q, K]."""
+        """Attend from queries [B * Q, H] to keys and values [B * K, H], with a bias [B, heads, Q, K]."""
         return self.output(self.mix(self.query(queries), self.key(keys), self.value(values), bias))
 
     def mix(self, query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
-        """The same, between the projections in and the projection out."""
-        rows, _, asking, answering = bias.shape
-        query = (query * self.scale).reshape(rows, asking, self.heads, self.head_width)
-        key = key.reshape(rows, answering, self.heads, self.head_width)
-        value = value.reshape(rows, answering, self.heads, self.head_width)
+        """Apply multi-head attention to inputs that are already projected, leaving out the output projection."""
+        rows, _, query_length, key_length = bias.shape
+        query = (query * self.scale).reshape(rows, query_length, self.heads, self.head_width)
+        key = key.reshape(rows, key_length, self.heads, self.head_width)
+        value = value.reshape(rows, key_length, self.heads, self.head_width)
         order = (0, 2, 1, 3)
         mixed, _ = self.attend(query.transpose(order), key.transpose(order), value.transpose(order), bias)
-        return mixed.transpose(order).reshape(rows * asking, self.heads * self.head_width)
+        return mixed.transpose(order).reshape(rows * query_length, self.heads * self.head_width)
 
 
 class TransformerLayer(nn.Cell):
@@ -127,6 +128,6 @@ class PreNormLayer(TransformerLayer):
 
 
 def stack_of_layers(count: int, width: int, heads: int, intermediate: int, epsilon: float, site: int) -> nn.CellList:
-    """Post-norm layers, which take the dropout sites from `site` to `site + count * SITES`."""
+    """Build `count` post-norm layers, which use the dropout sites from `site` to `site + count * SITES`."""
     sites = range(site, site + count * TransformerLayer.SITES, TransformerLayer.SITES)
     return nn.CellList([TransformerLayer(width, heads, intermediate, epsilon, first) for first in sites])

@@ -1,4 +1,4 @@
-"""A page's class."""
+"""The head for document classification."""
 
 from typing import Any
 
@@ -14,9 +14,10 @@ from wukong_reader.settings import ModelSettings
 
 
 class Texture(nn.Cell):
-    """The mean of each channel in the backbone's last three stages, in standard deviations of the training pages.
+    """Texture features: the channel means of the backbone's last three stages, as z-scores over the training pages.
 
-    Type and halftone show in the middle stages, but differ so little between pages that they must be standardised.
+    Typefaces and halftones show in the middle stages, but differ so little between pages that they must be
+    standardised.
     """
 
     def __init__(self, channels: int) -> None:
@@ -28,18 +29,19 @@ class Texture(nn.Cell):
         return (means - self.centre) * self.scale
 
     def standardise(self, textures: np.ndarray) -> None:
-        """So that these outputs, [N, C], would have had the mean 0 and a spread near 1."""
+        """Set the centre and scale so that the outputs `textures` [N, C] would have had mean 0 and deviation near 1."""
         centre, scale = self.centre.asnumpy(), self.scale.asnumpy()
         means = textures / scale + centre
-        spread = means.std(axis=0)
+        std = means.std(axis=0)
         self.centre.set_data(Tensor(means.mean(axis=0), ms.float32))
-        self.scale.set_data(Tensor(1 / (spread + 0.1 * spread.mean() + 1e-3), ms.float32))
+        self.scale.set_data(Tensor(1 / (std + 0.1 * std.mean() + 1e-3), ms.float32))
 
 
 class ClassHead(nn.Cell):
-    """Each view in `pooled`, and the picture's texture, has a classifier and a loss. Their logits are averaged.
+    """Gives each view in `pooled`, and the image's texture, its own classifier and loss, and averages their logits.
 
-    Under one loss the strongest view fits a small set alone, and the others learn nothing to check it with.
+    With a single loss, the strongest view fits a small data set alone, and the others learn nothing that could correct
+    it.
     """
 
     def __init__(self, model: ModelSettings, classes: int) -> None:
@@ -65,7 +67,7 @@ class ClassHead(nn.Cell):
         return cross_entropy_sum(logits, classes, weights).reshape(1)
 
     def _classify(self, encoding: dict[str, Any], batch: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
-        """Features [B, views, H], all of one length, and logits [B, classifiers, K]."""
+        """Return the features [B, views, H], scaled to equal norm, and the logits [B, classifiers, K]."""
         features = unit_vectors(encoding["pooled"].reshape(-1, self.views, self.width)) * self.width**0.5
         logits = [self.classifiers[view](features[:, view]) for view in range(self.views)]
         if self.texture is not None:

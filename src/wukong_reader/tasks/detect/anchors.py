@@ -1,4 +1,4 @@
-"""Anchors, and which of them a page's objects teach. Boxes are corners in 0..1."""
+"""Faster R-CNN's anchors and their training targets. Boxes are corners in 0..1."""
 
 import numpy as np
 
@@ -7,16 +7,16 @@ from wukong_reader.settings import DetectSettings
 
 STRIDES = (4, 8, 16, 32)
 OBJECT_IOU, BACKGROUND_IOU = 0.7, 0.3
-SAMPLE = 256  # anchors that a page's loss is worth. At most half are objects
+ANCHORS_PER_PAGE = 256  # the number of anchors that a page's loss weights add up to; at most half are objects
 
 
 def cell_points(side: int, offset: float = 0.5) -> np.ndarray:
-    """[side * side, 2]: x and y in 0..1, row by row."""
+    """Return a point (x, y) in 0..1 for each cell of a grid, row by row: [side * side, 2]."""
     return (np.indices((side, side))[::-1].reshape(2, -1).T + offset) / side
 
 
 def anchor_boxes(size: int, settings: DetectSettings) -> np.ndarray:
-    """[A, 4]: by level, row, column, size and ratio."""
+    """Return all anchors [A, 4], ordered by level, row, column, size and ratio."""
     roots = np.sqrt(settings.anchor_ratios)
     halves = np.multiply.outer(settings.anchor_sizes, np.column_stack([roots, 1 / roots])).reshape(-1, 2) / 2
     levels = []
@@ -27,9 +27,11 @@ def anchor_boxes(size: int, settings: DetectSettings) -> np.ndarray:
 
 
 def anchor_targets(anchors: np.ndarray, objects: np.ndarray) -> Arrays:
-    """`objectness` and its `anchor_weights` [A]; and `object_anchors` [128] with their `anchor_objects` and weights.
+    """Return the region proposal network's targets for one page.
 
-    Faster R-CNN draws `SAMPLE` anchors. Here each is weighted by its chance of being drawn: the same loss on average.
+    These are `objectness` and its `anchor_weights` [A], and for box regression `object_anchors` [128] with their
+    `anchor_objects` and weights. Faster R-CNN samples `ANCHORS_PER_PAGE` anchors. Here each anchor is weighted by its
+    probability of being sampled, which gives the same loss in expectation.
     """
     best, nearest, is_best = np.zeros(len(anchors), np.float32), np.zeros(len(anchors), np.int32), False
     x0, y0, x1, y1 = np.ascontiguousarray(anchors.T)
@@ -42,13 +44,15 @@ def anchor_targets(anchors: np.ndarray, objects: np.ndarray) -> Arrays:
         nearest[ious > best], best = index, np.maximum(best, ious)
     on_object = (best >= OBJECT_IOU) | is_best
     background, places = (best < BACKGROUND_IOU) & ~on_object, np.flatnonzero(on_object)
-    drawn = min(len(places), SAMPLE // 2)
-    weights = on_object * drawn / max(len(places), 1) + background * min((SAMPLE - drawn) / max(background.sum(), 1), 1)
-    chosen = np.pad(places[np.linspace(0, len(places) - 1, drawn).astype(int)], (0, SAMPLE // 2 - drawn))
+    drawn = min(len(places), ANCHORS_PER_PAGE // 2)
+    weights = on_object * drawn / max(len(places), 1) + background * min(
+        (ANCHORS_PER_PAGE - drawn) / max(background.sum(), 1), 1
+    )
+    chosen = np.pad(places[np.linspace(0, len(places) - 1, drawn).astype(int)], (0, ANCHORS_PER_PAGE // 2 - drawn))
     return {
         "objectness": on_object.astype(np.float32),
         "anchor_weights": weights.astype(np.float32),
         "object_anchors": chosen.astype(np.int32),
         "anchor_objects": nearest[chosen],
-        "object_anchor_weights": (np.arange(SAMPLE // 2) < drawn).astype(np.float32),
+        "object_anchor_weights": (np.arange(ANCHORS_PER_PAGE // 2) < drawn).astype(np.float32),
     }

@@ -1,4 +1,4 @@
-"""BIO tags for each token, and the vectors that links are scored from."""
+"""The entity head, which predicts a BIO tag for each token and the vectors that links are scored from."""
 
 from mindspore import Tensor, nn, ops
 

@@ -1,4 +1,4 @@
-"""The weights of the link scorer. `tasks.links` puts its outputs together for each pair."""
+"""The learned part of the link scorer. `tasks.entities.links` combines its outputs for each pair of entities."""
 
 import mindspore as ms
 from mindspore import Tensor, nn, ops
@@ -18,7 +18,7 @@ class LinkHead(nn.Cell):
         self.geometry = filled(0, labels * labels * PAIR_FEATURES * BUCKETS)
 
     def construct(self, tokens: Tensor) -> dict[str, Tensor]:
-        """Each token's vector as a source and as a target, [B, L, 2D], and a copy of the two tables for each row."""
+        """Return each token's source and target vectors, [B, L, 2D], and a copy of the two tables for each row."""
         rows = tokens.shape[0]
         return {
             "link_vectors": self._vectors(tokens),

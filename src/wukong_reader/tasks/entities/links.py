@@ -1,7 +1,7 @@
-"""Links between entities, as a part of the entities task: LayoutXLM's biaffine scorer, and the pair's geometry.
+"""Entity linking (relation extraction) with LayoutXLM's biaffine scorer and the geometry of each pair.
 
-A pair's logit is the product of its entities' vectors, plus a table entry for each fact about where they lie. All
-that has weights is worked out a token at a time, so two entities need not have been in one window.
+A pair's logit is the dot product of its entities' vectors, plus a table entry for each bucketed feature of their
+relative position. The network works token by token, so two entities need not have been in the same window.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,9 @@ from wukong_reader.page import Document, Entity, Link, Page
 from wukong_reader.probabilities import sigmoid
 from wukong_reader.tasks.entities.pairs import PAIR_FEATURES, PRIOR, ROW_ENTITIES, ROW_PAIRS, Pairs, entity_pairs
 
-MIN_FOR_BEST = 0.15  # nearly every value has a key, so its likeliest needs less than an even chance
+MIN_BEST_PROBABILITY = (
+    0.15  # nearly every value has a key, so its likeliest key is kept even at a probability below 0.5
+)
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Linker:
     kinds: Sequence[tuple[str, str]]
 
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
-        """Pairs of the gold entities that begin in the window. Their geometry is that of the whole page."""
+        """Return the link targets for the gold entities that begin in the window, with the whole page's geometry."""
         entities, first_token = document.entities, np.flatnonzero(page.starts_word)
         seen = [index for index, it in enumerate(entities) if first_token[min(it.words)] in window.seen][:ROW_ENTITIES]
         members, types = np.zeros((ROW_ENTITIES, length), np.float32), np.zeros(ROW_ENTITIES, np.int32)
@@ -33,7 +35,7 @@ class Linker:
         for slot, index in enumerate(seen):
             shares = np.zeros(len(page.word_of), np.float32)
             words = sorted(word for word in entities[index].words if first_token[word] in window.seen)
-            shares[first_token[words]] = _shares(len(words))
+            shares[first_token[words]] = _pooling_weights(len(words))
             members[slot], types[slot] = place_in_row(shares, window, length), self.labels.index(entities[index].label)
             slots[index] = slot
 
@@ -45,7 +47,7 @@ class Linker:
         chosen = in_row[np.argsort(~linked[in_row], kind="stable")][:ROW_PAIRS]  # the links, then the nearest others
         by_pair = {
             "link_pairs": (slots[pairs.sources] * ROW_ENTITIES + slots[pairs.targets]).astype(np.int32),
-            "link_facts": self._facts(pairs, entities),
+            "link_facts": self._geometry_indices(pairs, entities),
             "linked": linked.astype(np.float32),
             "link_known": np.ones(len(linked), np.float32),
         }
@@ -54,13 +56,16 @@ class Linker:
         return row | {"link_members": members, "link_types": types}
 
     def decode(self, page: Page, entities: Sequence[Entity], words: np.ndarray, tables: Arrays) -> list[Link]:
-        """`words` [W, 2D] are the link vectors of the upright page's words, and `tables` any of its rows."""
+        """Return the predicted links between the entities.
+
+        `words` [W, 2D] are the link vectors of the upright page's words. `tables` is the output for any of its rows.
+        """
         pairs, logits = self.logits(page, entities, words, tables)
         probabilities, best = sigmoid(logits), np.zeros(len(entities))
         np.maximum.at(best, pairs.targets, probabilities)
-        kept = probabilities > np.where(probabilities == best[pairs.targets], MIN_FOR_BEST, 0.5)
+        kept = probabilities > np.where(probabilities == best[pairs.targets], MIN_BEST_PROBABILITY, 0.5)
         found = zip(pairs.sources[kept], pairs.targets[kept], probabilities[kept].tolist(), strict=True)
-        links = [Link(entities[one].id, entities[other].id, chance) for one, other, chance in found]
+        links = [Link(entities[one].id, entities[other].id, probability) for one, other, probability in found]
         return sorted(links, key=lambda link: (link.source, link.target))
 
     def logits(
@@ -69,22 +74,22 @@ class Linker:
         pairs = entity_pairs(page, entities, self.kinds)
         vectors = tables["link_types"][self._types(entities)].astype(np.float64)
         for vector, entity in zip(vectors, entities, strict=True):
-            vector += _shares(len(entity.words)) @ words[sorted(entity.words)]
+            vector += _pooling_weights(len(entity.words)) @ words[sorted(entity.words)]
         sources, targets = np.split(vectors, 2, axis=1)
         products = (sources @ targets.T)[pairs.sources, pairs.targets] * sources.shape[1] ** -0.5
-        return pairs, products + tables["link_geometry"][self._facts(pairs, entities)].sum(-1) + PRIOR
+        return pairs, products + tables["link_geometry"][self._geometry_indices(pairs, entities)].sum(-1) + PRIOR
 
     def _types(self, entities: Sequence[Entity]) -> np.ndarray:
-        """A gold label that the model lacks is in no kind of link, so any number does for it."""
+        """Return each entity's label index. A gold label that the model lacks is in no kind of link, so it gets 0."""
         return np.array([self.labels.index(it.label) if it.label in self.labels else 0 for it in entities], int)
 
-    def _facts(self, pairs: Pairs, entities: Sequence[Entity]) -> np.ndarray:
-        """[P, F]: places in the geometry table, which has a part for each two labels."""
+    def _geometry_indices(self, pairs: Pairs, entities: Sequence[Entity]) -> np.ndarray:
+        """Return the pairs' indices [P, F] into the geometry table, which has a section for each pair of labels."""
         labels = self._types(entities)
         kinds = labels[pairs.sources] * len(self.labels) + labels[pairs.targets]
         return ((kinds[:, None] * PAIR_FEATURES + np.arange(PAIR_FEATURES)) * BUCKETS + pairs.buckets).astype(np.int32)
 
 
-def _shares(words: int) -> np.ndarray:
-    """Of each word in its entity's vector: half is the first word, as in LayoutXLM, and half the mean of all."""
+def _pooling_weights(words: int) -> np.ndarray:
+    """Return the weights that pool an entity's words: half on the first word, as in LayoutXLM, and half on the mean."""
     return (np.eye(1, words)[0] + 1 / words) / 2

@@ -1,4 +1,4 @@
-"""The pairs of a page's entities that might be linked, with bucketed facts about where each two lie.
+"""Candidate pairs for entity linking, with bucketed features of each pair's relative position.
 
 Saved models index a table by these buckets: changing one changes the model format.
 """
@@ -13,14 +13,17 @@ from wukong_reader.geometry import union
 from wukong_reader.page import Entity, Page
 
 PAIR_FEATURES = 20
-ROW_ENTITIES, ROW_PAIRS = 160, 2048  # that a training row holds
-PRIOR = -3.0  # of a link's logit: few pairs are linked
-MAX_SOURCES = 64  # the nearest to each target, so that a dense page's pairs grow with its entities, not their square
+ROW_ENTITIES, ROW_PAIRS = 160, 2048  # the most entities and pairs that a training row holds
+PRIOR = -3.0  # added to every link's logit, since few pairs are linked
+MAX_SOURCES = 64  # the nearest sources kept per target, so that the number of pairs is linear in the entities
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """Indices into the entities, each [P], and `buckets` [P, PAIR_FEATURES]. Each target's nearest source is first."""
+    """Candidate pairs: entity indices `sources` and `targets` [P], and their `buckets` [P, PAIR_FEATURES].
+
+    Each target's nearest source comes first.
+    """
 
     sources: np.ndarray
     targets: np.ndarray
@@ -28,7 +31,7 @@ class Pairs:
 
 
 def entity_pairs(page: Page, entities: Sequence[Entity], kinds: Collection[tuple[str, str]]) -> Pairs:
-    """`page` is upright. `kinds` are the (source label, target label) that a link may have."""
+    """Return the candidate pairs on an upright page. `kinds` are the allowed (source label, target label) pairs."""
     boxes = np.array([union(page.words[index].box for index in entity.words) for entity in entities]).reshape(-1, 4)
     order = np.argsort(np.argsort([min(entity.words) for entity in entities]))
     labels = np.array([entity.label for entity in entities], str)
@@ -45,7 +48,10 @@ def entity_pairs(page: Page, entities: Sequence[Entity], kinds: Collection[tuple
 
 
 def _pairs_of_kind(boxes: np.ndarray, order: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """Rows of nearness rank, source, target and buckets. Arrays are [S, T], and lengths are in word heights."""
+    """Return a row for each pair: its rank by distance, its source, its target and its buckets.
+
+    The intermediate arrays are [S, T], and lengths are in word heights.
+    """
     left, top, right, bottom = boxes[sources].T[:, :, None]
     x0, y0, x1, y1 = boxes[targets].T[:, None]
     across = np.maximum(np.maximum(x0 - right, left - x1), 0)

@@ -1,4 +1,4 @@
-"""Entities as one BIO tag a word, and back. Tag 0 is O; label k has B at 1 + 2k and I at 2 + 2k."""
+"""Conversion between entities and one BIO tag per word. Tag 0 is O; label k has B at 1 + 2k and I at 2 + 2k."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -15,7 +15,7 @@ class Span(NamedTuple):
 
 
 def tag_words(word_count: int, entities: Iterable[Entity], labels: Sequence[str]) -> np.ndarray:
-    """[W]. An entity whose words are not consecutive begins again at each break, which is all that BIO can say."""
+    """Return each word's tag [W]. An entity with non-consecutive words gets a new B at each gap, as BIO requires."""
     tags = np.zeros(word_count, np.int32)
     for entity in entities:
         members, begin = set(entity.words), 1 + 2 * labels.index(entity.label)
@@ -25,50 +25,53 @@ def tag_words(word_count: int, entities: Iterable[Entity], labels: Sequence[str]
 
 
 def decode_spans(logits: np.ndarray) -> list[Span]:
-    """The entities of the likeliest valid tag sequence, for logits [W, tags].
+    """Decode logits [W, tags] into entity spans, with the Viterbi algorithm over valid BIO sequences.
 
-    A confidence is the probability of exactly that span and label: the weight of the valid sequences that hold
-    it, over the weight of all valid sequences.
+    A span's confidence is the marginal probability of exactly that span and label, from the forward-backward algorithm:
+    the weight of the valid sequences that contain it, divided by the weight of all valid sequences.
     """
     scores = logits.astype(np.float64)
     tags = np.arange(scores.shape[1])
     inside = (tags > 0) & (tags % 2 == 0)
-    # [from, to]: I follows only the B or I of its own label.
-    moves = np.where(~inside | (tags[:, None] == tags) | (tags[:, None] == tags - 1), 0, -np.inf)
+    # The transitions are [from, to]. An I may follow only the B or I of its own label.
+    transitions = np.where(~inside | (tags[:, None] == tags) | (tags[:, None] == tags - 1), 0, -np.inf)
     scores[:1, inside] = -np.inf
     if not len(scores):
         return []
 
-    path = _best_path(scores, moves)
-    before, after = _path_weights(scores, moves)
-    total = np.logaddexp.reduce(before[-1])
+    path = _viterbi(scores, transitions)
+    forward, backward = _forward_backward(scores, transitions)
+    total = np.logaddexp.reduce(forward[-1])
     spans = []
     ends = np.append(np.flatnonzero(~inside[path]), len(path))
     for start, stop in zip(ends[:-1].tolist(), ends[1:].tolist(), strict=True):
         if begin := int(path[start]):
-            weight = before[start, begin] + scores[start + 1 : stop, begin + 1].sum()
+            weight = forward[start, begin] + scores[start + 1 : stop, begin + 1].sum()
             if stop < len(path):
-                weight += np.logaddexp.reduce((scores[stop] + after[stop])[~inside])
+                weight += np.logaddexp.reduce((scores[stop] + backward[stop])[~inside])
             spans.append(Span(begin // 2, range(start, stop), min(float(np.exp(weight - total)), 1.0)))
     return spans
 
 
-def _best_path(scores: np.ndarray, moves: np.ndarray) -> np.ndarray:
-    best, sources = scores[0], []
+def _viterbi(scores: np.ndarray, transitions: np.ndarray) -> np.ndarray:
+    best, backpointers = scores[0], []
     for word_scores in scores[1:]:
-        options = best[:, None] + moves
-        sources.append(options.argmax(axis=0))
+        options = best[:, None] + transitions
+        backpointers.append(options.argmax(axis=0))
         best = options.max(axis=0) + word_scores
     path = [best.argmax()]
-    for source in reversed(sources):
-        path.append(source[path[-1]])
+    for backpointer in reversed(backpointers):
+        path.append(backpointer[path[-1]])
     return np.array(path[::-1])
 
 
-def _path_weights(scores: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Log weights [W, tags] of all valid beginnings up to and with a word's tag, and of all endings after it."""
-    before, after = scores.copy(), np.zeros_like(scores)
+def _forward_backward(scores: np.ndarray, transitions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the forward and backward log weights, each [W, tags].
+
+    Forward sums over the valid prefixes up to and including a word's tag, and backward over the suffixes after it.
+    """
+    forward, backward = scores.copy(), np.zeros_like(scores)
     for index in range(1, len(scores)):
-        before[index] += np.logaddexp.reduce(before[index - 1][:, None] + moves, axis=0)
-        after[-index - 1] = np.logaddexp.reduce(moves + scores[-index] + after[-index], axis=1)
-    return before, after
+        forward[index] += np.logaddexp.reduce(forward[index - 1][:, None] + transitions, axis=0)
+        backward[-index - 1] = np.logaddexp.reduce(transitions + scores[-index] + backward[-index], axis=1)
+    return forward, backward

@@ -1,4 +1,4 @@
-"""DETR's transformer. States are flat, [B * N, D], and places are added to queries and keys at every layer."""
+"""DETR's transformer. States are flat, [B * N, D]. Position embeddings are added to queries and keys in every layer."""
 
 import math
 
@@ -17,8 +17,8 @@ def xavier(inputs: int, outputs: int) -> nn.Dense:
     return nn.Dense(inputs, outputs, XavierUniform(), "zeros")
 
 
-class SinePlaces(nn.Cell):
-    """DETR's embedding of a point: [..., 2] as x and y in 0..1 -> [..., D], with y's waves first."""
+class SinePositionEmbedding(nn.Cell):
+    """DETR's sine position embedding of points (x, y) in 0..1: [..., 2] -> [..., D], with y's channels first."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -32,7 +32,7 @@ class SinePlaces(nn.Cell):
 
 
 class DetrLayer(nn.Cell):
-    """With `decodes`, it also attends to the memory."""
+    """An encoder layer, or with `decodes` a decoder layer, which adds cross-attention (`reading`) to the memory."""
 
     def __init__(self, settings: LayoutSettings, decodes: bool) -> None:
         super().__init__()
@@ -43,17 +43,19 @@ class DetrLayer(nn.Cell):
         self.expand = xavier(width, settings.intermediate_size)
         self.contract, self.output_norm = xavier(settings.intermediate_size, width), LayerNorm(width, EPSILON)
 
-    def construct(self, hidden: Tensor, places: Tensor, bias: Tensor, memory: tuple[Tensor, ...] = ()) -> Tensor:
-        """`memory` is its keys, its values and the bias [B, heads, Q, M] towards it."""
-        placed = hidden + places
+    def construct(self, hidden: Tensor, positions: Tensor, bias: Tensor, memory: tuple[Tensor, ...] = ()) -> Tensor:
+        """Apply the layer. `memory` holds the keys, the values and the bias [B, heads, Q, M] for cross-attention."""
+        placed = hidden + positions
         hidden = self.attention_norm(hidden + self.attention.between(placed, placed, hidden, bias))
         if self.reading is not None and self.reading_norm is not None:
-            hidden = self.reading_norm(hidden + self.reading.between(hidden + places, memory[0], memory[1], memory[2]))
+            hidden = self.reading_norm(
+                hidden + self.reading.between(hidden + positions, memory[0], memory[1], memory[2])
+            )
         return self.output_norm(hidden + self.contract(ops.relu(self.expand(hidden))))
 
 
 class Detr(nn.Cell):
-    """All that a DETR checkpoint has besides its backbone, its queries and its classes."""
+    """DETR's encoder, decoder and box head: all of a checkpoint but its backbone, queries and classifier."""
 
     def __init__(self, settings: LayoutSettings, channels: int) -> None:
         super().__init__()
@@ -66,21 +68,23 @@ class Detr(nn.Cell):
         last = nn.Dense(self.width, 4, "zeros" if settings.proposals else XavierUniform(), "zeros")
         self.box = nn.CellList([xavier(self.width, self.width), xavier(self.width, self.width), last])
 
-    def remember(self, maps: Tensor, places: Tensor) -> Tensor:
-        """maps [B, C, s, s] and places [B, s * s, D] -> memory [B, s * s, D]"""
-        rows, cells, _ = places.shape
+    def encode(self, maps: Tensor, positions: Tensor) -> Tensor:
+        """Encode maps [B, C, s, s], with position embeddings [B, s * s, D], into the memory [B, s * s, D]."""
+        rows, cells, _ = positions.shape
         hidden = self.projection(maps.reshape(rows, -1, cells).transpose(0, 2, 1).reshape(rows * cells, -1))
         hidden = hidden.astype(ms.float32)
         for index in range(len(self.encoder)):
             unbiased = ops.zeros((rows, self.heads, cells, cells), ms.float32)
-            hidden = self.encoder[index](hidden, places.reshape(-1, self.width), unbiased)
+            hidden = self.encoder[index](hidden, positions.reshape(-1, self.width), unbiased)
         return hidden.reshape(rows, cells, self.width)
 
-    def construct(self, hidden: Tensor, places: Tensor, bias: Tensor, memory: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
-        """Every decoder layer's states [layers * B * Q, D], and the four numbers for each one's box."""
+    def construct(
+        self, hidden: Tensor, positions: Tensor, bias: Tensor, memory: tuple[Tensor, ...]
+    ) -> tuple[Tensor, ...]:
+        """Return every decoder layer's states [layers * B * Q, D], and the box head's four raw outputs for each."""
         layers = []
         for layer in self.decoder:
-            hidden = layer(hidden, places, bias, memory)
+            hidden = layer(hidden, positions, bias, memory)
             layers.append(hidden)
         states = self.norm(ops.concat(layers))
         return states, self.box[2](ops.relu(self.box[1](ops.relu(self.box[0](states))))).astype(ms.float32)

@@ -1,4 +1,4 @@
-"""transformers' DETR checkpoints, in the layout head's names."""
+"""Conversion of transformers' DETR checkpoints to the layout head's parameter names."""
 
 import re
 from typing import Any
@@ -37,7 +37,7 @@ _NAMES: Rules = (
 
 
 def shapes(source: Source) -> dict[str, Any]:
-    """The `layout` settings that the source decides."""
+    """Return the `layout` settings that the source's config.json dictates."""
     config = source.config()
     supported = _SUPPORTED | {"encoder_attention_heads": config.get("decoder_attention_heads")}
     for key, value in supported.items():

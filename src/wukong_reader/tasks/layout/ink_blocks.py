@@ -1,7 +1,7 @@
-"""Boxes that might be a page's regions, from its ink alone.
+"""Region proposals from a page's ink alone, found by grouping connected components.
 
-DETR's learned queries need some hundred thousand pages to find their places. Queries that start at these boxes need
-a few hundred. Saved models index a table by the buckets: changing one changes the model format.
+DETR's learned queries need some hundred thousand pages to converge. Queries that start at these boxes need a few
+hundred. Saved models index a table by the buckets: changing one changes the model format.
 """
 
 from collections import Counter
@@ -25,31 +25,31 @@ _DOWN = (-1.0, 0.45, 0.7, 0.95, 1.25, 1.6, 2.1, 2.8, 3.8)
 
 @dataclass(frozen=True)
 class _Pieces:
-    """Runs of letters, rules and patches of pictures, each [N]. Lengths are in letter heights."""
+    """N connected components: runs of letters, ruled lines and patches of figures. Lengths are in letter heights."""
 
     boxes: np.ndarray
     is_rule: np.ndarray
-    stroke: np.ndarray  # the thickness of their ink, against the page's usual
+    stroke: np.ndarray  # the stroke thickness, relative to the page's median
 
 
-def ink_blocks(image: Image, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """Boxes [K, 4] in 0..1, the likeliest first, and buckets [K, BLOCK_FEATURES] of their contents and margins."""
+def ink_blocks(image: Image, max_blocks: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return boxes [K, 4] in 0..1, best first, and buckets [K, BLOCK_FEATURES] of their contents and margins."""
     scale = _SIDE / max(image.size)
     size = (max(round(image.width * scale), 1), max(round(image.height * scale), 1))
     pieces, unit = _pieces(np.asarray(image.convert("L").resize(size, Resampling.BILINEAR, reducing_gap=2)))
     if not len(pieces.boxes):
         return np.zeros((0, 4), np.float32), np.zeros((0, BLOCK_FEATURES), np.int32)
-    votes = _groupings(pieces)
+    votes = _vote_on_boxes(pieces)
     boxes, counts = np.array(list(votes)), np.array(list(votes.values()))
-    # A block that many gaps agree on is likely. The size puts paragraphs before stray words.
+    # A block that many gap thresholds agree on is likely. The size term ranks paragraphs above stray words.
     merit = counts * np.sqrt(np.minimum(boxes[:, 2] - boxes[:, 0], 30) * np.minimum(boxes[:, 3] - boxes[:, 1], 6))
-    best = _distinct(boxes, np.argsort(-merit, kind="stable"), most)
-    buckets = _described(boxes[best], counts[best], pieces)
+    best = _deduplicate(boxes, np.argsort(-merit, kind="stable"), max_blocks)
+    buckets = _block_features(boxes[best], counts[best], pieces)
     return (boxes[best] * unit / np.tile(size, 2)).astype(np.float32), buckets
 
 
 def _pieces(grey: np.ndarray) -> tuple[_Pieces, float]:
-    """With the letter height in pixels."""
+    """Return the page's connected components, and its letter height in pixels."""
     paper = np.percentile(grey, 80)
     ink = (grey < 0.78 * paper).astype(np.uint8)
     rules = np.maximum(*(cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(bar, np.uint8)) for bar in ((1, 51), (41, 1))))
@@ -69,12 +69,12 @@ def _pieces(grey: np.ndarray) -> tuple[_Pieces, float]:
 
 
 def _components(mask: np.ndarray) -> np.ndarray:
-    """[N, 5]: left, top, width, height and area."""
+    """Return the left, top, width, height and area [N, 5] of each connected component."""
     return cv2.connectedComponentsWithStats(mask)[2][1:]
 
 
-def _groupings(pieces: _Pieces) -> Counter[tuple[float, ...]]:
-    """How many ways of joining the pieces give each box."""
+def _vote_on_boxes(pieces: _Pieces) -> Counter[tuple[float, ...]]:
+    """Group the pieces under many gap thresholds and rules, and count how many of the groupings give each box."""
     x0, y0, x1, y1 = pieces.boxes.T
     across = np.maximum(x0 - x1[:, None], x0[:, None] - x1)
     down = np.maximum(y0 - y1[:, None], y0[:, None] - y1)
@@ -96,16 +96,16 @@ def _groupings(pieces: _Pieces) -> Counter[tuple[float, ...]]:
     return votes
 
 
-def _distinct(boxes: np.ndarray, order: np.ndarray, most: int) -> list[int]:
-    """The first of `order` that differ from those before them by more than a letter."""
+def _deduplicate(boxes: np.ndarray, order: np.ndarray, max_blocks: int) -> list[int]:
+    """Return the first `max_blocks` indices in `order`, skipping boxes within half a letter height of a kept one."""
     kept: list[int] = []
     for index in order.tolist():
-        if len(kept) < most and (np.abs(boxes[kept] - boxes[index]).max(axis=1) > 0.5).all():
+        if len(kept) < max_blocks and (np.abs(boxes[kept] - boxes[index]).max(axis=1) > 0.5).all():
             kept.append(index)
     return kept
 
 
-def _described(boxes: np.ndarray, votes: np.ndarray, pieces: _Pieces) -> np.ndarray:
+def _block_features(boxes: np.ndarray, votes: np.ndarray, pieces: _Pieces) -> np.ndarray:
     left, top, right, bottom = boxes.T[:, :, None]  # each [K, 1], against the pieces [N]
     x0, y0, x1, y1 = pieces.boxes.T
     inside = (x0 >= left) & (y0 >= top) & (x1 <= right) & (y1 <= bottom)
@@ -122,7 +122,7 @@ def _described(boxes: np.ndarray, votes: np.ndarray, pieces: _Pieces) -> np.ndar
     def ratio(values: np.ndarray, steps: float) -> np.ndarray:
         return 12 + np.clip(np.rint(steps * np.log2(np.maximum(values, 1e-3))), -11, 11)
 
-    def spread(values: np.ndarray) -> np.ndarray:
+    def weighted_std(values: np.ndarray) -> np.ndarray:
         return np.sqrt(np.maximum(shares @ values**2 - (shares @ values) ** 2, 0))
 
     width, height = (right - left)[:, 0], (bottom - top)[:, 0]
@@ -135,7 +135,7 @@ def _described(boxes: np.ndarray, votes: np.ndarray, pieces: _Pieces) -> np.ndar
         ratio(words.sum(axis=1) / 8, 2),
         np.minimum((inside & pieces.is_rule).sum(axis=1), 4) * 4 + np.minimum((in_row & in_column).sum(axis=1), 3),
         ratio(shares @ pieces.stroke, 16),
-        np.minimum(np.rint(50 * spread(pieces.stroke)), 23),
+        np.minimum(np.rint(50 * weighted_std(pieces.stroke)), 23),
         ratio(shares @ (y1 - y0), 8),
         ratio(shares @ (x1 - x0) / width, 3),
         np.rint(12 * np.minimum((words * (x1 - x0) * (y1 - y0)).sum(axis=1) / (width * height), 1)),

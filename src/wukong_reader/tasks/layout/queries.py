@@ -1,4 +1,4 @@
-"""Where a decoder's queries start, and what its four numbers for a box mean."""
+"""The two kinds of decoder query. Each defines the initial states, and how the box head's outputs become boxes."""
 
 import mindspore as ms
 from mindspore import Tensor, nn, ops
@@ -9,7 +9,7 @@ from wukong_reader.layers.parameters import filled, normal
 from wukong_reader.layers.roi import RoiAlign
 from wukong_reader.layers.transformer import LayerNorm
 from wukong_reader.settings import LayoutSettings
-from wukong_reader.tasks.layout.detr import EPSILON, SinePlaces, xavier
+from wukong_reader.tasks.layout.detr import EPSILON, SinePositionEmbedding, xavier
 from wukong_reader.tasks.layout.ink_blocks import BLOCK_FEATURES
 
 CROP_BINS = 3
@@ -18,32 +18,43 @@ TABLE_SCALE = 8.0  # the tables hold logits, which must move by whole units
 
 
 class LearnedQueries(nn.Cell):
-    """DETR's: empty states at learned places, whose boxes may lie anywhere."""
+    """DETR's object queries: zero states with learned position embeddings, whose boxes may lie anywhere."""
 
     def __init__(self, settings: LayoutSettings) -> None:
         super().__init__()
-        self.heads, self.places = settings.heads, normal(settings.queries, settings.width, spread=1.0)
+        self.heads, self.places = settings.heads, normal(settings.queries, settings.width, std=1.0)
 
     def construct(self, stages: list[Tensor], points: Tensor, _: dict[str, Tensor]) -> tuple[Tensor, ...]:
-        """States and places [B * Q, D], and biases [B, heads, Q, Q] and [B, heads, Q, M] for memory at `points`."""
+        """Return the initial states and position embeddings, each [B * Q, D], and two attention biases.
+
+        These are [B, heads, Q, Q] for self-attention, and [B, heads, Q, M] for cross-attention to memory at `points`.
+        """
         rows, queries = points.shape[0], self.places.shape[0]
         places = ops.tile(self.places, (rows, 1))
-        among, towards = (rows, self.heads, queries, queries), (rows, self.heads, queries, points.shape[1])
-        return ops.zeros(places.shape, ms.float32), places, ops.zeros(among, ms.float32), ops.zeros(towards, ms.float32)
+        self_bias, cross_bias = (rows, self.heads, queries, queries), (rows, self.heads, queries, points.shape[1])
+        return (
+            ops.zeros(places.shape, ms.float32),
+            places,
+            ops.zeros(self_bias, ms.float32),
+            ops.zeros(cross_bias, ms.float32),
+        )
 
-    def boxes(self, numbers: Tensor, _: dict[str, Tensor]) -> Tensor:
-        return ops.sigmoid(numbers)
+    def boxes(self, outputs: Tensor, _: dict[str, Tensor]) -> Tensor:
+        return ops.sigmoid(outputs)
 
 
 class BlockQueries(nn.Cell):
-    """A query for each of the batch's centred `blocks` [B, Q, 4]. It starts from what is in one, and moves it."""
+    """One query for each proposal in the batch's centred `blocks` [B, Q, 4].
+
+    A query starts from its block's RoI features and buckets, and refines the block's box.
+    """
 
     def __init__(self, settings: LayoutSettings, channels: list[int]) -> None:
         super().__init__()
         width, self.heads = settings.width, settings.heads
         self.align, self.crop = RoiAlign(CROP_BINS), xavier((channels[1] + channels[2]) * CROP_BINS**2, width)
         self.crop_norm, self.facts = LayerNorm(width, EPSILON), BucketEmbedding(BLOCK_FEATURES, width)
-        self.sine, self.place = SinePlaces(width), xavier(2 * width, width)
+        self.sine, self.place = SinePositionEmbedding(width), xavier(2 * width, width)
         self.rivals = filled(0, 3, self.heads)
         self.near_heads = Tensor([[[[OUTSIDE * (head % 2)]] for head in range(self.heads)]], ms.float32)
 
@@ -55,23 +66,28 @@ class BlockQueries(nn.Cell):
         states = states + self.facts(batch["block_facts"]).reshape(states.shape) * TABLE_SCALE
         places = self.place(self.sine(corners.reshape(-1, 2, 2)).reshape(rows * queries, -1)).astype(ms.float32)
 
-        # Blocks nest, and only one of a nest can be the region: each head learns whom among them to look at.
+        # Blocks nest, and only one of a nest can be the region, so each head learns which of them to attend to.
         mine, others = corners.expand_dims(2), corners.expand_dims(1)
         holds = _within(others[..., :2], mine, 0.004) * _within(others[..., 2:], mine, 0.004)
         relations = ops.stack([holds, holds.transpose(0, 2, 1), generalised_iou(mine, others)], -1)
-        among = ops.matmul(relations.reshape(-1, 3), self.rivals * TABLE_SCALE**2).reshape(rows, queries, queries, -1)
+        self_bias = ops.matmul(relations.reshape(-1, 3), self.rivals * TABLE_SCALE**2).reshape(
+            rows, queries, queries, -1
+        )
         outside = 1 - _within(points.expand_dims(1), mine, 0.02)
-        return states, places, among.transpose(0, 3, 1, 2), outside.expand_dims(1) * self.near_heads
+        return states, places, self_bias.transpose(0, 3, 1, 2), outside.expand_dims(1) * self.near_heads
 
-    def boxes(self, numbers: Tensor, batch: dict[str, Tensor]) -> Tensor:
-        """numbers [layers, B, Q, 4] shift and scale the block. An edge's error is much the same at any size."""
+    def boxes(self, outputs: Tensor, batch: dict[str, Tensor]) -> Tensor:
+        """Shift and resize the blocks by the box head's outputs [layers, B, Q, 4].
+
+        The step grows only with the square root of the size, since an edge's error is much the same at any size.
+        """
         middle, size = batch["blocks"][..., :2], batch["blocks"][..., 2:]
         step = ops.sqrt(size) * 0.05
-        return ops.concat([middle + numbers[..., :2] * step, ops.abs(size + numbers[..., 2:] * step)], -1)
+        return ops.concat([middle + outputs[..., :2] * step, ops.abs(size + outputs[..., 2:] * step)], -1)
 
 
 def _within(points: Tensor, corners: Tensor, margin: float) -> Tensor:
-    """1 or 0 for points [..., 2] and corners [..., 4] that broadcast."""
+    """Return 1 where points [..., 2] lie within `margin` of boxes [..., 4], and else 0. The two broadcast."""
     x, y = ops.unstack(points, -1)
     x0, y0, x1, y1 = ops.unstack(corners, -1)
     return (ops.maximum(ops.maximum(x0 - x, x - x1), ops.maximum(y0 - y, y - y1)) < margin).astype(ms.float32)

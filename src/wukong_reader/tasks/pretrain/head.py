@@ -12,7 +12,7 @@ from wukong_reader.encoders.udoc import content_width
 from wukong_reader.layers.all_ranks import AllRanks
 from wukong_reader.layers.losses import cross_entropy_sum, smooth_l1
 from wukong_reader.layers.parameters import dense, filled
-from wukong_reader.layers.pooling import at_places, standardised, unit_vectors
+from wukong_reader.layers.pooling import gather_positions, standardised, unit_vectors
 from wukong_reader.layers.pyramid import PYRAMID_CHANNELS, FinestLevel
 from wukong_reader.layers.roi import RoiHead
 from wukong_reader.layers.spatial_bias import MASKED
@@ -20,11 +20,11 @@ from wukong_reader.layers.transformer import Gelu, LayerNorm
 from wukong_reader.settings import PretrainSettings, Recipe, TextSettings
 from wukong_reader.tasks.pretrain.image_decoder import ImageDecoder
 
-FIRST_TEMPERATURE, MIN_TEMPERATURE = 0.07, 0.01
+INITIAL_TEMPERATURE, MIN_TEMPERATURE = 0.07, 0.01
 
 
 class MaskedLanguage(nn.Cell):
-    """BERT's head, tied to the word table, on the masked places alone."""
+    """BERT's masked language modelling (MLM) head. It is tied to the word table, and runs only on masked positions."""
 
     def __init__(self, text: TextSettings) -> None:
         super().__init__()
@@ -34,15 +34,15 @@ class MaskedLanguage(nn.Cell):
         self.match = ops.MatMul(transpose_b=True)
 
     def construct(self, tokens: Tensor, places: Tensor, word_table: Tensor) -> Tensor:
-        """tokens [B, L, H] and places [B, P] -> logits [B * P, V]"""
-        hidden = self.transform(at_places(tokens, places).reshape(-1, tokens.shape[-1]))
+        """Return the logits [B * P, V] of tokens [B, L, H] at the positions `places` [B, P]."""
+        hidden = self.transform(gather_positions(tokens, places).reshape(-1, tokens.shape[-1]))
         normed = self.norm(self.gelu(hidden.astype(ms.float32)))
         logits = self.match(normed.astype(hidden.dtype), word_table.astype(hidden.dtype))
         return ops.bias_add(logits.astype(ms.float32), self.bias)
 
 
 def page_similarity(own: Tensor, own_lines: Tensor, other: Tensor, other_lines: Tensor) -> Tensor:
-    """[N, M]: each of a page's lines finds its nearest line of the other page, and the cosines are averaged.
+    """Return the similarity [N, M] of pages: the mean, over a page's lines, of the best cosine in the other page.
 
     own [N, K, D] and other [M, K, D] are unit vectors; own_lines [N, K] and other_lines [M, K] are 0 for padding.
     """
@@ -54,27 +54,36 @@ def page_similarity(own: Tensor, own_lines: Tensor, other: Tensor, other_lines: 
 
 
 class TextlineContrast(nn.Cell):
-    """TRC: a page's regions should match its own textlines better than any other page's, and the reverse."""
+    """Textline-region contrastive learning (TRC).
+
+    A page's regions should match its own textlines better than any other page's, and the reverse.
+    """
 
     def __init__(self, width: int, channels: int, settings: PretrainSettings) -> None:
         super().__init__()
         self.roi = RoiHead(channels, settings.roi_width)
         self.region_projection = dense(settings.roi_width, settings.trc_width)
         self.text_projection = dense(width, settings.trc_width)
-        self.log_scale = filled(-math.log(FIRST_TEMPERATURE), 1)
-        self.largest_log_scale = -math.log(MIN_TEMPERATURE)
+        self.log_scale = filled(-math.log(INITIAL_TEMPERATURE), 1)
+        self.max_log_scale = -math.log(MIN_TEMPERATURE)
         self.line_numbers = Tensor(np.arange(1, settings.trc_lines + 1).reshape(1, -1, 1), ms.int32)
         self.all_ranks = AllRanks() if settings.trc_across_devices else None
 
     def construct(self, text_stream: Tensor, maps: Tensor, line_of: Tensor, boxes: Tensor) -> tuple[Tensor, Tensor]:
-        """Unit vectors [B, K, D] of the lines' texts and regions. line_of [B, L] counts from 1; boxes [B, K, 4]."""
+        """Return unit vectors [B, K, D] of the lines' texts and of their image regions.
+
+        `line_of` [B, L] counts from 1, and `boxes` are [B, K, 4].
+        """
         members = (line_of.expand_dims(1) == self.line_numbers).astype(ms.float32)
         means = ops.bmm(members / ops.maximum(members.sum(-1, keepdims=True), 1), text_stream)
         regions = self.region_projection(self.roi(maps, boxes)).reshape(boxes.shape[0], boxes.shape[1], -1)
         return unit_vectors(self.text_projection(means)), unit_vectors(regions)
 
     def loss(self, texts: Tensor, regions: Tensor, lines: Tensor, across_devices: bool) -> Tensor:
-        """Summed over this device's pages that have lines. Only their rows are computed, against every page."""
+        """Return the contrastive loss, summed over this device's pages that have lines.
+
+        Only those pages' rows of the similarity matrix are computed, against every page.
+        """
         pages, _, width = texts.shape
         others, first = ops.concat([texts, regions, lines.expand_dims(-1)], -1), 0  # one collective for all three
         if across_devices and self.all_ranks is not None:
@@ -82,7 +91,7 @@ class TextlineContrast(nn.Cell):
         other_texts, other_regions, other_lines = ops.split(others, width, -1)
         other_lines = ops.stop_gradient(other_lines.squeeze(-1))
 
-        scale = ops.exp(ops.minimum(self.log_scale, self.largest_log_scale))
+        scale = ops.exp(ops.minimum(self.log_scale, self.max_log_scale))
         absent = (1 - ops.amax(other_lines, 1)) * MASKED
         to_texts = page_similarity(regions, lines, other_texts, other_lines) * scale + absent
         to_regions = page_similarity(texts, lines, other_regions, other_lines) * scale + absent
@@ -91,7 +100,10 @@ class TextlineContrast(nn.Cell):
 
 
 def pixel_error_sum(decoded: Tensor, targets: Tensor, masked: Tensor) -> Tensor:
-    """L1, a masked pixel counting once over its channels. decoded and targets [B, 3, S, S], masked [B, S, S]."""
+    """Return the L1 error, averaged over channels and summed over the masked pixels.
+
+    `decoded` and `targets` are [B, 3, S, S], and `masked` is [B, S, S].
+    """
     errors = ops.abs(decoded - targets.astype(ms.float32) / 255)
     return (errors.mean(1) * masked.astype(ms.float32)).sum()
 
@@ -113,7 +125,7 @@ class PretrainingHead(nn.Cell):
         self.mfm = dense(width, content_width(recipe.model)) if settings.mfm else None
 
     def construct(self, encoding: dict[str, Any], batch: dict[str, Tensor]) -> dict[str, Tensor]:
-        """For scores and pictures, with no other device's help."""
+        """Return the losses and the outputs for validation and plots, without communicating with other devices."""
         return self._outputs(encoding, batch, False)
 
     def losses(self, encoding: dict[str, Any], batch: dict[str, Tensor]) -> Tensor:

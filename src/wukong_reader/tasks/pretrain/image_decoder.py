@@ -1,4 +1,4 @@
-"""From a feature map back to pixels."""
+"""The decoder that reconstructs pixels from a feature map, for the masked-image objectives."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ class Deconvolution(nn.Cell):
 
 
 class ImageDecoder(nn.Cell):
-    """A deconvolution for each of `strides`: [B, C, s, s] -> [B, 3, S, S] in 0..1. It starts out all grey."""
+    """Applies a deconvolution for each of `strides`: [B, C, s, s] -> [B, 3, S, S] in 0..1. Its output starts grey."""
 
     def __init__(self, channels: int, strides: Sequence[int], widths: Sequence[int] = ()) -> None:
         super().__init__()
@@ -39,7 +39,7 @@ class ImageDecoder(nn.Cell):
         pixels = self.layers[0](maps.transpose(0, 2, 3, 1).reshape(-1, channels))
         for index in range(1, len(self.layers)):
             pixels = self.layers[index](ops.relu(pixels))
-        # Rows run through y, x, then each layer's own y and x. One layer's are folded in at a time.
+        # Rows are ordered by y, x, then each layer's own y and x. Each pass shuffles one layer's into the image.
         for stride in self.strides:
             pixels = pixels.reshape(rows * side, side, stride, -1).transpose(0, 2, 1, 3)
             side = side * stride

@@ -1,4 +1,4 @@
-"""From a gold answer's box and text to its words."""
+"""Locating a gold answer among a page's words, from its box and text."""
 
 from itertools import combinations_with_replacement
 
@@ -10,9 +10,10 @@ from wukong_reader.spacing import join_words
 
 
 def answer_words(answer: Answer, page: Page) -> range | None:
-    """The run of words that answers; an empty one for "no answer"; None if the answer is secret or not in the words.
+    """Return the range of words that forms the answer.
 
-    The box of an answer that wraps holds other words too, so the text helps to choose among the runs within it.
+    The range is empty for "no answer". The result is None if the answer is secret or not in the words. The box of an
+    answer that wraps holds other words too, so the text helps to choose among the runs within it.
     """
     if answer.text is None:
         return range(0) if getattr(answer, "known", True) else None

@@ -1,4 +1,4 @@
-"""Where an answer starts and ends."""
+"""The head for extractive question answering, which predicts where an answer starts and ends."""
 
 import mindspore as ms
 from mindspore import Tensor, nn, ops
@@ -11,14 +11,17 @@ from wukong_reader.layers.spatial_bias import MASKED
 from wukong_reader.tasks.qa.question_marks import MARK_FEATURES
 from wukong_reader.tasks.qa.question_match import MATCHES, QuestionMatch, question_mask
 
-FIRST_TRUST = 2.0  # in every match, so that the learned product has a gradient at once
+INITIAL_MATCH_WEIGHT = (
+    2.0  # the initial weight of every match feature, so that the learned product has a gradient at once
+)
 
 
 class SpanHead(nn.Cell):
-    """Logits for the answer's first and last word, at each word's first token. The start token means "not here".
+    """Predicts logits for the answer's first and last word, at each word's first token.
 
-    A token is scored alone, as in BERT; against the mean question token; and by the matches that it chooses to trust.
-    Attention could learn the last two, but not from a few thousand questions.
+    The start token stands for "the answer is not here". A token's logit is the sum of three scores: a linear one, as in
+    BERT; a product with the mean question token; and its `QuestionMatch` features, under weights (`trust`) that the
+    token predicts. Attention could learn the last two, but not from a few thousand questions.
     """
 
     def __init__(self, width: int) -> None:
@@ -39,10 +42,10 @@ class SpanHead(nn.Cell):
         return cross_entropy_sum(logits, batch["ends"], ops.tile(batch["asked"].reshape(-1, 1), (1, 2)) / 2).reshape(1)
 
     def _logits(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:
-        """[B, L, 2]"""
+        """Return the start and end logits, [B, L, 2]."""
         tokens, matches = encoding["tokens"], self.match(batch, encoding["word_table"])
         rows, length, width = tokens.shape
         wanted = self.wanted(masked_mean(tokens, question_mask(batch))).astype(ms.float32).reshape(rows, width, 2)
-        trust = self.trust(tokens).astype(ms.float32).reshape(rows, length, 2, MATCHES) + FIRST_TRUST
+        trust = self.trust(tokens).astype(ms.float32).reshape(rows, length, 2, MATCHES) + INITIAL_MATCH_WEIGHT
         matched = (trust * matches.expand_dims(2)).sum(-1)
         return self.ends(tokens).astype(ms.float32) + ops.bmm(tokens, wanted) * self.scale + matched

@@ -1,6 +1,6 @@
-"""Where a page repeats a question's words.
+"""Lexical match features, which mark where a page repeats a question's words.
 
-A large pre-trained model finds that out by itself. A small one, on a few thousand questions, has to be told.
+A large pre-trained model learns this by itself. A small one, trained on a few thousand questions, needs it as an input.
 Saved models index a table by these buckets: changing one changes the model format.
 """
 
@@ -20,7 +20,7 @@ _PIECES = re.compile(f"{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})[^\\W_])+")
 
 
 def question_marks(page: Page, question: str) -> np.ndarray:
-    """[W, MARK_FEATURES] from 1, so that 0 marks the question's own tokens.
+    """Return each word's match buckets [W, MARK_FEATURES]. They start at 1, as 0 marks the question's own tokens.
 
     They say how well the question matches the word, the two words before it, its line, the lines to the left and
     above, and the best line anywhere to the left and above, as a table's headings are.
@@ -30,7 +30,7 @@ def question_marks(page: Page, question: str) -> np.ndarray:
     # A word that is all over the page says little.
     matched = np.array([sum(counts[stem] ** -0.5 for stem in word & asked) for word in stems], float)
     layout = PageLayout.of(page)
-    of_line = np.append(np.bincount(layout.line_of, matched), 0)  # NO_LINE indexes the last
+    of_line = np.append(np.bincount(layout.line_of, matched), 0)  # NO_LINE indexes the final 0
     best = max(of_line.max(), 1)
 
     def along(side: int, reach: int) -> np.ndarray:

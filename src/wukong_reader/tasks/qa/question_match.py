@@ -1,4 +1,4 @@
-"""How near in meaning a question is to each word, and to the words that a value has for its key."""
+"""Semantic match features: how similar a question is to each word, and to the nearby words that may be its key."""
 
 import mindspore as ms
 from mindspore import Tensor, nn, ops
@@ -11,12 +11,12 @@ PRODUCT_SCALE = 24.0  # so that a few examples teach that two words mean the sam
 
 
 def question_mask(batch: dict[str, Tensor]) -> Tensor:
-    """[B, L]: a page's own tokens all have marks."""
+    """Return the mask [B, L] of the question's tokens. Their marks are 0, which those of a page's tokens never are."""
     return (batch["marks"][:, :, 0] == 0).astype(ms.float32) * batch["mask"]
 
 
 class QuestionMatch(nn.Cell):
-    """From the word table alone, so that it says something from the first step.
+    """Computes match features from the word embeddings alone, so that they are useful from the first step.
 
     Each token gets the cosine to its nearest token of the question, and a learned product with the whole question.
     Both are then averaged over the line up to the token, over the line to the left, and over the line above.
@@ -27,7 +27,7 @@ class QuestionMatch(nn.Cell):
         self.product = nn.Dense(width, width, "zeros", has_bias=False)
 
     def construct(self, batch: dict[str, Tensor], word_table: Tensor) -> Tensor:
-        """[B, L, MATCHES]"""
+        """Return the match features, [B, L, MATCHES]."""
         words, asking = unit_vectors(ops.gather(word_table, batch["token_ids"], 0)), question_mask(batch)
         cosines = ops.BatchMatMul(transpose_b=True)(words, words * asking.expand_dims(2))
         question = self.product(unit_vectors(masked_mean(words, asking))).astype(ms.float32) * PRODUCT_SCALE

@@ -1,4 +1,4 @@
-"""A class for each token of a given box."""
+"""The head that classifies given regions, by predicting a class for each of their tokens."""
 
 from typing import Any
 
@@ -17,7 +17,8 @@ class LineHead(nn.Cell):
 
     def construct(self, encoding: dict[str, Any], batch: dict[str, Tensor]) -> dict[str, Tensor]:
         tokens, lone = encoding["tokens"], encoding.get("lone_tokens")
-        # Context pulls a strange region towards the class that would fit its place, so a gate also sees it without.
+        # Context pulls an unfamiliar region towards the class that fits its position, so the gate also gets its
+        # features from before the context layers.
         features = tokens if lone is None else ops.concat([tokens, lone], -1)
         return {"line_logits": self.classifier(tokens), "line_features": features}
 

@@ -1,4 +1,4 @@
-"""An encoder's features, with no weights."""
+"""The zero-shot head, which has no weights and returns pooled encoder features."""
 
 from mindspore import Tensor, nn, ops
 
@@ -6,11 +6,14 @@ from wukong_reader.layers.pooling import masked_mean, unit_vectors
 
 
 class FeatureHead(nn.Cell):
-    """The mean token, and with equal weight the mean image token. No loss has taught the start token to sum up."""
+    """Returns the mean token and, with equal weight, the mean image token.
+
+    The start token is not used, because no loss has trained it to summarise the page.
+    """
 
     def construct(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
         tokens, content = encoding.get("tokens"), encoding.get("content")
-        if content is not None:  # what comes after it may never have been trained
+        if content is not None:  # the layers after `content` may never have been trained
             return {"features": unit_vectors(masked_mean(content, batch["region_mask"]))}
         features = unit_vectors(encoding["pooled"] if tokens is None else masked_mean(tokens, batch["mask"]))
         image = encoding.get("image_stream")
