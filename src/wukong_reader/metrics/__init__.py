@@ -1,1 +1,1 @@
-"""Scores, on plain Python and NumPy values."""
+"""Evaluation metrics, computed on plain Python and NumPy values."""

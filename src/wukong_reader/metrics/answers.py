@@ -13,7 +13,7 @@ MIN_SIMILARITY = 0.5
 
 
 @dataclass(frozen=True)
-class Marked:
+class ScoredAnswer:
     """One scored question. `accepted` is empty when "no answer" is right."""
 
     gold: Answer
@@ -24,7 +24,7 @@ class Marked:
 
 
 def similarity(accepted: str, answer: str) -> float:
-    """1 - distance / length, or 0 below a half. Case and runs of spaces do not count as edits.
+    """Return 1 - edit distance / length, or 0 if that is below a half. Case and runs of spaces are not edits.
 
     Two details follow the script and not the paper: exactly a half is kept, and the length is that of the longer
     text in capitals, before its spaces are tidied.
@@ -34,8 +34,8 @@ def similarity(accepted: str, answer: str) -> float:
     return share if share >= MIN_SIMILARITY else 0.0
 
 
-def mark_answers(gold: Document, predicted: Document) -> list[Marked]:
-    """Answers pair up by position. Questions whose answers are secret are left out."""
+def mark_answers(gold: Document, predicted: Document) -> list[ScoredAnswer]:
+    """Score each answer against the gold answer at the same index. Questions whose answers are secret are left out."""
     return [
         _mark(wanted, found)
         for wanted, found in zip(gold.answers, predicted.answers, strict=True)
@@ -44,9 +44,9 @@ def mark_answers(gold: Document, predicted: Document) -> list[Marked]:
 
 
 def answer_scores(pairs: Sequence[tuple[Document, Document]]) -> dict[str, Any]:
-    """Means over questions, not over files. A mean over no question is None."""
+    """Return ANLS and exact match, averaged over questions and not over files. A mean over no questions is None."""
     marked = [one for gold, predicted in pairs for one in mark_answers(gold, predicted)]
-    by_kind: dict[str, list[Marked]] = {}
+    by_kind: dict[str, list[ScoredAnswer]] = {}
     for one in marked:
         for kind in set(one.gold.kinds) if isinstance(one.gold, GoldAnswer) else ():
             by_kind.setdefault(kind, []).append(one)
@@ -60,18 +60,18 @@ def answer_scores(pairs: Sequence[tuple[Document, Document]]) -> dict[str, Any]:
     return scores
 
 
-def _mark(gold: Answer, predicted: Answer) -> Marked:
+def _mark(gold: Answer, predicted: Answer) -> ScoredAnswer:
     if gold.text is None:
-        return Marked(gold, predicted, (), float(predicted.text is None), predicted.text is None)
+        return ScoredAnswer(gold, predicted, (), float(predicted.text is None), predicted.text is None)
     accepted = (gold.accepted if isinstance(gold, GoldAnswer) else ()) or (gold.text,)
     text = predicted.text or ""  # as a submission has it
     anls = max(similarity(wording, text) for wording in accepted)
-    return Marked(gold, predicted, accepted, anls, _plain(text) in map(_plain, accepted))
+    return ScoredAnswer(gold, predicted, accepted, anls, _plain(text) in map(_plain, accepted))
 
 
 def _plain(text: str) -> str:
     return " ".join(text.lower().split())
 
 
-def _row(marked: Sequence[Marked]) -> dict[str, Any]:
+def _row(marked: Sequence[ScoredAnswer]) -> dict[str, Any]:
     return {"anls": fmean(one.anls for one in marked) if marked else None, "count": len(marked)}

@@ -14,24 +14,25 @@ Matcher = Callable[[Sequence[Entity], Sequence[Entity]], list[Entity]]
 
 @dataclass
 class Tally:
-    """Counts by label."""
+    """The numbers of gold, predicted and correct items for each label."""
 
     gold: Counter[str] = field(default_factory=Counter)
     predicted: Counter[str] = field(default_factory=Counter)
     right: Counter[str] = field(default_factory=Counter)
 
     def scores(self) -> dict[str, Any]:
-        """Micro scores, the F1 weighted by each label's gold count, and each label's own."""
+        """Return the micro-averaged scores, the F1 weighted by each label's gold count, and the per-label scores."""
         labels = {
-            label: fractions(self.right[label], self.predicted[label], self.gold[label]) | {"count": self.gold[label]}
+            label: precision_recall_f1(self.right[label], self.predicted[label], self.gold[label])
+            | {"count": self.gold[label]}
             for label in sorted(self.gold | self.predicted)
         }
         weighted = sum(label["f1"] * label["count"] for label in labels.values()) / max(self.gold.total(), 1)
-        micro = fractions(self.right.total(), self.predicted.total(), self.gold.total())
+        micro = precision_recall_f1(self.right.total(), self.predicted.total(), self.gold.total())
         return micro | {"weighted_f1": weighted, "labels": labels}
 
 
-def fractions(right: int, predicted: int, gold: int) -> dict[str, float]:
+def precision_recall_f1(right: int, predicted: int, gold: int) -> dict[str, float]:
     return {
         "f1": 2 * right / max(predicted + gold, 1),
         "precision": right / max(predicted, 1),
@@ -40,25 +41,31 @@ def fractions(right: int, predicted: int, gold: int) -> dict[str, float]:
 
 
 def identity(entity: Entity) -> Hashable:
-    """What two entities on the same words must share to be one."""
+    """Return the key that is equal for two entities if they have the same label, page and words."""
     return entity.label, entity.page, frozenset(entity.words)
 
 
 def match_words(gold: Sequence[Entity], predicted: Sequence[Entity]) -> dict[int, int]:
-    """From a gold entity's index to that of the prediction with exactly its label and words."""
+    """Map each gold entity's index to that of the prediction with exactly its label and words."""
     wanted = {identity(entity): index for index, entity in enumerate(gold)}
     return {wanted[key]: index for index, key in enumerate(map(identity, predicted)) if key in wanted}
 
 
 def match_places(gold: Sequence[Entity], predicted: Sequence[Entity]) -> dict[int, int]:
-    """The same for words from another OCR: by label and box."""
+    """Map gold indices to predicted ones by label and box IoU, for words that come from a different OCR."""
     return match_best(gold, predicted, lambda wanted, found: iou(wanted.box, found.box), MIN_IOU)
 
 
 def match_best(
-    gold: Sequence[Entity], predicted: Sequence[Entity], shared: Callable[[Entity, Entity], float], least: float = 0
+    gold: Sequence[Entity],
+    predicted: Sequence[Entity],
+    shared: Callable[[Entity, Entity], float],
+    min_shared: float = 0,
 ) -> dict[int, int]:
-    """Entities of one label and page that share something, and at least `least`: one to one, best first."""
+    """Match entities of the same label and page one to one, greedily by descending `shared` score.
+
+    A match needs a score above 0 and of at least `min_shared`.
+    """
     pairs = [
         (shared(wanted, found), wanted_index, found_index)
         for wanted_index, wanted in enumerate(gold)
@@ -67,23 +74,23 @@ def match_best(
     ]
     matches: dict[int, int] = {}
     for share, wanted_index, found_index in sorted(pairs, reverse=True):
-        if share and share >= least and wanted_index not in matches and found_index not in matches.values():
+        if share and share >= min_shared and wanted_index not in matches and found_index not in matches.values():
             matches[wanted_index] = found_index
     return matches
 
 
 def same_words(gold: Sequence[Entity], predicted: Sequence[Entity]) -> list[Entity]:
-    """The predictions with exactly a gold entity's label and words. One that is repeated counts once."""
+    """Return the predictions with exactly a gold entity's label and words. A repeated one counts once."""
     return [predicted[index] for index in match_words(gold, predicted).values()]
 
 
 def same_place(gold: Sequence[Entity], predicted: Sequence[Entity]) -> list[Entity]:
-    """The predictions with a gold entity's label and box."""
+    """Return the predictions that match a gold entity by label and box."""
     return [predicted[index] for index in match_places(gold, predicted).values()]
 
 
 def tally_entities(pairs: Iterable[tuple[Document, Document]], match: Matcher = same_words) -> Tally:
-    """`pairs` are (gold, predicted)."""
+    """Count the gold, predicted and correct entities in (gold, predicted) pairs of documents."""
     tally = Tally()
     for gold, predicted in pairs:
         tally.gold.update(entity.label for entity in gold.entities)
@@ -93,12 +100,12 @@ def tally_entities(pairs: Iterable[tuple[Document, Document]], match: Matcher = 
 
 
 def field_values(predicted: Document) -> dict[str, Entity]:
-    """A field's value is its label's most confident entity."""
+    """Return each field's value, which is the most confident entity with its label."""
     return {entity.label: entity for entity in sorted(predicted.entities, key=lambda entity: entity.confidence or 0)}
 
 
 def right_fields(gold: Document, values: Mapping[str, Entity]) -> list[str]:
-    """A field is right only if equal to the gold text."""
+    """Return the names of the fields whose value equals the gold text exactly."""
     return [name for name, text in gold.fields.items() if name in values and values[name].text == text]
 
 

@@ -1,4 +1,4 @@
-"""Precision, recall and F1 of links between entities, and the rule that a learned linker must beat."""
+"""Precision, recall and F1 of links between entities, and the rule-based baseline that a learned linker must beat."""
 
 import math
 from collections import Counter
@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from wukong_reader.geometry import Box
-from wukong_reader.metrics.entities import fractions, identity, match_places
+from wukong_reader.metrics.entities import identity, match_places, precision_recall_f1
 from wukong_reader.page import Document, Entity, Link
 
 Kind = tuple[str, str]  # the labels of a link's source and target
@@ -18,7 +18,7 @@ HEADLINE: Kind = ("question", "answer")
 
 @dataclass(frozen=True)
 class LinkOutcome:
-    """`missed` holds gold entities, and the others predicted ones."""
+    """One document's links, by outcome. `missed` holds gold entities, and the other two hold predicted ones."""
 
     right: list[Ends]
     missed: list[Ends]
@@ -26,7 +26,10 @@ class LinkOutcome:
 
 
 def compare_links(gold: Document, predicted: Document, same_ocr: bool = True) -> LinkOutcome:
-    """A link is right if both its entities are, and gold links them in that direction. A repeat counts once."""
+    """Sort a document's links into right, missed and spurious.
+
+    A link is right if both its entities are, and gold links them in that direction. A repeat counts once.
+    """
     if same_ocr:
         wanted, found = _named_links(gold, identity), _named_links(predicted, identity)
     else:
@@ -42,14 +45,17 @@ def compare_links(gold: Document, predicted: Document, same_ocr: bool = True) ->
 
 
 def link_scores(pairs: Sequence[tuple[Document, Document]], same_ocr: bool = True) -> dict[str, Any]:
-    """The headline counts question-to-answer links where gold or the predictions have any, and else all links."""
+    """Return link precision, recall and F1, overall and for each kind of link.
+
+    The overall scores count only question-to-answer links if gold or the predictions have any, and else all links.
+    """
     outcomes = [compare_links(gold, predicted, same_ocr) for gold, predicted in pairs]
     right = Counter(_kind(ends) for outcome in outcomes for ends in outcome.right)
     wanted = right + Counter(_kind(ends) for outcome in outcomes for ends in outcome.missed)
     found = right + Counter(_kind(ends) for outcome in outcomes for ends in outcome.spurious)
 
     def over(kinds: Sequence[Kind]) -> dict[str, float]:
-        return fractions(*(sum(counts[kind] for kind in kinds) for counts in (right, found, wanted)))
+        return precision_recall_f1(*(sum(counts[kind] for kind in kinds) for counts in (right, found, wanted)))
 
     kinds = sorted(wanted | found)
     headline = [kind for kind in kinds if (kind[0].casefold(), kind[1].casefold()) == HEADLINE] or kinds
@@ -58,7 +64,7 @@ def link_scores(pairs: Sequence[tuple[Document, Document]], same_ocr: bool = Tru
 
 
 def link_kinds(documents: Iterable[Document]) -> list[Kind]:
-    """The kinds that occur, sorted."""
+    """Return the sorted (source label, target label) pairs that occur in the documents' links."""
     return sorted({_kind(ends) for document in documents for ends in _linked(document)})
 
 

@@ -15,11 +15,14 @@ from wukong_reader.metrics.entities import MIN_IOU
 from wukong_reader.page import Document, Region
 
 MIN_CONFIDENCE = 0.5
-_AT_50, _AT_75 = 0, 5  # places among COCO's ten thresholds
+_AT_50, _AT_75 = 0, 5  # indices into COCO's ten IoU thresholds
 
 
 def region_scores(pairs: Sequence[tuple[Document, Document]]) -> dict[str, Any]:
-    """Every page is an image. As in COCO, a label with no gold region has no AP (None) and stays out of the means."""
+    """Return COCO's mAP, AP50 and AP75, and each label's scores. Every page counts as one image.
+
+    As in COCO, a label with no gold region has no AP (None) and stays out of the means.
+    """
     counts = Counter(region.label for gold, _ in pairs for region in gold.regions)
     labels = sorted({region.label for pair in pairs for document in pair for region in document.regions})
     table: dict[str, dict[str, Any]] = {label: {"map": None, "ap50": None, "count": counts[label]} for label in labels}
@@ -36,7 +39,10 @@ def region_scores(pairs: Sequence[tuple[Document, Document]]) -> dict[str, Any]:
 
 
 def compare_regions(gold: Document, predicted: Document) -> tuple[list[Region], list[Region], list[Region]]:
-    """The right, missed and spurious regions, by the matching behind `ap50`. Unconfident predictions are left out."""
+    """Return the right, missed and spurious regions, by the matching behind `ap50`.
+
+    Predictions below `MIN_CONFIDENCE` are left out.
+    """
     sure = {id: region for id, region in enumerate(predicted.regions, 1) if confidence(region) >= MIN_CONFIDENCE}
     labels = sorted({region.label for region in (*gold.regions, *predicted.regions)})
     # COCO matches the most confident first, so leaving the others out afterwards changes no match.
@@ -58,18 +64,21 @@ def confidence(region: Region) -> float:
 
 
 def coco_result(region: Region, image: int | str, category: int) -> dict[str, Any]:
-    """An entry of a COCO results list. Nothing is rounded, since that could change a match or a ranking."""
+    """Return an entry of a COCO results list. Nothing is rounded, since that could change a match or a ranking."""
     x0, y0, x1, y1 = map(float, region.box)
     return {"image_id": image, "category_id": category, "bbox": [x0, y0, x1 - x0, y1 - y0], "score": confidence(region)}
 
 
 def coco_annotation(region: Region, image: int, category: int, id: int) -> dict[str, Any]:
-    """An annotation of a complete COCO file. `id` starts at 1, because pycocotools takes 0 for "no match"."""
+    """Return an annotation for a full COCO file. `id` starts at 1, because pycocotools takes 0 for "no match"."""
     return {"id": id} | coco_result(region, image, category) | {"area": float(area(region.box)), "iscrowd": 0}
 
 
 def _image_order(pair: tuple[Document, Document]) -> tuple[bool, int | str]:
-    """Equal confidences are ranked by image id, so a set's own ids give the score that its own tools would."""
+    """Return a sort key by COCO image id.
+
+    Equal confidences are ranked by image id, so a set's own ids give the score that its own tools would.
+    """
     id = pair[0].coco_ids.image if pair[0].coco_ids else 0
     return isinstance(id, str), id
 
@@ -83,7 +92,7 @@ def _matched(
     with redirect_stdout(io.StringIO()):
         gold, predicted = (_indexed([pair[side] for pair in pairs], images, categories) for side in (0, 1))
         evaluation = COCOeval(gold, predicted, "bbox")
-        # The headline's settings alone: all sizes, and 100 boxes of a label on a page.
+        # Only the main metric's settings are evaluated: all sizes, and 100 boxes of a label on a page.
         evaluation.params.areaRng, evaluation.params.maxDets = [[0, np.inf]], [100]
         if thresholds:
             evaluation.params.iouThrs = np.array(thresholds)
@@ -94,7 +103,7 @@ def _matched(
 def _indexed(
     documents: Sequence[Document], images: Mapping[tuple[int, int], int], categories: Mapping[str, int]
 ) -> COCO:
-    """Built directly, since `COCO.loadRes` fails on an empty list."""
+    """Build a COCO index of the documents' regions. `COCO.loadRes` is not used, since it fails on an empty list."""
     regions = [(index, region) for index, document in enumerate(documents) for region in document.regions]
     coco = COCO()
     coco.dataset = {

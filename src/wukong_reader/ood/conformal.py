@@ -10,7 +10,7 @@ from wukong_reader.ood.separation import finite_scores
 
 
 def conformal_threshold(held_out: ArrayLike, keep: float = 0.95) -> float:
-    """The highest threshold that a fresh familiar input reaches with a chance of at least `keep`."""
+    """Return the highest threshold that a new familiar input reaches with a probability of at least `keep`."""
     if not 0 < keep < 1:
         raise ValueError(f"keep must lie between 0 and 1, not {keep}")
     scores = np.sort(finite_scores(held_out))
@@ -22,6 +22,6 @@ def conformal_threshold(held_out: ArrayLike, keep: float = 0.95) -> float:
 
 
 def p_values(held_out: ArrayLike, scores: ArrayLike) -> np.ndarray:
-    """The chance that a familiar input scores as low. It is 0 for NaN."""
+    """Return each score's conformal p-value: the probability that a familiar input scores as low. NaN gets 0."""
     known, asked = np.sort(finite_scores(held_out)), np.asarray(scores, np.float64)
     return np.where(np.isnan(asked), 0, (1 + np.searchsorted(known, asked, side="right")) / (len(known) + 1))

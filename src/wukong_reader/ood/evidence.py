@@ -1,4 +1,4 @@
-"""What a model says about its inputs, and what every scorer does with it."""
+"""The features and logits that OOD scorers take, and the scorers' base class."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """A row for each input: `features` [N, D] that go into a model's last layer, and its `logits` [N, K] if any."""
+    """A model's outputs for N inputs: the `features` [N, D] that enter its last layer, and any `logits` [N, K]."""
 
     features: np.ndarray
     logits: np.ndarray | None = None
@@ -31,14 +31,14 @@ class Evidence:
 
     @classmethod
     def joined(cls, parts: Sequence["Evidence"]) -> "Evidence":
-        """The rows of all, in order."""
+        """Concatenate the rows of `parts`, in order."""
         if not parts:
             return cls(np.zeros((0, 1), np.float32))
         return cls(**{name: np.concatenate([part._parts()[name] for part in parts]) for name in parts[0]._parts()})
 
     @property
     def finite(self) -> np.ndarray:
-        """[N]"""
+        """A mask [N] of the inputs whose features and logits are all finite."""
         return np.all([np.isfinite(values).all(axis=1) for values in self._parts().values()], axis=0)
 
     def exact_logits(self) -> np.ndarray:
@@ -51,13 +51,16 @@ class Evidence:
 
 
 class Scorer(ABC):
-    """`fit` it on familiar inputs, then `score` others."""
+    """An out-of-distribution scorer. Call `fit` on familiar (in-distribution) inputs, then `score` on others."""
 
     learns: ClassVar[bool] = True
     _width: int | None = None
 
     def fit(self, familiar: Evidence, labels: ArrayLike | None = None) -> Self:
-        """`labels` [N] are the inputs' classes. Without them, the largest logit decides, or all are one class."""
+        """Fit the scorer on familiar inputs, whose classes are `labels` [N].
+
+        Without labels, the largest logit decides the class. Without logits either, all inputs are one class.
+        """
         if not len(familiar) or not familiar.finite.all():
             raise ValueError("a scorer needs at least one familiar input, and finite values in all")
         if labels is None:
@@ -69,7 +72,7 @@ class Scorer(ABC):
         return self
 
     def score(self, inputs: Evidence) -> np.ndarray:
-        """[N]. An input with a value that is not finite gets NaN, which passes no threshold."""
+        """Return the scores [N]. An input with a value that is not finite gets NaN, which passes no threshold."""
         if self.learns and inputs.features.shape[1] != self._width:
             raise ValueError(f"the scorer has not been fitted on features of width {inputs.features.shape[1]}")
         scores, finite = np.full(len(inputs), np.nan), inputs.finite
@@ -78,14 +81,14 @@ class Scorer(ABC):
         return scores
 
     def _fit(self, familiar: Evidence, classes: np.ndarray) -> None:  # noqa: B027 (logit scorers learn nothing)
-        """`classes` [N] count from 0, with none left out."""
+        """Fit on checked inputs. `classes` [N] count from 0, with no number left out."""
 
     @abstractmethod
     def _score(self, inputs: Evidence) -> np.ndarray: ...
 
 
 def unit_rows(features: np.ndarray, dtype: type) -> np.ndarray:
-    """A row of zeros stays zeros."""
+    """L2-normalise each row. A row of zeros stays zeros."""
     lengths = np.sqrt(np.einsum("ij,ij->i", features, features, dtype=np.float64))
     rows: np.ndarray = np.empty(features.shape, dtype)
     return np.divide(features, np.where(lengths > 0, lengths, 1)[:, None], out=rows, casting="same_kind")

@@ -12,14 +12,17 @@ _MIN_VARIANCE = 1e-10  # as a share of the largest
 
 
 def class_statistics(features: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The classes' means [C, D], and the covariance [D, D] that they share, under Ledoit and Wolf's shrinkage."""
+    """Return the class means [C, D] and their shared covariance [D, D], with Ledoit-Wolf shrinkage."""
     means = np.stack([features[classes == number].mean(axis=0) for number in range(classes.max() + 1)])
-    spread = features - means[classes]
-    return means, shrunk_covariance(spread) if spread.any() else np.eye(features.shape[1])
+    centred = features - means[classes]
+    return means, shrunk_covariance(centred) if centred.any() else np.eye(features.shape[1])
 
 
 def shrunk_covariance(centred: np.ndarray) -> np.ndarray:
-    """Ledoit and Wolf's. Every `read` fits its gate, and scikit-learn takes longer to import than a page to read."""
+    """Return the Ledoit-Wolf covariance of centred rows.
+
+    scikit-learn's is not used: every `read` fits its gate, and that import takes longer than reading a page.
+    """
     count, width = centred.shape
     covariance = centred.T @ centred / count
     sphere = np.trace(covariance) / width * np.eye(width)
@@ -35,13 +38,13 @@ class Gaussians:
         self.means = means @ self.whiten
 
     def nearest(self, features: np.ndarray) -> np.ndarray:
-        """[N]: the squared distance to the nearest class."""
+        """Return each row's squared Mahalanobis distance [N] to the nearest class."""
         whitened = features @ self.whiten
         return np.min([np.square(whitened - mean).sum(axis=1) for mean in self.means], axis=0)
 
 
 class Mahalanobis(Scorer):
-    """-min over classes of (h - mean)' inverse(covariance) (h - mean), on unit vectors if `normalise`."""
+    """Scores -min over classes of (h - mean)' inverse(covariance) (h - mean), on unit vectors if `normalise`."""
 
     def __init__(self, normalise: bool) -> None:
         self.normalise = normalise
@@ -57,13 +60,13 @@ class Mahalanobis(Scorer):
 
 
 class RelativeMahalanobis(Scorer):
-    """The squared distance to one Gaussian over all classes, less that to the nearest class."""
+    """Scores the squared distance to one Gaussian over all classes, minus that to the nearest class."""
 
     def _fit(self, familiar: Evidence, classes: np.ndarray) -> None:
         if not classes.any():
             raise ValueError("relative Mahalanobis needs two classes: with one, every score is 0")
         means, within = class_statistics(familiar.features.astype(np.float64), classes)
-        # Shrunk on its own, the whole's covariance would differ in every unseen direction, and turn the scores over.
+        # Shrunk separately, the overall covariance would differ in every unseen direction, and invert the scores.
         counts = np.bincount(classes)
         between = np.cov(means.T, fweights=counts, bias=True)
         self.classes = Gaussians(means, within)
@@ -75,10 +78,10 @@ class RelativeMahalanobis(Scorer):
 
 
 class VirtualLogit(Scorer):
-    """ViM: log sum exp l - a r, where r is the length of h outside the familiar features' main axes.
+    """ViM: scores logsumexp(logits) - a * r, where r is the norm of the features outside their principal subspace.
 
-    Half of the axes are main, and `a` makes r as large as the largest logit on familiar inputs. Features are centred
-    on their mean, where ViM's authors use the last layer's weights, which evidence does not hold.
+    That subspace has half of the familiar features' axes, and `a` makes r as large as the largest logit on familiar
+    inputs. Features are centred on their mean. ViM's authors use the last layer's weights, which `Evidence` lacks.
     """
 
     def _fit(self, familiar: Evidence, classes: np.ndarray) -> None:
@@ -86,7 +89,7 @@ class VirtualLogit(Scorer):
         centred = familiar.features - self.centre
         main = min(len(centred) - 1, len(self.centre)) // 2
         self.minor_axes = np.linalg.eigh(centred.T @ centred)[1][:, : len(self.centre) - main]
-        # The logits' size, not their sign: a negative factor would reward a long residual.
+        # The logits' absolute value is used, because a negative factor would reward a long residual.
         size, residual = np.abs(familiar.exact_logits().max(axis=1)).mean(), self._residual(familiar).mean()
         self.factor = size / residual if residual else 1.0
 

@@ -1,4 +1,4 @@
-"""95% bootstrap intervals. They show the chance in the choice of test pages, and not that in training."""
+"""95% bootstrap confidence intervals. They reflect the sampling of test pages, and not the randomness of training."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ RESAMPLES = 1000
 
 
 def interval(measure: Callable[..., float], *samples: np.ndarray) -> list[float]:
-    """Each sample is drawn again by itself, at its own size."""
+    """Return the 95% bootstrap interval of `measure`. Each sample is resampled independently, at its own size."""
     random = np.random.default_rng(0)
     values = [measure(*(random.choice(sample, len(sample)) for sample in samples)) for _ in range(RESAMPLES)]
     return np.quantile(values, [0.025, 0.975]).tolist()

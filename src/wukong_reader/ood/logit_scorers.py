@@ -1,4 +1,4 @@
-"""Scorers that need no familiar inputs. l is an input's logits, K their number and h its features."""
+"""Scorers that need no fitting. In the formulas, l is an input's logits, K their number and h its features."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from wukong_reader.probabilities import logsumexp, softmax
 
 
 class MaxSoftmax(Scorer):
-    """max softmax(l)"""
+    """Scores the maximum softmax probability (MSP), max softmax(l)."""
 
     learns = False
 
@@ -16,7 +16,7 @@ class MaxSoftmax(Scorer):
 
 
 class MaxLogit(Scorer):
-    """max l"""
+    """Scores the largest logit, max l."""
 
     learns = False
 
@@ -25,7 +25,7 @@ class MaxLogit(Scorer):
 
 
 class Energy(Scorer):
-    """log sum exp l"""
+    """Scores the negative free energy, log sum exp l."""
 
     learns = False
 
@@ -34,11 +34,11 @@ class Energy(Scorer):
 
 
 class GradNorm(Scorer):
-    """|h|_1 |softmax(l) - 1/K|_1: the L1 norm of the last layer's gradient under a uniform target."""
+    """Scores |h|_1 |softmax(l) - 1/K|_1, the L1 norm of the last layer's gradient under a uniform target."""
 
     learns = False
 
     def _score(self, inputs: Evidence) -> np.ndarray:
         probabilities = softmax(inputs.exact_logits())
-        lean = np.abs(probabilities - 1 / probabilities.shape[1]).sum(axis=1)
-        return np.abs(inputs.features).sum(axis=1, dtype=np.float64) * lean
+        distance_from_uniform = np.abs(probabilities - 1 / probabilities.shape[1]).sum(axis=1)
+        return np.abs(inputs.features).sum(axis=1, dtype=np.float64) * distance_from_uniform

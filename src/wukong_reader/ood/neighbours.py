@@ -1,4 +1,4 @@
-"""KNN+, and the search behind it."""
+"""The KNN+ scorer and its exact k-nearest-neighbour search."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ QUERY_BLOCK, BANK_BLOCK = 2048, 4096  # 32 MB of similarities at a time
 
 
 class NearestNeighbours(Scorer):
-    """The cosine between h and its k-th nearest familiar input, or the furthest if there are fewer than k."""
+    """Scores the cosine similarity to the k-th nearest familiar input, or to the furthest if there are fewer than k."""
 
     def __init__(self, k: int) -> None:
         self.k = k
@@ -23,10 +23,10 @@ class NearestNeighbours(Scorer):
 
 
 def _kth_largest(queries: np.ndarray, bank: np.ndarray, k: int) -> np.ndarray:
-    """Of each query's products with the bank.
+    """Return each query's k-th largest dot product with the bank.
 
-    Selecting from every block would cost half as much again as the products. Few of a later block's beat the k-th
-    so far, so one comparison finds them, and only they are merged in.
+    A top-k selection in every block would cost half as much again as the products. Few products in a later block beat
+    the k-th so far, so one comparison finds them, and only they are merged in.
     """
     first = max(BANK_BLOCK, k)
     best = _largest(queries @ bank[:first].T, k)
@@ -41,5 +41,5 @@ def _kth_largest(queries: np.ndarray, bank: np.ndarray, k: int) -> np.ndarray:
 
 
 def _largest(values: np.ndarray, k: int) -> np.ndarray:
-    """Each row's k largest, the least of them first."""
+    """Return each row's k largest values, with the smallest of them first."""
     return np.partition(values, -k, axis=1)[:, -k:]

@@ -1,4 +1,4 @@
-"""Every scorer by its name, and sums of them."""
+"""The registry of scorers by name, and the ensemble that sums several."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ _PROBE_EVERY, _MAX_PROBES = 5, 2000
 
 
 def make_scorer(name: str) -> Scorer:
-    """One of `SCORERS`, `knn10` for any k, or several joined by `+`, such as `knn10+energy`."""
+    """Build a scorer from a name in `SCORERS`, `knn10` for any k, or several joined by `+`, as in `knn10+energy`."""
     if "+" in name:
         return Sum([make_scorer(part) for part in name.split("+")])
     if neighbours := re.fullmatch(r"knn([1-9][0-9]*)", name):
@@ -36,9 +36,10 @@ def make_scorer(name: str) -> Scorer:
 
 
 class Sum(Scorer):
-    """The sum of its parts' scores, each in standard deviations from its mean on familiar inputs.
+    """An ensemble that sums its parts' z-scores, taken against each part's scores on familiar inputs.
 
-    Those come from every fifth input while the part is fitted on the others, since an input is its own neighbour.
+    The means and standard deviations come from every fifth input while the part is fitted on the others, since an input
+    would otherwise be its own nearest neighbour.
     """
 
     def __init__(self, parts: Sequence[Scorer]) -> None:
@@ -49,10 +50,10 @@ class Sum(Scorer):
             raise ValueError(f"a sum of scorers needs at least {2 * _PROBE_EVERY} familiar inputs")
         probes = np.arange(len(familiar)) % max(_PROBE_EVERY, len(familiar) // _MAX_PROBES) == 0
         usual = [part.fit(familiar[~probes], classes[~probes]).score(familiar[probes]) for part in self.parts]
-        self.means, self.spreads = np.mean(usual, axis=1), np.std(usual, axis=1)
-        self.spreads[self.spreads == 0] = 1
+        self.means, self.stds = np.mean(usual, axis=1), np.std(usual, axis=1)
+        self.stds[self.stds == 0] = 1
         for part in self.parts:
             part.fit(familiar, classes)
 
     def _score(self, inputs: Evidence) -> np.ndarray:
-        return ((np.column_stack([part.score(inputs) for part in self.parts]) - self.means) / self.spreads).sum(axis=1)
+        return ((np.column_stack([part.score(inputs) for part in self.parts]) - self.means) / self.stds).sum(axis=1)

@@ -1,11 +1,11 @@
-"""How well scores tell familiar inputs from unfamiliar ones."""
+"""Metrics of how well scores separate familiar inputs from unfamiliar ones: AUROC, FPR95 and AUPR."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 
 def separation(familiar: ArrayLike, unfamiliar: ArrayLike) -> dict[str, float]:
-    """`auroc`, `fpr95`, and the average precision with either side as the positives: `aupr_in` and `aupr_out`.
+    """Return `auroc`, `fpr95`, and the average precision with either side as positive: `aupr_in` and `aupr_out`.
 
     `fpr95` is the share of unfamiliar inputs accepted by the highest threshold that keeps 95% of familiar ones.
     """
@@ -23,7 +23,10 @@ def separation(familiar: ArrayLike, unfamiliar: ArrayLike) -> dict[str, float]:
 
 
 def auroc(familiar: np.ndarray, unfamiliar: np.ndarray) -> float:
-    """The share of pairs in the right order, a tie counting half. scikit-learn's is too slow to resample."""
+    """Return the AUROC: the fraction of pairs in the right order, with a tie counting half.
+
+    scikit-learn's version is too slow for bootstrapping.
+    """
     ordered = np.sort(unfamiliar)
     below = np.searchsorted(ordered, familiar, "left") + np.searchsorted(ordered, familiar, "right")
     return float(below.mean() / (2 * len(ordered)))

@@ -10,32 +10,33 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 MAX_ROWS = 1000
-# POT stops after this many, at the optimum or not, so it is set out of reach.
+# POT stops after this many iterations, even short of the optimum, so the limit is set out of reach.
 MAX_PIVOTS = 10**8
 
 
 def dataset_distance(
     first: np.ndarray, first_labels: Sequence[Hashable], second: np.ndarray, second_labels: Sequence[Hashable]
 ) -> float:
-    """Between features [N, D] and [M, D], with a label for each row. Labels only group rows, and None is one too.
+    """Return the OTDD between features [N, D] and [M, D], which have a label for each row.
 
-    Moving a row onto another costs their squared distance plus the squared 2-Wasserstein distance of their classes.
-    A set of more than `MAX_ROWS` is stood for by that many, the same ones on every call.
+    Labels only group rows, and None is a label too. Moving a row onto another costs their squared distance plus the
+    squared 2-Wasserstein distance of their classes. A set of more than `MAX_ROWS` rows is subsampled to that many, the
+    same ones on every call.
     """
     first, first_classes = _sampled(first, first_labels)
     second, second_classes = _sampled(second, second_labels)
     if first.shape[1] != second.shape[1]:
         raise ValueError(f"the sets have features of different widths, {first.shape[1]} and {second.shape[1]}")
-    # [N, M]. Differences, not POT's expanded square, whose rounding leaves a set at some distance from itself.
+    # The costs [N, M] come from differences. POT's expanded square rounds, which puts a set at a distance from itself.
     costs = cdist(first, second, "sqeuclidean")
     for rows, columns in product(first_classes, second_classes):
         block = np.ix_(rows, columns)
-        costs[block] += _least_cost(costs[block])
-    return math.sqrt(_least_cost(costs))
+        costs[block] += _transport_cost(costs[block])
+    return math.sqrt(_transport_cost(costs))
 
 
 def _sampled(features: np.ndarray, labels: Sequence[Hashable]) -> tuple[np.ndarray, list[list[int]]]:
-    """The kept rows in float64, and the places among them of each class."""
+    """Return at most `MAX_ROWS` of the rows, in float64, and each class's indices among them."""
     if features.ndim != 2 or not features.size or len(features) != len(labels):
         raise ValueError(f"a set needs rows of features and a label for each, not {features.shape} and {len(labels)}")
     if not np.isfinite(features).all():
@@ -47,8 +48,8 @@ def _sampled(features: np.ndarray, labels: Sequence[Hashable]) -> tuple[np.ndarr
     return features[kept].astype(np.float64), list(classes.values())
 
 
-def _least_cost(costs: np.ndarray) -> float:
-    """Of moving evenly weighted rows onto evenly weighted columns."""
+def _transport_cost(costs: np.ndarray) -> float:
+    """Return the optimal transport cost between uniformly weighted rows and uniformly weighted columns."""
     os.environ.setdefault("POT_BACKEND_DISABLE_PYTORCH", "1")  # or POT spends seconds importing it
     import ot
 
