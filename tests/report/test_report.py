@@ -71,13 +71,13 @@ def test_boxes_are_drawn_line_by_line_in_page_units(tmp_path):
         assert len(html.findall(f".//tr[@data-item='{group.get('data-item')}']")) == 1
 
 
-def test_the_page_stands_alone_with_a_modest_picture(tmp_path):
+def test_the_page_stands_alone_with_a_modest_image(tmp_path):
     html = render(tmp_path, RESULT)
     assert [path.name for path in tmp_path.iterdir()] == ["index.html"]
     addresses = [element.get(name) for element in html.iter() for name in ("href", "src") if element.get(name)]
     anchors = {f"#{element.get('id')}" for element in html.iter()}
-    (picture,) = (address for address in addresses if address not in anchors)
-    image = Image.open(BytesIO(base64.b64decode(picture.removeprefix("data:image/jpeg;base64,"))))
+    (image_url,) = (address for address in addresses if address not in anchors)
+    image = Image.open(BytesIO(base64.b64decode(image_url.removeprefix("data:image/jpeg;base64,"))))
     assert (image.format, image.size) == ("JPEG", (1300, 650))
     assert image.getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=3)
 
@@ -199,7 +199,7 @@ def test_a_folder_that_cannot_be_used_fails_before_any_work(tmp_path):
         pytest.fail("the block must not start")
 
 
-def test_pictures_are_not_kept_in_memory(tmp_path):
+def test_images_are_not_kept_in_memory(tmp_path):
     noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (400, 400, 3), dtype=np.uint8))
     pages = [replace(PAGE, number=number, load_image=lambda: noise) for number in range(1, 101)]
     tracemalloc.start()

@@ -41,7 +41,7 @@ class _Row:
 
 
 class Report:
-    """Collects files inside a `with` block, and writes `path` on leaving it, even after an error or an interrupt."""
+    """Collects results inside a `with` block, and writes `path` on leaving it, even after an error or an interrupt."""
 
     def __init__(self, folder: Path, title: str) -> None:
         self.path = Path(folder) / "index.html"
@@ -52,7 +52,8 @@ class Report:
 
     def __enter__(self) -> Self:
         check_destination(self.path, "the report")
-        # The summary leads the page but is known last. The sections wait beside it, as /tmp may be in memory.
+        # The summary comes first on the page but is known last, so the sections go to a temporary file. That file is
+        # beside the report, as /tmp may be in memory.
         self._sections = tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=self.path.parent)
         return self
 
@@ -120,7 +121,7 @@ def templates() -> Environment:
 
 
 def _printable(value: object) -> object:
-    """Spell out the characters that a browser would hide or UTF-8 cannot hold."""
+    """Escape the characters that a browser would hide or UTF-8 cannot hold."""
     if not isinstance(value, str) or isinstance(value, Markup):
         return value
     return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), value)

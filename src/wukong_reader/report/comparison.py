@@ -1,4 +1,4 @@
-"""Several models' studies side by side: table.md, table.csv and comparison.png."""
+"""The comparison of several models' OOD studies, written as table.md, table.csv and comparison.png."""
 
 import csv
 import html
@@ -19,7 +19,7 @@ MEASURES = ("auroc", "fpr95", "aupr_in", "aupr_out")
 
 
 def write_comparison(folder: Path, studies: Studies, scorer: str) -> str:
-    """Returns the Markdown table."""
+    """Write the three files into `folder`, and return the Markdown table."""
     write_text(folder / "table.csv", _every_row(studies))
     rows = {
         model: {row["unfamiliar"]: row for row in study["results"] if row["scorer"] == scorer}
@@ -72,7 +72,7 @@ def _every_row(studies: Studies) -> str:
 
 
 def _as_csv_text(text: str) -> str:
-    """A spreadsheet would run what starts like a formula."""
+    """Prefix a quote to text that starts like a formula, which a spreadsheet would otherwise run."""
     return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
 
 

@@ -1,4 +1,4 @@
-"""Finding out that a file cannot be written before the work that fills it."""
+"""An early check that an output file can be written, before the work that produces it."""
 
 import tempfile
 from pathlib import Path
@@ -7,7 +7,7 @@ from wukong_reader.errors import InputError
 
 
 def check_destination(path: Path, what: str) -> None:
-    """Make the folder of `path` and try it. `what` names the file in the message."""
+    """Create the folder of `path`, and raise if it cannot be written to. `what` names the file in the message."""
     if path.is_dir():
         raise InputError(path, f"is a folder, so {what} cannot be written there")
     try:

@@ -12,7 +12,7 @@ _FIXED = {"question": 0, "answer": 1, "header": 2}
 
 
 class Legend:
-    """A label's name chooses its colour, so it is the same in every report unless another label has taken it."""
+    """Assigns colours by label name, so a label keeps its colour across reports unless another has taken it."""
 
     def __init__(self) -> None:
         self.colours = COLOURS
@@ -21,7 +21,7 @@ class Legend:
         self._slots: dict[str, int] = {}
 
     def classes(self, label: str) -> str:
-        """The CSS classes of a label's boxes and swatches."""
+        """Return the CSS classes of a label's boxes and swatches."""
         if label not in self._slots:
             self._slots[label] = self._free_slot(label)
         outline, colour = divmod(self._slots[label], len(COLOURS))
@@ -36,8 +36,8 @@ class Legend:
         # Other labels start their search past the fixed colours, and so take those last.
         spare = size - len(_FIXED)
         first = zlib.crc32(label.encode(errors="replace"))
-        wishes = [len(_FIXED) + (first + step) % spare for step in range(spare)] + list(_FIXED.values())
+        preferences = [len(_FIXED) + (first + step) % spare for step in range(spare)] + list(_FIXED.values())
         if label.lower() in _FIXED:
-            wishes.insert(0, _FIXED[label.lower()])
+            preferences.insert(0, _FIXED[label.lower()])
         start = len(taken) // size * size
-        return next(start + colour for colour in wishes if start + colour not in taken)
+        return next(start + colour for colour in preferences if start + colour not in taken)

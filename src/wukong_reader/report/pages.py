@@ -27,7 +27,7 @@ class FieldView:
 
 @dataclass(frozen=True)
 class LinkView:
-    """Shown on its value's page. It has no `line` if its key is on another."""
+    """A link, which is shown on its value's page. It has no `line` if its key is on another page."""
 
     key: Entity
     value: Entity
@@ -38,7 +38,7 @@ class LinkView:
 @dataclass(frozen=True)
 class PageView:
     page: Page
-    picture: Markup | None
+    image_url: Markup | None
     image_error: str | None
     text: str
     fields: Sequence[FieldView]
@@ -48,7 +48,7 @@ class PageView:
 
 
 def page_views(document: Document) -> Iterator[PageView]:
-    """One page at a time, so that only one picture is in memory."""
+    """Yield a view of each page in turn, so that only one image is in memory."""
     entities = {entity.id: entity for entity in document.entities}
     keys: defaultdict[int, list[tuple[Entity, Link]]] = defaultdict(list)
     for link in document.links:
@@ -61,7 +61,7 @@ def page_views(document: Document) -> Iterator[PageView]:
         lines = groupby(page.words, key=lambda word: word.line)
         yield PageView(
             page,
-            *_picture(page),
+            *_image_url(page),
             "\n".join(join_words(word.text for word in words) for _, words in lines),
             [FieldView(entity, line_boxes(entity, page)) for entity in by_page[page.number]],
             [
@@ -75,13 +75,13 @@ def page_views(document: Document) -> Iterator[PageView]:
 
 
 def line_boxes(entity: Entity, page: Page) -> list[Box]:
-    """A box for each textline, since one around them all would cover other words."""
+    """Return a box for each of the entity's textlines, since one around them all would cover other words."""
     lines = groupby((page.words[index] for index in entity.words), key=lambda word: word.line)
     return [union(word.box for word in words) for _, words in lines] or [entity.box]
 
 
 def link_line(key: Entity, value: Entity, page: Page) -> Line | None:
-    """The shortest line between two entities, so that it crosses neither one's text. None unless both are on `page`."""
+    """Return the shortest line between two entities, so as to miss their text, or None unless both are on `page`."""
     if not key.page == value.page == page.number:
         return None
     source, target = line_boxes(key, page)[-1], line_boxes(value, page)[0]
@@ -99,8 +99,8 @@ def _nearest(start: float, end: float, other_start: float, other_end: float) -> 
     return middle, middle
 
 
-def _picture(page: Page) -> tuple[Markup | None, str | None]:
-    """The image as a data URL, or why it could not be had."""
+def _image_url(page: Page) -> tuple[Markup | None, str | None]:
+    """Return (the page's image as a data URL, None), or (None, why it failed to load). With no image, both are None."""
     if page.load_image is None:
         return None, None
     try:

@@ -1,4 +1,4 @@
-"""Pictures of a training run, as PNG files."""
+"""Plots of a training run, as PNG files."""
 
 import json
 from pathlib import Path
@@ -15,7 +15,7 @@ _POINTS = 200  # a long run's steps are averaged down to this many
 
 
 def draw_losses(path: Path, log_path: Path, names: list[str]) -> None:
-    """A panel for each named loss in a log.jsonl, with its held-out values where there are any."""
+    """Plot each named loss of a log.jsonl in its own panel, with its held-out values where there are any."""
     with log_path.open(encoding="utf-8") as stream:
         lines = [json.loads(line) for line in stream]
     figure = Figure((3.6 * len(names) + 1, 3.2), layout="constrained")
@@ -31,7 +31,7 @@ def draw_losses(path: Path, log_path: Path, names: list[str]) -> None:
 
 
 def draw_reconstruction(path: Path, page: Page, images: dict[str, np.ndarray]) -> None:
-    """Titled images [3, S, S] in bytes, side by side in the page's own shape."""
+    """Draw titled images [3, S, S], given in bytes, side by side at the page's aspect ratio."""
     figure = _figure_for(page, len(images))
     for panel, (title, image) in zip(figure.subplots(1, len(images)), images.items(), strict=True):
         panel.imshow(image.transpose(1, 2, 0), extent=(0, page.width, page.height, 0), interpolation="nearest")
@@ -40,7 +40,10 @@ def draw_reconstruction(path: Path, page: Page, images: dict[str, np.ndarray]) -
 
 
 def draw_alignment(path: Path, page: Page, boxes: np.ndarray, right: dict[str, np.ndarray]) -> None:
-    """The page with its lines [K, 4] in 0..1, green where `right` [K] and else red. Each entry gets a panel."""
+    """Draw the page once for each entry of `right`, with its line boxes [K, 4] in 0..1.
+
+    A box is green where the entry's mask [K] is true, and red elsewhere.
+    """
     figure = _figure_for(page, len(right))
     for panel, (title, hits) in zip(figure.subplots(1, len(right)), right.items(), strict=True):
         if page.load_image:

@@ -1,4 +1,4 @@
-"""The report of `wukong ood`: its table, and pictures of the scores and features."""
+"""The HTML report of `wukong ood`: its table, and plots of the scores and features."""
 
 import base64
 import io
@@ -22,8 +22,8 @@ MAX_MAPPED = 500  # rows of each set
 
 def write_study(folder: Path, table: Mapping[str, Any], scores: Mapping[str, BySet], features: BySet) -> None:
     with matplotlib.rc_context({"text.parse_math": False}):  # a folder's name may hold dollar signs
-        curves = {scorer: _picture(_scores_figure(by_set)) for scorer, by_set in scores.items()}
-        feature_map = _picture(_map_figure(features))
+        curves = {scorer: _data_url(_scores_figure(by_set)) for scorer, by_set in scores.items()}
+        feature_map = _data_url(_map_figure(features))
     page = templates().get_template("study.jinja").render(table, curves=curves, feature_map=feature_map)
     write_text(folder / "index.html", page)
 
@@ -63,7 +63,7 @@ def _map_figure(features: BySet) -> Figure:
     return figure
 
 
-def _picture(figure: Figure) -> str:
+def _data_url(figure: Figure) -> str:
     stream = io.BytesIO()
     figure.savefig(stream, format="png", dpi=100)
     return "data:image/png;base64," + base64.b64encode(stream.getvalue()).decode()
