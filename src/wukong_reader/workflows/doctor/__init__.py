@@ -1,4 +1,4 @@
-"""`wukong doctor`: the versions against the table, then each operator on this machine's device against NumPy.
+"""`wukong doctor`: checks the installed versions, then each operator on this machine's device against NumPy.
 
 MindSpore runs only in child processes, so that a crash in it, even on import, is a finding like any other.
 """
@@ -18,7 +18,7 @@ PROBE = (sys.executable, "-m", "wukong_reader.workflows.doctor.probe")
 
 
 def run_doctor(as_json: bool, out: TextIO) -> int:
-    """Returns the exit code: 1 if anything failed."""
+    """Run the checks, write the report to `out`, and return the exit code, which is 1 if anything failed."""
     log.info("trying each operator, forward and backward")
     alone = probe([*PROBE, "operators"], ranks=1)
     findings = Findings(alone.device, alone.npus, operators=alone.outcomes, problems=alone.problems)

@@ -1,4 +1,4 @@
-"""What doctor finds."""
+"""The results of `wukong doctor`, as data classes."""
 
 from dataclasses import dataclass, field
 
@@ -13,7 +13,7 @@ class Version:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`difference` is the largest one from the reference, as a share of the reference's largest value."""
+    """The result of one operator check. `difference` is the maximum error, relative to the reference's maximum."""
 
     operator: str
     precision: str
@@ -24,7 +24,7 @@ class Outcome:
 
 @dataclass
 class Findings:
-    """`device` is None if MindSpore did not start. `problems` are those that belong to no operator."""
+    """All results of a run. `device` is None if MindSpore did not start. `problems` belong to no single operator."""
 
     device: str | None
     npus: int

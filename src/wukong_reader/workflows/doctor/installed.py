@@ -1,4 +1,4 @@
-"""What is installed, against ascend_configs/versions.toml."""
+"""Checks the installed versions against ascend_configs/versions.toml."""
 
 import os
 import platform

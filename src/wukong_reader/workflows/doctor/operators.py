@@ -35,7 +35,10 @@ def operators(runtime: Runtime) -> list[Operator]:
 
 
 def collectives(runtime: Runtime) -> list[Operator]:
-    """For two ranks. Rank 0 gives x and rank 1 gives x + 1, and the references are what rank 0 should get."""
+    """Return the collective operators, for two ranks.
+
+    Rank 0 gives x and rank 1 gives x + 1, and the references are what rank 0 should get.
+    """
     rank = (runtime.rank,)
     reduce = Operator("AllReduce", _sum_of_ranks, lambda x: 2 * x + 1, (ROWS,), (*rank, ops.AllReduce()))
     gather = Operator("AllGather", _other_rank, lambda x: x + 1, (ROWS,), (*rank, ops.AllGather()))

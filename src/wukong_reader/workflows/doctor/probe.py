@@ -27,7 +27,7 @@ def serve(table: Callable[[Runtime], list[Operator]], first: int) -> None:
     os.dup2(2, 1)  # native libraries print there too
     runtime = start(Profile(threads=1))
     npus = ms.device_context.ascend.device_count() if runtime.device == "Ascend" else 0
-    measure(SIMPLEST, "fp32", "forward")  # a device that cannot start is one finding, not one an operator
+    measure(SIMPLEST, "fp32", "forward")  # so a device that cannot start is reported once, not per operator
     cases = [(operator, *case) for operator in table(runtime) for case in operator.cases()]
     names = [(operator.name, precision, direction) for operator, precision, direction in cases]
     print(json.dumps({"device": runtime.device, "npus": npus, "cases": names}), file=reports)

@@ -16,7 +16,7 @@ from typing import Any
 
 from wukong_reader.workflows.doctor.findings import Outcome
 
-SECONDS_A_CASE = 180.0  # an NPU compiles some kernels at their first use
+SECONDS_PER_CASE = 180.0  # an NPU compiles some kernels at their first use
 
 
 @dataclass
@@ -27,30 +27,30 @@ class Probed:
     problems: list[str] = field(default_factory=list)
 
 
-class _Silence(Exception):
-    """The probe ended or hung where it should have answered."""
+class _NoAnswer(Exception):
+    """The probe ended or hung when it should have answered."""
 
     def __init__(self, cause: str, on_purpose: bool = False) -> None:
         super().__init__(cause)
         self.on_purpose = on_purpose
 
 
-def probe(command: Sequence[str], ranks: int, patience: float = SECONDS_A_CASE) -> Probed:
+def probe(command: Sequence[str], ranks: int, patience: float = SECONDS_PER_CASE) -> Probed:
     found = Probed()
     cases: list[tuple[str, str, str]] | None = None
     while cases is None or len(found.outcomes) < len(cases):
         first = len(found.outcomes)
         with _started([*command, str(first)], ranks) as child:
             try:
-                greeting = child.answer(max(patience, SECONDS_A_CASE))
-            except _Silence as silence:
+                greeting = child.answer(max(patience, SECONDS_PER_CASE))
+            except _NoAnswer as silence:
                 found.problems.append(f"MindSpore did not start: it {silence}")
                 break
             found.device, found.npus, cases = greeting["device"], greeting["npus"], list(greeting["cases"])
             for case in cases[first:]:
                 try:
                     found.outcomes.append(Outcome(*case, **child.answer(patience)))
-                except _Silence as silence:
+                except _NoAnswer as silence:
                     if not silence.on_purpose or len(found.outcomes) == first:
                         found.outcomes.append(Outcome(*case, fault=str(silence)))
                     break
@@ -68,10 +68,10 @@ class _Child:
             line = self.process.stdout.readline()
             if not line:
                 code = self.process.wait()
-                raise _Silence(self._cause_of_end(code), on_purpose=code == 0)
+                raise _NoAnswer(self._cause_of_end(code), on_purpose=code == 0)
             if line.startswith(b'{"'):  # an import may print before the probe has taken over its output
                 return dict(json.loads(line))
-        raise _Silence(f"gave no answer in {patience:.0f} s")
+        raise _NoAnswer(f"gave no answer in {patience:.0f} s")
 
     def _cause_of_end(self, code: int) -> str:
         if code < 0:
@@ -83,7 +83,10 @@ class _Child:
 
 @contextmanager
 def _started(command: Sequence[str], ranks: int) -> Iterator[_Child]:
-    """Yields rank 0. The processes work in a folder of their own, since MindSpore leaves files where it fails."""
+    """Start a process for each rank, and yield rank 0's.
+
+    They work in a temporary folder, since MindSpore leaves files behind when it fails.
+    """
     with tempfile.TemporaryDirectory(prefix="wukong-doctor-") as folder, ExitStack() as stack:
         inherited = {name: value for name, value in os.environ.items() if name != "MS_ROLE"}
         shared = inherited | {"PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)}
@@ -107,7 +110,7 @@ def _started(command: Sequence[str], ranks: int) -> Iterator[_Child]:
 
 
 def _roles(ranks: int) -> list[dict[str, str]]:
-    """The variables that msrun would give each rank, and then its scheduler."""
+    """Return the environment variables that msrun would give each rank, followed by those of its scheduler."""
     if ranks == 1:
         return [{}]
     with socket.socket() as free:

@@ -1,4 +1,4 @@
-"""The operators in NumPy, written from their definitions, and gradients by finite differences."""
+"""NumPy reference implementations of the operators, written from their definitions, and numerical gradients."""
 
 from collections.abc import Callable, Sequence
 
@@ -18,8 +18,8 @@ def assignment(cost: Array) -> Array:
     return linear_sum_assignment(cost)[1]
 
 
-def slopes(function: Callable[..., Array], inputs: Sequence[Array], position: int, weights: Array) -> Array:
-    """The gradient of sum(weights * function(*inputs)) for the input at `position`, by central differences."""
+def numerical_gradient(function: Callable[..., Array], inputs: Sequence[Array], position: int, weights: Array) -> Array:
+    """Return the gradient of sum(weights * function(*inputs)) for the input at `position`, by central differences."""
     moved = [values.copy() for values in inputs]
     gradient = np.empty_like(moved[position])
     for place, value in np.ndenumerate(inputs[position]):
@@ -33,7 +33,7 @@ def slopes(function: Callable[..., Array], inputs: Sequence[Array], position: in
 
 
 def windows(maps: Array, size: int, stride: int, padding: int = 0) -> Array:
-    """[B, C, H, W] -> [B, C, h, w, size, size]"""
+    """Return the sliding windows [B, C, h, w, size, size] of maps [B, C, H, W]."""
     padded = np.pad(maps, [(0, 0), (0, 0), (padding, padding), (padding, padding)])
     return sliding_window_view(sliding_window_view(padded, size, 2), size, 3)[:, :, ::stride, ::stride]
 
@@ -44,16 +44,16 @@ def convolve(maps: Array, weight: Array, stride: int = 1) -> Array:
 
 
 def unfold(maps: Array, size: int, stride: int) -> Array:
-    """[B, C, H, W] -> [B, C, size * size, h * w]"""
+    """Return the im2col patches [B, C, size * size, h * w] of maps [B, C, H, W]."""
     patches = windows(maps, size, stride, size // 2).transpose(0, 1, 4, 5, 2, 3)
     return patches.reshape(*maps.shape[:2], size * size, -1)
 
 
 def roi_align(maps: Array, rois: Array, size: int, samples: int) -> Array:
-    """rois [N, 5] are a page's number and x0, y0, x1, y1, with the far edges included. Returns [N, C, size, size]."""
+    """Return the crops [N, C, size, size]. `rois` [N, 5] are a page index and x0, y0, x1, y1, far edges included."""
 
     def shares(start: float, end: float, length: int) -> Array:
-        """[size, length]: each bin's mean, over its samples, of a pixel's weight in linear interpolation."""
+        """Return each pixel's linear interpolation weight in each bin, averaged over its samples: [size, length]."""
         points = start + (np.arange(size * samples) + 0.5) * (end + 1 - start) / (size * samples)
         nearness = np.maximum(1 - np.abs(points.clip(0, length - 1)[:, None] - np.arange(length)), 0)
         return nearness.reshape(size, samples, length).mean(1)
@@ -80,5 +80,5 @@ def cross_entropy(logits: Array, classes: Array) -> Array:
 
 
 def first_adamw_step(weight: Array, gradient: Array, rate: float, decay: float) -> Array:
-    """The change in the weight. With bias correction, the first moments are the gradient and its square."""
+    """Return AdamW's first change to the weight. With bias correction, its moments are the gradient and its square."""
     return -rate * (gradient / (np.abs(gradient) + 1e-8) + decay * weight)

@@ -1,4 +1,4 @@
-"""The findings as a table, or as one JSON object."""
+"""Writes the findings of `wukong doctor` as a table, or as one JSON object."""
 
 import json
 from dataclasses import asdict

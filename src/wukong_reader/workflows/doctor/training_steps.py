@@ -1,4 +1,4 @@
-"""The parts of a training step that keep state, and so cannot be tried as plain functions."""
+"""Checks for the parts of a training step that keep state, and so cannot be run as plain functions."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""One operator in a compiled graph, held to its NumPy reference."""
+"""Runs one operator in a compiled graph, and compares it with its NumPy reference."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
 
-from wukong_reader.workflows.doctor.references import Array, slopes
+from wukong_reader.workflows.doctor.references import Array, numerical_gradient
 
-# Shares of the largest value. A wrong kernel is off by far more.
+# Tolerances are relative to the reference's largest value. A wrong kernel is off by far more.
 HALF_TOLERANCE = 1e-2
 # An NPU's matrix unit rounds FP32 inputs: to FP16 on a 910, to HF32 in a 910B's convolutions.
 SINGLE_TOLERANCE = {"CPU": 1e-4, "Ascend": 3e-3}
@@ -18,7 +18,10 @@ SINGLE_TOLERANCE = {"CPU": 1e-4, "Ascend": 3e-3}
 
 @dataclass(frozen=True)
 class Operator:
-    """`function` takes the `inputs` as tensors and then the `constants`; `reference` takes the `inputs` alone."""
+    """An operator to check.
+
+    `function` takes the `inputs` as tensors and then the `constants`. `reference` takes the `inputs` alone.
+    """
 
     name: str
     function: Callable[..., Any]
@@ -35,7 +38,10 @@ class Operator:
 
 
 def sample(*shape: int, low: float = -2, seed: int = 0) -> Array:
-    """Shuffled values up to 2, exact in FP16. None repeats and none is 0, so no gradient meets a tie or a kink."""
+    """Return shuffled test values from `low` to 2, exact in FP16.
+
+    None repeats and none is 0, so no gradient is taken at a tie or a kink.
+    """
     count = int(np.prod(shape))
     steps = (np.random.default_rng([seed, *shape]).permutation(count) + 0.7) / count
     return (low + steps * (2 - low)).reshape(shape).astype(np.float16).astype(np.float64)
@@ -62,7 +68,7 @@ class _Backward(nn.Cell):
 
 
 def measure(operator: Operator, precision: str, direction: str) -> float:
-    """The largest difference from the reference, as a share of the reference's largest value."""
+    """Return the largest difference from the reference, as a fraction of the reference's largest value."""
     dtype = ms.float16 if precision == "fp16" else ms.float32
     tensors = [Tensor(values, dtype if values.dtype.kind == "f" else None) for values in operator.inputs]
     expected = np.asarray(operator.reference(*operator.inputs), np.float64)
@@ -71,7 +77,9 @@ def measure(operator: Operator, precision: str, direction: str) -> float:
         return _difference(run(*tensors), expected)
     weights = sample(*expected.shape, seed=99)
     gradients = _Backward(operator)(*tensors, Tensor(weights, dtype))
-    wanted = [slopes(operator.reference, operator.inputs, place, weights) for place in range(operator.learning)]
+    wanted = [
+        numerical_gradient(operator.reference, operator.inputs, place, weights) for place in range(operator.learning)
+    ]
     return float(np.max([_difference(*pair) for pair in zip(gradients, wanted, strict=True)]))
 
 

@@ -1,4 +1,4 @@
-"""Batch norms as part of the convolutions before them. ONNX Runtime would do the same, but at every load."""
+"""Folds batch norms into the convolutions before them. ONNX Runtime would do the same, but at every load."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""From MindIR to an ONNX graph. MindSpore's own exporter lacks operators that we use, and rows of any length."""
+"""Translates MindIR to ONNX. MindSpore's own exporter lacks operators that we use, and dynamic sequence lengths."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +16,10 @@ _PASSED_ON = ("Load", "Depend", "UpdateState", "TensorMove", "TensorToScalar", "
 
 
 def translate(file: Path, names: list[str]) -> tuple[Graph, list[Value], list[Value]]:
-    """The graph, its inputs under their `names`, and its outputs. `NotImplementedError` says what ONNX is not given."""
+    """Return the ONNX graph of a MindIR file, its inputs under their `names`, and its outputs.
+
+    Raises `NotImplementedError`, naming the construct, if the file has one that cannot be translated.
+    """
     model = mind_ir_pb2.ModelProto.FromString(file.read_bytes())
     primitives = {f"REF::{it.name}": it for it in model.primitives}
     inputs = [_value(name, it.tensor[0]) for name, it in zip(names, model.graph.input, strict=True)]
@@ -35,7 +38,7 @@ def translate(file: Path, names: list[str]) -> tuple[Graph, list[Value], list[Va
 
 
 def _apply(graph: Graph, primitive: Any, node: Any, given: list[Any]) -> Any:
-    """Tuples are Python's lists here, and never reach the graph."""
+    """Translate one MindIR node and return its result. Tuples become Python lists, and never reach the graph."""
     operator = primitive.op_type
     if operator in _PASSED_ON:
         return given[0]
@@ -68,7 +71,7 @@ def _constant(attribute: Any, name: str) -> Any:
 
 
 def _value(name: str, tensor: Any) -> Value:
-    """MindIR numbers its types as ONNX does. It gives a plain number one side of 0."""
+    """Return the `Value` for a MindIR tensor. MindIR numbers its types as ONNX does, and gives a scalar dims [0]."""
     shape = () if list(tensor.dims) == [0] else tuple(tensor.dims)
     return Value(name, helper.tensor_dtype_to_np_dtype(tensor.data_type), shape)
 

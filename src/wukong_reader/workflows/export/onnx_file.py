@@ -1,4 +1,4 @@
-"""A traced network as an ONNX file, with its weights in another beside it."""
+"""Writes a traced network as an ONNX file, with its weights in a second file beside it."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""An ONNX graph while it is built."""
+"""A builder for ONNX graphs."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -13,7 +13,10 @@ OPSET, IR_VERSION = 20, 9
 
 @dataclass(frozen=True)
 class Value:
-    """A tensor of the source graph. A side of -1 depends on the row's length. Weights and constants have an `array`."""
+    """A tensor of the source graph.
+
+    A dimension of -1 depends on the row's length. Constants and weights have `array`.
+    """
 
     name: str
     dtype: np.dtype
@@ -32,13 +35,13 @@ class Graph:
         self._numbers = count()
 
     def add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
-        """Returns the output's name. An input is a `Value`, such a name, or numbers."""
+        """Add a node and return its output's name. An input is a `Value`, another node's output name, or numbers."""
         output = f"{operator}_{next(self._numbers)}"
         self.nodes.append(helper.make_node(operator, list(map(self.name_of, inputs)), [output], output, **attributes))
         return output
 
     def sides(self, sides: Any) -> Any:
-        """An int64 vector, from whole numbers of which some are only known when the graph runs."""
+        """Return an int64 vector of the given dimensions, some of which may only be known when the graph runs."""
         sides = sides if isinstance(sides, list) else [sides]
         if all(isinstance(side, int) for side in sides):
             return np.array(sides, np.int64)
@@ -46,7 +49,7 @@ class Graph:
         return self.add("Concat", *parts, axis=0)
 
     def to_model(self, inputs: list[Value], outputs: list[Value]) -> onnx.ModelProto:
-        """Without the inputs and constants that no node reads."""
+        """Return the ONNX model, leaving out the inputs and constants that no node reads."""
         read = {name for node in self.nodes for name in node.input}
         taken, given = [it.described() for it in inputs if it.name in read], [it.described() for it in outputs]
         constants = [tensor for name, tensor in self.constants.items() if name in read]
@@ -54,7 +57,7 @@ class Graph:
         return helper.make_model(whole, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION)
 
     def name_of(self, value: Any) -> str:
-        """Numbers become a constant of the graph."""
+        """Return a value's name in the graph. Numbers and weights are added as constants first."""
         if isinstance(value, str):
             return value
         if not isinstance(value, Value):

@@ -1,4 +1,4 @@
-"""MindSpore's operators in ONNX's terms.
+"""The rules that translate MindSpore's operators to ONNX.
 
 A rule takes the `Call`, then the operator's inputs, and returns the name of its output or a list of those.
 """
@@ -18,7 +18,7 @@ LAST = np.iinfo(np.int64).max
 
 @dataclass(frozen=True)
 class Call:
-    """`dtype` and `shape` are those of the first output."""
+    """The operator call that a rule translates. `dtype` and `shape` are those of its first output."""
 
     graph: Graph
     attributes: dict[str, Any]
@@ -32,8 +32,8 @@ class Call:
         return np.array(value, self.dtype)
 
 
-def _same(operator: str, call: Call, *inputs: Value | float) -> str:
-    """A plain number takes the type of the tensor beside it."""
+def _elementwise(operator: str, call: Call, *inputs: Value | float) -> str:
+    """Emit an elementwise ONNX operator. A Python scalar takes the dtype of the tensor beside it."""
     dtype = next(it.dtype for it in inputs if isinstance(it, Value))
     return call(operator, *(it if isinstance(it, Value) else np.array(it, dtype) for it in inputs))
 
@@ -42,14 +42,14 @@ def _cast(call: Call, values: Value, *_: Any) -> str:
     return call("Cast", values, to=helper.np_dtype_to_tensor_dtype(call.dtype))
 
 
-def _product(call: Call, left: Value, right: Value, turn_left: bool = False, turn_right: bool = False) -> str:
-    def turned(matrix: Value) -> Value | str:
+def _matmul(call: Call, left: Value, right: Value, transpose_a: bool = False, transpose_b: bool = False) -> str:
+    def transposed(matrix: Value) -> Value | str:
         order = [*range(len(matrix.shape) - 2), len(matrix.shape) - 1, len(matrix.shape) - 2]
         if matrix.array is None:
             return call("Transpose", matrix, perm=order)
         return replace(matrix, name=f"{matrix.name}.T", array=matrix.array.transpose(order))
 
-    return call("MatMul", turned(left) if turn_left else left, turned(right) if turn_right else right)
+    return call("MatMul", transposed(left) if transpose_a else left, transposed(right) if transpose_b else right)
 
 
 def _bias_add(call: Call, values: Value, bias: Value, *_: Any) -> str:
@@ -68,13 +68,13 @@ def _pool(operator: str, call: Call, maps: Value, *given: Any) -> str:
     return call(operator, maps, kernel_shape=kernel[-2:], strides=strides[-2:])
 
 
-def _enlarge(call: Call, maps: Value, *_: Any) -> str:
+def _resize_nearest(call: Call, maps: Value, *_: Any) -> str:
     modes = {"mode": "nearest", "coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
     return call("Resize", maps, "", "", list(call.shape), **modes)
 
 
 def _roi_align(call: Call, maps: Value, rois: Value) -> str:
-    """MindSpore adds 1 to the far corner, and then takes a box as it is, however thin."""
+    """Emit RoiAlign. MindSpore adds 1 to the far corner, and then takes a box as it is, however thin."""
     pages = call("Cast", call("Gather", rois, 0, axis=1), to=helper.np_dtype_to_tensor_dtype(np.dtype(np.int64)))
     boxes = call("Add", call("Slice", rois, [1], [5], [1]), call.number([0.5, 0.5, 1.5, 1.5]))
     bins = {"output_height": call.shape[2], "output_width": call.shape[3]}
@@ -119,8 +119,8 @@ def _reduced(operator: str, call: Call, values: Value, axes: Any, keep: bool, *_
     return call(operator, values, call.graph.sides(axes), keepdims=int(keep))
 
 
-def _angle(call: Call, up: Value, right: Value) -> str:
-    """The networks only ask for angles in the right half of the plane."""
+def _atan2(call: Call, up: Value, right: Value) -> str:
+    """Emit atan2 as atan(y / x), which is enough because the networks only use it where x is positive."""
     return call("Atan", call("Div", up, right))
 
 
@@ -144,11 +144,11 @@ _RENAMED = {
     "ScalarSub": "Sub",
 }
 
-RULES: dict[str, Callable[..., Any]] = {name: partial(_same, theirs) for name, theirs in _RENAMED.items()} | {
+RULES: dict[str, Callable[..., Any]] = {name: partial(_elementwise, theirs) for name, theirs in _RENAMED.items()} | {
     "AddN": lambda call, terms: reduce(partial(call, "Add"), terms),
-    "Atan2": _angle,
+    "Atan2": _atan2,
     "AvgPool": partial(_pool, "AveragePool"),
-    "BatchMatMul": _product,
+    "BatchMatMul": _matmul,
     "BatchNorm": lambda call, *inputs: [call("BatchNormalization", *inputs[:5], epsilon=inputs[6])],
     "BiasAdd": _bias_add,
     "BroadcastTo": lambda call, values, sides: call("Expand", values, call.graph.sides(sides)),
@@ -159,8 +159,8 @@ RULES: dict[str, Callable[..., Any]] = {name: partial(_same, theirs) for name, t
     "Gather": lambda call, table, rows, axis, _: call("Gather", table, rows, axis=axis),
     "GeluExt": lambda call, values, _: call("Gelu", values),
     "LayerNorm": lambda call, *inputs: [call("LayerNormalization", *inputs[:3], epsilon=inputs[5])],
-    "MatMul": _product,
-    "MatMulExt": _product,
+    "MatMul": _matmul,
+    "MatMulExt": _matmul,
     "MaxPool": partial(_pool, "MaxPool"),
     "Ones": partial(_filled, 1),
     "OnesLike": lambda call, values: call("Expand", call.number(1), call("Shape", values)),
@@ -169,7 +169,7 @@ RULES: dict[str, Callable[..., Any]] = {name: partial(_same, theirs) for name, t
     "ReduceMax": partial(_reduced, "ReduceMax"),
     "ReduceMean": partial(_reduced, "ReduceMean"),
     "Reshape": lambda call, values, sides: call("Reshape", values, call.graph.sides(sides)),
-    "ResizeNearestNeighbor": _enlarge,
+    "ResizeNearestNeighbor": _resize_nearest,
     "Rsqrt": lambda call, values: call("Reciprocal", call("Sqrt", values)),
     "ScalarToTensor": _cast,
     "Shape": _shape,

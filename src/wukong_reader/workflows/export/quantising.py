@@ -1,4 +1,4 @@
-"""The encoder's dense layers as integer products.
+"""Dynamic INT8 quantisation of the encoder's dense layers.
 
 A few channels of a BERT-like model are a hundred times the rest, and would take all 8 bits: with LayoutLM's weights,
 plain rounding changes the features by almost half. So inputs and weights are first rotated alike, which leaves their
@@ -17,14 +17,14 @@ from scipy.linalg import hadamard
 from wukong_reader.workflows.export.onnx_graph import Graph, Value
 
 BLOCK = 64
-LARGEST_WEIGHT = 63  # without VNNI, two products with a byte are added in 16 bits, and 127 would overflow
+MAX_WEIGHT = 63  # without VNNI, two products with a byte are added in 16 bits, and 127 would overflow
 MIN_SCALE = np.float32(1e-20)  # for a row of zeros
 
 
 def quantise(graph: Graph) -> None:
     @cache  # the query, key and value have one input
-    def rounded_input(name: str, block: int) -> tuple[str, ...]:
-        return _rounded_rows(graph, name, rotation(block))
+    def quantised_input(name: str, block: int) -> tuple[str, ...]:
+        return _quantise_rows(graph, name, rotation(block))
 
     nodes, graph.nodes = graph.nodes, []
     for node in nodes:
@@ -33,8 +33,8 @@ def quantise(graph: Graph) -> None:
             continue
         weight = numpy_helper.to_array(graph.constants.pop(node.input[1]))
         block = gcd(len(weight), BLOCK)
-        numbers, column_scales = _rounded_columns(weight, rotation(block))
-        rows, scale, zero, row_scales = rounded_input(node.input[0], block)
+        numbers, column_scales = _quantise_columns(weight, rotation(block))
+        rows, scale, zero, row_scales = quantised_input(node.input[0], block)
         # ONNX Runtime fuses these into one kernel, if they come in this form.
         product = graph.add("Cast", graph.add("MatMulInteger", rows, numbers, zero), to=TensorProto.FLOAT)
         graph.add("Mul", graph.add("Mul", product, graph.add("Mul", scale, column_scales)), row_scales)
@@ -42,24 +42,30 @@ def quantise(graph: Graph) -> None:
 
 
 def rotation(size: int) -> np.ndarray:
-    """Orthogonal, with all entries of one size. Without the signs, values that share a mean would pile up in one."""
+    """Return a randomised Hadamard matrix, which is orthogonal and has all entries of one magnitude.
+
+    Without the random signs, values that share a mean would pile up in one channel.
+    """
     signs = np.random.default_rng(0).choice([-1, 1], (size, 1))
     return (signs * hadamard(size) / np.sqrt(size)).astype(np.float32)
 
 
-def _rounded_columns(weight: np.ndarray, turn: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """[K, N] -> int8 [K, N] and scales [N]."""
-    turned = (turn.T @ weight.reshape(-1, len(turn), weight.shape[1])).reshape(weight.shape)
-    scales = np.maximum(np.abs(turned).max(axis=0) / LARGEST_WEIGHT, MIN_SCALE)
-    return np.rint(turned / scales).astype(np.int8), scales
+def _quantise_columns(weight: np.ndarray, hadamard_matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rotate a weight [K, N] and quantise it by column. Returns int8 [K, N] and the scales [N]."""
+    rotated = (hadamard_matrix.T @ weight.reshape(-1, len(hadamard_matrix), weight.shape[1])).reshape(weight.shape)
+    scales = np.maximum(np.abs(rotated).max(axis=0) / MAX_WEIGHT, MIN_SCALE)
+    return np.rint(rotated / scales).astype(np.int8), scales
 
 
-def _rounded_rows(graph: Graph, rows: str, turn: np.ndarray) -> tuple[str, ...]:
-    """[..., K] -> bytes [..., K], the scale and the zero that they share, and each row's own scale [..., 1]."""
-    matrix = Value(f"rotation_{len(turn)}", turn.dtype, turn.shape, turn)
-    blocks = graph.add("MatMul", graph.add("Reshape", rows, graph.sides([-1, len(turn)])), matrix)
-    turned = graph.add("Reshape", blocks, graph.add("Shape", rows))
-    scales = graph.add("Max", graph.add("ReduceMax", graph.add("Abs", turned), graph.sides(-1)), MIN_SCALE)
-    name = graph.add("DynamicQuantizeLinear", graph.add("Div", turned, scales))
+def _quantise_rows(graph: Graph, rows: str, hadamard_matrix: np.ndarray) -> tuple[str, ...]:
+    """Add the nodes that rotate inputs [..., K] and quantise them by row.
+
+    Returns the names of the bytes [..., K], their shared scale and zero point, and each row's own scale [..., 1].
+    """
+    matrix = Value(f"rotation_{len(hadamard_matrix)}", hadamard_matrix.dtype, hadamard_matrix.shape, hadamard_matrix)
+    blocks = graph.add("MatMul", graph.add("Reshape", rows, graph.sides([-1, len(hadamard_matrix)])), matrix)
+    rotated = graph.add("Reshape", blocks, graph.add("Shape", rows))
+    scales = graph.add("Max", graph.add("ReduceMax", graph.add("Abs", rotated), graph.sides(-1)), MIN_SCALE)
+    name = graph.add("DynamicQuantizeLinear", graph.add("Div", rotated, scales))
     graph.nodes[-1].output.extend([f"{name}.scale", f"{name}.zero"])
     return (*graph.nodes[-1].output, scales)

@@ -1,4 +1,4 @@
-"""A network as MindIR, for one row of any length."""
+"""Traces a network to MindIR, for a batch of one row of any length."""
 
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
@@ -15,8 +15,8 @@ from wukong_reader.layers.transformer import Gelu
 from wukong_reader.page import Page
 
 
-class Storable(Positional):
-    """A stored graph gives plain tensors too."""
+class Exportable(Positional):
+    """Wraps a network to return a tuple of tensors as well as take one, since a stored graph cannot return a dict."""
 
     def __init__(self, network: nn.Cell, row: Arrays, outputs: list[str]) -> None:
         super().__init__(network, row)
@@ -36,14 +36,14 @@ def trace(model: Model, page: Page, folder: Path, for_onnx: bool) -> tuple[Path,
     inputs, outputs = sorted(row), sorted(model.read_row(row))
     # MindSpore refuses to write to a path with a space or a Chinese character in it, unless it is already there.
     with _standard_forms(model.network, for_onnx), chdir(folder):
-        storable = Storable(model.network, row, outputs)
-        ms.export(storable, *of_any_length(row), file_name="model", file_format="MINDIR")
+        exportable = Exportable(model.network, row, outputs)
+        ms.export(exportable, *of_any_length(row), file_name="model", file_format="MINDIR")
     return next(folder.glob("*.mindir")), inputs, outputs  # past 1 GB, the name differs and the weights lie beside it
 
 
 @contextmanager
 def _standard_forms(network: nn.Cell, for_onnx: bool) -> Iterator[None]:
-    """In place of those that only suit MindSpore on a CPU."""
+    """Temporarily switch layers from the forms that only suit MindSpore on a CPU to their standard forms."""
     cells = [cell for _, cell in network.cells_and_names()]
     changes = [(cell, "unfolded", False) for cell in cells if isinstance(cell, Convolution)]
     if for_onnx:
