@@ -1,4 +1,4 @@
-"""Replacing a file so that a reader sees the old content or the new, never a part."""
+"""Atomic file writes: a reader sees the old content or the new, and never a partly written file."""
 
 import os
 import uuid
@@ -18,7 +18,7 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         temporary.replace(path)
     except OSError as error:
-        if error.filename in (temporary, str(temporary)):  # a name that would mean nothing to the user
+        if error.filename in (temporary, str(temporary)):  # the temporary name would mean nothing to the user
             raise OSError(error.errno, error.strerror, str(path)) from error
         raise
     finally:

@@ -1,4 +1,4 @@
-"""Where results that only save time are kept."""
+"""The location of the on-disk cache, which holds only results that can be computed again."""
 
 import os
 from pathlib import Path

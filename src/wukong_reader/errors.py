@@ -1,4 +1,4 @@
-"""The errors that a user can cause and mend. Each message is one line that names the file or setting and the cause."""
+"""The errors that a user can cause and fix. Each message is one line that names the file or setting and the cause."""
 
 
 class WukongError(Exception):

@@ -1,4 +1,4 @@
-"""What each family of encoders reads and gives. Settings, batches and tasks go by this, and not by its name."""
+"""The traits of each encoder family. Settings, batches and tasks check these traits, and not the family's name."""
 
 from typing import NamedTuple
 
@@ -6,8 +6,8 @@ RESNETS = ("tiny", "resnet18", "resnet34", "resnet50", "resnet101", "resnext101_
 
 
 class Family(NamedTuple):
-    losses: tuple[str, ...]  # that can pre-train it
-    options: tuple[str, ...] = ()  # of `OPTIONS`, those that it has
+    losses: tuple[str, ...]  # the objectives that can pre-train it
+    options: tuple[str, ...] = ()  # the entries of `OPTIONS` that it supports
     backbones: tuple[str, ...] = ()  # what `model.image.backbone` may be
     reads_text: bool = True  # its encoding has `tokens`
     sees_image: bool = True
@@ -15,7 +15,7 @@ class Family(NamedTuple):
     fuses_grid: bool = False  # it has 7 x 7 image tokens from before and after fusion, and pools three views
     by_line: bool = False  # it reads each textline as a sentence of its own
     any_length: bool = True  # one graph can serve rows of every length, which export needs
-    end_box: int = 1000  # the end token's coordinates, as its published weights know them
+    end_box: int = 1000  # the end token's box coordinates, as its published weights expect them
 
 
 GEOMETRY = ("polar_bias", "local_geometry", "word_shape")

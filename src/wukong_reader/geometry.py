@@ -15,7 +15,7 @@ def area(box: Box) -> float:
 
 
 def overlap(first: Box, second: Box) -> float:
-    """The area that two boxes share."""
+    """Return the area of two boxes' intersection."""
     width = min(first[2], second[2]) - max(first[0], second[0])
     height = min(first[3], second[3]) - max(first[1], second[1])
     return max(width, 0) * max(height, 0)
@@ -27,7 +27,7 @@ def iou(first: Box, second: Box) -> float:
 
 
 def turn(box: Box, degrees: int, width: float, height: float) -> Box:
-    """Where `box` lands when its `width` x `height` page is turned clockwise by a multiple of 90 degrees."""
+    """Return where `box` lands when its `width` x `height` page is rotated clockwise by a multiple of 90 degrees."""
     x0, y0, x1, y1 = box
     return {
         0: box,

@@ -1,15 +1,18 @@
-"""Logits to probabilities. scipy.special has the same, but takes longer to import than an export takes for a page."""
+"""Conversions from logits to probabilities, in NumPy.
+
+scipy.special has the same functions, but importing it takes longer than an exported model takes for a page.
+"""
 
 import numpy as np
 
 
 def logsumexp(logits: np.ndarray) -> np.ndarray:
-    """[..., K] -> [...]."""
+    """Return log(sum(exp(logits))) over the last axis: [..., K] -> [...]."""
     return np.logaddexp.reduce(logits, axis=-1)
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
-    """Along the last axis."""
+    """Return the softmax over the last axis."""
     powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return powers / powers.sum(axis=-1, keepdims=True)
 

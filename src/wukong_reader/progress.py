@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 
 @contextmanager
 def progress(title: str, total: int, done: int = 0) -> Iterator[Callable[..., None]]:
-    """Yields `advance(note="")`. Nothing is shown unless the package's logger lets INFO through."""
+    """Yield a function `advance(note="")` to call after each item. Nothing shows unless the logger allows INFO."""
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn(), TextColumn("{task.fields[note]}", markup=False))
     hidden = not (console.is_terminal and log.isEnabledFor(logging.INFO))

@@ -25,7 +25,7 @@ class Section(BaseModel):
 
 
 class TextSettings(Section):
-    """The text and fusion streams. With a `source`, its config.json decides the shapes."""
+    """The settings of the text and fusion streams. With a `source`, its config.json decides the shapes."""
 
     source: str | None = None
     layers: PositiveInt = 2
@@ -48,7 +48,11 @@ class TextSettings(Section):
 
 
 class ImageSettings(Section):
-    """From `patch` on, the shapes of a ViT (one stage) or a Swin (four). With a `source`, its config.json decides."""
+    """The settings of the image backbone.
+
+    The fields from `patch` on are the shapes of a ViT (one stage) or a Swin (four). With a `source`, its config.json
+    decides them.
+    """
 
     source: str | None = None
     backbone: str = "tiny"
@@ -73,7 +77,7 @@ class ImageSettings(Section):
 
 
 class RegionSettings(Section):
-    """What UDoc knows of a region, and the layers in which regions see each other."""
+    """UDoc's settings: which inputs describe a region, and the shapes of the transformer over the regions."""
 
     text: bool = True
     vision: bool = True
@@ -131,7 +135,7 @@ class ModelSettings(Section):
 
 
 class AugmentSettings(Section):
-    """Chances, drawn afresh for each page in each epoch."""
+    """The probability of each augmentation, which is sampled anew for each page in each epoch."""
 
     split_lines: Share = 0.0
     merge_lines: Share = 0.0
@@ -149,7 +153,7 @@ class DataSettings(Section):
     characters: bool = True
     order: Literal["given", "columns"] = "given"
     link_questions: bool = False
-    keep_other: bool = False  # the label that a data set gives to what is no entity, such as FUNSD's `other`
+    keep_other: bool = False  # keep the label that a data set gives to non-entities, such as FUNSD's `other`
     validation: ProperShare = 0.1
     hold_out: tuple[str, ...] = ()
     lengths: Annotated[tuple[Annotated[int, Field(ge=16)], ...], Field(min_length=1)] = (128, 256, 384, 512)
@@ -158,7 +162,7 @@ class DataSettings(Section):
 
     @property
     def window(self) -> int:
-        """A window's own tokens, between the start and end tokens."""
+        """The number of page tokens that fit in a window, between the start and end tokens."""
         return max(self.lengths) - 2
 
     @model_validator(mode="after")
@@ -184,7 +188,7 @@ class TrainSettings(Section):
 
 
 class PretrainSettings(Section):
-    """A loss with the weight 0 is off: it has no head, and masks nothing."""
+    """The pre-training losses' weights and options. A loss with weight 0 is off: it has no head, and masks nothing."""
 
     mlm: NonNegativeFloat = 1.0
     trc: NonNegativeFloat = 0.2
@@ -192,7 +196,7 @@ class PretrainSettings(Section):
     tgm: NonNegativeFloat = 1.0
     mim: NonNegativeFloat = 0.0
     mfm: NonNegativeFloat = 0.0
-    share: Annotated[float, Field(gt=0, le=1)] = 1.0  # of each corpus
+    share: Annotated[float, Field(gt=0, le=1)] = 1.0  # the fraction of each corpus that is used
     classifier: str | None = None  # a model folder: pages that it puts in a class of `data.hold_out` are left out
     mim_patches: Annotated[float, Field(gt=0, lt=1)] = 0.6
     mfm_lines: Annotated[float, Field(gt=0, lt=1)] = 0.15
@@ -209,7 +213,7 @@ class PretrainSettings(Section):
 
     @property
     def weights(self) -> dict[str, float]:
-        """Of the losses that are on."""
+        """The weights of the losses that are on, by name."""
         return {name: getattr(self, name) for name in PRETRAINING_LOSSES if getattr(self, name)}
 
     @model_validator(mode="after")
@@ -222,7 +226,10 @@ class PretrainSettings(Section):
 
 
 class LinkSettings(Section):
-    """`kinds` are the (source label, target label) that a link may have. Training takes them from its data."""
+    """The settings of entity linking.
+
+    `kinds` are the (source label, target label) pairs that a link may have. Training takes them from its data.
+    """
 
     weight: NonNegativeFloat = 1.0
     kinds: tuple[tuple[str, str], ...] | None = None
@@ -262,7 +269,7 @@ class LayoutSettings(Section):
 
 
 class DetectSettings(Section):
-    """Faster R-CNN. An anchor's size is in strides of its level, and its ratio is width to height."""
+    """Faster R-CNN's settings. An anchor's size is in strides of its level, and its ratio is width to height."""
 
     channels: PositiveInt = 64
     width: PositiveInt = 256

@@ -1,4 +1,4 @@
-"""Where text has spaces, and where its words end when it has none."""
+"""Splitting text into words and joining them again, also for scripts that are written without spaces."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -24,14 +24,14 @@ def is_unspaced(text: str) -> bool:
 
 
 def word_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Where each word starts and ends. Among Chinese characters, a number or a Latin word stays whole."""
+    """Yield each word's start and end offsets. Among Chinese characters, a number or a Latin word stays whole."""
     for run in re.finditer(r"\S+", text):
         pieces = _PIECE.finditer(text, *run.span()) if is_unspaced(run[0]) else [run]
         yield from (piece.span() for piece in pieces)
 
 
 def join_words(words: Iterable[str]) -> str:
-    """With spaces, except beside a Chinese or Japanese character and the punctuation that touches it."""
+    """Join words with spaces, except beside a Chinese or Japanese character and the punctuation that touches it."""
     text = " ".join(words)
     if not _WIDE.search(text):
         return text

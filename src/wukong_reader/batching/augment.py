@@ -1,4 +1,4 @@
-"""Training pages as another OCR engine or another scan might have given them.
+"""Data augmentation: change a training page to look as if another OCR engine or another scan had produced it.
 
 Words keep their text and entities keep their words, so a page's token count never changes.
 """
@@ -35,15 +35,18 @@ def augment(
     return replace(page, words=words), entities
 
 
-def shifted(picture: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """[3, S, S], moved by up to a sixteenth of its side, with its edges drawn out."""
-    side = picture.shape[-1]
+def shifted(image: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Shift an image [3, S, S] at random by up to a sixteenth of its side, padding it by repeating the edge."""
+    side = image.shape[-1]
     down, across = (np.clip(np.arange(side) + step, 0, side - 1) for step in random.integers(-side, side + 1, 2) // 16)
-    return picture[:, down][:, :, across]
+    return image[:, down][:, :, across]
 
 
 def _redrawn_lines(words: Sequence[Word], settings: AugmentSettings, random: np.random.Generator) -> list[int]:
-    """Engines differ in the gap at which they break a line: cut at some gaps, and bridge others along a row."""
+    """Return a new line number for each word, after splitting some lines and merging others along a row.
+
+    This imitates OCR engines, which differ in the gap at which they break a line.
+    """
     split, merge = random.random() < settings.split_lines, random.random() < settings.merge_lines
     if not (split or merge):
         return [word.line for word in words]
@@ -62,7 +65,10 @@ def _redrawn_lines(words: Sequence[Word], settings: AugmentSettings, random: np.
 
 
 def _jittered(boxes: np.ndarray, lines: list[int], random: np.random.Generator) -> np.ndarray:
-    """Noise on every edge. Half of the time words also take their line's height, as detectors of lines report."""
+    """Return the boxes with noise on every edge.
+
+    Half of the time, words also take their line's height, as they do with engines that detect whole lines.
+    """
     if random.random() < 0.5:
         _, line_of = np.unique(lines, return_inverse=True)
         tops, bottoms = np.full(len(boxes), np.inf), np.full(len(boxes), -np.inf)
@@ -75,7 +81,7 @@ def _jittered(boxes: np.ndarray, lines: list[int], random: np.random.Generator) 
 
 
 def _reframed(boxes: np.ndarray, size: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """The page with other margins: a small scale and shift that keeps every word on it."""
+    """Return the boxes after a small random scale and shift that changes the margins but keeps them on the page."""
     low, high = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
     scale = np.minimum(random.uniform(0.9, 1.1, 2), size[:2] / np.maximum(high - low, 1e-6))
     start = np.clip(low + size[:2] * random.uniform(-0.04, 0.04, 2), 0, size[:2] - (high - low) * scale)

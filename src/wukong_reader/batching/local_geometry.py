@@ -1,4 +1,4 @@
-"""Bucketed facts about each word's surroundings.
+"""Bucketed features that describe each word's surroundings.
 
 A few hundred pages teach little about absolute coordinates, but enough about steps and gaps. Distances are in
 median word heights, so they mean the same on any page. Saved models index tables by these buckets: changing
@@ -17,12 +17,12 @@ SHAPE_FEATURES = 8
 
 
 def step_buckets(distance: np.ndarray) -> np.ndarray:
-    """1..23 for a signed distance in word heights, two buckets an octave."""
+    """Return the bucket, in 1..23, of a signed distance in word heights. There are two buckets per doubling."""
     return 12 + np.sign(distance) * np.minimum(np.rint(2 * np.log2(1 + 1.5 * np.abs(distance))), 11)
 
 
 def geometry_buckets(layout: PageLayout) -> np.ndarray:
-    """[W, GEOMETRY_FEATURES]"""
+    """Return the buckets [W, GEOMETRY_FEATURES] of each word's position, size and distances to its neighbours."""
     words, line_of = layout.word_boxes, layout.line_of
     if not len(words):
         return np.zeros((0, GEOMETRY_FEATURES), np.int32)
@@ -67,7 +67,7 @@ def geometry_buckets(layout: PageLayout) -> np.ndarray:
 
 
 def shape_buckets(texts: Sequence[str], layout: PageLayout) -> np.ndarray:
-    """[W, SHAPE_FEATURES]: how the word, its line and the lines around it are written.
+    """Return the word-shape buckets [W, SHAPE_FEATURES] of each word, its line and the lines around it.
 
     Uncased tokenizers hide capitals, and a colon on the line to the left says much about a value.
     """
@@ -76,7 +76,7 @@ def shape_buckets(texts: Sequence[str], layout: PageLayout) -> np.ndarray:
     for text, line in zip(texts, layout.line_of, strict=True):
         after_colon.append(":" in line_texts[line])
         line_texts[line] += text + " "
-    line_shapes = np.array([*(_shape(text.rstrip()) for text in line_texts), 0])  # NO_LINE indexes the last
+    line_shapes = np.array([*(_shape(text.rstrip()) for text in line_texts), 0])  # NO_LINE indexes the final 0
     word_shapes = np.array([_shape(text) for text in texts])
     colon_in_line = np.array([":" in text for text in line_texts])[layout.line_of]
     around = line_shapes[layout.neighbours[layout.line_of]]
@@ -88,7 +88,7 @@ def shape_buckets(texts: Sequence[str], layout: PageLayout) -> np.ndarray:
 
 
 def _shape(text: str) -> int:
-    """1..21: seven ways of writing, by three endings."""
+    """Return the word shape, in 1..21: one of seven patterns of case and digits, with one of three endings."""
     letters, digits = sum(map(str.isalpha, text)), sum(map(str.isdigit, text))
     if digits:
         writing = 0 if digits > letters else 1

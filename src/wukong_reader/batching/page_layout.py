@@ -13,7 +13,7 @@ _BLOCK = 512  # lines compared at a time, which bounds memory on dense pages
 
 @dataclass(frozen=True)
 class PageLayout:
-    """W words on N lines. Boxes are in the page's unit."""
+    """The geometry of a page with W words on N lines. Boxes are in the page's unit."""
 
     size: np.ndarray  # [4]: width, height, width, height
     word_boxes: np.ndarray  # [W, 4]
@@ -34,7 +34,10 @@ class PageLayout:
         return cls(size, word_boxes, line_of, line_boxes, *_nearest_lines(line_boxes))
 
     def on_grid(self, boxes: np.ndarray) -> np.ndarray:
-        """Boxes as whole numbers in 0..1000. They index tables, and Ascend does not check indices."""
+        """Scale boxes to integers in 0..1000.
+
+        They are clipped because they index tables, which Ascend does not check.
+        """
         return np.clip(np.rint(boxes / self.size * 1000), 0, 1000).astype(np.int32)
 
 

@@ -1,4 +1,4 @@
-"""Words to token ids. Each word is tokenised alone, so labels follow word indices and never character offsets."""
+"""Tokenisation. Each word is tokenised alone, so labels follow word indices and never character offsets."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -43,7 +43,7 @@ class Vocabulary:
         return cls(tokenizer)
 
     def encode(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """Token ids [T] and the index of each token's word [T]. Every word has at least one token."""
+        """Return the token ids [T] and the index of each token's word [T]. Every word has at least one token."""
         pieces = [self._word_ids(word) for word in words]
         ids = np.array([token for piece in pieces for token in piece], np.int32)
         return ids, np.repeat(np.arange(len(words)), np.array([len(piece) for piece in pieces], int))
@@ -64,5 +64,5 @@ def read_tokenizer(path: Path) -> Tokenizer:
 
 
 def _encodable(word: str) -> str:
-    """JSON can hold half of a surrogate pair, which the tokenizer refuses."""
+    """Replace lone surrogates, which JSON can hold but the tokenizer refuses."""
     return word.encode(errors="replace").decode()

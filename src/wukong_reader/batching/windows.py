@@ -1,4 +1,4 @@
-"""Overlapping windows over a page's tokens."""
+"""Overlapping sliding windows over a page's tokens, for pages longer than the model's input."""
 
 import math
 from dataclasses import dataclass
@@ -7,9 +7,10 @@ from itertools import pairwise
 
 @dataclass(frozen=True)
 class Window:
-    """The model sees the tokens `seen`, and answers for `owned`: those that no other window has nearer its middle.
+    """One sliding window. The model reads the tokens in `seen`, and its predictions are kept for those in `owned`.
 
-    `first` is their place in a row, after the start token and any question.
+    A token is owned by the window that has it nearest the middle. `first` is the position in the row of the first seen
+    token, after the start token and any question.
     """
 
     seen: range
@@ -18,12 +19,12 @@ class Window:
 
     @property
     def end(self) -> int:
-        """The place of the row's end token."""
+        """The position of the end token in the row."""
         return self.first + len(self.seen)
 
 
 def cut_windows(tokens: int, size: int, overlap: int, first: int = 1) -> list[Window]:
-    """The fewest full windows, evenly spaced, that share at least `overlap` tokens. Each token has one owner."""
+    """Return the fewest full, evenly spaced windows that overlap by at least `overlap`. Each token has one owner."""
     if tokens <= size:
         return [Window(range(tokens), range(tokens), first)]
     count = math.ceil((tokens - overlap) / (size - overlap))

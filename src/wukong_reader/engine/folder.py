@@ -1,4 +1,4 @@
-"""A model folder: everything that a trained model needs, with no network and no pickle."""
+"""Saving and loading a model folder, which holds all that a trained model needs, with no download and no pickle."""
 
 import hashlib
 import json
@@ -24,7 +24,10 @@ LOG, CHECKPOINT, GATE, LOSS_CURVES = "log.jsonl", "checkpoint.safetensors", "gat
 
 
 class Export(BaseModel):
-    """Of a folder that holds a `graph` in place of weights. MindIR knows its `inputs` and `outputs` by order alone."""
+    """Describes an exported folder, which holds a `graph` in place of weights.
+
+    The names of the `inputs` and `outputs` are kept here, because MindIR identifies them only by order.
+    """
 
     format: Literal["onnx", "mindir"]
     int8: bool
@@ -34,7 +37,10 @@ class Export(BaseModel):
 
 
 class Description(BaseModel):
-    """model.json. `ocr` names where the training pages' words came from, and `boxes` what each token's box was."""
+    """The contents of model.json.
+
+    `ocr` names where the training pages' words came from, and `boxes` says what kind of box each token had.
+    """
 
     format_version: int = FORMAT_VERSION
     task: str
@@ -56,12 +62,15 @@ class Description(BaseModel):
 
     @property
     def network_digest(self) -> str:
-        """Another for each set of weights."""
+        """A checksum that identifies the weights or the exported graph."""
         return "".join(digest for name, digest in sorted(self.sha256.items()) if name != TOKENIZER)
 
 
 def save_model(folder: Path, description: Description, weights: Mapping[str, np.ndarray], words: Vocabulary) -> None:
-    """All files are complete on disk before the first takes its place, so a full disk leaves an older model whole."""
+    """Write a model folder.
+
+    All files are complete on disk before the first is moved into place, so a full disk leaves an older model whole.
+    """
     with ExitStack() as stack:
         paths = {name: stack.enter_context(replacing(folder / name)) for name in (DESCRIPTION, TOKENIZER, WEIGHTS)}
         paths[TOKENIZER].write_text(words.tokenizer.to_str(), encoding="utf-8")
@@ -70,7 +79,7 @@ def save_model(folder: Path, description: Description, weights: Mapping[str, np.
 
 
 def describe_files(folder: Path, description: Description) -> None:
-    """Make a model folder of all the files that are in `folder`."""
+    """Write model.json with the checksum of every file in `folder`, which makes it a model folder."""
     files = {file.relative_to(folder).as_posix(): file for file in sorted(folder.rglob("*")) if file.is_file()}
     _describe(folder / DESCRIPTION, description, files)
 
@@ -113,7 +122,7 @@ class ModelFolder:
             return load_file(file)
 
     def graph(self) -> Path:
-        """An export's, once it and the files that hold its weights are known to be whole."""
+        """Return the path of an export's graph, after verifying its checksum and those of its weight files."""
         assert self.description.export
         for name in {*self.description.sha256, self.description.export.graph} - {TOKENIZER}:
             with self._opening(name):

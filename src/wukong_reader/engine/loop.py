@@ -1,4 +1,4 @@
-"""The one training loop."""
+"""The training loop, which every task uses."""
 
 import json
 import logging
@@ -32,7 +32,7 @@ Validate = Callable[[], dict[str, float]]
 def run(
     trainer: Trainer, feed: Feed, steps: range, checkpoint: Checkpoint, log_path: Path, validate: Validate
 ) -> dict[str, float]:
-    """Take the steps, numbered from 0, and return the last validation's scores. Only rank 0 writes files."""
+    """Run the training steps, numbered from 0, and return the last validation's scores. Only rank 0 writes files."""
     runtime, save_every = trainer.model.runtime, trainer.model.recipe.train.save_every
     validate_every = feed.steps_per_epoch * math.ceil(steps.stop / feed.steps_per_epoch / MAX_VALIDATIONS)
     scores: dict[str, float] = {}
@@ -86,7 +86,7 @@ def _described(report: StepReport) -> dict[str, Any]:
 
 
 def _prefetched(feed: Feed, steps: range) -> Iterator[list[Arrays]]:
-    """The next step's batches are built while the device works on this one's."""
+    """Yield each step's batches, building the next step's in a thread while the device works."""
     with ThreadPoolExecutor(1) as builder:
         coming = builder.submit(feed.batches, steps.start)
         for step in steps:
@@ -98,7 +98,10 @@ def _prefetched(feed: Feed, steps: range) -> Iterator[list[Arrays]]:
 
 @contextmanager
 def _step_log(path: Path | None, steps_done: int) -> Iterator[Callable[[dict[str, Any]], object]]:
-    """Lines from after the checkpoint are dropped, since their steps are taken again."""
+    """Yield a function that appends a line to the step log.
+
+    Lines from after the checkpoint are dropped first, since their steps are run again.
+    """
     if path is None:
         yield lambda _: None
         return
@@ -110,7 +113,10 @@ def _step_log(path: Path | None, steps_done: int) -> Iterator[Callable[[dict[str
 
 @contextmanager
 def _stop_requests() -> Iterator[threading.Event]:
-    """SIGTERM or SIGINT lets the step finish and be saved. A second SIGINT stops at once."""
+    """Yield an event that SIGTERM or SIGINT sets, so that the step can finish and be saved.
+
+    A second SIGINT stops at once.
+    """
     stop = threading.Event()
 
     def request(number: int, _: object) -> None:

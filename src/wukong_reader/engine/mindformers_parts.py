@@ -1,7 +1,8 @@
-"""The parts of MindFormers that training uses.
+"""The parts of MindFormers that training uses, imported without side effects.
 
-Importing it prints warnings about its language models on standard output and makes `./output/log`. Both are
-turned away here, and so is PyTorch, which its tensorboardX spends seconds importing wherever that is installed.
+Importing MindFormers prints warnings about its language models on standard output and makes `./output/log`. This module
+prevents both. It also blocks the import of PyTorch, on which MindFormers' tensorboardX spends seconds wherever PyTorch
+is installed.
 """
 
 import atexit

@@ -1,4 +1,4 @@
-"""The device, the ranks, and what a profile does to a network. No other file knows the device."""
+"""Device selection, distributed ranks, and applying a profile to a network. No other module knows the device."""
 
 import ctypes
 import logging
@@ -19,7 +19,7 @@ from wukong_reader.settings import Profile
 
 log = logging.getLogger(__name__)
 
-_started: dict[str, tuple[int, int]] = {}  # MindSpore takes one device a process
+_started: dict[str, tuple[int, int]] = {}  # MindSpore allows one device per process
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,10 @@ class Runtime:
 
     @property
     def overflow_saturates(self) -> bool:
-        """Ascend 910A gives its largest number in place of inf, so only the device's own flag shows an overflow."""
+        """Whether overflow must be read from the device's flag.
+
+        Ascend 910A gives its largest number in place of inf.
+        """
         return self.device == "Ascend"
 
     @property
@@ -44,7 +47,7 @@ class Runtime:
         return self.device == "CPU"
 
     def prepare(self, network: nn.Cell) -> None:
-        """Apply the device's and the profile's choices from outside the model."""
+        """Apply precision, recompute and the device's own choices to a network, from outside the model."""
         for _, cell in network.cells_and_names():
             if isinstance(cell, Convolution):
                 cell.unfolded = self.device == "CPU"
@@ -68,7 +71,7 @@ class Runtime:
 
 
 def prepare_for_mindir() -> None:
-    """An export has plain convolutions, which a CPU only runs at speed without AVX-512: see `Convolution`.
+    """Limit oneDNN to AVX2, because an export's plain convolutions are very slow with AVX-512 (see `Convolution`).
 
     oneDNN reads this once, so it has no effect in a process that has already run a network.
     """
@@ -76,7 +79,7 @@ def prepare_for_mindir() -> None:
 
 
 def release_freed_memory() -> None:
-    """Compiling a graph frees up to a gigabyte in small pieces, which glibc keeps unless it is asked."""
+    """Return freed memory to the system. Compiling a graph frees up to a gigabyte, which glibc otherwise keeps."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
 
@@ -107,7 +110,7 @@ def start(profile: Profile) -> Runtime:
 
 
 def _start_framework(device: str, threads: int | None) -> tuple[int, int]:
-    """Returns this process's rank and the number of ranks."""
+    """Start MindSpore, and return this process's rank and the number of ranks."""
     ms.set_device(device)
     ms.set_context(mode=ms.GRAPH_MODE)
     if threads:
