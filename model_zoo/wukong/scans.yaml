@@ -1,4 +1,4 @@
-# For a model that will read scans through another OCR than the one behind its labels.
+# For a model that will read scans with a different OCR engine from the one that its labels were made on.
 # Every page is seen twice an epoch: with its given words, and with the built-in OCR's.
 data:
   words: both

@@ -31,7 +31,8 @@ from wukong_reader.errors import InputError, SettingsError
 NODE_SCRIPT = Path(__file__).resolve().parents[1] / "run_distribute_train.sh"
 # No password prompts, and a dead host or link is noticed within half a minute.
 SSH = shlex.split("ssh -T -o BatchMode=yes -o ConnectTimeout=30 -o ServerAliveInterval=10 -o ServerAliveCountMax=3")
-# Never tokens, since a command line is public, and never one host's own address.
+# These variables are passed to the hosts. Access tokens are not, since a command line is public, and nor is one host's
+# own address.
 PASSED_PREFIXES, KEPT_BACK = ("HCCL_", "MS_", "GLOG_"), ("HCCL_IF_IP", "MS_WORKER_IP")
 PASSED = ("ASCEND_RT_VISIBLE_DEVICES", "CANN_ENV", "HF_HOME", "HF_HUB_OFFLINE", "LOG_DIR", "STOP_TIMEOUT")
 SECONDS_TO_EXPLAIN = 3  # ranks that fail together should each get to say why
@@ -69,7 +70,10 @@ def ssh_commands(hosts: list[str], job: Job) -> list[list[str]]:
 
 
 class Node:
-    """ssh carries no signals, so a node is steered through its standard input, which ends if this launcher dies."""
+    """One host's ssh session.
+
+    ssh carries no signals, so the node is controlled through its standard input, which closes if this launcher dies.
+    """
 
     def __init__(self, host: str, command: list[str]) -> None:
         self.host = host
@@ -96,7 +100,7 @@ class Node:
 
 
 def supervise(nodes: list[Node], stop: StopRequest) -> Node | None:
-    """Returns the first node to fail, once all have ended or there is no more point in waiting."""
+    """Wait until all nodes have ended or there is no point in waiting, and return the first that failed, if any."""
     failed, deadline, told = None, math.inf, False
     while True:
         codes = [node.ssh.poll() for node in nodes]

@@ -1,4 +1,4 @@
-"""What a launcher learns from the arguments of `wukong train` and from the environment."""
+"""The job's settings, read from the arguments of `wukong train` and the environment, and helpers for both launchers."""
 
 import argparse
 import contextlib
@@ -14,7 +14,7 @@ from wukong_reader.engine.recipe import parse_assignment, resolve_profile
 from wukong_reader.errors import SettingsError, WukongError
 
 DEFAULT_PORT = 8118  # msrun's own
-# With this variable set, a node takes these two orders on standard input, whose end counts as the first.
+# With this variable set, a node reads these two commands from standard input. End of input means SAVE_AND_STOP.
 LIFELINE = "WUKONG_LIFELINE"
 SAVE_AND_STOP, STOP_AT_ONCE = b"s", b"k"
 
@@ -49,7 +49,7 @@ def read_job(arguments: list[str]) -> Job:
     per_node = profile.ranks_per_node or profile.ranks
     if profile.ranks % per_node:
         raise SettingsError(f"{given.profile}: ranks ({profile.ranks}) is no multiple of ranks_per_node ({per_node})")
-    # Beside the model, since training wants the model's folder empty.
+    # The logs go beside the model's folder, since training needs that folder to be empty.
     logs = Path(os.environ.get("LOG_DIR") or f"{given.out.resolve()}.logs").absolute()
     return Job(arguments, profile.ranks, per_node, profile.device == "ascend", logs)
 
@@ -66,7 +66,7 @@ def master_port() -> int:
 
 
 def stop_timeout() -> int:
-    """Seconds for the ranks to finish their step and write the checkpoint."""
+    """Return the seconds that the ranks get to finish their step and write the checkpoint."""
     return number("STOP_TIMEOUT", 600, range(86401))
 
 
@@ -75,7 +75,7 @@ def is_dry_run() -> bool:
 
 
 class StopRequest:
-    """As in training itself: a signal asks for a checkpoint and a stop, and a second Ctrl-C does not wait for it."""
+    """Records signals as training does: one asks for a checkpoint and a stop, and a second Ctrl-C stops at once."""
 
     def __init__(self) -> None:
         self.asked = self.at_once = False
@@ -90,7 +90,7 @@ class StopRequest:
 
 
 def show(text: bytes) -> None:
-    """To standard error. A closed terminal or connection must not cost the checkpoint."""
+    """Write to standard error, ignoring failures: a closed terminal or connection must not cost the checkpoint."""
     with contextlib.suppress(OSError):
         while text:
             text = text[os.write(2, text) :]

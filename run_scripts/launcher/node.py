@@ -1,4 +1,4 @@
-"""Runs msrun for one node's ranks and answers for the outcome.
+"""Runs msrun for one node's ranks, supervises them, and reports the outcome.
 
 Left alone, msrun exits 0 after SIGINT, orphans its workers on SIGTERM, and after a failure waits minutes for
 its scheduler.
@@ -45,7 +45,7 @@ SECONDS_WITHOUT_SCHEDULER = 45  # in a good run it ends moments before the last 
 
 @dataclass(frozen=True)
 class Place:
-    """This node within the job."""
+    """This node's rank in the job, and the master's address and port."""
 
     rank: int
     master: str
@@ -58,11 +58,11 @@ def find_place(job: Job) -> Place:
         raise SettingsError(f"the profile spans {job.nodes} nodes: set {' and '.join(missing)} on each")
     rank, port = number("NODE_RANK", 0, range(job.nodes)), master_port()
     if job.nodes == 1 and not os.environ.get("MASTER_PORT"):
-        port = _claim(0)  # no other node has to know it, so jobs can share a machine
+        port = _probe_port(0)  # no other node has to know it, so jobs can share a machine
     return Place(rank, os.environ.get("MASTER_ADDR") or "127.0.0.1", port)
 
 
-def _claim(port: int) -> int:
+def _probe_port(port: int) -> int:
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
@@ -89,7 +89,7 @@ def msrun_command(job: Job, place: Place, logs: Path) -> list[str]:
 
 
 def _python_name() -> str:
-    """msrun takes an interpreter only by one of these names, and looks for it on PATH."""
+    """Return "python" or "python3" for this interpreter. msrun accepts only those names, and looks them up on PATH."""
     for name in ("python", "python3"):
         beside = Path(sys.executable).with_name(name)
         if beside.exists() and beside.samefile(sys.executable):
@@ -105,7 +105,7 @@ def start_msrun(job: Job, place: Place, scratch: Path) -> subprocess.Popen[bytes
     if shlex.quote(str(logs)) != str(logs):  # msrun puts this path into a shell command, unquoted
         logs = scratch / "logs"
         logs.symlink_to(job.logs)
-    # MindFormers' folder goes with ours, since a killed rank cannot remove its own.
+    # MindFormers' temporary folder is put in ours and removed with it, since a killed rank cannot remove its own.
     environment = {"LOCAL_DEFAULT_PATH": str(scratch), **os.environ, "PATH": path, REPORT_TO: str(scratch / "socket")}
     with _msrun_log(job, place).open("wb") as log:
         return subprocess.Popen(
@@ -114,7 +114,7 @@ def start_msrun(job: Job, place: Place, scratch: Path) -> subprocess.Popen[bytes
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            start_new_session=True,  # out of Ctrl-C's reach, at which msrun kills the ranks unsaved
+            start_new_session=True,  # keeps Ctrl-C from msrun, which would kill the ranks before they save
             preexec_fn=_tie_to_launcher,
         )
 
@@ -132,7 +132,7 @@ def _msrun_log(job: Job, place: Place) -> Path:
 def supervise(
     job: Job, msrun: subprocess.Popen[bytes], watch: Watch, stop: StopRequest, relay: Callable[[], None]
 ) -> str | None:
-    """Returns when the job is over, with a reason if the launcher is to cut it short."""
+    """Wait until the job is over. Returns None, or the reason if the launcher has to cut it short."""
     save_by = finish_by = math.inf
     while True:
         watch.update(0.2)
@@ -166,7 +166,7 @@ def _read_lifeline(stop: StopRequest) -> None:
 def report_failure(job: Job, member: Member) -> int:
     is_scheduler = member.name == SCHEDULER
     log = job.logs / ("scheduler.log" if is_scheduler else f"worker_{member.name}.log")
-    if member.name != "0":  # whose log has been shown all along
+    if member.name != "0":  # rank 0's log has been shown all along
         _show_end(log)
     how = f"exited with {member.code}" if member.code else "was killed or crashed (was memory short?)"
     say(f"error: {'the scheduler' if is_scheduler else f'rank {member.name}'} {how}; its log is {log}")
@@ -186,7 +186,7 @@ def main(arguments: list[str]) -> int:
         print(shlex.join(msrun_command(job, place, job.logs)))
         return 0
     if place.rank == 0:
-        _claim(place.port)  # or the ranks would join whichever job is listening there
+        _probe_port(place.port)  # or the ranks would join whichever job is listening there
     job.logs.mkdir(parents=True, exist_ok=True)
     shown = job.logs / "worker_0.log" if place.rank == 0 else Path(os.devnull)
     shown.write_bytes(b"")

@@ -40,7 +40,7 @@ class Watch:
         return [member for member in self.members if member.name != SCHEDULER]
 
     def update(self, seconds: float) -> None:
-        """Waits up to `seconds` for news."""
+        """Wait up to `seconds` for reports from the processes, and record them."""
         for key, _ in self.selector.select(seconds):
             if key.fileobj is self.listener:
                 self._admit()
@@ -68,7 +68,7 @@ class Watch:
                 os.kill(rank.pid, signal.SIGTERM)
 
     def kill_all(self, msrun: int, patience: float = 30) -> None:
-        """msrun leads a process group with its scheduler, and each rank leads one with whatever it started."""
+        """Kill msrun's process group, which holds its scheduler, and each rank's, which holds whatever it started."""
         for group in [msrun, *(rank.pid for rank in self.ranks)]:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(group, signal.SIGKILL)

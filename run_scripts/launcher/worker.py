@@ -1,4 +1,4 @@
-"""What msrun starts for each rank and for its scheduler: the `wukong` command, reporting to the launcher.
+"""The process that msrun starts for each rank and its scheduler. It runs `wukong` and reports to the launcher.
 
 The report is a line with the rank and the process number, then a line with the exit code. A connection that
 ends without the second line belongs to a process that was killed.

@@ -1,4 +1,4 @@
-# Text alone. The other sizes here start from these settings. A source dictates the shapes.
+# A text-only model. The other sizes here inherit these settings. A source's config.json decides the shapes.
 model:
   family: bert
   text: {source: google-bert/bert-base-uncased, layers: 12, hidden_size: 768, heads: 12, intermediate_size: 3072, vocabulary_size: 30522, norm_epsilon: 1.0e-12}

@@ -1,4 +1,4 @@
-# Its box embeddings are what the adapter adds before the layers, and come trained.
+# LayoutLM is BERT with the `pre` adapter. Its checkpoint supplies trained box embeddings.
 like: bert
 model:
   text: {source: microsoft/layoutlm-base-uncased}

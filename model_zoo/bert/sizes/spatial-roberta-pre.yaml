@@ -1,4 +1,4 @@
-# Pre-train it, then fine-tune the result.
+# The spatial adapter comes before the layers. Pre-train this model, then fine-tune the result.
 like: roberta
 model: {adapter: pre}
 tasks:

@@ -1,9 +1,9 @@
-# ResNet-50 on the picture alone. The other vision models start from these settings.
+# ResNet-50 on the page image alone. The other vision models start from these settings.
 model:
   family: resnet
   image: {source: microsoft/resnet-50, backbone: resnet50}
   relative_bias: false
-data: {lengths: [16], overlap: 0}  # a row's tokens are not read
+data: {lengths: [16], overlap: 0}  # this model reads no tokens
 train: {epochs: 5, batch_size: 4, learning_rate: 1.0e-4, new_rate_factor: 10}
 pretrain: {mlm: 0, trc: 0, mrm: 0, tgm: 0, mim: 1}
 tasks:

@@ -1,4 +1,4 @@
-# Each region alone, by its text.
+# UDoc that classifies each region by its text alone.
 like: udoc
 model:
   region: {vision: false, position: false, layers: 0}

@@ -8,4 +8,4 @@ data: {lengths: [384]}
 train: {epochs: 3, learning_rate: 1.0e-3, new_rate_factor: 1, bias_rate_factor: 10, freeze: []}
 tasks:
   pretrain:
-    train: {freeze: [text, image]}  # they make the targets, and would learn to make them all alike
+    train: {freeze: [text, image]}  # these produce the targets, which would collapse if they were trained

@@ -1,4 +1,4 @@
-# Each region alone, by its picture.
+# UDoc that classifies each region by its image alone.
 like: udoc
 model:
   region: {text: false, position: false, layers: 0}

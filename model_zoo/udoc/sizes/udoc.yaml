@@ -1,4 +1,4 @@
-# Text, picture and position. The other variants start from these settings.
+# UDoc with text, image and position. The other variants start from these settings.
 model:
   family: udoc
   text: {source: sentence-transformers/all-MiniLM-L6-v2, layers: 6, hidden_size: 384, heads: 12, intermediate_size: 1536, vocabulary_size: 30522, norm_epsilon: 1.0e-12}

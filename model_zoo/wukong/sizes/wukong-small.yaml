@@ -1,4 +1,4 @@
-# For a laptop.
+# A small model that trains on a laptop.
 model:
   text:
     source: sentence-transformers/all-MiniLM-L6-v2
@@ -33,7 +33,7 @@ tasks:
     train: {epochs: 2, batch_size: 4}
   layout:
     model: {image: {size: 448}}
-    data: {lengths: [256], overlap: 0, augment: {reframe: 0, jitter: 0}}  # words must stay where the picture has them
+    data: {lengths: [256], overlap: 0, augment: {reframe: 0, jitter: 0}}  # words must stay aligned with the image
     layout: {proposals: true, queries: 160, width: 128, heads: 4, intermediate_size: 512, decoder_layers: 3}
     train: {epochs: 10, new_rate_factor: 5}
   pretrain:

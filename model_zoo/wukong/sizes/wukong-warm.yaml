@@ -1,4 +1,4 @@
-# The best results without pre-training of one's own: LayoutLM brings box embeddings learned on scanned pages.
+# The best model if you do no pre-training: LayoutLM supplies box embeddings learned on scanned pages.
 model:
   text:
     source: microsoft/layoutlm-base-uncased
@@ -28,7 +28,7 @@ tasks:
     train: {epochs: 2, batch_size: 4}
   layout:
     model: {image: {size: 672}}
-    data: {lengths: [512], augment: {reframe: 0, jitter: 0}}  # words must stay where the picture has them
+    data: {lengths: [512], augment: {reframe: 0, jitter: 0}}  # words must stay aligned with the image
     layout: {proposals: true, queries: 200, intermediate_size: 1024, decoder_layers: 3}
   pretrain:
     data: {lengths: [512]}
