@@ -1,4 +1,4 @@
-"""How large an input may be. Each limit lies above real use and is checked before the memory is spent."""
+"""Limits on the size of an input. Each is above what real use needs, and is checked before the memory is spent."""
 
 import stat
 from collections.abc import Sized
@@ -43,11 +43,11 @@ def _size_on_disk(path: str | Path) -> int:
     return status.st_size
 
 
-def check_count(file: object, holder: str, count: int, things: str, limit: int) -> None:
+def check_count(file: object, what: str, count: int, unit: str, limit: int) -> None:
     if count > limit:
-        raise InputError(file, f"{holder} has {count:,} {things}, over the limit of {limit:,}")
+        raise InputError(file, f"{what} has {count:,} {unit}, over the limit of {limit:,}")
 
 
-def check_pixels(file: object, holder: str, width: int, height: int) -> None:
+def check_pixels(file: object, what: str, width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
-        raise InputError(file, f"{holder} has {width} x {height} pixels, over the limit of {MAX_PIXELS:,}")
+        raise InputError(file, f"{what} has {width} x {height} pixels, over the limit of {MAX_PIXELS:,}")

@@ -33,7 +33,7 @@ def sideways(canvas):
 
 
 def image(page, side):
-    return BatchBuilder(None, SimpleNamespace(sees_image=True, image=SimpleNamespace(size=side)), None).picture(page)
+    return BatchBuilder(None, SimpleNamespace(sees_image=True, image=SimpleNamespace(size=side)), None).image(page)
 
 
 def assert_equal_to_their_files(corpus, parent):
@@ -41,7 +41,7 @@ def assert_equal_to_their_files(corpus, parent):
         file, number = corpus.name(index).split("#")
         original = load_document(parent / file, "never").pages[int(number) - 1].upright()
         assert page == original
-        np.testing.assert_array_equal(picture(page, corpus.image_size), picture(original, corpus.image_size))
+        np.testing.assert_array_equal(image(page, corpus.image_size), image(original, corpus.image_size))
 
 
 @pytest.fixture(scope="module")

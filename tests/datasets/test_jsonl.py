@@ -8,7 +8,7 @@ from wukong_reader.datasets import jsonl
 from wukong_reader.datasets.catalogue import holds
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, Entity, GoldAnswer, Label, Link, Page, Region, Word
-from wukong_reader.results import Result, error_json
+from wukong_reader.results import Result
 
 WORDS = [{"text": "9.00", "box": [55, 50, 85, 60]}, {"text": "Total", "box": [10, 50, 50, 60]}]
 PAGE = {"width": 200, "height": 100, "words": [*WORDS, {"text": "Invoice", "box": [10, 10, 70, 20]}]}
@@ -67,7 +67,7 @@ def test_a_file_and_a_class_are_enough(tmp_path):
 
 def test_warnings_for_an_error_line_a_wrong_text_and_a_missing_image(tmp_path, caplog):
     record = {"file": "gone.png", "pages": [PAGE], "entities": [{"label": "a", "text": "Total", "words": [0]}]}
-    assert len(read(tmp_path, error_json("bad.pdf", "cut off"), record)) == 1
+    assert len(read(tmp_path, {"schema": 1, "file": "bad.pdf", "error": "cut off"}, record)) == 1
     assert "line 1: skipped, since bad.pdf" in caplog.text
     assert "line 2: entity 0 says 'Total'" in caplog.text
     assert "no image, such as gone.png" in caplog.text

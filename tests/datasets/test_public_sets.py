@@ -24,7 +24,7 @@ def labelled(document):
 
 
 @every_set
-def test_words_lines_and_picture(tmp_path, write):
+def test_words_lines_and_image(tmp_path, write):
     ((page,),) = (document.pages for document in read(write(tmp_path)))
     expected = [(text, tuple(BOXES[text]), line) for line, texts in enumerate(LINES) for text in texts]
     if write is write_sroie:  # "Name: Zoë Byron" has 15 characters in 140 pixels

@@ -13,7 +13,7 @@ TSV_HEADER = "level page_num block_num par_num line_num word_num left top width 
 
 
 def scan(lines=SCAN_LINES, size=(480, 200)):
-    """A picture of the lines, and the box of each word's ink."""
+    """An image of the lines, and the box of each word's ink."""
     image = Image.new("RGB", size, "white")
     draw, font, boxes = ImageDraw.Draw(image), ImageFont.truetype(FONT, 24), []
     for row, line in enumerate(lines):
@@ -48,7 +48,7 @@ def texts(page):
 
 
 def ink_outside_boxes(page):
-    """The bounds of whatever is drawn on the page's picture but covered by no word, or None."""
+    """The bounds of whatever is drawn on the page's image but covered by no word, or None."""
     image = page.load_image()
     draw, scale = ImageDraw.Draw(image), image.width / page.width
     for x0, y0, x1, y1 in (word.box for word in page.words):

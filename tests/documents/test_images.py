@@ -11,7 +11,7 @@ from wukong_reader.documents.images import image_loader, image_pages, image_size
 from wukong_reader.errors import InputError
 
 GREY = np.kron(np.array([[0, 50, 100], [150, 200, 255]], np.uint8), np.ones((16, 16), np.uint8))
-# How a camera stores the displayed picture under each orientation tag (TIFF 6.0, tag 274).
+# How a camera stores the displayed image under each orientation tag (TIFF 6.0, tag 274).
 STORED = {
     1: GREY,
     2: GREY[:, ::-1],

@@ -11,8 +11,7 @@ from tests.ocr.formats import test_every_format as formats
 from wukong_reader import limits
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
-from wukong_reader.ocr.formats import FORMATS, format_of
-from wukong_reader.ocr.formats import size_check as census
+from wukong_reader.ocr.formats import FORMATS, format_of, size_check
 from wukong_reader.page import Document, Entity, Word
 from wukong_reader.results import Reason, Result, json_parts, pages_json
 from wukong_reader.words.packed_pages import PackedPages
@@ -72,12 +71,12 @@ def test_an_ocr_file_over_a_limit_is_refused_unparsed(tmp_path, monkeypatch, wri
 
 
 def test_real_ocr_files_have_one_mark_a_page(real_data, monkeypatch):
-    files = [path for path in (real_data / "ocr").glob("*/*") if format_of(path) in census.MARKS]
-    assert {format_of(path) for path in files} == set(census.MARKS)
+    files = [path for path in (real_data / "ocr").glob("*/*") if format_of(path) in size_check.MARKERS]
+    assert {format_of(path) for path in files} == set(size_check.MARKERS)
     for path, pages in [(path, load_document(path).pages) for path in files]:
         monkeypatch.setattr(limits, "MAX_PAGES", len(pages))
         monkeypatch.setattr(limits, "MAX_PAGE_WORDS", 3 * max(len(page.words) for page in pages))
-        census.check_counts(path, format_of(path))
+        size_check.check_counts(path, format_of(path))
         monkeypatch.setattr(limits, "MAX_PAGES", len(pages) - 1)
         with pytest.raises(InputError, match="more pages"):
-            census.check_counts(path, format_of(path))
+            size_check.check_counts(path, format_of(path))

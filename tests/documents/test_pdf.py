@@ -152,7 +152,7 @@ def test_a_stamp_does_not_hide_the_scan_beneath(tmp_path):
     assert texts(only_page(path, "never")) == ["Received"]
 
 
-def test_text_over_a_background_picture_keeps_its_layer(tmp_path):
+def test_text_over_a_background_image_keeps_its_layer(tmp_path):
     def letterhead(canvas):
         canvas.drawImage(ImageReader(Image.new("RGB", (8, 8), "ivory")), 0, 0, 400, 300)
         invoice(canvas)

@@ -6,8 +6,7 @@ from PIL import Image
 from tests.documents.samples import SCAN_WORDS, ink_outside_boxes, scan, texts
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import iou
-from wukong_reader.ocr import cache as ocr_cache
-from wukong_reader.ocr import rapid
+from wukong_reader.ocr import cache, rapid
 from wukong_reader.ocr.builtin import recognise_page
 from wukong_reader.page import Page, Word
 
@@ -36,12 +35,12 @@ def test_a_sideways_margin_note_does_not_turn_the_page():
 
 
 @pytest.mark.parametrize("size", [(1, 1), (300, 200), (6000, 3)])
-def test_an_empty_picture_gives_a_reason(size):
+def test_an_empty_image_gives_a_reason(size):
     page = recognised(Image.new("RGB", size, "white"))
     assert (page.words, page.empty_reason) == ((), "OCR found no text")
 
 
-def test_a_page_without_a_picture_is_an_error():
+def test_a_page_without_an_image_is_an_error():
     with pytest.raises(InputError, match="page 1 has no image"):
         recognise_page("a.json", Page(1, 10, 10, "px", "none", ()))
 
@@ -67,7 +66,7 @@ def test_the_cache_goes_by_content_and_revision(runs, monkeypatch):
     assert (recognised(image.copy()), len(runs)) == (first, 1)
     image.putpixel((99, 299), (1, 0, 0))
     recognised(image)
-    monkeypatch.setattr(ocr_cache, "REVISION", -1)
+    monkeypatch.setattr(cache, "REVISION", -1)
     recognised(image)
     assert len(runs) == 3
 

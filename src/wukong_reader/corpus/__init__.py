@@ -1,1 +1,1 @@
-"""Documents packed into sharded MindRecord for pre-training, and read back page by page."""
+"""Packing documents into sharded MindRecord for pre-training, and reading them back page by page."""

@@ -1,4 +1,4 @@
-"""Taking over the output folder: what in it may be kept, and what may be removed."""
+"""Preparing the output folder: locking it, and deciding what in it may be kept and what removed."""
 
 import fcntl
 import os
@@ -27,7 +27,7 @@ _HALF_WRITTEN = re.compile(r"\.[0-9a-f]{32}\.tmp")  # what a kill leaves of an a
 
 @contextmanager
 def locked(out: Path) -> Iterator[None]:
-    """Create the folder and keep other runs out of it. The lock goes with the process, however that ends."""
+    """Create the folder and keep other runs out of it. The lock is released with the process, however that ends."""
     try:
         out.mkdir(parents=True, exist_ok=True)
         descriptor = os.open(out, os.O_RDONLY)
@@ -45,12 +45,12 @@ def locked(out: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def claim(out: Path, job: Job, overwrite: bool) -> None:
-    """Leave `out` with nothing of any other job."""
-    if obstacle := _obstacle(out, job):
+def prepare_folder(out: Path, job: Job, overwrite: bool) -> None:
+    """Make `out` this job's folder. Another job's files are removed with `overwrite`, and are an error without it."""
+    if conflict := _find_conflict(out, job):
         if not overwrite:
-            raise SettingsError(f"{out}: {obstacle}; choose another --out, or add --overwrite")
-        # In this order, so that a kill on the way leaves an unfinished corpus of the old job.
+            raise SettingsError(f"{out}: {conflict}; choose another --out, or add --overwrite")
+        # The order matters: a kill on the way then leaves an unfinished corpus of the old job.
         (out / MANIFEST).unlink(missing_ok=True)
         _remove(out, SHARD_FILE)
         (out / FAILURES).unlink(missing_ok=True)
@@ -61,7 +61,7 @@ def claim(out: Path, job: Job, overwrite: bool) -> None:
 
 
 def finished_receipt(out: Path, number: int) -> Receipt | None:
-    """None if the shard has still to be written, or written again."""
+    """Return the shard's receipt, or None if the shard is missing or damaged and has to be written."""
     try:
         receipt = Receipt.load(out / (shard_name(number) + RECEIPT))
         receipt.shard.check(out)
@@ -71,12 +71,12 @@ def finished_receipt(out: Path, number: int) -> Receipt | None:
 
 
 def clear_shard(out: Path, number: int) -> None:
-    # The receipt goes first. SQLite would play a stale journal into the new index.
+    # The receipt is removed first. The journal is removed because SQLite would replay it into the new index.
     for suffix in (RECEIPT, DATA, DATABASE, DATABASE + "-journal", OFFSETS):
         (out / (shard_name(number) + suffix)).unlink(missing_ok=True)
 
 
-def _obstacle(out: Path, job: Job) -> str | None:
+def _find_conflict(out: Path, job: Job) -> str | None:
     if not (out / JOB).exists():
         return None if all(_HALF_WRITTEN.fullmatch(path.name) for path in out.iterdir()) else "is not empty"
     try:

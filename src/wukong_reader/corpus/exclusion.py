@@ -1,4 +1,4 @@
-"""Lists of files and pages to leave out of a corpus."""
+"""Reading and matching the lists of files and pages to leave out of a corpus."""
 
 import codecs
 import logging
@@ -25,7 +25,7 @@ _CDIP_ID = re.compile(rf"(?<![a-z0-9]){_ID}(?![a-z0-9])")
 
 
 class Exclusions:
-    """Look-ups take the same time however long the lists are. It remembers which entries have matched."""
+    """The entries of all exclusion lists. A look-up takes constant time, and records which entries matched."""
 
     def __init__(self, lists: Sequence[Path]) -> None:
         self._pages: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)  # key -> (entry, page)
@@ -43,7 +43,7 @@ class Exclusions:
         self._matched = bytearray(count)
 
     def of(self, file: Path) -> list[int]:
-        """The numbers of the pages to leave out of a file, given by its absolute path; or `[WHOLE_FILE]`."""
+        """Return the numbers of the pages to leave out of a file, given by its absolute path, or `[WHOLE_FILE]`."""
         if not self._pages:
             return []
         keys = [*_file_keys(file), *([os.path.realpath(file)] if self._has_absolute else [])]
@@ -81,22 +81,22 @@ def _entry_keys(line: str) -> Iterator[tuple[str, int]]:
     if labelled := _LABELLED.fullmatch(line):
         line = labelled[1]
     if page := _PAGE.fullmatch(line):
-        yield _normal(page[1]), int(page[2])
-    # Even after a page number, since "invoice #2" may be a stem.
-    yield _normal(line), WHOLE_FILE
+        yield _normalise(page[1]), int(page[2])
+    # The whole line is a key even if it ends in a page number, since "invoice #2" may be a stem.
+    yield _normalise(line), WHOLE_FILE
     if cdip := _CDIP_PATH.search(line):
-        # The list does not say which page was taken, so the whole document goes.
+        # The list does not say which page was taken, so the whole document is left out.
         yield f"\0id {cdip[1]}", WHOLE_FILE
         yield f"\0stem {cdip[2]}", WHOLE_FILE
 
 
-def _normal(entry: str) -> str:
+def _normalise(entry: str) -> str:
     entry = os.path.normpath(entry)
     return os.path.realpath(entry) if entry.startswith(("/", "../")) else entry
 
 
 def _file_keys(file: Path) -> Iterator[str]:
-    """Every ending of the path that starts at a folder's or the file's name, with and without the suffix."""
+    """Yield the keys that match the file: each tail of its path, with and without the suffix, and its CDIP ids."""
     path = file.as_posix()
     bare = path.removesuffix(file.suffix)
     for start in (0, *(slash.end() for slash in re.finditer("/", path))):

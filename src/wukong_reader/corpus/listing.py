@@ -1,4 +1,4 @@
-"""The files to pack, listed once and kept on disk, with a hash that tells whether they have changed."""
+"""Listing the files to pack. The list is kept on disk, with a hash that tells whether the files have changed."""
 
 import gzip
 import hashlib
@@ -15,19 +15,19 @@ from wukong_reader.documents.sidecars import Sidecars
 
 
 class Source(NamedTuple):
-    """`name` starts at the file or folder that the user named, so it does not depend on where the input lies."""
+    """A file to pack. `name` starts at the file or folder that the user named, so moving the input keeps it."""
 
     path: str
     name: str
-    left_out: list[int]
+    excluded_pages: list[int]
 
     @property
     def is_excluded(self) -> bool:
-        return self.left_out == [WHOLE_FILE]
+        return self.excluded_pages == [WHOLE_FILE]
 
 
 class Listing:
-    """`spool` is an empty temporary file. Nothing under `out` is listed."""
+    """The files under `paths`, except those in `out`. The list is stored in `spool`, an empty temporary file."""
 
     def __init__(self, paths: Sequence[Path], out: Path, ocr: str, exclusions: Exclusions, spool: IO[bytes]) -> None:
         self._spool = spool
@@ -37,8 +37,8 @@ class Listing:
         with gzip.open(spool, "wt", compresslevel=1, encoding="ascii") as stream:
             for path, name in _named_files(paths, out):
                 source = Source(str(path), name, exclusions.of(path))
-                stamps = [] if source.is_excluded else [_stamp(file) for file in (path, *ocr_files(path))]
-                digest.update(json.dumps([name, source.left_out, stamps]).encode())
+                stamps = [] if source.is_excluded else [_size_and_mtime(file) for file in (path, *ocr_files(path))]
+                digest.update(json.dumps([name, source.excluded_pages, stamps]).encode())
                 stream.write(json.dumps(source) + "\n")
                 self.files += 1
         self.digest = digest.hexdigest()
@@ -66,7 +66,10 @@ def _is_found_under(folder: Path, path: Path) -> bool:
 
 
 def _ocr_finder(ocr: str) -> Callable[[Path], list[Path]]:
-    """The files that could hold a page's OCR, by name alone: opening millions of them here would take hours."""
+    """Return a function that lists the files that could hold a page's OCR.
+
+    It goes by name alone, since opening millions of them here would take hours.
+    """
     given = None if ocr in ("auto", "never") else Path(ocr)
     if given and not given.is_dir():
         return lambda page: [given]
@@ -85,7 +88,7 @@ def _ocr_finder(ocr: str) -> Callable[[Path], list[Path]]:
     return find
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
+def _size_and_mtime(path: Path) -> tuple[int, int] | None:
     try:
         status = path.stat()
     except OSError:

@@ -26,7 +26,7 @@ def shard_name(number: int) -> str:
 
 @dataclass(frozen=True)
 class Summary:
-    """`files` counts every file found. `excluded` counts a file that is left out whole as one, like a single page."""
+    """The counts of a corpus. `files` counts every file found. In `excluded`, a whole file or a page counts as one."""
 
     pages: int
     files: int
@@ -36,7 +36,7 @@ class Summary:
     shards: int
 
 
-class Stored(BaseModel):
+class VersionedJson(BaseModel):
     format_version: int = FORMAT_VERSION
 
     def save(self, path: Path) -> None:
@@ -54,8 +54,8 @@ class Stored(BaseModel):
             raise ModelError(f"{path}: is damaged: it is not the JSON that `wukong pack` writes") from error
 
 
-class Job(Stored):
-    """Everything that decides a corpus's content. `input` is a hash over the files and what is left out of them."""
+class Job(VersionedJson):
+    """The settings that decide a corpus's content. `input` is a hash over the files and what is left out of them."""
 
     input: str
     ocr: str
@@ -70,7 +70,7 @@ class Shard(BaseModel):
     sizes: dict[str, int]  # in bytes, by suffix; a shard without pages has no files
 
     def check(self, folder: Path) -> None:
-        """Sizes only, which is quick at any scale. Each page's checksum is checked when it is read."""
+        """Check only the files' sizes, which is quick at any scale. Each page's checksum is checked when it is read."""
         for suffix, size in self.sizes.items():
             path = folder / (self.name + suffix)
             try:
@@ -81,8 +81,8 @@ class Shard(BaseModel):
                 raise damaged(path, f"it has {found:,} bytes instead of {size:,}")
 
 
-class Receipt(Stored):
-    """Written once a shard is safely on disk, with what became of its files."""
+class Receipt(VersionedJson):
+    """The record that a shard is safely on disk, with the outcome of its files. It lets an interrupted run resume."""
 
     shard: Shard
     text_sources: list[str]
@@ -91,7 +91,7 @@ class Receipt(Stored):
     failures: list[dict[str, str]]
 
 
-class Manifest(Stored):
+class Manifest(VersionedJson):
     image_size: PositiveInt
     digest: str
     text_sources: list[str]

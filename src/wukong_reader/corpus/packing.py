@@ -1,4 +1,4 @@
-"""Packing documents into a corpus. Shard n holds the n-th run of `shard_size` files, whoever converts them."""
+"""Packing documents into a corpus. Shard n holds the n-th run of `shard_size` files, whichever worker converts them."""
 
 import hashlib
 import json
@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from wukong_reader.atomic import replacing
-from wukong_reader.corpus.destination import claim, clear_shard, finished_receipt, locked
+from wukong_reader.corpus.destination import clear_shard, finished_receipt, locked, prepare_folder
 from wukong_reader.corpus.exclusion import Exclusions
 from wukong_reader.corpus.listing import Listing, Source
 from wukong_reader.corpus.manifest import FAILURES, MANIFEST, RECEIPT, Job, Manifest, Receipt, Summary, shard_name
@@ -44,7 +44,7 @@ def pack(
 
     `overwrite` lets it replace a corpus of other input or settings. The summary covers the whole corpus.
     """
-    workers = _cores() if workers is None else workers
+    workers = _count_cores() if workers is None else workers
     _check_arguments(paths, ocr, workers, image_size, shard_size)
     ocr = ocr if ocr in ("auto", "never") else str(Path(ocr).resolve())
     out = Path(os.path.abspath(out))  # noqa: PTH100 (spelt as the listed files are)
@@ -58,7 +58,7 @@ def pack(
         if listing.files > 1 and ocr not in ("auto", "never") and Path(ocr).is_file():
             raise SettingsError(f"--ocr {ocr}: is one file's OCR, but {listing.files} files are given; name a folder")
         job = Job(input=listing.digest, ocr=ocr, image_size=image_size, shard_size=shard_size)
-        claim(out, job, overwrite)
+        prepare_folder(out, job, overwrite)
         count = math.ceil(listing.files / shard_size)
         missing = [number for number in range(count) if finished_receipt(out, number) is None]
         if len(missing) < count:
@@ -74,7 +74,7 @@ def pack(
     return summary
 
 
-def _cores() -> int:
+def _count_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -101,10 +101,10 @@ def _write_shards(out: Path, listing: Listing, numbers: list[int], job: Job, wor
     ):
         converted = zip(sources, outcomes, strict=True)
         for number, size in sizes.items():
-            _write_one(out, number, islice(converted, size), job.image_size, advance)
+            _write_shard_and_receipt(out, number, islice(converted, size), job.image_size, advance)
 
 
-def _write_one(
+def _write_shard_and_receipt(
     out: Path, number: int, files: Iterable[tuple[Source, Outcome]], image_size: int, advance: Callable[[], None]
 ) -> None:
     text_sources: set[str] = set()
@@ -137,10 +137,13 @@ def _finish(out: Path, job: Job, files: int, count: int) -> Summary:
     shards = []
     text_sources: set[str] = set()
     failed = excluded = empty = 0
-    with replacing(out / FAILURES) as temporary, temporary.open("w", encoding="utf-8", errors="backslashreplace") as to:
+    with (
+        replacing(out / FAILURES) as temporary,
+        temporary.open("w", encoding="utf-8", errors="backslashreplace") as lines,
+    ):
         for number in range(count):
             receipt = Receipt.load(out / (shard_name(number) + RECEIPT))
-            to.writelines(json.dumps(failure, ensure_ascii=False) + "\n" for failure in receipt.failures)
+            lines.writelines(json.dumps(failure, ensure_ascii=False) + "\n" for failure in receipt.failures)
             text_sources.update(receipt.text_sources)
             failed, excluded, empty = failed + len(receipt.failures), excluded + receipt.excluded, empty + receipt.empty
             if receipt.shard.pages:

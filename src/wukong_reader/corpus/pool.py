@@ -1,6 +1,6 @@
 """Converting files in several processes, with the results in the files' order.
 
-A thread minds each process over a connection of its own. In `ProcessPoolExecutor` one crash breaks every task, does
+Each process is driven by a thread over its own connection. In `ProcessPoolExecutor` one crash breaks every task, does
 not tell which file caused it, and can hang the pool if it comes in the middle of a result.
 """
 
@@ -20,7 +20,7 @@ from wukong_reader.corpus.worker import Outcome
 from wukong_reader.errors import WukongError
 
 COMMAND = [sys.executable, "-P", "-W", "ignore", "-m", "wukong_reader.corpus.worker"]
-# The others go on this far past a slow file, and while a shard is written.
+# Workers may run this far ahead of a slow file, or of a shard that is being written.
 _FILES_AHEAD_PER_WORKER = 16
 
 
@@ -33,28 +33,28 @@ class _Worker:
         self._cancelled = False
 
     def convert(self, source: Source, ocr: str, image_size: int) -> Outcome:
-        for _ in range(2):  # The first death may have had another cause, such as a neighbour's use of memory.
+        for _ in range(2):  # The first crash may have had another cause, such as a neighbour's use of memory.
             if self._process is None:
                 self._start()
             try:
                 self._connection.send_bytes(json.dumps([*source, ocr, image_size]).encode())
                 return Outcome.receive(self._connection)
             except (EOFError, OSError):
-                ending = self.close()
-        return Outcome(error=f"{source.path}: the process that read it crashed twice ({ending})")
+                exit_status = self.close()
+        return Outcome(error=f"{source.path}: the process that read it crashed twice ({exit_status})")
 
     def _start(self) -> None:
         environment = {"OMP_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
         with self._lock:
             if self._cancelled:
                 raise WukongError("packing was stopped")
-            self._connection, theirs = Pipe()
-            with theirs:
+            self._connection, child_end = Pipe()
+            with child_end:
                 self._process = subprocess.Popen(
-                    [*COMMAND, str(theirs.fileno())],
+                    [*COMMAND, str(child_end.fileno())],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.DEVNULL,
-                    pass_fds=[theirs.fileno()],
+                    pass_fds=[child_end.fileno()],
                     env=environment,
                     process_group=0,  # Ctrl-C is for the parent, and must not look like a bad file
                 )
@@ -64,7 +64,7 @@ class _Worker:
             raise WukongError(f"a worker process could not start ({self.close()})") from None
 
     def cancel(self) -> None:
-        """From any thread: make a call to `convert` end soon."""
+        """Make a running call to `convert` end soon. Any thread may call this."""
         with self._lock:
             self._cancelled = True
             if self._process:
@@ -86,10 +86,10 @@ class _Worker:
 
 
 def convert_all(sources: Iterable[Source], ocr: str, image_size: int, workers: int) -> Generator[Outcome, None, None]:
-    """One outcome a source. Closing the generator ends the processes."""
-    everyone = [_Worker() for _ in range(workers)]
+    """Yield one outcome for each source, in order. Closing the generator ends the processes."""
+    all_workers = [_Worker() for _ in range(workers)]
     idle: LifoQueue[_Worker] = LifoQueue()
-    for worker in everyone:
+    for worker in all_workers:
         idle.put(worker)
 
     def convert(source: Source) -> Outcome:
@@ -111,8 +111,8 @@ def convert_all(sources: Iterable[Source], ocr: str, image_size: int, workers: i
         while pending:
             yield pending.popleft().result()
     finally:
-        for worker in everyone:
+        for worker in all_workers:
             worker.cancel()
         threads.shutdown(cancel_futures=True)
-        for worker in everyone:
+        for worker in all_workers:
             worker.close()

@@ -14,12 +14,12 @@ from wukong_reader.page import Page
 
 
 def is_corpus(path: str | Path) -> bool:
-    """Whether `pack` has written to this folder, to the end or not."""
+    """Return whether `pack` has written to this folder, even if it has not finished."""
     return any(os.path.isfile(Path(path, name)) for name in (MANIFEST, JOB))  # noqa: PTH113 (it never raises)
 
 
 class Corpus:
-    """Upright pages in the order of their files. It holds no file open, and any number of threads may read at once.
+    """A sequence of upright pages, in the order of their files. It holds no file open, and is thread-safe.
 
     `digest` identifies the content, wherever the folder lies. `text_sources` says where the pages' words came from.
     """
@@ -39,21 +39,21 @@ class Corpus:
         self.text_sources: list[str] = manifest.text_sources
         self.digest: str = manifest.digest
         self._names = [shard.name for shard in manifest.shards]
-        self._firsts = [0, *accumulate(shard.pages for shard in manifest.shards)]
+        self._shard_starts = [0, *accumulate(shard.pages for shard in manifest.shards)]
 
     def __len__(self) -> int:
-        return self._firsts[-1]
+        return self._shard_starts[-1]
 
     def __getitem__(self, index: int) -> Page:
         return self._read(index)[1]
 
     def name(self, index: int) -> str:
-        """The page's file and number, such as `scans/1994/memo.tif#2`. It serves as an entry for `--exclude`."""
+        """Return the page's file and number, such as `scans/1994/memo.tif#2`, which is valid in an `--exclude` list."""
         return self._read(index)[0]
 
     def _read(self, index: int) -> tuple[str, Page]:
         if not -len(self) <= index < len(self):
             raise IndexError(f"{self.path} has {len(self)} pages, and none at index {index}")
         index = operator.index(index) % len(self)
-        shard = bisect_right(self._firsts, index) - 1
-        return decode(*read_record(self.path, self._names[shard], index - self._firsts[shard]))
+        shard = bisect_right(self._shard_starts, index) - 1
+        return decode(*read_record(self.path, self._names[shard], index - self._shard_starts[shard]))

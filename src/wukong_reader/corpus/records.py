@@ -1,4 +1,4 @@
-"""A page as the bytes that a shard stores, and back."""
+"""Encoding a page as the bytes that a shard stores, and decoding it."""
 
 import gzip
 import io
@@ -11,12 +11,12 @@ from PIL import Image
 from wukong_reader.limits import check_count
 from wukong_reader.page import Page, Word
 
-MAX_PAGE_BYTES = 3_000_000  # with its picture, a page has to fit in one MindRecord block
+MAX_PAGE_BYTES = 3_000_000  # with its image, a page has to fit in one MindRecord block
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """`page` is JSON in gzip. `image` is a PNG, or empty for a page without a picture."""
+    """One stored page. `page` is gzipped JSON, and `image` is a PNG, or empty for a page without an image."""
 
     name: str
     page: bytes
@@ -38,14 +38,14 @@ def encode(name: str, page: Page, image_size: int) -> Record:
         "lines": [word.line for word in page.words],
     }
     text = json.dumps(content, ensure_ascii=False, separators=(",", ":"), default=lambda number: number.item())
-    image = _png(page.load_image(), image_size) if page.load_image else b""
+    image = _encode_png(page.load_image(), image_size) if page.load_image else b""
     packed = gzip.compress(text.encode(errors="surrogatepass"), compresslevel=6, mtime=0)
     check_count(name, "the page", len(packed), "bytes of compressed words", MAX_PAGE_BYTES)
     return Record(name, packed, image)
 
 
 def decode(page: bytes, image: bytes) -> tuple[str, Page]:
-    """The page's name, and the page."""
+    """Return the page's name and the page."""
     content = json.loads(gzip.decompress(page))
     return content["name"], Page(
         number=content["number"],
@@ -54,12 +54,12 @@ def decode(page: bytes, image: bytes) -> tuple[str, Page]:
         unit=content["unit"],
         text_source=content["text_source"],
         words=tuple(map(Word, content["words"], map(tuple, content["boxes"]), content["lines"])),
-        load_image=partial(_picture, image) if image else None,
+        load_image=partial(_decode_png, image) if image else None,
     )
 
 
-def _png(image: Image.Image, side: int) -> bytes:
-    """Lossless and resized as `BatchBuilder.picture` does, so that a packed page gives the model the same pixels."""
+def _encode_png(image: Image.Image, side: int) -> bytes:
+    """Resize the image as `BatchBuilder` does and encode it losslessly, so that the model gets the same pixels."""
     small = image.resize((side, side), Image.Resampling.BILINEAR, reducing_gap=3)
     red, green, blue = small.split()
     grey = red.tobytes() == green.tobytes() == blue.tobytes()  # most scans are, and one channel takes half the room
@@ -68,6 +68,6 @@ def _png(image: Image.Image, side: int) -> bytes:
     return stream.getvalue()
 
 
-def _picture(png: bytes) -> Image.Image:
+def _decode_png(png: bytes) -> Image.Image:
     with Image.open(io.BytesIO(png), formats=["PNG"]) as image:
         return image.convert("RGB")

@@ -34,7 +34,7 @@ def write_shard(folder: Path, name: str, records: Iterable[Record], image_size: 
     rows: list[tuple[int, int, int]] = []
     digest = hashlib.sha256()
     paths = {suffix: folder / (name + suffix) for suffix in (DATA, DATABASE, OFFSETS)}
-    block = 1 << (MAX_PAGE_BYTES + 4 * image_size**2).bit_length()
+    block_bytes = 1 << (MAX_PAGE_BYTES + 4 * image_size**2).bit_length()
 
     def batches() -> Iterator[list[Record]]:
         remaining = iter(records)
@@ -44,10 +44,10 @@ def write_shard(folder: Path, name: str, records: Iterable[Record], image_size: 
                 digest.update(record.image + record.page)
             yield batch
 
-    _write_mindrecord(paths[DATA], batches(), block)
+    _write_mindrecord(paths[DATA], batches(), block_bytes)
     if not rows:
         return Shard(name=name, pages=0, digest=digest.hexdigest(), sizes={})
-    starts = _starts(paths[DATABASE], block)
+    starts = _row_offsets(paths[DATABASE], block_bytes)
     paths[OFFSETS].write_bytes(b"".join(_ENTRY.pack(start, *row) for start, row in zip(starts, rows, strict=True)))
     for path in paths.values():
         shutil.copymode(paths[OFFSETS], path)  # MindSpore makes its files private, whatever the umask
@@ -60,7 +60,7 @@ def write_shard(folder: Path, name: str, records: Iterable[Record], image_size: 
 
 
 def read_record(folder: Path, name: str, row: int) -> tuple[bytes, bytes]:
-    """A record's page and image. No file stays open and nothing is shared, so any thread may call it."""
+    """Return a record's page and image. No file stays open and nothing is shared, so any thread may call it."""
     start, image_bytes, page_bytes, checksum = _ENTRY.unpack(
         _read(folder / (name + OFFSETS), row * _ENTRY.size, _ENTRY.size)
     )
@@ -86,31 +86,31 @@ def _read(path: Path, start: int, count: int) -> bytes:
         raise unreadable(path, error) from error
 
 
-def _write_mindrecord(path: Path, batches: Iterator[list[Record]], block: int) -> None:
+def _write_mindrecord(path: Path, batches: Iterator[list[Record]], block_bytes: int) -> None:
     first = next(batches, None)
     if first is None:
         return
-    from mindspore.mindrecord import FileWriter  # 400 MB that readers and workers do without
+    from mindspore.mindrecord import FileWriter  # It takes 400 MB, which readers and workers do not need.
 
     with _writing(path):
         writer = FileWriter(str(path), overwrite=True)
         writer.set_header_size(_HEADER_BYTES)
-        writer.set_page_size(block)
+        writer.set_page_size(block_bytes)
         writer.add_schema(SCHEMA, "Wukong-Reader pages")
     for batch in chain([first], batches):
-        _check_room(path, sum(len(record.image) + len(record.page) for record in batch), block)
+        _check_disk_space(path, sum(len(record.image) + len(record.page) for record in batch), block_bytes)
         with _writing(path):
             writer.write_raw_data([{field: getattr(record, field) for field in SCHEMA} for record in batch])
-        if path.stat().st_size > _MAX_BLOCKS * block:
+        if path.stat().st_size > _MAX_BLOCKS * block_bytes:
             raise ModelError(f"{path}: has grown too large for one shard; pack with a smaller --shard-size")
     with _writing(path):
         writer.commit()
 
 
-def _check_room(path: Path, content: int, block: int) -> None:
-    """MindRecord's writer can crash the process when a write fails, so a full disk has to be seen coming."""
+def _check_disk_space(path: Path, content: int, block_bytes: int) -> None:
+    """Refuse to write to a nearly full disk, since MindRecord's writer can crash the process when a write fails."""
     usage = shutil.disk_usage(path.parent)
-    if usage.total and usage.free < _HEADER_BYTES + 2 * (content + block):  # some mounts report no size at all
+    if usage.total and usage.free < _HEADER_BYTES + 2 * (content + block_bytes):  # some mounts report no size at all
         raise ModelError(f"{path}: the disk is full; make room, and repeat the command to go on")
 
 
@@ -123,8 +123,8 @@ def _writing(path: Path) -> Iterator[None]:
         raise ModelError(f"{path}: cannot be written: {cause}") from error
 
 
-def _starts(database: Path, block: int) -> Iterator[int]:
-    """Where each row's first field begins, from MindRecord's own index."""
+def _row_offsets(database: Path, block_bytes: int) -> Iterator[int]:
+    """Yield the byte offset of each row's first field, from MindRecord's own index."""
     with closing(sqlite3.connect(f"{database.absolute().as_uri()}?immutable=1", uri=True)) as index:
         for number, offset in index.execute("SELECT PAGE_ID_BLOB, PAGE_OFFSET_BLOB FROM INDEXES ORDER BY ROW_ID"):
-            yield _HEADER_BYTES + number * block + offset + 2 * _PREFIX
+            yield _HEADER_BYTES + number * block_bytes + offset + 2 * _PREFIX

@@ -19,7 +19,7 @@ READY = b"ready"
 
 @dataclass
 class Outcome:
-    """What became of one file. With an `error`, none of its pages is kept."""
+    """The result of converting one file. With an `error`, none of its pages is kept."""
 
     records: list[Record] = field(default_factory=list)
     text_sources: list[str] = field(default_factory=list)
@@ -41,12 +41,12 @@ class Outcome:
         return cls(records, **content)
 
 
-def convert(path: str, name: str, left_out: list[int], ocr: str, image_size: int) -> Outcome:
+def convert(path: str, name: str, excluded_pages: list[int], ocr: str, image_size: int) -> Outcome:
     try:
         pages = load_document(path, ocr).pages
-        wanted = [page for page in pages if page.number not in left_out]
+        wanted = [page for page in pages if page.number not in excluded_pages]
         kept = [page for page in wanted if page.words]
-        absent = sorted(set(left_out) - {page.number for page in pages})
+        absent = sorted(set(excluded_pages) - {page.number for page in pages})
         return Outcome(
             records=[encode(f"{name}#{page.number}", page, image_size) for page in kept],
             text_sources=sorted({page.text_source for page in kept}),
@@ -76,7 +76,7 @@ def serve(descriptor: int) -> None:
 
 
 def _end_with_parent() -> None:
-    """Standard input closes however the parent ends, even in the middle of a long file."""
+    """Exit when standard input closes, which it does however the parent ends, even in the middle of a long file."""
     os.read(0, 1)
     os._exit(0)
 

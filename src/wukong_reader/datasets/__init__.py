@@ -1,1 +1,1 @@
-"""Labelled data sets, in their published layouts, as `Document`s."""
+"""Reading labelled data sets, in their published layouts, as `Document`s."""

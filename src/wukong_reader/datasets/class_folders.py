@@ -1,4 +1,4 @@
-"""A folder of documents for each class, at the top or under `train`, `val` and `test`."""
+"""Reading a folder of documents for each class, at the top or under `train`, `val` and `test`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -33,5 +33,5 @@ def _folders(root: Path) -> dict[str, Path]:
 
 
 def _classes(folder: Path) -> list[Path]:
-    """Those that hold a document."""
+    """Return the subfolders that hold a document."""
     return [path for path in subfolders(folder) if next(find_files([path])) != path]

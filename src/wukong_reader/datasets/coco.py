@@ -1,4 +1,4 @@
-"""COCO's detection JSON, in the layouts of PubLayNet, DocLayNet, COCO itself, Roboflow and Label Studio."""
+"""Reading COCO's detection JSON, in the layouts of PubLayNet, DocLayNet, COCO itself, Roboflow and Label Studio."""
 
 import math
 import os
@@ -41,18 +41,18 @@ def read(root: Path, split: str) -> list[Document]:
     with parsing(path, "COCO"):
         categories, images, boxes = _contents(read_json(path))
         names = [str(image["file_name"]) for image in images]
-    documents, absent, flat = [], [], 0
+    documents, absent, empty_boxes = [], [], 0
     folders, lookup = _image_folders(path), ImageLookup(path)
     for name, image in tracked(list(zip(names, images, strict=True)), f"loading {split}"):
-        if not (file := _beside(name, folders) or lookup.find(name)):
+        if not (file := _find_image(name, folders) or lookup.find(name)):
             absent.append(name)
             continue
         document = load_document(file, "never")
         with parsing(Path(f"{path}, {file.name}"), "COCO"):
             regions = _regions(document.pages[0], image, boxes[image["id"]])
-        flat += len(boxes[image["id"]]) - len(regions)
+        empty_boxes += len(boxes[image["id"]]) - len(regions)
         documents.append(replace(document, regions=regions, coco_ids=CocoIds(image["id"], categories)))
-    report_left_out(path, len(names), absent, flat)
+    report_left_out(path, len(names), absent, empty_boxes)
     return documents
 
 
@@ -60,8 +60,8 @@ def _files(root: Path) -> dict[str, list[Path]]:
     if root.is_file():
         return {"all": [root]} if root.suffix.lower() == ".json" and _is_coco(root) else {}
     folders = subfolders(root)
-    apart = [folder for folder in folders if folder.name.lower() in ("annotations", "coco")]
-    named = [(path, path.stem) for folder in (root, *apart) for path in _candidates(folder)]
+    annotation_folders = [folder for folder in folders if folder.name.lower() in ("annotations", "coco")]
+    named = [(path, path.stem) for folder in (root, *annotation_folders) for path in _candidates(folder)]
     named += [(path, folder.name) for folder in folders if _split_in(folder.name) for path in _candidates(folder)]
     found = defaultdict(list)
     for path, name in named:
@@ -71,7 +71,7 @@ def _files(root: Path) -> dict[str, list[Path]]:
 
 
 def _candidates(folder: Path) -> list[Path]:
-    """A JSON file that is named after an image is its OCR, and there may be thousands."""
+    """Return the JSON files that may be COCO's. One named after an image is its OCR, and there may be thousands."""
     if not (paths := files_in(folder, ".json")):
         return []
     images = images_in(folder)
@@ -83,14 +83,14 @@ def _split_in(name: str) -> str | None:
 
 
 def _is_coco(path: Path) -> bool:
-    """Any of the three lists may come first, and be longer than the part that is looked at."""
+    """Return whether the file starts like COCO. Any of its three lists may come first, and fill the part read."""
     return starts_with_keys(path, "images", "annotations", "categories") and starts_with_keys(
         path, "file_name", "category_id", "supercategory"
     )
 
 
 def _contents(content: Any) -> tuple[dict[str, int], list[Any], defaultdict[Any, list[tuple[str, Any]]]]:
-    """Category ids by name, the images, and each image's names and boxes. Masks, most of the bulk, are let go."""
+    """Return category ids by name, the images, and each image's labelled boxes. Masks, the bulk, are dropped."""
     names = {category["id"]: str(category["name"]) for category in content["categories"]}
     if len(names) < len(content["categories"]):
         raise ValueError("two categories have the same id")
@@ -113,7 +113,7 @@ def _contents(content: Any) -> tuple[dict[str, int], list[Any], defaultdict[Any,
 
 
 def _image_folders(path: Path) -> list[Path]:
-    """Those named after the split come first, since two splits may both have a `1.png`."""
+    """Return the folders that may hold the images, the split's own first: two splits may both have a `1.png`."""
     tops = [path.parent]
     if path.parent.absolute().name.lower() in ("annotations", "coco"):
         tops.append(path.parent.absolute().parent)
@@ -122,7 +122,7 @@ def _image_folders(path: Path) -> list[Path]:
     return [folder for folder in folders if folder.is_dir()]
 
 
-def _beside(name: str, folders: list[Path]) -> Path | None:
+def _find_image(name: str, folders: list[Path]) -> Path | None:
     listed = PureWindowsPath(name)
     paths = (folder / tail for tail in (listed.as_posix(), listed.name) for folder in folders)
     return next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113 (it never raises)

@@ -1,4 +1,4 @@
-"""CORD as its authors publish it: `train`, `dev` and `test`, each with `json` and `image`."""
+"""Reading CORD as its authors publish it: `train`, `dev` and `test`, each with `json` and `image`."""
 
 import math
 from pathlib import Path

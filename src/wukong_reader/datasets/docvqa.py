@@ -1,4 +1,4 @@
-"""DocVQA: `<split>_v1.0.json` lists the questions on the pages in `documents`, which come with Microsoft's OCR."""
+"""Reading DocVQA: `<split>_v1.0.json` lists questions on the pages in `documents`, which come with Microsoft's OCR."""
 
 import logging
 import re
@@ -34,15 +34,21 @@ def read(root: Path, split: str) -> list[Document]:
     with parsing(path, "DocVQA"):
         for item in read_json(path)["data"]:
             questions[PureWindowsPath(item["image"]).stem].append(_answer(item))
-    images = {stem: file for folder in _near(path, IMAGE_FOLDERS) for stem, file in images_in(folder).items()}
-    ocr = {stem: file for folder in _near(path, OCR_FOLDERS) for stem, file in files_by_stem(folder, ".json").items()}
-    # A score over fewer questions would not be the set's.
+    images = {stem: file for folder in _nearby_folders(path, IMAGE_FOLDERS) for stem, file in images_in(folder).items()}
+    ocr = {
+        stem: file
+        for folder in _nearby_folders(path, OCR_FOLDERS)
+        for stem, file in files_by_stem(folder, ".json").items()
+    }
+    # Missing pages are an error, since a score over fewer questions would not be comparable.
     if absent := [stem for stem in questions if stem not in images]:
         raise InputError(
             path, f"{len(absent)} of its {len(questions)} pages, such as {absent[0]}, are not in documents"
         )
-    if ocr and (unread := [stem for stem in questions if stem not in ocr]):
-        log.warning("%s: %d of %d pages have no OCR file, such as %s", path, len(unread), len(questions), unread[0])
+    if ocr and (without_ocr := [stem for stem in questions if stem not in ocr]):
+        log.warning(
+            "%s: %d of %d pages have no OCR file, such as %s", path, len(without_ocr), len(questions), without_ocr[0]
+        )
     return [
         replace(load_document(images[stem], ocr.get(stem, "auto")), answers=questions[stem])
         for stem in tracked(list(questions), f"loading {split}")
@@ -50,22 +56,25 @@ def read(root: Path, split: str) -> list[Document]:
 
 
 def _files(root: Path) -> dict[str, Path]:
-    """Of a split's two files the one with question types, which sorts last. A file stands for its own split."""
+    """Return each split's question file. Of two, the one with question types wins, since it sorts last.
+
+    If `root` is itself a question file, only its split is returned.
+    """
     folders = [root, *(folder for folder in subfolders(root) if folder.name.lower() in QUESTION_FOLDERS)]
     paths = [root] if root.is_file() else [path for folder in folders for path in files_in(folder, ".json")]
     found = {name[1]: path for path in paths if (name := NAME.fullmatch(path.name.lower()))}
     return {split: found[split] for split in SPLITS if split in found}
 
 
-def _near(path: Path, names: tuple[str, ...]) -> list[Path]:
-    """The folders of these names, the nearest last."""
+def _nearby_folders(path: Path, names: tuple[str, ...]) -> list[Path]:
+    """Return the folders near the question file that have one of these names, the nearest last."""
     home = path.parent
     tops = [home.absolute().parent, home] if home.absolute().name.lower() in QUESTION_FOLDERS else [home]
     return [folder for top in tops for folder in subfolders(top) if folder.name.lower() in names]
 
 
 def _answer(item: Any) -> GoldAnswer:
-    """Without a place, which depends on the order that the words end up in."""
+    """Parse a question. Its answer is located later, since that depends on the final order of the words."""
     if not (isinstance(item["question"], str) and item["question"].strip()):
         raise ValueError(f"question {item.get('questionId')} has no text")
     accepted = _texts(item.get("answers"))

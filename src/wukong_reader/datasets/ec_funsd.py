@@ -1,4 +1,4 @@
-"""EC-FUNSD and CORD-r: `data.<split>.txt` lists the files in `jsons`, which hold true textlines."""
+"""Reading EC-FUNSD and CORD-r: `data.<split>.txt` lists the files in `jsons`, which hold true textlines."""
 
 import logging
 import math
@@ -23,11 +23,11 @@ def recognise(root: Path) -> bool:
 
 
 def splits(root: Path) -> list[str]:
-    return list(_lists(root))
+    return list(_split_lists(root))
 
 
 def read(root: Path, split: str) -> list[Document]:
-    listing = _lists(root)[split]
+    listing = _split_lists(root)[split]
     files, images = files_by_stem(root / "jsons", ".json"), images_in(root / "images")
     documents = []
     for number, row in enumerate(read_text(listing).split("\n"), 1):
@@ -41,10 +41,10 @@ def read(root: Path, split: str) -> list[Document]:
     return documents
 
 
-def _lists(root: Path) -> dict[str, Path]:
+def _split_lists(root: Path) -> dict[str, Path]:
     texts = files_by_stem(root, ".txt")
     lists = {split: texts[f"data.{split}"] for split in ("train", "val", "test") if f"data.{split}" in texts}
-    # EC-FUNSD calls its test split "val". CORD-r's lists, which also name images, mean what they say.
+    # EC-FUNSD calls its test split "val". CORD-r's lists, which also name images, use "val" for validation.
     if "val" in lists and "test" not in lists and "jsons/" not in read_text(lists["val"]).replace("\\", "/"):
         lists["test"] = lists.pop("val")
     return lists
@@ -54,7 +54,7 @@ def _read_page(path: Path, image: Path | None) -> Document:
     with parsing(path, "EC-FUNSD or CORD-r"):
         content = read_json(path)
         lines = [segment["words"] for segment in content["document"]]
-        by_character = bool(lines) and all(map(_is_spelt_out, content["document"]))
+        by_character = bool(lines) and all(map(_has_character_boxes, content["document"]))
         words: list[Word] = []
         word_of: dict[int, int] = {}
         for line, pieces in enumerate(lines):
@@ -87,21 +87,24 @@ def _read_page(path: Path, image: Path | None) -> Document:
     return Document(file=str(image or path), pages=[page], links=links).with_entities(entities)
 
 
-def _is_spelt_out(segment: dict[str, Any]) -> bool:
-    """Words can be one character long too, but then the line's text has spaces that they lack."""
+def _has_character_boxes(segment: dict[str, Any]) -> bool:
+    """Return whether the line is annotated character by character.
+
+    Words can be one character long too, but then the line's text has spaces that they lack.
+    """
     texts = [piece["text"] for piece in segment["words"]]
     return all(len(text) == 1 for text in texts) and (len(texts) < 2 or segment.get("text") != " ".join(texts))
 
 
 def _box(piece: dict[str, Any]) -> Box:
     x0, y0, x1, y1 = map(float, piece["box"])
-    if not all(map(math.isfinite, (x0, y0, x1, y1))):  # a union would pass over a NaN
+    if not all(map(math.isfinite, (x0, y0, x1, y1))):  # a union would hide a NaN
         raise ValueError(f"the word {piece['text']!r} has a coordinate that is not a number")
     return x0, y0, x1, y1
 
 
 def _word_groups(pieces: list[dict[str, Any]], by_character: bool) -> list[list[dict[str, Any]]]:
-    """CORD-r boxes every character, spaces included; its words are the runs between spaces."""
+    """Group a line's pieces into words. CORD-r boxes every character, so its words are the runs between spaces."""
     if not by_character:
         return [[piece] for piece in pieces]
     return [list(run) for is_space, run in groupby(pieces, lambda piece: piece["text"].isspace()) if not is_space]

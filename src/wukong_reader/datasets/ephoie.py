@@ -1,4 +1,4 @@
-"""EPHOIE: `train.txt` and `test.txt` list the files in `label`, whose textlines have a class for each character."""
+"""Reading EPHOIE: `train.txt` and `test.txt` list the files in `label`, whose lines have a class per character."""
 
 import math
 from collections.abc import Iterator
@@ -28,11 +28,11 @@ def recognise(root: Path) -> bool:
 
 
 def splits(root: Path) -> list[str]:
-    return [split for split in ("train", "val", "test") if split in _lists(root)]
+    return [split for split in ("train", "val", "test") if split in _split_lists(root)]
 
 
 def read(root: Path, split: str) -> list[Document]:
-    listing = _lists(root)[split]
+    listing = _split_lists(root)[split]
     labels, images = files_by_stem(root / "label", ".txt", ".json"), images_in(root / "image")
     documents = []
     for number, row in enumerate(read_text(listing).split("\n"), 1):
@@ -46,7 +46,7 @@ def read(root: Path, split: str) -> list[Document]:
     return documents
 
 
-def _lists(root: Path) -> dict[str, Path]:
+def _split_lists(root: Path) -> dict[str, Path]:
     return {stem.lower(): path for stem, path in files_by_stem(root, ".txt").items()}
 
 
@@ -85,8 +85,8 @@ def _classes(line: Any) -> list[str | None]:
 
 
 def _spans(text: str, classes: list[str | None]) -> Iterator[tuple[int, int]]:
-    """The words that an OCR would give, cut further only where the class changes inside one."""
+    """Yield the spans of the words that OCR would give, cut further only where the class changes inside one."""
     for start, end in word_spans(text):
         for _, run in groupby(range(start, end), classes.__getitem__):
-            places = list(run)
-            yield places[0], places[-1] + 1
+            offsets = list(run)
+            yield offsets[0], offsets[-1] + 1

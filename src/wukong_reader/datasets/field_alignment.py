@@ -1,4 +1,4 @@
-"""Placing fields that are known only as text on a page's words, to give the model something to learn from."""
+"""Locating fields that are known only as text among a page's words, so that they can be training targets."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -18,7 +18,7 @@ ROW_HINTS = (
 
 
 def align_fields(page: Page, fields: Mapping[str, str]) -> list[Entity]:
-    """One entity for each field that the page holds, exactly or nearly. Longer fields choose their words first."""
+    """Return an entity for each field that the page holds, exactly or nearly. Longer fields take their words first."""
     spans: dict[str, range] = {}
     for name, value in sorted(fields.items(), key=lambda field: -len(field[1])):
         taken = {index for span in spans.values() for index in span}
@@ -32,7 +32,7 @@ def align_fields(page: Page, fields: Mapping[str, str]) -> list[Entity]:
 
 
 def _matches(page: Page, value: str) -> Iterator[tuple[float, range]]:
-    """Runs of words that resemble the value, spaces aside. A short value's digits must all be right."""
+    """Yield the runs of words that resemble the value, ignoring spaces. A short value's digits must all be right."""
     wanted = "".join(value.split())
     numbers = NUMBER.findall(wanted) if len(wanted) <= 12 else None
     for start, first in enumerate(page.words):

@@ -32,7 +32,10 @@ def read_json(path: Path) -> Any:
 
 
 def starts_with_keys(path: Path, *keys: str) -> bool:
-    """Whether a file opens a JSON object and soon names one of the keys. It may be gigabytes long, or damaged."""
+    """Return whether a file starts a JSON object and soon names one of the keys.
+
+    Only its start is read, since it may be gigabytes long, or damaged.
+    """
     try:
         with path.open("rb") as file:
             # Without zero bytes UTF-16 is recognised too, so that reading it can say what is wrong.
@@ -43,7 +46,7 @@ def starts_with_keys(path: Path, *keys: str) -> bool:
 
 
 def files_in(folder: Path, *suffixes: str) -> list[Path]:
-    """The folder's visible files with one of the suffixes, in any case, sorted. A missing folder has none."""
+    """Return the folder's visible files with one of the suffixes, in any case, sorted. A missing folder has none."""
     if not folder.is_dir():
         return []
     return sorted(path for path in folder.iterdir() if path.suffix.lower() in suffixes and path.name[0] != ".")
@@ -54,7 +57,7 @@ def subfolders(folder: Path) -> list[Path]:
 
 
 def files_by_stem(folder: Path, *suffixes: str) -> dict[str, Path]:
-    """Of files with the same stem, the one whose suffix is named first."""
+    """Map each stem to its file. Of files with the same stem, the one whose suffix is named first wins."""
     ranked = sorted(files_in(folder, *suffixes), key=lambda path: -suffixes.index(path.suffix.lower()))
     return dict(sorted({path.stem: path for path in ranked}.items(), key=lambda item: item[1]))
 
@@ -64,7 +67,7 @@ def images_in(folder: Path) -> dict[str, Path]:
 
 
 def check_ids(ids: Iterable[int]) -> None:
-    """Links, and the lines of `data.boxes=entity`, go by id."""
+    """Refuse repeated entity ids, since links and the lines of `data.boxes=entity` refer to entities by id."""
     if repeated := [id for id, count in Counter(ids).items() if count > 1]:
         raise ValueError(f"two entities have the id {repeated[0]}")
 

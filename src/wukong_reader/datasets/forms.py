@@ -1,4 +1,4 @@
-"""The cells in which FUNSD and XFUND list a form: each has an `id`, a `label`, `words` and `linking`."""
+"""Parsing the cells in which FUNSD and XFUND list a form: each has an `id`, a `label`, `words` and `linking`."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -18,14 +18,17 @@ def form_document(
     size: tuple[float, float],
     image: Path | None,
     text_source: str,
-    recut: Callable[[list[Word]], list[Word]] = list,
+    resegment: Callable[[list[Word]], list[Word]] = list,
 ) -> Document:
-    """Call it within `parsing`. `recut` makes the page's words from those that a cell lists."""
+    """Build a document from a form's cells. Call it within `parsing`.
+
+    `resegment` makes the page's words from those that a cell lists.
+    """
     words: list[Word] = []
     cells = []
     for cell in form:
         first = len(words)
-        words += recut([word for word in map(_word, cell["words"]) if word.text])
+        words += resegment([word for word in map(_word, cell["words"]) if word.text])
         if len(words) > first:
             cells.append((cell, range(first, len(words))))
     load_image = image_loader(image) if image else None
@@ -43,6 +46,6 @@ def form_document(
 
 def _word(listed: Any) -> Word:
     x0, y0, x1, y1 = map(float, listed["box"])
-    if not all(map(math.isfinite, (x0, y0, x1, y1))):  # a union would pass over a NaN
+    if not all(map(math.isfinite, (x0, y0, x1, y1))):  # a union would hide a NaN
         raise ValueError(f"the word {listed['text']!r} has a coordinate that is not a number")
     return Word(listed["text"].strip(), (x0, y0, x1, y1), 0)

@@ -1,4 +1,4 @@
-"""FUNSD: `training_data` and `testing_data`, each with `annotations` and `images`."""
+"""Reading FUNSD: `training_data` and `testing_data`, each with `annotations` and `images`."""
 
 from pathlib import Path
 

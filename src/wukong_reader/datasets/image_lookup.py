@@ -14,17 +14,20 @@ UPLOAD_PREFIX = re.compile(r"(?<=/)[0-9a-f]{8}-(?=[^/]*$)")
 class ImageLookup:
     def __init__(self, labels: Path) -> None:
         self._labels = labels
-        self._claims: dict[Path, str] = {}
+        self._listed_as: dict[Path, str] = {}
 
     def find(self, listed: str) -> Path | None:
-        """The image, or None. Two listed images never get one file, since one of them would have the wrong page."""
+        """Return the image, or None. Two listed images may not match one file, since one would get the wrong page."""
         found = self._search(listed) or self._search(UPLOAD_PREFIX.sub("", listed))
-        if found and (other := self._claims.setdefault(found, listed)) != listed:
+        if found and (other := self._listed_as.setdefault(found, listed)) != listed:
             raise InputError(self._labels, f"{other} and {listed} both lead to {found}; add each under its listed name")
         return found
 
     def _search(self, listed: str) -> Path | None:
-        """The path from the label file's folder or its parent, else the file below that folder that ends most alike."""
+        """Look for the path from the label file's folder, then from its parent.
+
+        Failing that, return the file under that folder whose path shares the longest ending with it.
+        """
         wanted = PurePosixPath(listed.replace("\\", "/"))
         folder = self._labels.parent
         try:
@@ -33,24 +36,24 @@ class ImageLookup:
                     return path
         except OSError:  # such as a name too long to be a file's
             return None
-        namesakes = self._by_name.get(_plain(wanted.name), [])
+        candidates = self._by_name.get(_normalise_name(wanted.name), [])
         for length in range(len(wanted.parts), 0, -1):
-            matches = [path for path in namesakes if path.parts[-length:] == wanted.parts[-length:]]
+            matches = [path for path in candidates if path.parts[-length:] == wanted.parts[-length:]]
             if matches:
-                namesakes = matches
+                candidates = matches
                 break
-        if len(namesakes) > 1:
-            raise InputError(self._labels, f"{listed} could be {namesakes[0]} or {namesakes[1]}; remove one")
-        return namesakes[0] if namesakes else None
+        if len(candidates) > 1:
+            raise InputError(self._labels, f"{listed} could be {candidates[0]} or {candidates[1]}; remove one")
+        return candidates[0] if candidates else None
 
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:
         found = defaultdict(list)
         for path in sorted(self._labels.parent.rglob("[!.]*.*")):
-            found[_plain(path.name)].append(path)
+            found[_normalise_name(path.name)].append(path)
         return found
 
 
-def _plain(name: str) -> str:
-    """A name as it survives an upload, which replaces spaces and drops punctuation."""
+def _normalise_name(name: str) -> str:
+    """Normalise a name as an upload does, which replaces spaces and drops punctuation."""
     return re.sub(r"[^-\w.]", "", name.replace(" ", "_")).lower()

@@ -1,4 +1,4 @@
-"""Our own format: one JSON object a line, as `wukong read` prints them. Whatever can be derived may be left out."""
+"""Reading our own format: a JSON object a line, as `wukong read` prints them. What can be derived may be left out."""
 
 import json
 import logging
@@ -36,7 +36,10 @@ class _Object(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_misspelt_keys(cls, given: Any) -> Any:
-        """Other keys pass, since `read` prints more than labels, but "entites" must not mean "no entities"."""
+        """Refuse a key that resembles a known one, so that "entites" does not mean "no entities".
+
+        Other unknown keys pass, since `read` prints more than labels.
+        """
         if not isinstance(given, dict):
             raise ValueError("should be a JSON object")
         known = {field.alias or name for name, field in cls.model_fields.items()}
@@ -117,7 +120,7 @@ def read(root: Path, split: str) -> list[Document]:
     if path is None:
         raise InputError(root, "holds no single .jsonl file" if split == "all" else f"has no {split}.jsonl")
     documents = []
-    # Not splitlines(): a word may hold U+2028, which JSON leaves unescaped.
+    # splitlines() would break at a U+2028 in a word, which JSON leaves unescaped.
     for number, line in enumerate(read_text(path).split("\n"), 1):
         where = f"{path}, line {number}"
         if line.strip() and (record := _record(where, line)):
@@ -192,7 +195,7 @@ def _source(where: str, folder: Path, file: str | None) -> Path | None:
 
 
 def _frames(where: str, source: Path | None, count: int) -> dict[int, Page]:
-    """The file's wordless pages by number. `read` also takes an OCR file alone, and that shows no page."""
+    """Return the file's pages by number, without words. An OCR file, which `read` also takes, has no such pages."""
     if source is None or source.suffix.lower() in OCR_SUFFIXES:
         return {}
     is_pdf = source.suffix.lower() == ".pdf"

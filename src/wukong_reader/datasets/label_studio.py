@@ -1,4 +1,4 @@
-"""Label Studio's JSON export: a list of tasks, each with its images and the results of its annotations."""
+"""Reading Label Studio's JSON export: a list of tasks, each with its images and the results of its annotations."""
 
 import logging
 import math
@@ -12,12 +12,12 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from wukong_reader.datasets.folders import files_in, parsing, read_json
 from wukong_reader.datasets.image_lookup import ImageLookup
-from wukong_reader.datasets.marked_boxes import Mark, label_page
+from wukong_reader.datasets.marked_boxes import DrawnBox, label_page
 from wukong_reader.documents.images import IMAGE_SUFFIXES
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
 from wukong_reader.ocr.formats.placing import same_shape
-from wukong_reader.ocr.formats.raw_page import Outline, bounds, number, pairs, quarter_turn
+from wukong_reader.ocr.formats.raw_page import Outline, bounds, nearest_quarter_turn, number, pairs
 from wukong_reader.page import Document, Entity, Label, Link, Page, Region
 from wukong_reader.words.assemble import assemble_page
 
@@ -51,7 +51,7 @@ def read(root: Path, split: str) -> list[Document]:
         with parsing(Path(where), "Label Studio"):
             if "annotation_id" in task and "data" not in task:
                 raise InputError(path, "is a JSON-MIN export, which leaves out relations; export the project as JSON")
-            if annotation := _final(task["annotations"]):
+            if annotation := _final_annotation(task["annotations"]):
                 documents.append(_document(where, task["data"], annotation["result"], lookup))
     if skipped := len(tasks) - len(documents):
         log.warning("%s: left out %d of %d tasks that were skipped or not annotated", path, skipped, len(tasks))
@@ -73,8 +73,8 @@ def _is_export(path: Path) -> bool:
         return bool(SIGNATURE.match(file.read(HEAD_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")))
 
 
-def _final(annotations: list[Any]) -> Any:
-    """The one marked as ground truth, else the one changed last."""
+def _final_annotation(annotations: list[Any]) -> Any:
+    """Return the annotation that is marked as ground truth, else the one changed last. Cancelled ones do not count."""
     kept = [annotation for annotation in annotations if not annotation.get("was_cancelled")]
     return max(reversed(kept), key=lambda a: (bool(a.get("ground_truth")), a.get("updated_at") or ""), default=None)
 
@@ -96,11 +96,13 @@ def _document(where: str, data: Mapping[str, Any], results: list[Any], lookup: I
     regions = []
     for index, (name, image) in enumerate(zip(names, images, strict=True)):
         page = replace(_page(where, name, image, list(drawn[index].values())), number=index + 1)
-        marks = {key: _mark(region, page) for key, region in drawn[index].items()}
-        page, found = label_page(where, page, marks, "label-studio", first_id=len(entities))
+        drawn_boxes = {key: _drawn_box(region, page) for key, region in drawn[index].items()}
+        page, found = label_page(where, page, drawn_boxes, "label-studio", first_id=len(entities))
         pages.append(page)
         entities |= found
-        regions += [_region(mark.label, page, mark.outline) for mark in marks.values() if mark.label]
+        regions += [
+            _region(drawn_box.label, page, drawn_box.outline) for drawn_box in drawn_boxes.values() if drawn_box.label
+        ]
     if empty := len(regions) - len(entities):
         log.warning("%s: %d labelled box(es) hold no word, and count as regions only", where, empty)
     return Document(
@@ -114,19 +116,19 @@ def _document(where: str, data: Mapping[str, Any], results: list[Any], lookup: I
 
 
 def _image_names(where: str, data: Mapping[str, Any]) -> list[str]:
-    """The task's one image, or its list of pages. The export does not say which key the configuration showed."""
+    """Return the task's one image, or its list of pages. The export does not say which key was displayed."""
     listed = {key: value if isinstance(value, list) else [value] for key, value in data.items()}
     paths = {key: [_path(item) for item in items if isinstance(item, str)] for key, items in listed.items()}
-    fitting = [
+    image_keys = [
         key for key, names in paths.items() if names and PurePosixPath(names[0]).suffix.lower() in IMAGE_SUFFIXES
     ]
-    if not fitting:
+    if not image_keys:
         raise InputError(where, f"names no image in its data ({', '.join(data)})")
-    return paths[next((key for key in ("image", "ocr", "pages") if key in fitting), fitting[0])]
+    return paths[next((key for key in ("image", "ocr", "pages") if key in image_keys), image_keys[0])]
 
 
 def _path(address: str) -> str:
-    """The path in an upload's, a local file's or a bucket's address. Nothing is ever fetched."""
+    """Return the path in an upload's, a local file's or a bucket's address. Nothing is ever fetched."""
     if not re.match(r"/data/|[a-z][a-z0-9-]+://[^\[\]]*$", address):
         return address
     parts = urlsplit(address)
@@ -147,7 +149,7 @@ def _page(where: str, name: str, image: Path | None, regions: list[dict[str, Any
     else:
         page = assemble_page(where, (), width=width, height=height, text_source="label-studio")
     # Whoever turned the view did so to read it. The boxes stay those of the unturned image.
-    return replace(page, rotation=page.rotation or quarter_turn(first.get("image_rotation")))
+    return replace(page, rotation=page.rotation or nearest_quarter_turn(first.get("image_rotation")))
 
 
 def _label(region: Mapping[str, Any]) -> str | None:
@@ -159,20 +161,20 @@ def _text(region: Mapping[str, Any]) -> str:
     return (text if isinstance(text, str) else "\n".join(text)).strip()
 
 
-def _mark(region: Mapping[str, Any], page: Page) -> Mark:
-    across, down = page.width / 100, page.height / 100
+def _drawn_box(region: Mapping[str, Any], page: Page) -> DrawnBox:
+    x_scale, y_scale = page.width / 100, page.height / 100
     outline: Outline
     if "points" in region:
-        outline = [(x * across, y * down) for x, y in pairs(region["points"])]
+        outline = [(x * x_scale, y * y_scale) for x, y in pairs(region["points"])]
     else:
-        x, width = number(region["x"]) * across, number(region["width"]) * across
-        y, height = number(region["y"]) * down, number(region["height"]) * down
+        x, width = number(region["x"]) * x_scale, number(region["width"]) * x_scale
+        y, height = number(region["y"]) * y_scale, number(region["height"]) * y_scale
         # A rectangle turns clockwise about its first corner, in pixels and not in percent.
         angle = math.radians(number(region.get("rotation") or 0))
         cos, sin = math.cos(angle), math.sin(angle)
         offsets = ((0, 0), (width, 0), (width, height), (0, height))
         outline = [(x + dx * cos - dy * sin, y + dx * sin + dy * cos) for dx, dy in offsets]
-    return Mark(outline, _label(region), _text(region))
+    return DrawnBox(outline, _label(region), _text(region))
 
 
 def _region(label: str, page: Page, outline: Outline) -> Region:

@@ -1,4 +1,4 @@
-"""Questions made from a form's links, for sets that have none of their own."""
+"""Making questions from a form's links, for data sets that have none of their own."""
 
 from dataclasses import replace
 
@@ -8,11 +8,13 @@ _KEY, _VALUE = "question", "answer"
 
 
 def with_link_questions(document: Document) -> Document:
-    """One question for each wording of a key. Any value of such a key is right, and with none there is no answer."""
+    """Add a question for each wording of a key. Any linked value is right, and with none there is no answer."""
     if document.answers:
         return document
     known = {entity.id: entity for entity in document.entities}
-    values: dict[str, list[Entity]] = {_question(it): [] for it in document.entities if it.label.casefold() == _KEY}
+    values: dict[str, list[Entity]] = {
+        _question(entity): [] for entity in document.entities if entity.label.casefold() == _KEY
+    }
     for key, value in ((known[link.source], known[link.target]) for link in document.links):
         if (key.label.casefold(), value.label.casefold()) == (_KEY, _VALUE):
             values[_question(key)].append(value)

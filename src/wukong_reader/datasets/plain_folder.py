@@ -1,4 +1,7 @@
-"""Documents with no labels, which are enough for a gate. Any folder is one, so it is never recognised."""
+"""Reading a folder of unlabelled documents, which are enough to fit a gate.
+
+Any folder would match this format, so it is never recognised automatically.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""PPOCRLabel's `Label.txt`, and PaddleOCR's key information sets, which have the same lines."""
+"""Reading PPOCRLabel's `Label.txt`, and PaddleOCR's key information sets, which have the same lines."""
 
 import logging
 from collections.abc import Hashable
@@ -7,11 +7,11 @@ from typing import Any
 
 from wukong_reader.datasets.folders import files_in, parsing
 from wukong_reader.datasets.image_lookup import ImageLookup
-from wukong_reader.datasets.marked_boxes import Mark, label_page
+from wukong_reader.datasets.marked_boxes import DrawnBox, label_page
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
 from wukong_reader.ocr.formats import format_of, ppocrlabel
-from wukong_reader.ocr.formats.syntax import faults_of
+from wukong_reader.ocr.formats.syntax import as_input_errors
 from wukong_reader.page import Document, Link
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ def read(root: Path, split: str) -> list[Document]:
     path = _files(root).get(split)
     if path is None:
         raise InputError(root, "holds no Label.txt with boxes" if split == "all" else f"has no {split}.txt")
-    with faults_of(path, "PPOCRLabel"):
+    with as_input_errors(path, "PPOCRLabel"):
         entries = ppocrlabel.entries(path)
     lookup = ImageLookup(path)
     images = {name: lookup.find(name) for name in entries}
@@ -60,19 +60,19 @@ def _files(root: Path) -> dict[str, Path]:
 def _document(path: Path, image: Path, items: list[Any]) -> Document:
     where = f"{path}, {image.name}"
     with parsing(Path(where), "PPOCRLabel"):
-        marks: dict[Hashable, Mark] = {position: _mark(item) for position, item in enumerate(items)}
+        drawn_boxes: dict[Hashable, DrawnBox] = {position: _drawn_box(item) for position, item in enumerate(items)}
         positions = {item.get("id", position): position for position, item in enumerate(items)}
         pairs = dict.fromkeys((source, target) for item in items for source, target in item.get("linking") or ())
     if unknown := [id for pair in pairs for id in pair if id not in positions]:
         log.warning("%s: left out the links to %d unknown ids, such as %r", where, len(set(unknown)), unknown[0])
-    needs_ocr = any(mark.label and not mark.text for mark in marks.values())
+    needs_ocr = any(drawn_box.label and not drawn_box.text for drawn_box in drawn_boxes.values())
     page = load_document(image, "auto" if needs_ocr else "never").pages[0]
-    page, entities = label_page(where, page, marks, "ppocrlabel")
+    page, entities = label_page(where, page, drawn_boxes, "ppocrlabel")
     ids = {id: entities[position].id for id, position in positions.items() if position in entities}
     links = [Link(ids[source], ids[target]) for source, target in pairs if source in ids and target in ids]
     return Document(file=str(image), pages=[page], entities=list(entities.values()), links=links)
 
 
-def _mark(item: Any) -> Mark:
+def _drawn_box(item: Any) -> DrawnBox:
     span, label = ppocrlabel.span(item), item.get("key_cls", item.get("label"))
-    return Mark(span.outline, None if label in (None, "", NO_CLASS) else str(label), span.text.strip())
+    return DrawnBox(span.outline, None if label in (None, "", NO_CLASS) else str(label), span.text.strip())

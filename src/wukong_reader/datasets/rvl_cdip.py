@@ -1,4 +1,4 @@
-"""RVL-CDIP: `labels/train.txt` and so on, whose lines hold a path under `images/` and a class's number."""
+"""Reading RVL-CDIP: each line of `labels/train.txt` and so on holds a path under `images/` and a class's number."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -22,11 +22,11 @@ def recognise(root: Path) -> bool:
 
 
 def splits(root: Path) -> list[str]:
-    return [split for split in _lists(root) if split in ("train", "val", "test")]
+    return [split for split in _split_lists(root) if split in ("train", "val", "test")]
 
 
 def read(root: Path, split: str) -> list[Document]:
-    path, listed = _lists(root)[split], []
+    path, listed = _split_lists(root)[split], []
     names = {str(number): name for number, name in enumerate(CLASSES)}
     for number, line in enumerate(read_text(path).splitlines(), 1):
         if parts := line.strip().rsplit(maxsplit=1):
@@ -36,5 +36,5 @@ def read(root: Path, split: str) -> list[Document]:
     return [replace(load_document(file), label=label) for file, label in tracked(listed, f"loading {split}")]
 
 
-def _lists(root: Path) -> dict[str, Path]:
+def _split_lists(root: Path) -> dict[str, Path]:
     return {stem.lower(): path for stem, path in files_by_stem(root / "labels", ".txt").items()}

@@ -1,4 +1,4 @@
-"""SROIE: `<split>/box` holds the textlines, `<split>/entities` the four fields as text, `<split>/img` the scans."""
+"""Reading SROIE: in each split, `box` holds the textlines, `entities` the four fields as text and `img` the scans."""
 
 import math
 import re
@@ -13,7 +13,7 @@ from wukong_reader.words.assemble import assemble_page
 from wukong_reader.words.split_line import line_words
 
 GIVES = {"entities"}
-# A key printed hard against its date or amount, as in "DATE:25/12/2018". Labels on words could not part them.
+# This finds a key joined to its date or amount, as in "DATE:25/12/2018", which word labels could not separate.
 GLUED_VALUE = re.compile(r"(?<![\d]):(?=\d+[/-]\w+[/-]\d|(RM|\$)?\d+\.\d\d\b)")
 
 
@@ -51,6 +51,6 @@ def _row_words(path: Path, number: int, row: str, line: int) -> list[Word]:
     except (ValueError, IndexError) as error:
         raise InputError(path, f"line {number} is not eight coordinates and a text, separated by commas") from error
     xs, ys = (x0, x1, x2, x3), (y0, y1, y2, y3)
-    if not all(map(math.isfinite, xs + ys)):  # min and max would pass over a NaN
+    if not all(map(math.isfinite, xs + ys)):  # min and max would hide a NaN
         raise InputError(path, f"line {number}: {text.strip()!r} has a coordinate that is not a number")
     return line_words(GLUED_VALUE.sub(": ", text), (min(xs), min(ys), max(xs), max(ys)), line)

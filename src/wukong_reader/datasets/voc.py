@@ -1,4 +1,4 @@
-"""Pascal VOC's XML, one file for each image."""
+"""Reading Pascal VOC's XML, which has one file for each image."""
 
 import heapq
 import math
@@ -17,7 +17,7 @@ from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
 from wukong_reader.limits import check_file_size
 from wukong_reader.ocr.formats import is_ocr_file
-from wukong_reader.ocr.formats.syntax import faults_of, load_xml
+from wukong_reader.ocr.formats.syntax import as_input_errors, load_xml
 from wukong_reader.page import Document
 from wukong_reader.progress import tracked
 
@@ -42,22 +42,25 @@ def read(root: Path, split: str) -> list[Document]:
         raise InputError(root, f"has several Pascal VOC sets ({source.labels}, {others[0].labels}); name one")
     images = files_by_stem(source.images, *sorted(IMAGE_SUFFIXES))
     paths = _label_files(source, images)
-    documents, flat = [], 0
+    documents, empty_boxes = [], 0
     for path in tracked([path for path in paths if path.stem in images], f"loading {split}"):
         document, dropped = _read_page(path, images[path.stem])
         documents.append(document)
-        flat += dropped
-    report_left_out(source.labels, len(paths), [path.stem for path in paths if path.stem not in images], flat)
+        empty_boxes += dropped
+    report_left_out(source.labels, len(paths), [path.stem for path in paths if path.stem not in images], empty_boxes)
     return documents
 
 
 def _sample(folder: Path) -> list[str]:
-    """OCR beside a label file has a longer name, such as `a.alto.xml`, and must not crowd the labels out."""
+    """Return a few XML names to inspect, those with the fewest dots first.
+
+    OCR beside a label file has a longer name, such as `a.alto.xml`, and must not crowd the labels out.
+    """
     return heapq.nsmallest(SAMPLED_FILES, xml_names(folder), key=lambda name: (name.count("."), name))
 
 
 def _starts_as_voc(path: Path) -> bool:
-    """A damaged file still does, so that reading it can say why."""
+    """Return whether the first tag is `annotation`. A damaged file counts, so that reading it can say why."""
     try:
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES).replace(b"\0", b"")  # UTF-16 then looks like ASCII
@@ -67,7 +70,7 @@ def _starts_as_voc(path: Path) -> bool:
 
 
 def _label_files(source: Source, images: dict[str, Path]) -> list[Path]:
-    """XML that is named after an image and is not its OCR must be its labels, however damaged."""
+    """Return the split's label files. XML that is named after an image and is not OCR counts, however damaged."""
     paths = files_by_stem(source.labels, ".xml")
     if not source.listing:
         return [
@@ -83,9 +86,9 @@ def _label_files(source: Source, images: dict[str, Path]) -> list[Path]:
 
 
 def _read_page(path: Path, image: Path) -> tuple[Document, int]:
-    """The document, and how many of its boxes cover nothing."""
+    """Return the document, and how many of its boxes were dropped for covering nothing."""
     check_file_size(path)
-    with faults_of(path, "Pascal VOC"):
+    with as_input_errors(path, "Pascal VOC"):
         annotation = load_xml(path)
         if annotation.tag != "annotation":
             raise ValueError(f"it starts with <{annotation.tag}>, not <annotation>")
@@ -102,13 +105,13 @@ def _read_page(path: Path, image: Path) -> tuple[Document, int]:
     return replace(document, regions=regions), len(boxes) - len(regions)
 
 
-def _named_box(item: Element, place: str) -> tuple[str, Box]:
+def _named_box(item: Element, description: str) -> tuple[str, Box]:
     for tag in ("name", *(f"bndbox/{side}" for side in SIDES)):
         if not _text(item, tag):
-            raise ValueError(f"{place} has no {tag}")
-    values = [_number(_text(item, f"bndbox/{side}"), f"the {side} of {place}") for side in SIDES]
+            raise ValueError(f"{description} has no {tag}")
+    values = [_number(_text(item, f"bndbox/{side}"), f"the {side} of {description}") for side in SIDES]
     if max(values) <= 1 and any(0 < value < 1 for value in values):
-        raise ValueError(f"the box of {place} is in shares of the page, not in pixels")
+        raise ValueError(f"the box of {description} is in shares of the page, not in pixels")
     (x0, x1), (y0, y1) = sorted(values[::2]), sorted(values[1::2])
     # Pixels count from 1, and the last one is inside the box.
     return _text(item, "name"), (x0 - 1, y0 - 1, x1, y1)

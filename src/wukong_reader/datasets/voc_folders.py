@@ -1,4 +1,4 @@
-"""Where a Pascal VOC set keeps each split: the layouts of IIIT-AR-13K, VOCdevkit, LabelImg and Roboflow."""
+"""Finding each split of a Pascal VOC set, in the layouts of IIIT-AR-13K, VOCdevkit, LabelImg and Roboflow."""
 
 import os
 from collections import defaultdict
@@ -13,7 +13,7 @@ SPLIT_FOLDERS = SPLIT_NAMES | {"training": "train", "testing": "test"}
 
 @dataclass(frozen=True)
 class Source:
-    """Two folders, which may be the same. With a `listing`, only the pages that it names belong to the split."""
+    """A split's label and image folders, which may be the same. A `listing` names the pages that belong to it."""
 
     labels: Path
     images: Path
@@ -21,7 +21,7 @@ class Source:
 
 
 def find_sources(root: Path) -> dict[str, list[Source]]:
-    """By split. No file is opened, so the XML may yet be of another kind."""
+    """Return the sources of each split. No file is opened, so the XML may still be of another kind."""
     found = defaultdict(list)
     for split, source in _candidates(root):
         if any(xml_names(source.labels)):
@@ -30,7 +30,7 @@ def find_sources(root: Path) -> dict[str, list[Source]]:
 
 
 def xml_names(folder: Path) -> Iterator[str]:
-    """Unsorted names, since making and sorting paths takes seconds in a large folder."""
+    """Yield the XML files' names unsorted, since making and sorting paths takes seconds in a large folder."""
     names = os.listdir(folder)  # noqa: PTH208
     return (name for name in names if name.lower().endswith(".xml") and not name.startswith("."))
 
@@ -54,7 +54,7 @@ def _listed(folder: Path) -> Iterator[tuple[str, Source]]:
     source = _source_in(folder)
     lists = {stem.lower(): path for stem, path in files_by_stem(folder / "ImageSets" / "Main", ".txt").items()}
     named = {SPLIT_NAMES[stem]: path for stem, path in lists.items() if stem in SPLIT_NAMES}
-    # It holds the pages of both, so beside `val` it would train on the validation pages.
+    # `trainval` holds the pages of both splits, so using it beside `val` would train on the validation pages.
     if "trainval" in lists and not named.keys() & {"train", "val"}:
         named["train"] = lists["trainval"]
     yield from [(split, replace(source, listing=path)) for split, path in named.items()] or [("all", source)]

@@ -1,4 +1,7 @@
-"""XFUND: `<language>.train.json` and `<language>.val.json`. One such file stands for its language, a folder for all."""
+"""Reading XFUND: `<language>.train.json` and `<language>.val.json`.
+
+Naming one such file selects its language, and naming the folder selects all languages.
+"""
 
 import logging
 import re
@@ -19,8 +22,8 @@ BACKGROUND = "other"
 # There is no test split, and the literature reports on `val`.
 SPLITS = {"train": "train", "val": "test"}
 NAME = re.compile(r"(?P<language>.+)\.(?P<split>train|val)\.json")
-NUMBER_SEAM = re.compile(r"\d (?:[./:-]\d|[./:%-]$)|\d[./:-] \d")
-NUMBER_GAP = 0.4  # in word heights
+SPLIT_NUMBER = re.compile(r"\d (?:[./:-]\d|[./:%-]$)|\d[./:-] \d")
+MAX_NUMBER_GAP = 0.4  # in word heights
 
 
 def recognise(root: Path) -> bool:
@@ -56,7 +59,7 @@ def _read_language(path: Path) -> list[Document]:
         with parsing(where, "XFUND"):
             size = float(form["img"]["width"]), float(form["img"]["height"])
             document = form_document(where, form["document"], size, image, "xfund", _as_ocr_words)
-        # The same name with or without its image, so that the same pages are held out.
+        # A page gets the same name with or without its image, so that the same pages are held out.
         documents.append(replace(document, file=str(image or folders[-1] / name.name)))
     if absent := [document.file for document in documents if not document.pages[0].load_image]:
         log.warning("%s: %d of %d pages have no image, such as %s", path, len(absent), len(documents), absent[0])
@@ -64,7 +67,7 @@ def _read_language(path: Path) -> list[Document]:
 
 
 def _as_ocr_words(listed: list[Word]) -> list[Word]:
-    """A few listed words hold spaces, and dates and amounts often come in pieces."""
+    """Cut the words as OCR would: split the few that hold spaces, and join the pieces of dates and amounts."""
     words: list[Word] = []
     for word in (part for whole in listed for part in line_words(whole.text, whole.box, 0)):
         if words and _continues_number(words[-1], word):
@@ -76,5 +79,5 @@ def _as_ocr_words(listed: list[Word]) -> list[Word]:
 
 def _continues_number(first: Word, second: Word) -> bool:
     _, top, right, bottom = first.box
-    touches = abs(second.box[0] - right) < NUMBER_GAP * (bottom - top) and second.box[1] < bottom
-    return touches and bool(NUMBER_SEAM.search(f"{first.text} {second.text}"))
+    touches = abs(second.box[0] - right) < MAX_NUMBER_GAP * (bottom - top) and second.box[1] < bottom
+    return touches and bool(SPLIT_NUMBER.search(f"{first.text} {second.text}"))

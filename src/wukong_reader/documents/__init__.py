@@ -1,1 +1,1 @@
-"""From a user's file to a `Document`: images, PDFs, and the OCR files beside them."""
+"""Loading a user's file as a `Document`: images, PDFs, and the OCR files beside them."""

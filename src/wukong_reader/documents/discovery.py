@@ -1,4 +1,4 @@
-"""From the files and folders that a user names to the documents to read."""
+"""Finding the documents among the files and folders that a user names."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -7,14 +7,14 @@ from pathlib import Path
 from wukong_reader.documents.sidecars import PAGE_SUFFIXES, Sidecars
 from wukong_reader.ocr.formats import OCR_SUFFIXES, is_ocr_file
 
-# Photos that cannot be decoded are listed too, so that they get an error line and are not lost in silence.
+# Photo formats that cannot be decoded are listed too, so that they get an error line and are not silently skipped.
 _LISTED_SUFFIXES = PAGE_SUFFIXES | {".heic", ".heif", ".avif", ".jp2"}
 # PPOCRLabel's file describes the images around it and is no document of its own.
 _FOLDER_LABELS = "label.txt"
 
 
 def find_files(paths: Iterable[str | Path]) -> Iterator[Path]:
-    """Each named file, and the documents under each named folder in the order of their names.
+    """Yield each named file, and the documents under each named folder in the order of their names.
 
     A missing path, or a folder with no documents, is yielded as it is: loading it gives the error.
     """
@@ -24,7 +24,7 @@ def find_files(paths: Iterable[str | Path]) -> Iterator[Path]:
         yield from found
 
 
-def _walk(folder: Path, trees: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, roots: set[Path]) -> Iterator[Path]:
     try:
         entries = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))
         folders = {path for path in entries if path.is_dir()}
@@ -33,28 +33,32 @@ def _walk(folder: Path, trees: set[Path]) -> Iterator[Path]:
         return
     pages = {path for path in entries if path.suffix.lower() in _LISTED_SUFFIXES} - folders
     sidecars = Sidecars(path.name for path in entries)
-    taken = {name for page in pages for name in sidecars.of(page)}
+    sidecar_names = {name for page in pages for name in sidecars.of(page)}
     for path in entries:
         if path in folders:
-            if _claim(path, trees):
-                yield from _walk(path, trees)
-        elif path in pages or (path.name not in taken and _stands_alone(path, beside_pages=bool(pages))):
+            if _should_walk(path, roots):
+                yield from _walk(path, roots)
+        elif path in pages or (path.name not in sidecar_names and _is_standalone_ocr(path, beside_pages=bool(pages))):
             yield path
 
 
-def _claim(folder: Path, trees: set[Path]) -> bool:
-    """Whether a folder is not walked by another way. Only the `trees` that links lead to are kept, not every folder."""
+def _should_walk(folder: Path, roots: set[Path]) -> bool:
+    """Return whether to walk the folder, which is so unless another path already leads to it.
+
+    `roots` holds the named folder and the targets of the links followed so far. It gains this folder if it is a link.
+    Other folders are not remembered.
+    """
     real = folder.resolve()
     if not folder.is_symlink():
-        return real not in trees
-    holder = next((tree for tree in (real, *real.parents) if tree in trees), None)
-    if holder and not any(part.startswith(".") for part in real.relative_to(holder).parts):
+        return real not in roots
+    covering_root = next((root for root in (real, *real.parents) if root in roots), None)
+    if covering_root and not any(part.startswith(".") for part in real.relative_to(covering_root).parts):
         return False
-    trees.add(real)
+    roots.add(real)
     return True
 
 
-def _stands_alone(path: Path, beside_pages: bool) -> bool:
+def _is_standalone_ocr(path: Path, beside_pages: bool) -> bool:
     if beside_pages and path.name.lower() == _FOLDER_LABELS:
         return False
     return path.suffix.lower() in OCR_SUFFIXES and is_ocr_file(path)

@@ -1,4 +1,4 @@
-"""Image files as a viewer shows them: turned by their orientation tag, in RGB, on white."""
+"""Decoding image files as a viewer shows them: turned by their orientation tag, in RGB, on white."""
 
 import itertools
 import warnings
@@ -15,9 +15,9 @@ from wukong_reader.page import Page
 from wukong_reader.words.assemble import assemble_page
 
 IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif"})
-# Named, because Pillow would otherwise try every format it knows, and one of them runs Ghostscript.
+# The formats are listed because Pillow would otherwise try every format it knows, and one of them runs Ghostscript.
 IMAGE_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF")
-_TO_DISPLAY = {
+_TRANSPOSE_BY_ORIENTATION = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
     4: Image.Transpose.FLIP_TOP_BOTTOM,
@@ -29,19 +29,19 @@ _TO_DISPLAY = {
 
 
 def image_loader(file: str | File, frame: int = 0) -> Callable[[], Image.Image]:
-    """A picklable function that decodes the image when it is called."""
+    """Return a picklable function that decodes the image when it is called."""
     return partial(_decode, file, frame)
 
 
 def image_size(file: str | File, frame: int = 0) -> tuple[int, int]:
-    """The displayed width and height, from the header alone."""
+    """Return the displayed width and height, reading only the header."""
     with _opened(file) as image:
         image.seek(frame)
         return _displayed_size(file, image)
 
 
 def image_pages(file: str | File) -> list[Page]:
-    """The file's pages, without words. Only a TIFF has several: other formats' extra frames are not pages."""
+    """Return the file's pages, without words. Only a TIFF has several: other formats' extra frames are not pages."""
     sizes: dict[int, tuple[int, int]] = {}
     with _opened(file) as image:
         for frame in itertools.count() if image.format == "TIFF" else [0]:
@@ -78,9 +78,8 @@ def _opened(file: str | File) -> Iterator[Image.Image]:
     except Image.DecompressionBombError as error:
         raise InputError(file, f"the image has more pixels than the limit of {limits.MAX_PIXELS:,}") from error
     except UnidentifiedImageError as error:
-        raise InputError(
-            file, f"is damaged, or is not an image in a known format ({', '.join(IMAGE_FORMATS)})"
-        ) from error
+        known = ", ".join(IMAGE_FORMATS)
+        raise InputError(file, f"is damaged, or is not an image in a known format ({known})") from error
     except PermissionError as error:
         raise InputError(file, f"cannot be read: {error.strerror}") from error
     except MemoryError as error:
@@ -96,7 +95,7 @@ def _is_thumbnail(image: Image.Image) -> bool:
 def _orientation(image: Image.Image) -> int:
     if image.format == "TIFF":  # Pillow turns these itself.
         return 1
-    # The base method, because PNG's own decodes the whole image in search of a tag.
+    # This calls the base class's method, because PNG's override decodes the whole image in search of a tag.
     return Image.Image.getexif(image).get(ExifTags.Base.Orientation, 1)
 
 
@@ -109,25 +108,28 @@ def _decode(file: str | File, frame: int) -> Image.Image:
     with _opened(file) as image:
         image.seek(frame)
         limits.check_pixels(file, "the image", *image.size)
-        turn = _TO_DISPLAY.get(_orientation(image))
-        shown = _rgb(image)
+        turn = _TRANSPOSE_BY_ORIENTATION.get(_orientation(image))
+        shown = _to_rgb(image)
     shown.info.clear()  # A saved copy must not carry the tag and be turned again.
     return shown if turn is None else shown.transpose(turn)
 
 
-def _rgb(image: Image.Image) -> Image.Image:
+def _to_rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
-        return _eight_bit(image).convert("RGB")
+        return _to_eight_bit(image).convert("RGB")
     if not image.has_transparency_data:
         return image.convert("RGB")
-    ink = image if image.mode == "RGBA" else image.convert("RGBA")
-    paper = Image.new("RGB", image.size, "white")
-    paper.paste(ink, mask=ink)
-    return paper
+    rgba = image if image.mode == "RGBA" else image.convert("RGBA")
+    background = Image.new("RGB", image.size, "white")
+    background.paste(rgba, mask=rgba)
+    return background
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
-    """Scale deep grey, which Pillow would clip to white. Scanners often fill only 10 or 12 of the 16 bits."""
+def _to_eight_bit(image: Image.Image) -> Image.Image:
+    """Scale high-bit-depth grey to 8 bits, since Pillow would clip it to white.
+
+    The white level follows the brightest pixel, because scanners often fill only 10 or 12 of the 16 bits.
+    """
     values = image.convert("F")
     brightest = values.getextrema()[1]
     assert not isinstance(brightest, tuple)

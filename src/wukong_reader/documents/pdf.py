@@ -1,4 +1,4 @@
-"""PDF files: their pages, the pictures of those pages, and whether each page's text layer tells the whole story."""
+"""Reading PDF files: their pages, the rendered image of each page, and whether it needs OCR despite its text layer."""
 
 import io
 import math
@@ -21,12 +21,12 @@ from wukong_reader.ocr.memory_file import File, open_binary
 from wukong_reader.page import Page
 from wukong_reader.words.assemble import assemble_page
 
-# A4 at 180 dpi. A fixed count also suits scans whose stated page size is arbitrary.
+# This is A4 at 180 dpi. A fixed pixel count also suits scans whose stated page size is arbitrary.
 _RENDERED_PIXELS = 3_100_000
 _MAX_RENDERED_SIDE = 8_000
-# A page with this share in pictures and so few words may be a scan with a stamp or a fax header.
-_SCAN_SHARE = 0.4
-_STAMP_WORDS = 100
+# If images cover over this fraction of a page with fewer words than this, it may be a scan with a stamp or fax header.
+_SCAN_IMAGE_FRACTION = 0.4
+_SPARSE_WORD_COUNT = 100
 _TEXT_ANNOTATIONS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
 # PDFium keeps all that it has parsed until the file is closed.
 _PAGES_PER_OPENING = 16
@@ -35,7 +35,7 @@ _LOCK = threading.RLock()
 
 
 class PdfPage(NamedTuple):
-    """A page with the words of its text layer. `needs_ocr` says that its picture may show others."""
+    """A page with the words of its text layer. `needs_ocr` is True if its image may show words that the layer lacks."""
 
     page: Page
     needs_ocr: bool
@@ -46,17 +46,17 @@ def pdf_pages(file: str | File, read_text: bool = True) -> list[PdfPage]:
 
 
 def stream_pdf(file: str | File, read_text: bool = True) -> Iterator[PdfPage]:
-    """The pages as they are read. Their number and sizes are checked before the first one comes."""
+    """Yield the pages as they are read. Their number and sizes are checked before the first one is yielded."""
     with _opened(file) as document:
         limits.check_count(file, "the file", len(document), "pages", limits.MAX_PAGES)
-        frames = [_frame(file, document, index) for index in range(len(document))]
+        frames = [_wordless_page(file, document, index) for index in range(len(document))]
     if not read_text:
         yield from (PdfPage(frame, needs_ocr=True) for frame in frames)
         return
     for start in range(0, len(frames), _PAGES_PER_OPENING):
         with _opened(file) as document:
             pages = [_read_page(file, document, frame) for frame in frames[start : start + _PAGES_PER_OPENING]]
-        yield from pages  # outside the lock, since the caller may spend minutes on OCR
+        yield from pages  # This is outside the lock, since the caller may spend minutes on OCR.
 
 
 @contextmanager
@@ -64,7 +64,7 @@ def _opened(file: str | File) -> Iterator[pdfium.PdfDocument]:
     limits.check_file_size(file, limits.MAX_FILE_BYTES)
     try:
         with _LOCK, open_binary(file) as stream:
-            # PDFium rebuilds what it can of a truncated file, and pages would go missing in silence.
+            # PDFium rebuilds what it can of a truncated file, and pages would silently go missing.
             stream.seek(max(stream.seek(0, io.SEEK_END) - 2**16, 0))
             if b"%%EOF" not in stream.read().rpartition(b"endobj")[2]:
                 raise InputError(file, "the PDF is cut off, or is not a PDF: it has no end mark")
@@ -81,7 +81,7 @@ def _opened(file: str | File) -> Iterator[pdfium.PdfDocument]:
         raise InputError(file, f"cannot be read: {error.strerror}") from error
 
 
-def _frame(file: str | File, document: pdfium.PdfDocument, index: int) -> Page:
+def _wordless_page(file: str | File, document: pdfium.PdfDocument, index: int) -> Page:
     width, height = document.get_page_size(index)
     if max(width, height) > limits.MAX_PAGE_POINTS:
         cause = f"page {index + 1} measures {width:g} x {height:g} pt, over the limit of {limits.MAX_PAGE_POINTS:,}"
@@ -96,11 +96,13 @@ def _read_page(file: str | File, document: pdfium.PdfDocument, frame: Page) -> P
     index = frame.number - 1
     _flatten_fields(document, index)
     with closing(document[index]) as source:
-        pictured = _picture_area(file, index, source)
+        image_area = _image_area(file, index, source)
         if not raw.FPDFPage_CountObjects(source) and not raw.FPDFPage_GetAnnotCount(source):
             return PdfPage(replace(frame, empty_reason="the page is blank"), needs_ocr=False)
         words, rotation = read_text_layer(file, frame.number, source)
-        is_sparse_scan = len(words) < _STAMP_WORDS and pictured > _SCAN_SHARE * frame.width * frame.height
+        is_sparse_scan = (
+            len(words) < _SPARSE_WORD_COUNT and image_area > _SCAN_IMAGE_FRACTION * frame.width * frame.height
+        )
         needs_ocr = is_sparse_scan and not _has_ocr_layer(source)
     if not words:
         return PdfPage(replace(frame, empty_reason="the page has no text layer"), needs_ocr=True)
@@ -110,7 +112,7 @@ def _read_page(file: str | File, document: pdfium.PdfDocument, frame: Page) -> P
 
 
 def _has_ocr_layer(page: pdfium.PdfPage) -> bool:
-    """OCR programs lay invisible text over the scan."""
+    """Return whether the page has invisible text, which OCR programs lay over a scan."""
     modes = map(raw.FPDFTextObj_GetTextRenderMode, page.get_objects([raw.FPDF_PAGEOBJ_TEXT]))
     return raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes
 
@@ -134,22 +136,22 @@ def _annotation_kinds(page: pdfium.PdfPage) -> Iterator[int]:
         yield kind
 
 
-def _picture_area(file: str | File, index: int, page: pdfium.PdfPage) -> float:
-    """The area under embedded images. One that is too large to decode is refused."""
+def _image_area(file: str | File, index: int, page: pdfium.PdfPage) -> float:
+    """Return the total area of the page's embedded images, and refuse any that is too large to decode."""
     total = 0.0
-    for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-        limits.check_pixels(file, f"an image on page {index + 1}", *picture.get_px_size())
-        covered, holder = area(picture.get_bounds()), picture.container
-        while holder is not None:  # Bounds are in the units of the form that holds the image.
-            a, b, c, d, _, _ = holder.get_matrix().get()
-            covered, holder = covered * abs(a * d - b * c), holder.container
+    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        limits.check_pixels(file, f"an image on page {index + 1}", *image.get_px_size())
+        covered, container = area(image.get_bounds()), image.container
+        while container is not None:  # Bounds are in the units of the form that holds the image.
+            a, b, c, d, _, _ = container.get_matrix().get()
+            covered, container = covered * abs(a * d - b * c), container.container
         total += covered
     return total
 
 
 def _render(file: str | File, index: int) -> Image:
     with _opened(file) as document, closing(document[index]) as page:
-        _picture_area(file, index, page)
+        _image_area(file, index, page)
         width, height = page.get_size()
         scale = min(math.sqrt(_RENDERED_PIXELS / (width * height)), _MAX_RENDERED_SIDE / max(width, height))
         if document.formenv:

@@ -1,4 +1,4 @@
-"""The words of a PDF page's text layer, in textlines like those of OCR."""
+"""Extracting the words of a PDF page's text layer, grouped into textlines like those of OCR."""
 
 import math
 import unicodedata
@@ -16,12 +16,12 @@ from wukong_reader.words.glyphs import Glyph, count_words, join_glyphs
 from wukong_reader.words.textlines import arrange
 
 _MAX_LETTER_GAP = 0.3
-_MAX_UNREADABLE_SHARE = 0.3
+_MAX_UNREADABLE_FRACTION = 0.3
 _UNREADABLE = "\ufffd"
 
 
 def read_text_layer(file: object, number: int, page: pdfium.PdfPage) -> tuple[list[Word], int]:
-    """The words in the displayed frame, and the clockwise turn that makes most of them upright."""
+    """Return the words, with boxes on the page as displayed, and the clockwise turn that makes most of them upright."""
     shown = page.get_rotation()
     # PDFium's order of characters and its guesses at spaces depend on /Rotate, so it is shown the text upright.
     page.set_rotation(0)
@@ -47,30 +47,30 @@ def read_text_layer(file: object, number: int, page: pdfium.PdfPage) -> tuple[li
 
 
 def is_garbled(words: list[Word]) -> bool:
-    """Whether the fonts fail to say which characters they draw."""
+    """Return whether too many characters are unreadable, because their fonts do not map them to Unicode."""
     text = "".join(word.text for word in words)
     unreadable = sum(character == _UNREADABLE or unicodedata.category(character) == "Co" for character in text)
-    return unreadable > _MAX_UNREADABLE_SHARE * len(text)
+    return unreadable > _MAX_UNREADABLE_FRACTION * len(text)
 
 
 def _glyphs_by_rotation(
     file: object, number: int, page: pdfium.PdfPage, width: float, height: float
 ) -> dict[int, list[Glyph]]:
-    """The characters inside the crop box, grouped by the turn that makes them upright, with boxes after that turn."""
+    """Group the characters inside the crop box by the turn that makes them upright. Boxes are given after that turn."""
     left, _, _, top = page.get_bbox()
     groups: defaultdict[int, list[Glyph]] = defaultdict(list)
     group: list[Glyph] = []
     rect = raw.FS_RECTF()
     with closing(page.get_textpage()) as layer:
         limits.check_count(file, f"page {number}", layer.count_chars(), "characters", limits.MAX_PAGE_CHARACTERS)
-        # Estimated first, since fetching the boxes takes far longer.
+        # The word count is estimated first, since fetching the boxes takes far longer.
         limits.check_count(file, f"page {number}", count_words(layer.get_text_range()), "words", limits.MAX_PAGE_WORDS)
         for index, text in _characters(layer):
             if text.isspace():
                 group.append(Glyph(" ", (0, 0, 0, 0)))
                 continue
             raw.FPDFText_GetLooseCharBox(layer.raw, index, rect)
-            box = _visible((rect.left - left, top - rect.top, rect.right - left, top - rect.bottom), width, height)
+            box = _visible_part((rect.left - left, top - rect.top, rect.right - left, top - rect.bottom), width, height)
             if box:
                 rotation = -90 * round(math.degrees(raw.FPDFText_GetCharAngle(layer.raw, index)) / 90) % 360
                 group = groups[rotation]
@@ -78,7 +78,7 @@ def _glyphs_by_rotation(
     return groups
 
 
-def _visible(box: Box, width: float, height: float) -> Box | None:
+def _visible_part(box: Box, width: float, height: float) -> Box | None:
     x0, y0, x1, y1 = box
     if not (0 <= (x0 + x1) / 2 <= width and 0 <= (y0 + y1) / 2 <= height):
         return None
@@ -86,15 +86,15 @@ def _visible(box: Box, width: float, height: float) -> Box | None:
 
 
 def _characters(layer: pdfium.PdfTextPage) -> Iterator[tuple[int, str]]:
-    high = 0
+    high_surrogate = 0
     for index in range(layer.count_chars()):
         code = raw.FPDFText_GetUnicode(layer.raw, index)
-        if 0xD800 <= code < 0xDC00:  # Characters beyond 16 bits come as two halves.
-            high = code
+        if 0xD800 <= code < 0xDC00:  # Characters beyond 16 bits come as a surrogate pair.
+            high_surrogate = code
             continue
-        if high and 0xDC00 <= code < 0xE000:
-            code = 0x10000 + (high - 0xD800 << 10) + code - 0xDC00
-        high = 0
+        if high_surrogate and 0xDC00 <= code < 0xE000:
+            code = 0x10000 + (high_surrogate - 0xD800 << 10) + code - 0xDC00
+        high_surrogate = 0
         # Line breaks are left to the boxes: PDFium also puts them around superscripts.
         if code not in (0x0A, 0x0D) or not raw.FPDFText_IsGenerated(layer.raw, index):
             yield index, _text(layer, index, chr(code) if code <= 0x10FFFF else _UNREADABLE)

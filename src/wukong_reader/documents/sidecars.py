@@ -1,4 +1,4 @@
-"""Matching OCR files to the pages that they describe, by name."""
+"""Finding a document's sidecar: the OCR file that is named after it."""
 
 import os
 import time
@@ -21,7 +21,7 @@ _CLOCK_TICK_NS = 2_000_000_000
 
 
 class Sidecars:
-    """The files of one folder that could be OCR, by the page name that each would belong to."""
+    """An index of the files in one folder that could be OCR, by the name of the document that each would belong to."""
 
     def __init__(self, names: Iterable[str]) -> None:
         parts = [(name, *os.path.splitext(name)) for name in sorted(names) if not name.startswith(".")]  # noqa: PTH122
@@ -38,7 +38,7 @@ class Sidecars:
 
 
 def find_sidecar(page: File, folder: Path) -> Path | None:
-    """The one OCR file in `folder` that is named after `page`."""
+    """Return the OCR file in `folder` that is named after `page`, or None. Several matches are an error."""
     found = [folder / name for name in _sidecars(folder).of(page) if is_ocr_file(folder / name)]
     if len(found) > 1:
         names = ", ".join(path.name for path in found)
@@ -47,16 +47,19 @@ def find_sidecar(page: File, folder: Path) -> Path | None:
 
 
 def _sidecars(folder: Path) -> Sidecars:
-    """List a folder once, not once a page. File clocks are coarse, so a fresh change time proves nothing."""
+    """Return the folder's index, which is cached until the folder changes.
+
+    File timestamps are coarse, so a folder that has just changed may change again unnoticed, and is not cached.
+    """
     try:
-        changed = folder.stat().st_mtime_ns
-        if abs(time.time_ns() - changed) < _CLOCK_TICK_NS:
-            return _listed.__wrapped__(folder, changed)
-        return _listed(folder.absolute(), changed)
+        modified_ns = folder.stat().st_mtime_ns
+        if abs(time.time_ns() - modified_ns) < _CLOCK_TICK_NS:
+            return _cached_sidecars.__wrapped__(folder, modified_ns)
+        return _cached_sidecars(folder.absolute(), modified_ns)
     except OSError:  # A page may be readable in a folder that cannot be listed.
         return Sidecars(())
 
 
 @lru_cache(maxsize=8)
-def _listed(folder: Path, changed: int) -> Sidecars:
+def _cached_sidecars(folder: Path, modified_ns: int) -> Sidecars:
     return Sidecars(os.listdir(folder))  # noqa: PTH208

@@ -1,1 +1,1 @@
-"""Words from OCR: the built-in engine, its cache, and readers for other engines' files."""
+"""Getting words from OCR: the built-in engine, its cache, and readers for other engines' files."""

@@ -1,4 +1,4 @@
-"""OCR results on disk, under a hash of the pixels. The cache only ever saves time: its failures are misses."""
+"""A disk cache of OCR results, keyed by a hash of the pixels. It only saves time, so any failure counts as a miss."""
 
 import hashlib
 import logging
@@ -15,7 +15,7 @@ from wukong_reader.page import Word
 
 log = logging.getLogger(__name__)
 
-# Raise it with any change to the words, boxes or order that an image gives.
+# Increase this whenever the words, boxes or order that an image gives would change.
 REVISION = 1
 _HASHED_ROWS = 256
 
@@ -25,7 +25,7 @@ _ENTRY = TypeAdapter(Recognised)
 
 def cache_key(image: Image) -> str:
     digest = hashlib.sha256(f"{REVISION} {version('rapidocr')} {image.size}".encode())
-    for top in range(0, image.height, _HASHED_ROWS):  # In strips, to spare a second copy of a large scan.
+    for top in range(0, image.height, _HASHED_ROWS):  # Hashing in strips avoids a second copy of a large scan.
         digest.update(image.crop((0, top, image.width, min(top + _HASHED_ROWS, image.height))).tobytes())
     return digest.hexdigest()
 
@@ -35,8 +35,8 @@ def fetch(key: str) -> Recognised | None:
         words, rotation = _ENTRY.validate_json(_path(key).read_bytes())
     except (OSError, RuntimeError, ValueError):
         return None
-    is_sound = rotation in (0, 90, 180, 270) and all(0 <= value <= 1 for word in words for value in word.box)
-    return (words, rotation) if is_sound else None
+    is_valid = rotation in (0, 90, 180, 270) and all(0 <= value <= 1 for word in words for value in word.box)
+    return (words, rotation) if is_valid else None
 
 
 def store(key: str, recognised: Recognised) -> None:

@@ -1,6 +1,6 @@
-"""RapidOCR's three networks, run so as to give word boxes and the page's rotation.
+"""Running RapidOCR's detector, direction classifier and recogniser to get word boxes and the page's rotation.
 
-A quadrilateral is [4, 2], clockwise from the corner where its text starts.
+A quad (quadrilateral) is a [4, 2] array of corners, clockwise from the corner where its text starts.
 """
 
 import math
@@ -25,15 +25,15 @@ _DETECTED_PIXELS = 3_200_000
 _MIN_DETECTED_SIDE = 736
 _MAX_CROPPED_PIXELS = 16_000_000
 _MIN_SCORE = 0.5
-_SURE_SCORE = 0.9
-_ELONGATED = 1.5
+_CONFIDENT_SCORE = 0.9
+_MIN_LINE_ASPECT = 1.5
 _VOTING_LINES = 12
 _PROBED_LINES = 4
 _MAX_LETTER_GAP = 0.8
 
 
-class _Reading(NamedTuple):
-    """`centres` places each character other than a space along the quadrilateral, from 0 to 1."""
+class _RecognisedLine(NamedTuple):
+    """A recognised textline. `centres` places each character other than a space along the quad, from 0 to 1."""
 
     quad: np.ndarray
     text: str
@@ -42,19 +42,19 @@ class _Reading(NamedTuple):
 
 
 def recognise(image: Image.Image) -> tuple[list[Word], int]:
-    """The words, with boxes as fractions of the upright image, and the clockwise turn that makes it upright."""
+    """Return the words, with boxes as fractions of the upright image, and the clockwise turn that makes it upright."""
     shrink = math.ceil(math.sqrt(image.width * image.height / _MAX_CROPPED_PIXELS))
     pixels = cv2.cvtColor(np.asarray(image.reduce(shrink)), cv2.COLOR_RGB2BGR)
     quads = _detect(pixels)
-    rotation = _rotation(pixels, quads)
+    rotation = _page_rotation(pixels, quads)
     if rotation:
         pixels = np.ascontiguousarray(np.rot90(pixels, -rotation // 90))
         quads = _detect(pixels)
-    lines = [line for line in _read_any_way_up(pixels, quads) if line.score >= _MIN_SCORE and line.centres]
+    lines = [line for line in _recognise_lines(pixels, quads) if line.score >= _MIN_SCORE and line.centres]
     size = np.array(pixels.shape[1::-1])
     words = [
         Word(text, _bounds(np.clip(quad / size, 0, 1)), number)
-        for number, index in enumerate(order_lines(_level_boxes(lines), [line.text.strip() for line in lines]))
+        for number, index in enumerate(order_lines(_deskewed_boxes(lines), [line.text.strip() for line in lines]))
         for text, quad in _words(lines[index])
     ]
     return words, rotation
@@ -68,7 +68,7 @@ def _engine() -> Any:
         "Global.use_vertical_padding": False,
         "Det.limit_side_len": 32,  # Scaling is done here: the engine's own enlarges a thin strip without bound.
         "Det.max_candidates": 5000,
-        # One line at a time and little padding: faster on a CPU, and no line's reading depends on another's width.
+        # One line a batch with little padding is faster on a CPU, and no line's text depends on another's width.
         "Rec.rec_batch_num": 1,
         "Rec.rec_img_shape": [3, 48, 96],
     }
@@ -90,7 +90,7 @@ def _detect(pixels: np.ndarray) -> list[np.ndarray]:
     scaled = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR)
     try:
         quads = _engine().detect_and_crop(scaled, {})[1].boxes
-    except RapidOCRError:  # Its way of saying that there is no text.
+    except RapidOCRError:  # The engine raises this when it finds no text.
         return []
     return list(quads * np.array([width, height]) / size)
 
@@ -99,13 +99,13 @@ def _sides(quad: np.ndarray) -> tuple[float, float]:
     return math.dist(quad[0], quad[1]), math.dist(quad[0], quad[3])
 
 
-def _aspect(quad: np.ndarray) -> float:
+def _aspect_ratio(quad: np.ndarray) -> float:
     length, height = _sides(quad)
     return length / max(height, 1e-6)
 
 
 def _turned(quad: np.ndarray, degrees: int) -> np.ndarray:
-    """The same place, for text that needs this clockwise turn."""
+    """Reorder the quad's corners for text that needs this clockwise turn to be upright."""
     return np.roll(quad, degrees // 90, axis=0)
 
 
@@ -116,52 +116,63 @@ def _crop(pixels: np.ndarray, quad: np.ndarray) -> np.ndarray:
     return cv2.warpPerspective(pixels, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _read(pixels: np.ndarray, quad: np.ndarray) -> _Reading:
+def _recognise_line(pixels: np.ndarray, quad: np.ndarray) -> _RecognisedLine:
     result = _engine().recognize_txt([_crop(pixels, quad)])
     steps = result.word_results[0]
     centres = [(step + 0.5) / steps.line_txt_len for word in steps.word_cols for step in word]
-    return _Reading(quad, result.txts[0], result.scores[0], centres)
+    return _RecognisedLine(quad, result.txts[0], result.scores[0], centres)
 
 
-def _evidence(reading: _Reading) -> float:
+def _legibility(reading: _RecognisedLine) -> float:
     return len(reading.centres) * reading.score**4
 
 
-def _rotation(pixels: np.ndarray, quads: list[np.ndarray]) -> int:
-    """The shape of the lines gives the axis. The small classifier gives the direction, checked by reading."""
-    across = [quad for quad in quads if _aspect(quad) >= _ELONGATED]
-    down = [_turned(quad, 90) for quad in quads if _aspect(quad) <= 1 / _ELONGATED]
-    axis, lines = (90, down) if sum(map(_aspect, down)) > sum(map(_aspect, across)) else (0, across)
+def _page_rotation(pixels: np.ndarray, quads: list[np.ndarray]) -> int:
+    """Return the clockwise turn that makes the page upright.
+
+    The shape of the lines gives the axis. If they are horizontal and the direction classifier is sure, the page is
+    upright. Otherwise a few lines are recognised both ways up, and the more legible way wins.
+    """
+    across = [quad for quad in quads if _aspect_ratio(quad) >= _MIN_LINE_ASPECT]
+    down = [_turned(quad, 90) for quad in quads if _aspect_ratio(quad) <= 1 / _MIN_LINE_ASPECT]
+    axis, lines = (90, down) if sum(map(_aspect_ratio, down)) > sum(map(_aspect_ratio, across)) else (0, across)
     if not lines:
         return 0
-    lines = sorted(lines, key=lambda quad: abs(_aspect(quad) - 8))[:_VOTING_LINES]
+    lines = sorted(lines, key=lambda quad: abs(_aspect_ratio(quad) - 8))[:_VOTING_LINES]
     votes = _engine().cls_and_rotate([_crop(pixels, quad) for quad in lines])[1].cls_res
     if not axis and sum(label == "0" for label, _ in votes) > 0.8 * _VOTING_LINES:
         return 0
     forward, backward = (
-        sum(_evidence(_read(pixels, _turned(quad, degrees))) for quad in lines[:_PROBED_LINES]) for degrees in (0, 180)
+        sum(_legibility(_recognise_line(pixels, _turned(quad, degrees))) for quad in lines[:_PROBED_LINES])
+        for degrees in (0, 180)
     )
-    if max(forward, backward) < 2:  # Nothing legible either way: a picture, or rules.
+    if max(forward, backward) < 2:  # Nothing is legible either way, as in a photo or ruled lines.
         return 0
     return axis + 180 if backward > forward else axis
 
 
-def _read_any_way_up(pixels: np.ndarray, quads: list[np.ndarray]) -> list[_Reading]:
-    """Stamps and margin notes may lie another way than the page. Only doubtful lines pay for a second reading."""
+def _recognise_lines(pixels: np.ndarray, quads: list[np.ndarray]) -> list[_RecognisedLine]:
+    """Recognise each line, and try other turns only for lines that are tall or score low.
+
+    Stamps and margin notes may lie another way than the page.
+    """
     readings = []
     for quad in quads:
-        best = _read(pixels, quad)
-        is_tall = _aspect(quad) <= 1 / _ELONGATED
-        for degrees in (270, 90) if is_tall else (180,) if best.score < _SURE_SCORE else ():
-            other = _read(pixels, _turned(quad, degrees))
-            if _evidence(other) > _evidence(best) + 1:
+        best = _recognise_line(pixels, quad)
+        is_tall = _aspect_ratio(quad) <= 1 / _MIN_LINE_ASPECT
+        for degrees in (270, 90) if is_tall else (180,) if best.score < _CONFIDENT_SCORE else ():
+            other = _recognise_line(pixels, _turned(quad, degrees))
+            if _legibility(other) > _legibility(best) + 1:
                 best = other
         readings.append(best)
     return readings
 
 
-def _words(line: _Reading) -> list[tuple[str, np.ndarray]]:
-    """Each character reaches halfway to its neighbours, but not across a gap."""
+def _words(line: _RecognisedLine) -> list[tuple[str, np.ndarray]]:
+    """Split a line into words, each with its quad.
+
+    A character reaches halfway to its neighbours, but not over a gap.
+    """
     length, height = _sides(line.quad)
     centres = np.array(line.centres) * length
     steps = np.diff(centres)
@@ -179,13 +190,13 @@ def _words(line: _Reading) -> list[tuple[str, np.ndarray]]:
     ]
 
 
-def _level_boxes(lines: list[_Reading]) -> list[Box]:
-    """The lines' boxes with the tilt of the scan taken out, so that rows stay rows."""
-    runs = [line.quad[1] - line.quad[0] for line in lines if _aspect(line.quad) > 5]
-    tilts = [math.atan2(down, across) for across, down in runs if across > abs(down)]
-    tilt = float(np.median(tilts)) if tilts else 0.0
-    level = np.array([[math.cos(tilt), -math.sin(tilt)], [math.sin(tilt), math.cos(tilt)]])
-    return [_bounds(line.quad @ level) for line in lines]
+def _deskewed_boxes(lines: list[_RecognisedLine]) -> list[Box]:
+    """Return the lines' boxes with the skew of the scan removed, so that rows stay horizontal."""
+    runs = [line.quad[1] - line.quad[0] for line in lines if _aspect_ratio(line.quad) > 5]
+    skews = [math.atan2(down, across) for across, down in runs if across > abs(down)]
+    skew = float(np.median(skews)) if skews else 0.0
+    deskew = np.array([[math.cos(skew), -math.sin(skew)], [math.sin(skew), math.cos(skew)]])
+    return [_bounds(line.quad @ deskew) for line in lines]
 
 
 def _bounds(points: np.ndarray) -> Box:

@@ -19,11 +19,11 @@ from wukong_reader.synth.templates import Template, templates
 
 __all__ = ["write_dataset"]
 
-# Coprime with the number of kinds, so that every kind gets scanned.
+# This is coprime with the number of kinds, so that every kind gets scanned.
 _SCAN_EVERY = 7
-_ATTEMPTS = 20
+_MAX_ATTEMPTS = 20
 # Points left free for the footer.
-_FOOT = 45
+_FOOTER_HEIGHT = 45
 
 
 def write_dataset(out: Path, pages: int, seed: int, on_page: Callable[[], None] | None = None) -> None:
@@ -62,16 +62,16 @@ def _write_page(out: Path, split: str, index: int, random: Random) -> Document:
 
 
 def _draw(choices: list[Template], random: Random) -> tuple[bytes, Document]:
-    """Draw until a page fits its paper and every field is read as one run of words. Most do at once."""
+    """Draw until a page fits its paper and every field is read as one run of words. Most pass the first time."""
     with TemporaryDirectory() as folder:
         path = Path(folder) / "page.pdf"
-        for _ in range(_ATTEMPTS):
-            sheet = compose(random.choice(choices), random)
-            if sheet.y > sheet.height - _FOOT:
+        for _ in range(_MAX_ATTEMPTS):
+            canvas = compose(random.choice(choices), random)
+            if canvas.y > canvas.height - _FOOTER_HEIGHT:
                 continue
-            content = sheet.pdf()
+            content = canvas.pdf()
             path.write_bytes(content)
             # The words come from the PDF reader, so that training sees the very boxes and order that reading will.
-            if document := annotate(pdf_pages(path)[0].page, sheet.record, sheet.template.kind):
+            if document := annotate(pdf_pages(path)[0].page, canvas.record, canvas.template.kind):
                 return content, document
-    raise RuntimeError(f"no {choices[0].kind} could be drawn and read back in {_ATTEMPTS} attempts")
+    raise RuntimeError(f"no {choices[0].kind} could be drawn and read back in {_MAX_ATTEMPTS} attempts")

@@ -1,4 +1,4 @@
-"""A page of a kind that the synthetic data set does not have."""
+"""Drawing an out-of-distribution page, of a kind that the synthetic data set does not have."""
 
 from pathlib import Path
 from random import Random

@@ -1,4 +1,4 @@
-"""A drawn page as a scanner or a fax would return it, with its labels moved to match."""
+"""Simulating a scan or a fax of a drawn page, and moving its labels to match."""
 
 import math
 from collections.abc import Callable
@@ -18,7 +18,7 @@ _MAX_TILT_DEGREES = 0.8
 
 
 def scan(pdf: bytes, document: Document, suffix: str, random: Random) -> tuple[bytes, Document]:
-    """A grainy grey JPEG, or for the suffix "png" a black-and-white page. Both are slightly tilted."""
+    """Return a slightly tilted scan and its labels: a noisy grey JPEG or, for the suffix "png", black and white."""
     dpi = random.uniform(130, 150) if suffix == "png" else random.uniform(100, 125)
     tilt = random.uniform(-_MAX_TILT_DEGREES, _MAX_TILT_DEGREES)
     with closing(pdfium.PdfDocument(pdf)) as source:
@@ -27,8 +27,8 @@ def scan(pdf: bytes, document: Document, suffix: str, random: Random) -> tuple[b
     image = image.filter(ImageFilter.BoxBlur(random.uniform(0.05, 0.3)))
     # Toner spreads. Without this, the thin strokes of small Courier fade into the paper.
     image = image.point(lambda value: round(255 * (value / 255) ** 2))
-    grain = np.random.default_rng(random.getrandbits(32)).integers(-8, 9, image.size[::-1], dtype=np.int8)
-    grey = np.asarray(image, np.int16) + grain
+    noise = np.random.default_rng(random.getrandbits(32)).integers(-8, 9, image.size[::-1], dtype=np.int8)
+    grey = np.asarray(image, np.int16) + noise
     encoded = BytesIO()
     if suffix == "png":
         Image.fromarray(grey > 150).save(encoded, "PNG", dpi=(dpi, dpi))
@@ -36,26 +36,26 @@ def scan(pdf: bytes, document: Document, suffix: str, random: Random) -> tuple[b
         dimmed = (grey * random.uniform(0.88, 0.96)).clip(0, 255).astype(np.uint8)
         Image.fromarray(dimmed).save(encoded, "JPEG", quality=random.randint(50, 80))
     page = document.pages[0]
-    move = _mover((image.width / page.width, image.height / page.height), tilt, image.size)
-    return encoded.getvalue(), _moved(document, move, image.size)
+    transform = _box_transform((image.width / page.width, image.height / page.height), tilt, image.size)
+    return encoded.getvalue(), _transform_document(document, transform, image.size)
 
 
-def _mover(scale: tuple[float, float], tilt: float, size: tuple[int, int]) -> Callable[[Box], Box]:
-    """Scale a box, turn it anticlockwise about the page's centre, and enclose its corners in whole pixels."""
+def _box_transform(scale: tuple[float, float], tilt: float, size: tuple[int, int]) -> Callable[[Box], Box]:
+    """Return a function that scales a box, turns it anticlockwise about the centre, and bounds it in whole pixels."""
     cos, sin = math.cos(math.radians(tilt)), math.sin(math.radians(tilt))
     middle_x, middle_y = size[0] / 2, size[1] / 2
 
-    def move(box: Box) -> Box:
+    def transform(box: Box) -> Box:
         corners = [(x * scale[0] - middle_x, y * scale[1] - middle_y) for x in box[::2] for y in box[1::2]]
         xs = [round(middle_x + x * cos + y * sin) for x, y in corners]
         ys = [round(middle_y - x * sin + y * cos) for x, y in corners]
         return max(min(xs), 0), max(min(ys), 0), min(max(xs), size[0]), min(max(ys), size[1])
 
-    return move
+    return transform
 
 
-def _moved(document: Document, move: Callable[[Box], Box], size: tuple[int, int]) -> Document:
-    words = tuple(replace(word, box=move(word.box)) for word in document.pages[0].words)
+def _transform_document(document: Document, transform: Callable[[Box], Box], size: tuple[int, int]) -> Document:
+    words = tuple(replace(word, box=transform(word.box)) for word in document.pages[0].words)
     page = replace(
         document.pages[0], width=size[0], height=size[1], unit="px", text_source="synth", words=words, load_image=None
     )
@@ -63,6 +63,6 @@ def _moved(document: Document, move: Callable[[Box], Box], size: tuple[int, int]
         document,
         pages=(page,),
         entities=[Entity.from_words(entity.id, entity.label, page, entity.words) for entity in document.entities],
-        regions=[replace(region, box=move(region.box)) for region in document.regions],
-        answers=[replace(answer, box=move(answer.box) if answer.box else None) for answer in document.answers],
+        regions=[replace(region, box=transform(region.box)) for region in document.regions],
+        answers=[replace(answer, box=transform(answer.box) if answer.box else None) for answer in document.answers],
     )

@@ -15,7 +15,7 @@ _ACCENTS = ("#000000", "#333333", "#1f3a5f", "#1d5c4d", "#7a2e2e", "#4b3b78", "#
 
 @dataclass(frozen=True)
 class Style:
-    """Sizes are in points, `leading` is a multiple of the font size, and `gap` is the lines between blocks."""
+    """A template's look. Sizes are in points, `leading` is in font sizes, and `gap` is the lines between blocks."""
 
     paper: tuple[int, int]
     margin: int
@@ -64,8 +64,9 @@ class Template:
 
 
 def templates(kind: str, split: str) -> list[Template]:
-    """The test split gets a quarter of the combinations of font, placement and masthead, and the others the rest.
+    """Return the templates that a split may use.
 
+    The test split gets a quarter of the combinations of font, placement and masthead, and the others the rest.
     The quarter is a Latin square, so training still sees every pair of choices. It does not depend on the seed,
     so sets made with different seeds can be mixed without leaking.
     """

@@ -6,7 +6,7 @@ from random import Random
 
 @dataclass(frozen=True)
 class Topic:
-    """`keys` and `nouns` hold alternatives between bars. `value` names a phrase in `wording`."""
+    """A fact's wordings. `keys` and `nouns` hold alternatives separated by `|`; `value` names a phrase in `wording`."""
 
     keys: str
     value: str

@@ -84,7 +84,7 @@ def phrase(name: str, random: Random) -> str:
 
 
 def distinct(name: str, count: int, random: Random) -> list[str]:
-    """Up to `count` phrases with no repeats. Where there are enough patterns, no pattern is repeated either."""
+    """Return up to `count` different phrases. Where there are enough patterns, no pattern is repeated either."""
     patterns = _PHRASES[name].split("|")
     chosen = random.sample(patterns, count) if count <= len(patterns) else random.choices(patterns, k=count)
     return list(dict.fromkeys(_fill(pattern, random) for pattern in chosen))
@@ -105,7 +105,7 @@ def _fill(pattern: str, random: Random) -> str:
 
 def _date(random: Random) -> str:
     day = datetime.date(2018, 1, 1) + datetime.timedelta(random.randrange(2900))
-    # Not strftime's %B, which follows the locale.
+    # strftime's %B would follow the locale.
     month = _MONTHS.split()[day.month - 1]
     return random.choice(
         (day.isoformat(), f"{day:%d/%m/%Y}", f"{day.day} {month} {day.year}", f"{month[:3]} {day.day}, {day.year}")

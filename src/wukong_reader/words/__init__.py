@@ -1,1 +1,1 @@
-"""A page's words: their textlines, their reading order, and the form in which a model gets them."""
+"""Arranging a page's words: their textlines, their reading order, and the form in which a model gets them."""

@@ -1,4 +1,4 @@
-"""The one way from a source's raw words to a valid `Page`."""
+"""Building a valid `Page` from a source's raw words."""
 
 import logging
 import math
@@ -26,21 +26,24 @@ def assemble_page(
     text_source: str,
     load_image: Callable[[], Image] | None = None,
 ) -> Page:
-    """Check the page and order and clamp its boxes. No word is dropped or moved, so labels can index the result."""
+    """Return a checked page, with each box's corners ordered and clamped to it.
+
+    No word is dropped or reordered, so labels can index the result.
+    """
     if not (math.isfinite(width) and math.isfinite(height) and width > 0 and height > 0):
         raise InputError(file, f"page {number} measures {width:g} x {height:g}")
     limits.check_count(file, f"page {number}", len(words), "words", limits.MAX_PAGE_WORDS)
-    mended = []
+    clamped = []
     for word in words:
         if not all(map(math.isfinite, word.box)):
             raise InputError(file, f"page {number}: the word {word.text!r} has a coordinate that is not a number")
-        mended.append(Word(word.text, within(word.box, width, height), word.line))
-    if changed := sum(tuple(old.box) != new.box for old, new in zip(words, mended, strict=True)):
+        clamped.append(Word(word.text, clamp_box(word.box, width, height), word.line))
+    if changed := sum(tuple(old.box) != new.box for old, new in zip(words, clamped, strict=True)):
         log.warning("%s: page %d: ordered or clamped %d of %d boxes", file, number, changed, len(words))
-    return Page(number, width, height, unit, text_source, tuple(mended), load_image=load_image)
+    return Page(number, width, height, unit, text_source, tuple(clamped), load_image=load_image)
 
 
-def within(box: Box, width: float, height: float) -> Box:
+def clamp_box(box: Box, width: float, height: float) -> Box:
     x0, x1 = sorted(min(max(x, 0), width) for x in box[::2])
     y0, y1 = sorted(min(max(y, 0), height) for y in box[1::2])
     return x0, y0, x1, y1

@@ -1,4 +1,4 @@
-"""Each Chinese or Japanese character as a word, so that labels can part a key and a value that share one box."""
+"""Making each Chinese or Japanese character a word, so that labels can separate a key and a value in one box."""
 
 from dataclasses import replace
 from itertools import accumulate, chain
@@ -11,7 +11,10 @@ from wukong_reader.words.split_line import line_words
 
 
 def split_characters(document: Document) -> Document:
-    """Entities keep their text's place on the page. A document with nothing to split is returned itself."""
+    """Split the document's words, and update its entities to cover the same text.
+
+    A document with nothing to split is returned as it is.
+    """
     if not any(_has_parts(word) for page in document.pages for word in page.words):
         return document
     entities = list(document.entities)

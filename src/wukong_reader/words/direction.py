@@ -1,4 +1,4 @@
-"""Which way the text of supplied OCR runs."""
+"""Estimating a page's rotation from the direction in which its supplied OCR words run."""
 
 import unicodedata
 from collections import Counter
@@ -11,7 +11,7 @@ _MIN_VOTES = 3
 
 
 def rotation_of(words: Sequence[Word]) -> int:
-    """The clockwise turn that makes the words upright, judged by the step from each word to the next in its line."""
+    """Return the clockwise turn that makes the words upright, judged by the step to the next word in each line."""
     votes: Counter[int] = Counter()
     for first, second in pairwise(words):
         if first.line == second.line and _shows_direction(first) and _shows_direction(second):
@@ -26,7 +26,10 @@ def rotation_of(words: Sequence[Word]) -> int:
 
 
 def _shows_direction(word: Word) -> bool:
-    """Arabic and Hebrew run leftwards on an upright page, and Chinese and Japanese may run downwards."""
+    """Return whether the word is in a script that always runs from left to right.
+
+    Arabic and Hebrew run leftwards on an upright page, and Chinese and Japanese may run downwards.
+    """
     return any(
         unicodedata.bidirectional(character) == "L" and unicodedata.east_asian_width(character) not in "WF"
         for character in word.text

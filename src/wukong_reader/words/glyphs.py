@@ -1,4 +1,4 @@
-"""Words from characters with boxes, as a PDF's text layer and the recogniser give them."""
+"""Joining characters with boxes into words, for a PDF's text layer and the OCR recogniser."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ def join_glyphs(glyphs: Iterable[Glyph], max_gap: float) -> Iterator[Glyph]:
     """Join upright characters, in the order written, into words. `max_gap` is in line heights."""
     run: list[Glyph] = []
     for glyph in glyphs:
-        if run and (glyph.text.isspace() or _parted(run[-1], glyph, max_gap)):
+        if run and (glyph.text.isspace() or _is_word_break(run[-1], glyph, max_gap)):
             yield from _words(run)
             run = []
         if not glyph.text.isspace():
@@ -31,13 +31,13 @@ def count_words(text: str) -> int:
     return len(UNSPACED.sub(" x ", text).split())
 
 
-def _parted(first: Glyph, second: Glyph, max_gap: float) -> bool:
+def _is_word_break(first: Glyph, second: Glyph, max_gap: float) -> bool:
     if unicodedata.combining(second.text):
         return False
     short, tall = sorted((first.box[3] - first.box[1], second.box[3] - second.box[1]))
-    shared = min(first.box[3], second.box[3]) - max(first.box[1], second.box[1])
+    vertical_overlap = min(first.box[3], second.box[3]) - max(first.box[1], second.box[1])
     gap = max(second.box[0] - first.box[2], first.box[0] - second.box[2])
-    return shared < 0.4 * short or gap > max_gap * tall
+    return vertical_overlap < 0.4 * short or gap > max_gap * tall
 
 
 def _words(run: list[Glyph]) -> Iterator[Glyph]:

@@ -1,4 +1,4 @@
-"""A long file's pages, with their words compressed until they are asked for."""
+"""Keeping a long file's pages in memory with their words compressed until they are needed."""
 
 import json
 import zlib
@@ -14,17 +14,17 @@ MAX_PLAIN_PAGES = 16
 
 
 def keep_pages(pages: Iterable[Page]) -> Sequence[Page]:
-    """A tuple, unless there are so many pages that their words would weigh on memory."""
+    """Collect the pages in a tuple or, if there are so many that their words take much memory, in `PackedPages`."""
     rest = iter(pages)
     first = tuple(islice(rest, MAX_PLAIN_PAGES + 1))
     return first if len(first) <= MAX_PLAIN_PAGES else PackedPages(chain(first, rest))
 
 
 class PackedPages(Sequence[Page]):
-    """Gives back pages equal to those put in. Compressed, their words take about a tenth of the room."""
+    """A sequence of pages whose words are compressed to about a tenth. It returns pages equal to those put in."""
 
     def __init__(self, pages: Iterable[Page]) -> None:
-        self._pages = [(replace(page, words=()), *_packed(page.words)) for page in pages]
+        self._pages = [(replace(page, words=()), *_compress(page.words)) for page in pages]
 
     def __len__(self) -> int:
         return len(self._pages)
@@ -37,9 +37,9 @@ class PackedPages(Sequence[Page]):
 
     def __getitem__(self, index: int | slice) -> Page | tuple[Page, ...]:
         if isinstance(index, slice):
-            return tuple(self[place] for place in range(len(self))[index])
+            return tuple(self[position] for position in range(len(self))[index])
         page, texts, boxes = self._pages[index]
-        return replace(page, words=tuple(_unpacked(texts, boxes)))
+        return replace(page, words=tuple(_decompress(texts, boxes)))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PackedPages | tuple):
@@ -50,13 +50,13 @@ class PackedPages(Sequence[Page]):
         return f"<{len(self)} pages>"
 
 
-def _packed(words: Sequence[Word]) -> tuple[bytes, bytes]:
+def _compress(words: Sequence[Word]) -> tuple[bytes, bytes]:
     texts = json.dumps([[word.text for word in words], [word.line for word in words]])
     boxes = array("d", (value for word in words for value in word.box))
     return zlib.compress(texts.encode()), zlib.compress(boxes)
 
 
-def _unpacked(texts: bytes, boxes: bytes) -> Iterator[Word]:
+def _decompress(texts: bytes, boxes: bytes) -> Iterator[Word]:
     values = array("d", zlib.decompress(boxes))
     corners = zip(values[0::4], values[1::4], values[2::4], values[3::4], strict=True)
     strings, lines = json.loads(zlib.decompress(texts))

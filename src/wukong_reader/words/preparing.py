@@ -1,4 +1,4 @@
-"""A document with the words that a model will index, made in the same steps for training and for reading."""
+"""Preparing the words that a model will index, in the same steps for training and for reading."""
 
 from wukong_reader.page import Document
 from wukong_reader.settings import DataSettings

@@ -1,4 +1,4 @@
-"""The order in which a person reads upright textlines.
+"""Sorting upright textlines into the order in which a person reads them.
 
 Columns of prose are read one after the other. Everything else is read in rows, from left to right, except that a
 line which continues the one above it follows that line at once.
@@ -13,10 +13,10 @@ from typing import NamedTuple
 from wukong_reader.geometry import Box
 
 # Lengths are in line heights.
-_PROSE_WIDTH = 11.0
+_MIN_PROSE_WIDTH = 11.0
 _SECTION_GAP = 2.5
-_LEADING = 0.45
-_INDENT = 2.0
+_MAX_LEADING = 0.45
+_MAX_INDENT = 2.0
 _MIN_PROSE_ROWS = 4
 _MAX_WRAPPED_CELLS = 2
 _ROWS_BACK = 3
@@ -29,7 +29,7 @@ class _Line(NamedTuple):
     right: float
     bottom: float
     text: str
-    place: int
+    position: int
 
     @property
     def is_key(self) -> bool:
@@ -49,34 +49,34 @@ class _Line(NamedTuple):
 
     @property
     def is_prose(self) -> bool:
-        return self.right - self.left > _PROSE_WIDTH * self.height
+        return self.right - self.left > _MIN_PROSE_WIDTH * self.height
 
 
 def order_lines(boxes: Sequence[Box], texts: Sequence[str] | None = None) -> list[int]:
-    """Indices into `boxes` in reading order. `texts`, if given, let colons tell keys from values."""
-    lines = [_Line(*box, texts[place] if texts else "", place) for place, box in enumerate(boxes)]
-    return [line.place for line in _read(lines, _MAX_COLUMN_DEPTH)]
+    """Return indices into `boxes` in reading order. `texts`, if given, let colons tell keys from values."""
+    lines = [_Line(*box, texts[position] if texts else "", position) for position, box in enumerate(boxes)]
+    return [line.position for line in _order_columns(lines, _MAX_COLUMN_DEPTH)]
 
 
-def _read(lines: list[_Line], depth: int) -> list[_Line]:
-    rows = _rows(lines)
-    gutter = _gutter(rows) if depth else None
+def _order_columns(lines: list[_Line], depth: int) -> list[_Line]:
+    rows = _group_rows(lines)
+    gutter = _find_gutter(rows) if depth else None
     if gutter is None:
-        return _read_rows(rows)
+        return _order_rows(rows)
     ordered: list[_Line] = []
     waiting: list[list[_Line]] = []
     for section in _sections(rows, gutter):
         members = [line for row in section for line in row]
         sides = [line for line in members if line.right <= gutter], [line for line in members if line.right > gutter]
         if all(map(_is_column, sides)):
-            ordered += _read_rows(waiting) + _read(sides[0], depth - 1) + _read(sides[1], depth - 1)
+            ordered += _order_rows(waiting) + _order_columns(sides[0], depth - 1) + _order_columns(sides[1], depth - 1)
             waiting = []
         else:
             waiting += section
-    return ordered + _read_rows(waiting)
+    return ordered + _order_rows(waiting)
 
 
-def _rows(lines: list[_Line]) -> list[list[_Line]]:
+def _group_rows(lines: list[_Line]) -> list[list[_Line]]:
     rows: list[list[_Line]] = []
     for line in sorted(lines, key=lambda line: (line.middle, line)):
         if rows and line.middle - rows[-1][0].middle <= 0.65 * min(line.height, rows[-1][0].height):
@@ -86,23 +86,26 @@ def _rows(lines: list[_Line]) -> list[list[_Line]]:
     return [sorted(row) for row in rows]
 
 
-def _gutter(rows: list[list[_Line]]) -> float | None:
-    """The x that most often falls between two lines of prose. Columns need not share their baselines."""
+def _find_gutter(rows: list[list[_Line]]) -> float | None:
+    """Return the x of the gap between two columns: the one that most often falls between two lines of prose.
+
+    It is None if there are no columns. Columns need not share their baselines.
+    """
     edges = []
     for row, below in pairwise([*rows, []]):
         for first, second in pairwise(sorted(row if len(row) > 1 else row + below)):
             if first.is_prose and second.is_prose and first.right < second.left:
                 edges += [(first.right, 1), (second.left, -1)]
-    gutter, most, spanning = None, _MIN_PROSE_ROWS - 1, 0
+    gutter, max_spanning, spanning = None, _MIN_PROSE_ROWS - 1, 0
     for (x, step), (next_x, _) in pairwise(sorted(edges)):
         spanning += step
-        if spanning > most:
-            gutter, most = (x + next_x) / 2, spanning
+        if spanning > max_spanning:
+            gutter, max_spanning = (x + next_x) / 2, spanning
     return gutter
 
 
 def _sections(rows: list[list[_Line]], gutter: float) -> Iterator[list[list[_Line]]]:
-    """Runs of rows, parted by blank bands and by rows that cross the gutter."""
+    """Yield runs of rows, split at blank bands and at rows that cross the gutter."""
     section: list[list[_Line]] = []
     for row in rows:
         crosses = any(line.left < gutter < line.right for line in row)
@@ -121,7 +124,7 @@ def _is_column(lines: list[_Line]) -> bool:
     return prose >= max(_MIN_PROSE_ROWS, 0.6 * len(lines))
 
 
-def _read_rows(rows: list[list[_Line]]) -> list[_Line]:
+def _order_rows(rows: list[list[_Line]]) -> list[_Line]:
     following = _continuations(rows)
     continuing = set(following.values())
     ordered = []
@@ -134,16 +137,16 @@ def _read_rows(rows: list[list[_Line]]) -> list[_Line]:
 
 
 def _continuations(rows: list[list[_Line]]) -> dict[_Line, _Line]:
-    """For each line that wraps, the line beneath that carries it on."""
+    """Map each line that wraps to the line beneath that continues it."""
     following: dict[_Line, _Line] = {}
     continuing: set[_Line] = set()
     for number, row in enumerate(rows):
         earlier = rows[max(number - _ROWS_BACK, 0) : number]
         above = {line: found for line in row if (found := _line_above(line, earlier))}
-        claims = Counter(upper for upper, _ in above.values())
+        lines_below = Counter(upper for upper, _ in above.values())
         wrapped, headed = {}, {}
         for line, (upper, upper_row) in above.items():
-            if claims[upper] > 1 or upper in following or not _is_close_under(upper, line):
+            if lines_below[upper] > 1 or upper in following or not _is_close_under(upper, line):
                 continue
             if _is_beside_fields(line, row) and _is_beside_fields(upper, upper_row) and not line.has_key:
                 headed[upper] = line
@@ -159,12 +162,12 @@ def _continuations(rows: list[list[_Line]]) -> dict[_Line, _Line]:
 
 
 def _is_beside_fields(line: _Line, row: list[_Line]) -> bool:
-    """Whether the line starts its row and what follows has a key of its own, like an address beside a date."""
+    """Return whether the line starts its row and the next line has its own key, like an address beside a date."""
     return len(row) > 1 and line is row[0] and row[1].has_key
 
 
 def _line_above(line: _Line, earlier: list[list[_Line]]) -> tuple[_Line, list[_Line]] | None:
-    """The nearest line straight above, with its row, unless there are several."""
+    """Return the nearest line straight above and its row, or None if there is none or that row has several."""
     for row in reversed(earlier):
         start = bisect_right(row, line.left, key=lambda other: other.right)
         end = bisect_left(row, line.right, key=lambda other: other.left)
@@ -176,4 +179,4 @@ def _line_above(line: _Line, earlier: list[list[_Line]]) -> tuple[_Line, list[_L
 def _is_close_under(upper: _Line, lower: _Line) -> bool:
     height = min(upper.height, lower.height)
     shift = min(abs(upper.left - lower.left), abs(upper.left + upper.right - lower.left - lower.right) / 2)
-    return lower.top - upper.bottom <= _LEADING * height and shift <= _INDENT * height
+    return lower.top - upper.bottom <= _MAX_LEADING * height and shift <= _MAX_INDENT * height

@@ -1,4 +1,4 @@
-"""A page's lines and order built anew from its boxes, with the labels following their words."""
+"""Rebuilding a page's textlines and reading order from its boxes, while entities keep their words."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from wukong_reader.words.textlines import arrange
 
 
 def in_column_order(document: Document) -> Document:
-    """Every page as a person reads it, even where its OCR read across two columns."""
+    """Put every page in the order in which a person reads it, even where its OCR read across two columns."""
     entities = list(document.entities)
 
     def reordered(page: Page) -> Page:
@@ -20,11 +20,16 @@ def in_column_order(document: Document) -> Document:
 
 
 def in_reading_order(page: Page, entities: Sequence[Entity]) -> tuple[Page, list[Entity]]:
-    """Entities of other pages pass through. An entity's words keep their own order, and so spell the same text."""
+    """Return the page with its words in reading order, and the entities with their indices updated.
+
+    Entities of other pages are unchanged. An entity's words keep their own order, and so spell the same text.
+    """
     order = arrange(page.upright().words)
     page = replace(page, words=tuple(replace(page.words[index], line=line) for index, line in order))
-    place = {old: new for new, (old, _) in enumerate(order)}
+    new_index = {old: new for new, (old, _) in enumerate(order)}
     return page, [
-        replace(entity, words=tuple(place[index] for index in entity.words)) if entity.page == page.number else entity
+        replace(entity, words=tuple(new_index[index] for index in entity.words))
+        if entity.page == page.number
+        else entity
         for entity in entities
     ]

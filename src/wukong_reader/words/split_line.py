@@ -1,4 +1,4 @@
-"""Word boxes for sources that give one box to several words."""
+"""Estimating word boxes for sources that give one box to several words."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -12,13 +12,13 @@ _VERTICAL_ASPECT = 1.5
 
 
 def line_words(text: str, box: Box, line: int) -> list[Word]:
-    """The words of an upright line, each with the share of the box that its characters take."""
+    """Split an upright line into words, and give each the part of the box that its characters take."""
     text = text.strip()
     return words_at(text, word_spans(text), box, line)
 
 
 def words_at(text: str, spans: Iterable[tuple[int, int]], box: Box, line: int) -> list[Word]:
-    """The same, for words that start and end at the given places in the text."""
+    """Split a line as `line_words` does, but into words that start and end at the given offsets in the text."""
     x0, y0, x1, y1 = box
     downwards = runs_downwards(text, box)
     low, high = (y0, y1) if downwards else (x0, x1)
@@ -26,7 +26,7 @@ def words_at(text: str, spans: Iterable[tuple[int, int]], box: Box, line: int) -
 
     def part(start: int, end: int) -> Box:
         first, last = (
-            high if at == len(text) else low + (high - low) * offsets[at] / offsets[-1] for at in (start, end)
+            high if index == len(text) else low + (high - low) * offsets[index] / offsets[-1] for index in (start, end)
         )
         return (x0, first, x1, last) if downwards else (first, y0, last, y1)
 

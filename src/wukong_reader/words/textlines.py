@@ -1,4 +1,4 @@
-"""Textlines for upright words that have none, from their boxes alone."""
+"""Grouping upright words into textlines from their boxes alone."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,27 +13,27 @@ __all__ = ["arrange", "order_lines"]
 # A line breaks at a gap wider than both of these. The second keeps typewritten text whole.
 _GAP_IN_HEIGHTS = 0.8
 _GAP_IN_CHARACTERS = 2.0
-_SHARED_HEIGHT = 0.5
+_MIN_VERTICAL_OVERLAP = 0.5
 _MAX_SIZE_RATIO = 3.0
 _MAX_BANDS = 1000
 _MAX_OPEN_LINES = 16
 
 
 def arrange(words: Sequence[Word]) -> list[tuple[int, int]]:
-    """(index into `words`, line number) in reading order. Neither the given order nor the given lines matter."""
+    """Return (index into `words`, line number) in reading order. Neither the given order nor the given lines matter."""
     if not words:
         return []
-    lines = _chain(words)
+    lines = _group_lines(words)
     slope = _slope([[words[index].box for index in line] for line in lines])
-    boxes = [union(_levelled(words[index].box, slope) for index in line) for line in lines]
+    boxes = [union(_deskewed(words[index].box, slope) for index in line) for line in lines]
     order = order_lines(boxes, [" ".join(words[index].text for index in line) for line in lines])
     return [(index, number) for number, line in enumerate(order) for index in lines[line]]
 
 
-def _chain(words: Sequence[Word]) -> list[list[int]]:
+def _group_lines(words: Sequence[Word]) -> list[list[int]]:
     """Sweep from left to right, adding each word to the line that it continues best.
 
-    Lines are filed under the horizontal bands that their last word touches, so a word meets only its neighbours.
+    Lines are indexed by the horizontal bands that their last word touches, so a word is compared only with neighbours.
     """
     extent = union(word.box for word in words)
     band_height = max(median(_height(word.box) for word in words), _height(extent) / _MAX_BANDS) or 1.0
@@ -55,27 +55,27 @@ def _chain(words: Sequence[Word]) -> list[list[int]]:
 
 
 def _fit(tail: Sequence[Word], word: Word) -> float:
-    """How well `word` continues a line that ends in `tail`: 0 if it cannot."""
+    """Score how well `word` continues a line that ends in `tail`. The score is 0 if it cannot."""
     gap = word.box[0] - max(member.box[2] for member in tail)
     # The tallest of the last words stands for the line, since a full stop or a dash says little about it.
     last = max((member.box for member in reversed(tail)), key=_height)
     short, tall = sorted((_height(last), _height(word.box)))
-    shared = min(last[3], word.box[3]) - max(last[1], word.box[1])
-    if shared <= 0 or shared < _SHARED_HEIGHT * short:
+    vertical_overlap = min(last[3], word.box[3]) - max(last[1], word.box[1])
+    if vertical_overlap <= 0 or vertical_overlap < _MIN_VERTICAL_OVERLAP * short:
         return 0.0
     members = [*tail, word]
-    pitch = sum(member.box[2] - member.box[0] for member in members) / sum(len(m.text) or 1 for m in members)
-    if gap > max(_GAP_IN_HEIGHTS * min(tall, 2 * short), _GAP_IN_CHARACTERS * min(pitch, 0.7 * tall)):
+    character_width = sum(member.box[2] - member.box[0] for member in members) / sum(len(m.text) or 1 for m in members)
+    if gap > max(_GAP_IN_HEIGHTS * min(tall, 2 * short), _GAP_IN_CHARACTERS * min(character_width, 0.7 * tall)):
         return 0.0
     # A watermark or a logo is no part of the small print beside it, but punctuation is small in any line.
     smaller = word if _height(word.box) == short else tail[-1]
     if tall > _MAX_SIZE_RATIO * short and any(map(str.isalnum, smaller.text)):
         return 0.0
-    return shared / tall
+    return vertical_overlap / tall
 
 
 def _slope(lines: Sequence[Sequence[Box]]) -> float:
-    """The tilt of the scan, so that the two ends of a row still count as one row."""
+    """Estimate the skew of the scan as a slope, so that the two ends of a row still count as one row."""
     slopes = [
         (last[1] + last[3] - first[1] - first[3]) / run
         for first, last in ((line[0], line[-1]) for line in lines)
@@ -84,7 +84,7 @@ def _slope(lines: Sequence[Sequence[Box]]) -> float:
     return median(slopes) if len(slopes) >= 3 else 0.0
 
 
-def _levelled(box: Box, slope: float) -> Box:
+def _deskewed(box: Box, slope: float) -> Box:
     drop = slope * (box[0] + box[2]) / 2
     return box[0], box[1] - drop, box[2], box[3] - drop
 

@@ -1,4 +1,4 @@
-"""The user's own OCR. A format is one module with `SIGNATURE` and `parse`, and one line in `FORMATS`."""
+"""Reading other OCR engines' files. A format is one module with `SIGNATURE` and `parse`, and one line in `FORMATS`."""
 
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
@@ -19,7 +19,7 @@ from wukong_reader.ocr.formats import (
 from wukong_reader.ocr.formats.placing import place
 from wukong_reader.ocr.formats.raw_page import RawPage
 from wukong_reader.ocr.formats.size_check import check_counts
-from wukong_reader.ocr.formats.syntax import faults_of
+from wukong_reader.ocr.formats.syntax import as_input_errors
 from wukong_reader.ocr.memory_file import UNNAMED, File
 from wukong_reader.page import Page
 
@@ -45,7 +45,7 @@ HEAD_BYTES = 2**21
 
 
 def is_ocr_file(path: Path) -> bool:
-    """Whether the file starts like a known format. A damaged one still does, so that reading it can say why."""
+    """Return whether the file starts like a known format. A damaged one counts, so that reading it can say why."""
     try:
         return path.suffix.lower() in OCR_SUFFIXES and path.is_file() and format_of(path) is not None
     except (OSError, ValueError):
@@ -53,18 +53,19 @@ def is_ocr_file(path: Path) -> bool:
 
 
 def read_ocr(file: File, frames: Sequence[Page] | None = None, image_name: str | None = None) -> list[Page]:
-    """The file's words on `frames`, a document's wordless pages, or else on pages of the file's own size.
+    """Return the pages of an OCR file.
 
-    `image_name` picks the entry of a file that lists many images.
+    `frames` are a document's pages without words; if they are given, the words are scaled onto them. Otherwise pages
+    have the size that the file states. `image_name` picks the entry of a file that lists many images.
     """
-    with faults_of(file, "OCR"):
+    with as_input_errors(file, "OCR"):
         limits.check_file_size(file)
         name = format_of(file)
     if name is None:
         raise InputError(file, f"is in none of the known OCR formats ({', '.join(FORMATS)})")
-    with faults_of(file, name):
+    with as_input_errors(file, name):
         check_counts(file, name)
-        raw_pages = _of_image(file, FORMATS[name].parse(file), image_name)
+        raw_pages = _pages_for_image(file, FORMATS[name].parse(file), image_name)
         if not raw_pages:
             raise InputError(file, "holds no pages")
         limits.check_count(file, "the file", len(raw_pages), "pages", limits.MAX_PAGES)
@@ -77,14 +78,14 @@ def read_ocr(file: File, frames: Sequence[Page] | None = None, image_name: str |
 
 
 def format_of(file: File) -> str | None:
-    """The key in `FORMATS` of the format that the file starts like."""
+    """Return the key in `FORMATS` of the format that the file starts like, or None."""
     with file.open("rb") as stream:
         # Without byte-order marks and zero bytes, the ASCII of a signature looks the same in every Unicode encoding.
         head = stream.read(HEAD_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     return next((name for name, module in FORMATS.items() if module.SIGNATURE.match(head)), None)
 
 
-def _of_image(file: File, raw_pages: list[RawPage], image_name: str | None) -> list[RawPage]:
+def _pages_for_image(file: File, raw_pages: list[RawPage], image_name: str | None) -> list[RawPage]:
     images = {
         raw_page.image: PurePosixPath(raw_page.image.replace("\\", "/")) for raw_page in raw_pages if raw_page.image
     }

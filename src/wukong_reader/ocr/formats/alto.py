@@ -1,4 +1,4 @@
-"""ALTO, versions 1 to 4: pages of `TextLine` elements, each of `String` elements."""
+"""Parsing ALTO, versions 1 to 4: pages of `TextLine` elements, each made of `String` elements."""
 
 import re
 from dataclasses import replace
@@ -10,10 +10,10 @@ from wukong_reader.ocr.formats.raw_page import (
     Outline,
     RawPage,
     Span,
-    commonest,
+    most_common_rotation,
+    nearest_quarter_turn,
     number,
     pairs,
-    quarter_turn,
     rectangle,
 )
 from wukong_reader.ocr.formats.syntax import load_xml
@@ -41,8 +41,10 @@ def parse(file: File) -> list[RawPage]:
             unit=unit,
             scale=scale,
             # ROTATION is anticlockwise, so the same turn clockwise undoes it.
-            rotation=commonest(
-                quarter_turn(block.get("ROTATION")) for block in page.iter("TextBlock") for _ in block.iter("String")
+            rotation=most_common_rotation(
+                nearest_quarter_turn(block.get("ROTATION"))
+                for block in page.iter("TextBlock")
+                for _ in block.iter("String")
             ),
         )
         for page in root.iter("Page")

@@ -1,11 +1,14 @@
-"""Azure: Form Recognizer 2.x and Read, whose lines hold their words, and Document Intelligence, which lists both."""
+"""Parsing Azure's JSON.
+
+In Form Recognizer 2.x and Read, lines hold their words. Document Intelligence lists lines and words separately.
+"""
 
 import re
 from bisect import bisect_right
 from typing import Any
 
 from wukong_reader.errors import InputError
-from wukong_reader.ocr.formats.raw_page import RawPage, Span, number, pairs, quarter_turn, rotation_of
+from wukong_reader.ocr.formats.raw_page import RawPage, Span, nearest_quarter_turn, number, pairs, rotation_of
 from wukong_reader.ocr.formats.syntax import load_json
 from wukong_reader.ocr.memory_file import File
 
@@ -41,19 +44,19 @@ def _raw_page(page: Any) -> RawPage:
         unit="pt" if in_inches else "px",
         scale=72 if in_inches else 1,
         # The angle is how far the text is turned clockwise.
-        rotation=-quarter_turn(page.get("angle", page.get("clockwiseorientation"))) % 360,
+        rotation=-nearest_quarter_turn(page.get("angle", page.get("clockwiseorientation"))) % 360,
     )
     if not page.get("words"):
         raw_page.lines = [[_span(word) for word in line.get("words") or []] or [_span(line, True)] for line in lines]
     elif lines:
-        raw_page.lines = _by_offset(page["words"], lines)
+        raw_page.lines = _group_by_offset(page["words"], lines)
     else:
-        raw_page.loose = [_span(word) for word in page["words"]]
+        raw_page.ungrouped = [_span(word) for word in page["words"]]
     return raw_page
 
 
-def _by_offset(words: list[Any], lines: list[Any]) -> list[list[Span]]:
-    """A word belongs to the line that covers its place in the document's text. One that none covers stands alone."""
+def _group_by_offset(words: list[Any], lines: list[Any]) -> list[list[Span]]:
+    """Group words by the line whose span covers their offset in the text. A word outside all spans is its own line."""
     ranges = sorted(
         (span["offset"], span["offset"] + span["length"], index)
         for index, line in enumerate(lines)
@@ -63,8 +66,8 @@ def _by_offset(words: list[Any], lines: list[Any]) -> list[list[Span]]:
     grouped: dict[int, list[Span]] = {}
     for position, word in enumerate(words):
         offset = word["span"]["offset"]
-        at = bisect_right(starts, offset) - 1
-        line = ranges[at][2] if at >= 0 and offset < ranges[at][1] else len(lines) + position
+        found = bisect_right(starts, offset) - 1
+        line = ranges[found][2] if found >= 0 and offset < ranges[found][1] else len(lines) + position
         grouped.setdefault(line, []).append(_span(word))
     return list(grouped.values())
 

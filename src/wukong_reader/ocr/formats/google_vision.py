@@ -1,4 +1,4 @@
-"""Google Cloud Vision: pages of paragraphs of words of symbols, where a symbol's break ends a line."""
+"""Parsing Google Cloud Vision's JSON: pages hold paragraphs, words and symbols, and a symbol's break ends a line."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ def parse(file: File) -> list[RawPage]:
     for response in responses:
         pages = (response.get("fulltextannotation") or {}).get("pages")
         for raw_page in [_raw_page(page) for page in pages] if pages else [_bare_raw_page(response)]:
-            raw_page.rotation = rotation_of(word for line in [*raw_page.lines, raw_page.loose] for word in line)
+            raw_page.rotation = rotation_of(word for line in [*raw_page.lines, raw_page.ungrouped] for word in line)
             raw_page.image = (response.get("context") or {}).get("uri")
             raw_pages.append(raw_page)
     if len({raw_page.image for raw_page in raw_pages}) == 1:  # an upload's name need not be the local file's
@@ -36,7 +36,7 @@ def parse(file: File) -> list[RawPage]:
 
 
 def _responses(file: File, content: Any) -> Iterator[Any]:
-    """A batch wraps its responses once, and a batch of PDFs twice."""
+    """Yield each single response. A batch wraps its responses once, and a batch of PDFs twice."""
     if isinstance(content, list):
         for member in content:
             yield from _responses(file, member)
@@ -70,6 +70,6 @@ def _ends_line(part: Any) -> bool:
 
 
 def _bare_raw_page(response: Any) -> RawPage:
-    """`textAnnotations` alone: the whole text, then each word, with no lines and no page size."""
+    """Parse a response with only `textAnnotations`: the whole text, then each word, with no lines or page size."""
     words = (response.get("textannotations") or [])[1:]
-    return RawPage(loose=[Span(word["description"], pairs(word["boundingpoly"]["vertices"])) for word in words])
+    return RawPage(ungrouped=[Span(word["description"], pairs(word["boundingpoly"]["vertices"])) for word in words])

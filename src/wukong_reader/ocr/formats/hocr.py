@@ -1,4 +1,4 @@
-"""hOCR: HTML whose classes name pages, lines and words, with their boxes in `title`."""
+"""Parsing hOCR: HTML whose classes name pages, lines and words, with their boxes in `title`."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,15 @@ from html.parser import HTMLParser
 from xml.etree.ElementTree import Element, SubElement
 
 from wukong_reader.errors import InputError
-from wukong_reader.ocr.formats.raw_page import Outline, RawPage, Span, commonest, corners, number, quarter_turn
+from wukong_reader.ocr.formats.raw_page import (
+    Outline,
+    RawPage,
+    Span,
+    corners,
+    most_common_rotation,
+    nearest_quarter_turn,
+    number,
+)
 from wukong_reader.ocr.formats.syntax import NO_ENTITIES
 from wukong_reader.ocr.memory_file import File
 
@@ -18,8 +26,8 @@ WORDS = {"ocrx_word", "ocr_word"}
 ALTERNATIVES = ("lstm_choices", "timestep", "symbol", "choice")
 
 
-class _Tree(HTMLParser):
-    """hOCR need not be well-formed XML. An HTML parser also never looks at the DOCTYPE's address."""
+class _TreeBuilder(HTMLParser):
+    """Builds an element tree from hOCR, which need not be well-formed XML. It never fetches the DOCTYPE's address."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,7 +52,7 @@ def parse(file: File) -> list[RawPage]:
     text = file.read_text(encoding="utf-8-sig")
     if "<!ENTITY" in text:
         raise InputError(file, NO_ENTITIES)
-    tree = _Tree()
+    tree = _TreeBuilder()
     try:
         tree.feed(text)
         tree.close()
@@ -60,7 +68,7 @@ def _raw_page(page: Element) -> RawPage:
     raw_page = RawPage(size=box[2] if box else None)
     lines = list(_innermost(page, LINES))
     if not lines:
-        raw_page.loose = [_word(word) for word in _innermost(page, WORDS)]
+        raw_page.ungrouped = [_word(word) for word in _innermost(page, WORDS)]
         return raw_page
     members = {line: list(_innermost(line, WORDS)) for line in lines}
     in_lines = {word for words in members.values() for word in words}
@@ -71,16 +79,16 @@ def _raw_page(page: Element) -> RawPage:
         elif _classes(element) & WORDS and element not in in_lines:
             raw_page.lines.append([_word(element)])
     # The angle is anticlockwise, so the same turn clockwise undoes it.
-    angles = {line: quarter_turn(next(iter(_property(line, "textangle")), 0)) for line in lines}
-    raw_page.rotation = commonest(angles[line] for line in lines for _ in members[line] or [line])
+    angles = {line: nearest_quarter_turn(next(iter(_property(line, "textangle")), 0)) for line in lines}
+    raw_page.rotation = most_common_rotation(angles[line] for line in lines for _ in members[line] or [line])
     return raw_page
 
 
 def _word(word: Element) -> Span:
     text = _text(word)
     # With a box for each character, the white space between them is only the file's indentation.
-    spelt_out = any("ocrx_cinfo" in _classes(child) for child in word)
-    return Span("".join(text.split()) if spelt_out else " ".join(text.split()), _outline(word))
+    has_character_boxes = any("ocrx_cinfo" in _classes(child) for child in word)
+    return Span("".join(text.split()) if has_character_boxes else " ".join(text.split()), _outline(word))
 
 
 def _text(element: Element) -> str:
@@ -90,7 +98,10 @@ def _text(element: Element) -> str:
 
 
 def _innermost(parent: Element, classes: set[str]) -> Iterator[Element]:
-    """A header or caption is a line in Tesseract's files, and a block of lines in the specification."""
+    """Yield the innermost elements that have one of the classes.
+
+    They can nest: a header or caption is a line in Tesseract's files, but a block of lines in the specification.
+    """
     for child in parent:
         inner = list(_innermost(child, classes))
         yield from inner or ([child] if _classes(child) & classes else [])

@@ -1,11 +1,11 @@
-"""PaddleOCR's results saved as JSON: the nested lists of 2.x and the objects of 3.x. Each box is a whole line."""
+"""Parsing PaddleOCR's JSON results: the nested lists of 2.x and the objects of 3.x. Each box is a whole line."""
 
 import logging
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from wukong_reader.ocr.formats.raw_page import RawPage, Span, corners, pairs, quarter_turn
+from wukong_reader.ocr.formats.raw_page import RawPage, Span, corners, nearest_quarter_turn, pairs
 from wukong_reader.ocr.formats.syntax import load_json
 from wukong_reader.ocr.memory_file import File
 
@@ -69,7 +69,7 @@ def _raw_page(file: File, result: dict[str, Any]) -> RawPage:
         raw_page.unit, raw_page.scale = "pt", POINTS_PER_PIXEL
     prepared = result.get("docpreprocessorres") or {}
     # The page was turned anticlockwise by this angle before it was read; -1 means that it was not.
-    raw_page.rotation, raw_page.straightened = -quarter_turn(prepared.get("angle")) % 360, True
+    raw_page.rotation, raw_page.straightened = -nearest_quarter_turn(prepared.get("angle")) % 360, True
     if (prepared.get("modelsettings") or {}).get("usedocunwarping"):
         log.warning("%s: boxes are for the unwarped image and may miss their words; set use_doc_unwarping=False", file)
     return raw_page

@@ -1,10 +1,18 @@
-"""PAGE XML: regions in a stated reading order, with text on their words, their lines or themselves."""
+"""Parsing PAGE XML: regions in a stated reading order, with text on their words, their lines or themselves."""
 
 import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from wukong_reader.ocr.formats.raw_page import Outline, RawPage, Span, number, pairs, quarter_turn, rows_of
+from wukong_reader.ocr.formats.raw_page import (
+    Outline,
+    RawPage,
+    Span,
+    nearest_quarter_turn,
+    number,
+    pairs,
+    split_into_lines,
+)
 from wukong_reader.ocr.formats.syntax import load_xml
 from wukong_reader.ocr.memory_file import File
 
@@ -16,14 +24,14 @@ def parse(file: File) -> list[RawPage]:
         RawPage(
             lines=[line for region in _regions(page) for line in _lines(region)],
             size=(number(page.attrib["imageWidth"]), number(page.attrib["imageHeight"])),
-            rotation=quarter_turn(page.get("orientation")),
+            rotation=nearest_quarter_turn(page.get("orientation")),
         )
         for page in load_xml(file).iter("Page")
     ]
 
 
 def _regions(page: Element) -> list[Element]:
-    """In reading order. A region that the order leaves out goes with the one that holds it, or else last."""
+    """Return the regions in reading order. One that the order leaves out goes with its parent region, or else last."""
     listed = [name for order in page.findall("ReadingOrder") for name in _references(order)]
     ranks = {name: rank for rank, name in enumerate(listed)}
 
@@ -46,7 +54,7 @@ def _references(group: Element) -> Iterator[str]:
 
 def _lines(region: Element) -> Iterator[list[Span]]:
     if not any(_text(part) for tag in ("TextLine", "Word", "TextRegion") for part in region.iterfind(f".//{tag}")):
-        yield from ([row] for row in rows_of(_text(region), _outline(region)))
+        yield from ([row] for row in split_into_lines(_text(region), _outline(region)))
     for line in _by_index(region.findall("TextLine")):
         words = [Span(_text(word), _outline(word)) for word in line.findall("Word")]
         if any(word.text for word in words):
@@ -56,7 +64,7 @@ def _lines(region: Element) -> Iterator[list[Span]]:
 
 
 def _text(element: Element) -> str:
-    """Of several readings, the one with the lowest index is the main one."""
+    """Return the element's text. Of several transcriptions, the one with the lowest index is the main one."""
     readings = _by_index(element.findall("TextEquiv"))
     return (readings[0].findtext("Unicode") or readings[0].findtext("PlainText") or "").strip() if readings else ""
 

@@ -1,4 +1,4 @@
-"""From a raw_page in an OCR file's coordinates to a `Page` in the document's."""
+"""Converting a `RawPage`, in an OCR file's coordinates, to a `Page` in the document's coordinates."""
 
 import logging
 import math
@@ -18,26 +18,29 @@ from wukong_reader.words.split_line import line_words, runs_downwards
 
 log = logging.getLogger(__name__)
 
-# The side given to a page that is known only in fractions.
+# A page whose coordinates are only fractions gets this width and height.
 NOMINAL_SIDE = 1000
 # Rounding and a scanner's margin change a page's shape by less; A4 and Letter differ by 9%.
 SHAPE_TOLERANCE = 0.03
 # A quadrilateral that fills less of its box than this counts as tilted.
-UPRIGHT_FILL = 0.85
+MIN_UPRIGHT_FILL = 0.85
 
 
 def place(file: object, raw_page: RawPage, frame: Page | None, *, number: int, text_source: str) -> Page:
-    """`frame` with the raw_page's words. Without a frame, the page is the raw_page's own."""
+    """Return `frame`, a document's page, with the raw page's words scaled onto it.
+
+    Without a frame, the page has the raw page's own size.
+    """
     number = frame.number if frame else number
     if frame and _is_sideways(raw_page, frame):
-        raw_page = _stood_up(file, place(file, raw_page, None, number=number, text_source=text_source))
+        raw_page = _turn_upright(file, place(file, raw_page, None, number=number, text_source=text_source))
     lines = [
-        kept for line in [*raw_page.lines, raw_page.loose] if (kept := [span for span in line if span.text.strip()])
+        kept for line in [*raw_page.lines, raw_page.ungrouped] if (kept := [span for span in line if span.text.strip()])
     ]
     spans = [span for line in lines for span in line]
     _check(file, number, raw_page, spans)
     if frame is None:
-        frame = _own_frame(raw_page, spans, number)
+        frame = _frame_of_raw_page(raw_page, spans, number)
         source_size = raw_page.size or (frame.width / raw_page.scale, frame.height / raw_page.scale)
     else:
         source_size = _source_size(file, raw_page, spans, frame)
@@ -62,18 +65,21 @@ def place(file: object, raw_page: RawPage, frame: Page | None, *, number: int, t
         load_image=frame.load_image,
     )
     page = replace(page, rotation=raw_page.rotation, empty_reason=None if words else "the OCR file has no words for it")
-    return in_reading_order(page, ())[0] if raw_page.loose else page
+    return in_reading_order(page, ())[0] if raw_page.ungrouped else page
 
 
 def _is_sideways(raw_page: RawPage, frame: Page) -> bool:
-    if not raw_page.size or raw_page.unit == "share":
+    if not raw_page.size or raw_page.unit == "fraction":
         return False
     width, height = raw_page.size
     return same_shape(height, width, frame) and not same_shape(width, height, frame)
 
 
-def _stood_up(file: object, page: Page) -> RawPage:
-    """Some engines ignore a photo's orientation tag. The way that their text runs tells which turn they missed."""
+def _turn_upright(file: object, page: Page) -> RawPage:
+    """Turn a page whose OCR ran sideways, as it does in engines that ignore a photo's orientation tag.
+
+    The direction of the text tells which turn they missed.
+    """
     rotation = page.rotation or rotation_of(page.words)
     if page.words and rotation not in (90, 270):
         cause = "was read sideways to the way that it is shown; run the OCR on the page as shown"
@@ -93,8 +99,8 @@ def _check(file: object, number: int, raw_page: RawPage, spans: Sequence[Span]) 
         file, f"page {number}", sum(len(span.text.split()) for span in spans), "words", limits.MAX_PAGE_WORDS
     )
     if raw_page.size and not all(0 < side < math.inf for side in raw_page.size):
-        victim = f", so the word {spans[0].text!r} has no place on it" if spans else ""
-        raise InputError(file, f"page {number} measures {raw_page.size[0]:g} x {raw_page.size[1]:g}{victim}")
+        consequence = f", so the word {spans[0].text!r} has no place on it" if spans else ""
+        raise InputError(file, f"page {number} measures {raw_page.size[0]:g} x {raw_page.size[1]:g}{consequence}")
     for span in spans:
         if not span.outline:
             raise InputError(file, f"page {number}: the word {span.text!r} has no coordinates")
@@ -102,8 +108,8 @@ def _check(file: object, number: int, raw_page: RawPage, spans: Sequence[Span]) 
             raise InputError(file, f"page {number}: the word {span.text!r} has a coordinate that is not a number")
 
 
-def _own_frame(raw_page: RawPage, spans: Sequence[Span], number: int) -> Page:
-    if raw_page.unit == "share":
+def _frame_of_raw_page(raw_page: RawPage, spans: Sequence[Span], number: int) -> Page:
+    if raw_page.unit == "fraction":
         return Page(number, NOMINAL_SIDE, NOMINAL_SIDE, "px", "", ())
     if raw_page.size:
         width, height = raw_page.size
@@ -114,11 +120,11 @@ def _own_frame(raw_page: RawPage, spans: Sequence[Span], number: int) -> Page:
 
 
 def _source_size(file: object, raw_page: RawPage, spans: Sequence[Span], frame: Page) -> tuple[float, float]:
-    """What the frame measures in the raw_page's coordinates."""
+    """Return the frame's width and height in the raw page's coordinates."""
     shown = f"{frame.width:g} x {frame.height:g} {frame.unit}"
     if raw_page.size:
         width, height = raw_page.size
-        if raw_page.unit != "share" and not same_shape(width, height, frame):
+        if raw_page.unit != "fraction" and not same_shape(width, height, frame):
             cause = "the OCR was made from another image"
             raise InputError(file, f"page {frame.number} is {width:g} x {height:g} here, but {shown} as shown: {cause}")
         return raw_page.size
@@ -142,7 +148,7 @@ def _turned_size(size: Sequence[float], degrees: int) -> tuple[float, float]:
 
 
 def _words(span: Span, raw_page: RawPage, size: tuple[float, float]) -> list[tuple[str, Box]]:
-    """A line is split where its text is upright, and its words are turned back."""
+    """Return the span's words and their boxes. A line is turned upright to be split, and its words are turned back."""
     # JSON can spell half a surrogate pair, which no tokenizer or terminal takes.
     text = span.text.strip().encode(errors="replace").decode()
     if not (span.is_line or raw_page.straightened):
@@ -154,12 +160,15 @@ def _words(span: Span, raw_page: RawPage, size: tuple[float, float]) -> list[tup
     if runs_downwards(text, bounds(outline)):
         upright = [(word.text, word.box) for word in line_words(text, bounds(outline), 0)]
     else:
-        upright = [(word.text, _stretch(outline, *word.box[::2])) for word in line_words(text, (0, 0, 1, 1), 0)]
+        upright = [(word.text, _segment_box(outline, *word.box[::2])) for word in line_words(text, (0, 0, 1, 1), 0)]
     return [(word, turn(box, -raw_page.rotation, *upright_size)) for word, box in upright]
 
 
 def _word_box(outline: Outline) -> Box:
-    """A plain rectangle keeps its corners as given, so that a reversed one is counted when it is mended."""
+    """Return the outline's box.
+
+    A plain rectangle keeps its corners, so that a reversed one is counted when repaired.
+    """
     if len(outline) == 4 and outline[0][1] == outline[1][1] and outline[1][0] == outline[2][0]:
         (x0, y0), _, (x1, y1), last = outline
         if last == (x0, y1) and (x1 < x0) != (y1 < y0):  # both reversed is upside-down text, not a fault
@@ -167,28 +176,31 @@ def _word_box(outline: Outline) -> Box:
     return bounds(outline)
 
 
-def _stretch(outline: Outline, start: float, end: float) -> Box:
-    """The box of a line between two shares of its length. Following a tilted line keeps its words' boxes low."""
+def _segment_box(outline: Outline, start: float, end: float) -> Box:
+    """Return the box of the part of a line between two fractions of its length.
+
+    It follows the line's tilt, which keeps the words' boxes from growing tall.
+    """
     if len(outline) != 4:
         x0, y0, x1, y1 = bounds(outline)
         outline = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
     by_x = sorted(outline)
     left, right = (sorted(side, key=lambda point: point[1]) for side in (by_x[:2], by_x[2:]))
     edges = zip(left, right, strict=True)
-    return bounds([_between(first, last, share) for first, last in edges for share in (start, end)])
+    return bounds([_interpolate(first, last, fraction) for first, last in edges for fraction in (start, end)])
 
 
-def _between(first: Point, last: Point, share: float) -> Point:
-    return first[0] + (last[0] - first[0]) * share, first[1] + (last[1] - first[1]) * share
+def _interpolate(first: Point, last: Point, fraction: float) -> Point:
+    return first[0] + (last[0] - first[0]) * fraction, first[1] + (last[1] - first[1]) * fraction
 
 
 def _is_tilted(outline: Outline) -> bool:
     if len(outline) != 4:
         return False
     (ax, ay), (bx, by), (cx, cy), (dx, dy) = outline
-    return abs((cx - ax) * (dy - by) - (dx - bx) * (cy - ay)) / 2 < UPRIGHT_FILL * area(bounds(outline))
+    return abs((cx - ax) * (dy - by) - (dx - bx) * (cy - ay)) / 2 < MIN_UPRIGHT_FILL * area(bounds(outline))
 
 
 def _rounded(box: Box) -> Box:
-    """Conversion leaves 100.00000000000001 on a page 100 wide, which is no box to warn about."""
+    """Round away floating-point error: 100.00000000000001 on a page 100 wide must not cause a warning."""
     return round(box[0], 3), round(box[1], 3), round(box[2], 3), round(box[3], 3)

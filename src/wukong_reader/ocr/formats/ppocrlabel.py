@@ -1,4 +1,7 @@
-"""PPOCRLabel's Label.txt and PaddleOCR's system_results.txt: a line an image, as its path, a tab and a JSON list."""
+"""Parsing PPOCRLabel's Label.txt and PaddleOCR's system_results.txt.
+
+Each line holds an image's path, a tab and a JSON list of its boxes.
+"""
 
 import json
 import re
@@ -12,7 +15,7 @@ from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(rb'(?:[^\t\n]{1,1000}\t\[\]\s+)*+[^\t\n]{1,1000}\t\[\s*\{[^\n]{0,2000}?"transcription"\s*:')
 
-# What stands in for the text of a box that nobody could read, or has read yet.
+# These placeholders mark a box that is illegible or not yet transcribed.
 NO_TEXT = ("###", "TEMPORARY", "待识别")
 
 
@@ -21,7 +24,7 @@ def parse(file: File) -> list[RawPage]:
 
 
 def entries(file: File) -> dict[str, list[Any]]:
-    """Each image's boxes. As in PPOCRLabel, a later line replaces an earlier one for the same image."""
+    """Return each image's boxes. As in PPOCRLabel, a later line replaces an earlier one for the same image."""
     return dict(_entries(file))
 
 

@@ -1,4 +1,4 @@
-"""A page as an OCR file describes it, in the file's own coordinates."""
+"""`RawPage`, a page as an OCR file describes it in its own coordinates, and helpers for the parsers that build one."""
 
 import math
 from collections import Counter
@@ -23,18 +23,18 @@ class Span:
 
 @dataclass
 class RawPage:
-    """`lines` holds the file's textlines, and `loose` the words of a file that has none.
+    """A parsed page. `lines` holds the file's textlines, and `ungrouped` the words of a file that has no lines.
 
     `size` is in the coordinates' own scale, or None when the file does not state it; `scale` takes them to `unit`.
-    The unit `share` is a fraction of a page whose shape is unknown.
+    The unit "fraction" means that coordinates run from 0 to 1, on a page whose shape is unknown.
     `rotation` is the clockwise turn that makes the text upright; with `straightened`, the coordinates already had it.
     `image` tells apart the entries of a file that lists many images.
     """
 
     lines: list[list[Span]] = field(default_factory=list)
-    loose: list[Span] = field(default_factory=list)
+    ungrouped: list[Span] = field(default_factory=list)
     size: tuple[float, float] | None = None
-    unit: Literal["px", "pt", "share"] = "px"
+    unit: Literal["px", "pt", "fraction"] = "px"
     scale: float = 1
     rotation: int = 0
     straightened: bool = False
@@ -42,7 +42,7 @@ class RawPage:
 
 
 def number(value: Any) -> float:
-    """NaN for what is no number, so that the error can name the word that it belongs to."""
+    """Convert to a float, or to NaN if the value is not a number, so that a later error can name its word."""
     try:
         return float(value)
     except (TypeError, ValueError, OverflowError):
@@ -58,7 +58,7 @@ def rectangle(left: Any, top: Any, width: Any, height: Any) -> Outline:
 
 
 def pairs(values: Sequence[Any]) -> Outline:
-    """From [x, y, x, y, ...], [[x, y], ...] or [{"x": x, "y": y}, ...], where a missing key is 0."""
+    """Return the points of [x, y, x, y, ...], [[x, y], ...] or [{"x": x, "y": y}, ...], where a missing key is 0."""
     if values and isinstance(values[0], dict):
         values = [(point.get("x", 0), point.get("y", 0)) for point in values]
     if values and isinstance(values[0], list | tuple):
@@ -76,28 +76,34 @@ def bounds(outline: Outline) -> Box:
     return min(xs), min(ys), max(xs), max(ys)
 
 
-def rows_of(text: str, outline: Outline) -> list[Span]:
-    """The lines of a block that was transcribed as a whole, sharing its height equally."""
+def split_into_lines(text: str, outline: Outline) -> list[Span]:
+    """Split a block that was transcribed as a whole into lines, which share its height equally."""
     rows = [row for row in text.splitlines() if row.strip()]
     if len(rows) < 2 or not (outline and is_finite(outline)):
         return [Span(row, outline, is_line=True) for row in rows]
     x0, y0, x1, y1 = bounds(outline)
     step = (y1 - y0) / len(rows)
     return [
-        Span(row, corners(x0, y0 + at * step, x1, y0 + (at + 1) * step), is_line=True) for at, row in enumerate(rows)
+        Span(row, corners(x0, y0 + index * step, x1, y0 + (index + 1) * step), is_line=True)
+        for index, row in enumerate(rows)
     ]
 
 
-def quarter_turn(degrees: Any) -> int:
-    """The nearest of 0, 90, 180 and 270."""
+def nearest_quarter_turn(degrees: Any) -> int:
+    """Round an angle to 0, 90, 180 or 270 degrees. What is not a number gives 0."""
     return round(number(degrees) / 90) % 4 * 90 if math.isfinite(number(degrees)) else 0
 
 
-def commonest(turns: Iterable[int]) -> int:
+def most_common_rotation(turns: Iterable[int]) -> int:
     return next((turn for turn, _ in Counter(turns).most_common(1)), 0)
 
 
 def rotation_of(words: Iterable[Span]) -> int:
-    """For formats whose outlines start along the top of the text, whichever way it lies."""
+    """Return the clockwise turn that makes most words upright, judged by each outline's first edge.
+
+    This suits formats whose outlines start along the top of the text, whichever way it lies.
+    """
     edges = (word.outline[:2] for word in words if len(word.outline) == 4)
-    return commonest(quarter_turn(math.degrees(math.atan2(y0 - y1, x1 - x0))) for (x0, y0), (x1, y1) in edges)
+    return most_common_rotation(
+        nearest_quarter_turn(math.degrees(math.atan2(y0 - y1, x1 - x0))) for (x0, y0), (x1, y1) in edges
+    )

@@ -1,4 +1,4 @@
-"""Counting an OCR file's pages and words in its bytes. Parsing a file that is over the limits could take minutes."""
+"""Checking an OCR file's page and word counts in its raw bytes, since parsing an oversized file could take minutes."""
 
 import re
 from itertools import islice
@@ -7,8 +7,8 @@ from wukong_reader import limits
 from wukong_reader.errors import InputError
 from wukong_reader.ocr.memory_file import File
 
-# What a format writes once a page, and once a word. A dialect that writes neither meets the limits after parsing.
-MARKS = {
+# Patterns that a format writes once a page and once a word. A dialect without them is checked after parsing.
+MARKERS = {
     "tesseract-tsv": (rb"\n1\t\d+\t0\t0\t0\t0\t", rb"\n5\t"),
     "alto": (rb"<(?:\w+:)?Page\s", rb"<(?:\w+:)?String\s"),
     "page-xml": (rb"<(?:\w+:)?Page\s", rb"<(?:\w+:)?Word[\s>]"),
@@ -21,17 +21,17 @@ MARKS = {
 
 def check_counts(file: File, format_name: str) -> None:
     """Refuse too many pages, or more words than that many pages may hold."""
-    if format_name not in MARKS:
+    if format_name not in MARKERS:
         return
-    content, (page_mark, word_mark) = file.read_bytes(), MARKS[format_name]
-    pages = _count(page_mark, content, limits.MAX_PAGES)
+    content, (page_marker, word_marker) = file.read_bytes(), MARKERS[format_name]
+    pages = _count(page_marker, content, limits.MAX_PAGES)
     if pages > limits.MAX_PAGES:
         raise InputError(file, f"the file has more pages than the limit of {limits.MAX_PAGES:,}")
-    most_words = pages * limits.MAX_PAGE_WORDS
-    if pages and _count(word_mark, content, most_words) > most_words:
+    max_words = pages * limits.MAX_PAGE_WORDS
+    if pages and _count(word_marker, content, max_words) > max_words:
         raise InputError(file, f"a page has more words than the limit of {limits.MAX_PAGE_WORDS:,}")
 
 
-def _count(mark: bytes, content: bytes, limit: int) -> int:
-    """Stops at one over the limit."""
-    return sum(1 for _ in islice(re.finditer(mark, content), limit + 1))
+def _count(marker: bytes, content: bytes, limit: int) -> int:
+    """Count the marker's matches, stopping at one over the limit."""
+    return sum(1 for _ in islice(re.finditer(marker, content), limit + 1))

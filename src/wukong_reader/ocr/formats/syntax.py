@@ -1,4 +1,4 @@
-"""The text, JSON and XML under the OCR formats, and their faults as one-line errors."""
+"""Parsing the text, JSON and XML that OCR files are written in, and reporting their faults as one-line errors."""
 
 import json
 from collections.abc import Iterator
@@ -15,19 +15,19 @@ NO_ENTITIES = "declares XML entities, which are never resolved; save it without 
 
 
 def load_lines(file: File) -> list[str]:
-    # Not splitlines(): it also breaks at characters that a word may hold.
+    # splitlines() would also break at characters that a word may hold.
     return file.read_text(encoding="utf-8-sig").split("\n")
 
 
 def load_json(file: File) -> Any:
-    """Keys come in lower case without underscores: a service's SDKs save `pageNumber`, `page_number` and so on."""
+    """Parse JSON, making keys lower case without underscores: SDKs save `pageNumber`, `page_number` and so on."""
     return json.loads(
         file.read_bytes(), object_pairs_hook=lambda items: {key.replace("_", "").lower(): value for key, value in items}
     )
 
 
 def load_xml(file: File) -> Element:
-    """Tags come without their namespace, which changes with each version of a format."""
+    """Parse XML, and strip each tag of its namespace, which changes with each version of a format."""
     root: Element = ElementTree.fromstring(file.read_bytes())
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
@@ -35,7 +35,7 @@ def load_xml(file: File) -> Element:
 
 
 @contextmanager
-def faults_of(file: File, format_name: str) -> Iterator[None]:
+def as_input_errors(file: File, format_name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Tesseract's TSV: a row for each page (level 1), block, paragraph, line and word (level 5)."""
+"""Parsing Tesseract's TSV, which has a row for each page (level 1), block, paragraph, line and word (level 5)."""
 
 import re
 

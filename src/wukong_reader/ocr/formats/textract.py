@@ -1,4 +1,4 @@
-"""Amazon Textract: a flat list of blocks, placed in fractions of a page whose size is not given."""
+"""Parsing Amazon Textract's JSON: a flat list of blocks, placed in fractions of a page whose size is not given."""
 
 import re
 from collections import defaultdict
@@ -20,7 +20,7 @@ def parse(file: File) -> list[RawPage]:
     blocks = _blocks(file, load_json(file))
     words = {block["id"]: block for block in blocks if block["blocktype"] == "WORD"}
     in_lines = {id for block in blocks if block["blocktype"] == "LINE" for id in _children(block)}
-    raw_pages: dict[int, RawPage] = defaultdict(lambda: RawPage(size=(1, 1), unit="share"))
+    raw_pages: dict[int, RawPage] = defaultdict(lambda: RawPage(size=(1, 1), unit="fraction"))
     pages_seen = 0
     for block in blocks:
         kind = block["blocktype"]
@@ -30,16 +30,16 @@ def parse(file: File) -> list[RawPage]:
             members = [_span(words[id]) for id in _children(block) if id in words]
             raw_page.lines.append(members or [_span(block)])
         elif kind == "WORD" and not in_lines:
-            raw_page.loose.append(_span(block))
+            raw_page.ungrouped.append(_span(block))
         elif kind == "WORD" and block["id"] not in in_lines:
             raw_page.lines.append([_span(block)])
     for raw_page in raw_pages.values():
-        raw_page.rotation = rotation_of(word for line in [*raw_page.lines, raw_page.loose] for word in line)
+        raw_page.rotation = rotation_of(word for line in [*raw_page.lines, raw_page.ungrouped] for word in line)
     return [raw_pages[number] for number in sorted(raw_pages)]
 
 
 def _blocks(file: File, content: Any) -> list[Any]:
-    """From one response, the list of a long job's responses, or a bare list of blocks."""
+    """Return the blocks of one response, of the list of a long job's responses, or of a bare list of blocks."""
     responses = content if isinstance(content, list) else [content]
     if "blocktype" in responses[0]:
         return responses
@@ -68,6 +68,6 @@ def _span(block: Any) -> Span:
     outline = pairs(geometry.get("polygon") or [])
     if box := geometry.get("boundingbox"):
         upright = rectangle(box["left"], box["top"], box["width"], box["height"])
-        # The polygon tells more, but a damaged box must not pass unseen.
+        # The polygon is preferred, but a damaged box is kept so that it is reported.
         outline = outline if outline and is_finite(upright) else upright
     return Span(block["text"], outline, is_line=block["blocktype"] == "LINE")

@@ -1,4 +1,4 @@
-"""A PDF page being drawn from the top down, with a record of what each word is."""
+"""Drawing a PDF page from the top down, while recording what each word is."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,7 +36,7 @@ class Pen:
 
 @dataclass
 class Record:
-    """What was drawn. Each range indexes `words`, which holds a word's text and a point inside it."""
+    """The words and labels that were drawn. Each range indexes `words`, which holds a text and a point inside it."""
 
     words: list[tuple[str, float, float]] = field(default_factory=list)
     entities: list[tuple[str, range]] = field(default_factory=list)
@@ -50,16 +50,17 @@ class Record:
         return len(self.entities) - 1
 
 
-class Sheet:
-    """Coordinates are points from the top left. Blocks start at `y`, between `left` and `right`, and move `y` down.
+class PageCanvas:
+    """A page being drawn. Coordinates are points from the top left.
 
-    `design` makes the choices that belong to the template, and `content` those that belong to this page.
+    Blocks start at `y`, between `left` and `right`, and move `y` down. `template_rng` makes the random choices that all
+    pages of the template share, and `page_rng` those that belong to this page.
     """
 
-    def __init__(self, template: Template, content: Random, paper: tuple[int, int] | None = None) -> None:
+    def __init__(self, template: Template, page_rng: Random, paper: tuple[int, int] | None = None) -> None:
         _register_fonts()
         self.template, self.style = template, template.style()
-        self.design, self.content = Random(f"design {template.name}"), content
+        self.template_rng, self.page_rng = Random(f"design {template.name}"), page_rng
         self.width, self.height = paper or self.style.paper
         self.narrow = self.width < 400
         self.size = self.style.size * (0.75 if self.narrow else 1)
@@ -68,13 +69,13 @@ class Sheet:
         self.record = Record()
         self._file = BytesIO()
         # `invariant` leaves out the clock, so that a seed gives the same bytes every time.
-        self.canvas = Canvas(self._file, pagesize=(self.width, self.height), invariant=True)
-        self.canvas.setSubject(template.name)
+        self.pdf_canvas = Canvas(self._file, pagesize=(self.width, self.height), invariant=True)
+        self.pdf_canvas.setSubject(template.name)
 
     def pen(self, scale: float = 1, *, bold: bool = False, colour: str = INK) -> Pen:
         return Pen(_FACES[self.template.font][bold], round(self.size * scale, 1), colour)
 
-    def step(self, pen: Pen) -> float:
+    def line_height(self, pen: Pen) -> float:
         return pen.size * self.style.leading
 
     def skip(self, lines: float = 1) -> None:
@@ -86,53 +87,56 @@ class Sheet:
     def write(self, text: str, x: float, top: float, pen: Pen, align: str = "left") -> range:
         """Draw one line whose left end, centre or right end is at `x`."""
         x -= pen.width(text) * {"left": 0, "centre": 0.5, "right": 1}[align]
-        self.canvas.setFont(pen.font, pen.size)
-        self.canvas.setFillColor(pen.colour)
-        self.canvas.drawString(x, self.height - top - pen.size * 0.85, text)
+        self.pdf_canvas.setFont(pen.font, pen.size)
+        self.pdf_canvas.setFillColor(pen.colour)
+        self.pdf_canvas.drawString(x, self.height - top - pen.size * 0.85, text)
         start, space = len(self.record.words), pen.width(" ")
         for word in text.split(" "):
             width = pen.width(word)
             self.record.words.append((word, x + width / 2, top + pen.size * 0.55))
             x += width + space
-        return self.since(start)
+        return self.words_since(start)
 
     def write_lines(self, lines: list[str], x: float, top: float, pen: Pen, align: str = "left") -> range:
         start = len(self.record.words)
         for row, line in enumerate(lines):
-            self.write(line, x, top + row * self.step(pen), pen, align)
-        return self.since(start)
+            self.write(line, x, top + row * self.line_height(pen), pen, align)
+        return self.words_since(start)
 
     def flow(self, text: str, pen: Pen, align: str = "left") -> range:
         """Wrap `text` to the column, draw it and move below it."""
         lines = wrap(text, pen, self.right - self.left)
         x = {"left": self.left, "centre": (self.left + self.right) / 2, "right": self.right}[align]
         words = self.write_lines(lines, x, self.y, pen, align)
-        self.y += len(lines) * self.step(pen)
+        self.y += len(lines) * self.line_height(pen)
         return words
 
     def rule(self, x0: float, y0: float, x1: float, y1: float, colour: str = "#777777", weight: float = 0.6) -> None:
-        self.canvas.setStrokeColor(colour)
-        self.canvas.setLineWidth(weight)
-        self.canvas.line(x0, self.height - y0, x1, self.height - y1)
+        self.pdf_canvas.setStrokeColor(colour)
+        self.pdf_canvas.setLineWidth(weight)
+        self.pdf_canvas.line(x0, self.height - y0, x1, self.height - y1)
 
     def rectangle(self, box: Box, fill: str | None = None) -> None:
-        """A filled rectangle, or without `fill` its outline."""
-        self.canvas.setFillColor(fill or INK)
-        self.canvas.setStrokeColor("#777777")
-        self.canvas.setLineWidth(0.6)
+        """Draw a filled rectangle or, without `fill`, its outline."""
+        self.pdf_canvas.setFillColor(fill or INK)
+        self.pdf_canvas.setStrokeColor("#777777")
+        self.pdf_canvas.setLineWidth(0.6)
         x0, y0, x1, y1 = box
-        self.canvas.rect(x0, self.height - y1, x1 - x0, y1 - y0, stroke=not fill, fill=bool(fill))
+        self.pdf_canvas.rect(x0, self.height - y1, x1 - x0, y1 - y0, stroke=not fill, fill=bool(fill))
 
-    def since(self, start: int) -> range:
+    def words_since(self, start: int) -> range:
         return range(start, len(self.record.words))
 
     @contextmanager
     def region(self, label: str) -> Iterator[None]:
-        """A layout region. Tables and figures span the column, and the others fit their words."""
+        """Record what is drawn inside as a layout region.
+
+        Tables and figures span the column; others fit their words.
+        """
         start, top = len(self.record.words), self.y
         yield
         frame = (self.left, top, self.right, self.y) if label in ("table", "figure") else None
-        self.record.regions.append((label, self.since(start), frame))
+        self.record.regions.append((label, self.words_since(start), frame))
 
     @contextmanager
     def column(self, start: float, end: float) -> Iterator[None]:
@@ -143,7 +147,7 @@ class Sheet:
         self.left, self.right = left, right
 
     def pdf(self) -> bytes:
-        self.canvas.save()
+        self.pdf_canvas.save()
         return self._file.getvalue()
 
 
@@ -163,6 +167,6 @@ def wrap(text: str, pen: Pen, width: float) -> list[str]:
 
 @cache
 def _register_fonts() -> None:
-    """Vera ships with ReportLab. The other faces are PDF's standard fonts."""
+    """Register Vera, which ships with ReportLab. The other faces are PDF's standard fonts."""
     for name in _FACES["Vera"]:
         registerFont(TTFont(name, f"{name}.ttf"))
