@@ -93,7 +93,7 @@ def host(setup: Setup) -> None:
     recipe = resolve_recipe("wukong-small", None, {}, "entities")
     builder = BatchBuilder(resolve_model(recipe.model, ())[1], recipe.model, recipe.data)
     pages = [document.pages[0] for document in setup.documents(recipe.data)]
-    inputs = [seconds_of(partial(builder.tokenise, it)) + seconds_of(partial(builder.picture, it)) for it in pages]
+    inputs = [seconds_of(partial(builder.tokenise, it)) + seconds_of(partial(builder.image, it)) for it in pages]
     with TemporaryDirectory() as os.environ["WUKONG_CACHE"]:
         ocr = [seconds_of(partial(recognise_page, "", page)) for page in pages][1:]
     print(f"\nMedian ms a page: RapidOCR {np.median(ocr) * 1e3:.0f}, building the inputs {np.median(inputs) * 1e3:.0f}")

@@ -64,7 +64,7 @@ def new_model(size: str, setup: Setup, **settings: Any) -> "Model":
     recipe = resolve_recipe(size, None, settings, "entities")
     documents = Dataset(setup.data, recipe.data).split("test")
     words = (word.text for document in documents for word in document.pages[0].words)
-    recipe, labels = Entities.settle(recipe, documents), Entities.labels_in(documents)
+    recipe, labels = Entities.resolve_recipe(recipe, documents), Entities.labels_in(documents)
     return starting_model("entities", recipe, labels, words, None, runtime.start(setup.profile))[0]
 
 
@@ -81,8 +81,8 @@ def write_int8(size: str, out: Path, setup: Setup) -> None:
 
 def _rows(builder: BatchBuilder, document: Document, length_for: Callable[..., int]) -> list[Arrays]:
     page = document.pages[0].upright()
-    tokenised, picture = builder.tokenise(page), builder.image(page)
-    return [builder.row(tokenised, window, picture, length_for(window)) for window in tokenised.windows]
+    tokenised, image = builder.tokenise(page), builder.image(page)
+    return [builder.row(tokenised, window, image, length_for(window)) for window in tokenised.windows]
 
 
 def _each(run: Callable[[Any], object], inputs: Sequence[Any]) -> None:
@@ -131,7 +131,7 @@ def fine_tuning(size: str, setup: Setup) -> Contender:
         length = max(int(it.lengths[0]) for it in pages[first : first + BATCH])
         noise = random.integers(1000, size=(BATCH, length + IMAGE_TOKENS), dtype=np.int32)
         batches.append(
-            stack_rows([it.row(0, length, random) for it in pages[first : first + BATCH]]) | {"noise": noise}
+            stack_rows([it.rows(0, length, random)[0] for it in pages[first : first + BATCH]]) | {"noise": noise}
         )
     return Contender([partial(trainer.step, [batch]) for batch in batches])
 

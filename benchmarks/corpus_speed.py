@@ -37,7 +37,7 @@ def measure(scans: Path, folder: Path) -> None:
     corpus = Corpus(folder)
     order = Random(0).sample(range(len(corpus)), len(corpus))
     timed("corpus[i]", lambda index: len(corpus[index].words), order)
-    timed("with its picture", lambda index: load() if (load := corpus[index].load_image) else None, order)
+    timed("with its image", lambda index: load() if (load := corpus[index].load_image) else None, order)
 
     records = (Record(str(row), *read_record(folder, "shard-000000", row % len(corpus))) for row in range(SHARD_PAGES))
     write_shard(folder, "shard-1", records, corpus.image_size)

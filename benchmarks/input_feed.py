@@ -16,7 +16,8 @@ from wukong_reader.batching.feed import Feed
 from wukong_reader.encoders.starting_weights import resolve_model
 from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.tasks.pretrain.masking import Masker
-from wukong_reader.workflows.train.unlabelled import MaskedPageExamples, corpus_split
+from wukong_reader.tasks.pretrain.task import MaskedPageExamples
+from wukong_reader.workflows.train.unlabelled import corpus_split
 
 PAPER_RATE = 11e6 * 10 / (3 * 24 * 3600)  # pages a second: 10 epochs in 3 days
 STEPS = 10
@@ -38,7 +39,7 @@ def main() -> None:
     began = time.perf_counter()
     for step in range(1, 1 + STEPS):
         feed.batches(step)
-    rate = STEPS * feed.rows_per_step / (time.perf_counter() - began)
+    rate = STEPS * feed.examples_per_step / (time.perf_counter() - began)
     print(f"one core: {rate:.0f} pages a second; cores for {PAPER_RATE:.0f} a second: {PAPER_RATE / rate:.1f}")
 
     if options.log:

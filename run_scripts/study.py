@@ -14,6 +14,7 @@ from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.recipe import names_a_size
 from wukong_reader.errors import SettingsError, WukongError
 from wukong_reader.report.comparison import write_comparison
+from wukong_reader.tasks import reading_task, task_names
 
 
 def parse_options() -> argparse.Namespace:
@@ -24,7 +25,7 @@ def parse_options() -> argparse.Namespace:
     add("--out", required=True, type=Path, help="for the models, their reports, the tables and the plot")
     add("--unfamiliar", action="append", default=[], metavar="DIR", help="unfamiliar pages; repeatable")
     add("--hold-out", action="append", default=[], metavar="LABEL", help="a label to keep unfamiliar; repeatable")
-    add("--task", default="classify", choices=("classify", "regions", "detect"))
+    add("--task", default="classify", choices=task_names(lambda task: reading_task(task.name).has_logits))
     add("--split", default="test")
     add("--scorer", default="knn10", help="the one in table.md and the plot; table.csv has them all")
     add("--zero-shot", action="store_true", help="study the models as they are, with no fine-tuning")

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from tests.batching.samples import form, word_piece
-from wukong_reader.batching.examples import WindowExamples
+from wukong_reader.batching.examples import labelled_examples
 from wukong_reader.batching.feed import Feed
 from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.engine.folder import Description, save_model
@@ -15,8 +15,7 @@ from wukong_reader.engine.model import Model
 from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.page import Answer, Document, Entity, Label, Link, Region
 from wukong_reader.settings import Profile
-from wukong_reader.tasks.pretrain.masking import Masker
-from wukong_reader.workflows.train.unlabelled import MaskedPageExamples
+from wukong_reader.tasks.base import SelfSupervised
 
 CLASSES = ["form", "letter"]
 SMALLEST = {
@@ -70,11 +69,11 @@ def saved(model, folder):
 
 
 def documents(count=4):
-    """Forms of different lengths, each with a picture of its own."""
+    """Forms of different lengths, each with an image of its own."""
     made = []
     for index in range(count):
-        picture = Image.fromarray(np.random.default_rng(index).integers(256, size=(32, 32, 3), dtype=np.uint8))
-        page = replace(form(), words=form().words[: 6 - index], load_image=lambda picture=picture: picture)
+        image = Image.fromarray(np.random.default_rng(index).integers(256, size=(32, 32, 3), dtype=np.uint8))
+        page = replace(form(), words=form().words[: 6 - index], load_image=lambda image=image: image)
         entities = [Entity.from_words(0, "key", page, [0, 1])]
         entities.append(Entity.from_words(1, "key", page, [2]))
         labels = {
@@ -88,9 +87,9 @@ def documents(count=4):
 
 
 def feed_for(model, **options):
-    if model.objective.name == "pretrain":
+    if isinstance(model.objective, SelfSupervised):
         pages = [document.pages[0] for document in documents()]
-        examples = MaskedPageExamples([pages], Masker(model.builder, model.recipe.pretrain))
+        examples = model.objective.examples([pages], model.builder)
     else:
-        examples = WindowExamples(documents(), model.builder, model.task)
+        examples = labelled_examples(documents(), model.builder, model.task)
     return Feed(examples, **{"seed": 0, "batch_size": 2} | options)

@@ -30,7 +30,7 @@ __all__ = [
     "train",
 ]
 
-# So that `--help` is quick.
+# These are imported on first use, so that `--help` is quick.
 _ON_FIRST_USE = {
     "Reader": "pipeline.reader",
     "calibrate": "workflows.calibrate",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import partial
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -12,6 +13,15 @@ from wukong_reader.spacing import join_words
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+
+class LabelKind(StrEnum):
+    """The kinds of label that a data set can hold, and that a task can learn from."""
+
+    ENTITIES = "entities"
+    CLASSES = "classes"
+    REGIONS = "regions"
+    ANSWERS = "answers"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +53,7 @@ class Page:
     load_image: Callable[[], Image] | None = field(default=None, compare=False, repr=False)
 
     def upright(self) -> Page:
-        """The page as the model sees it. Word indices are unchanged, so results map back through them."""
+        """Return the page as the model sees it. Word indices are unchanged, so results map back through them."""
         if not self.rotation:
             return self
         width, height = (self.height, self.width) if self.rotation % 180 else (self.width, self.height)
@@ -70,7 +80,7 @@ class Neighbour:
 class Familiarity:
     """A page, entity or region is unfamiliar if `score` is below `threshold`.
 
-    `p_value` is the chance that a familiar one is as low. Only pages have their `nearest` training pages.
+    `p_value` is the probability that a familiar one scores as low. Only pages have their `nearest` training pages.
     """
 
     scorer: str
@@ -105,7 +115,7 @@ class Entity:
 
 @dataclass(frozen=True)
 class Link:
-    """From one entity's id (a key) to another's (its value)."""
+    """A link runs from one entity's id (a key) to another's (its value)."""
 
     source: int
     target: int
@@ -134,7 +144,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class GoldAnswer(Answer):
-    """With what a data set adds: the question's `id` and `kinds`, and every wording that is `accepted` as right.
+    """An answer from a data set, with its question's `id` and `kinds`, and every wording that is `accepted`.
 
     One with `text` and no `box` has an answer that is not among the page's words. `known` is False in a test split
     whose answers are secret.
@@ -177,7 +187,7 @@ class Document:
     coco_ids: CocoIds | None = None
 
     def only(self, page: Page) -> Self:
-        """With one of its pages, and what is said of that. An answer on another page is then no answer."""
+        """Return the document with only this page and its labels. An answer on another page becomes no answer."""
         answers = [
             answer if answer.page in (None, page.number) else Answer(answer.question, None, None, None)
             for answer in self.answers
@@ -187,7 +197,7 @@ class Document:
         return alone.with_entities([entity for entity in self.entities if entity.page == page.number])
 
     def upright(self) -> Self:
-        """With its pages, regions and answers as the model sees them. Entities go by their words."""
+        """Return the document with its pages, regions and answers turned upright. Entities follow their words."""
         pages = {page.number: page for page in self.pages}
 
         def turned(box: Box, number: int) -> Box:
@@ -201,7 +211,7 @@ class Document:
         )
 
     def with_entities(self, entities: Sequence[Entity]) -> Self:
-        """The document with these entities, and only the links between them."""
+        """Return the document with these entities, and only the links between them."""
         kept = {entity.id for entity in entities}
         links = [link for link in self.links if link.source in kept and link.target in kept]
         return replace(self, entities=entities, links=links)

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 from wukong_reader.page import Answer, Document, Entity, Familiarity, Label, Page, Region
 
 SCHEMA = 1
-Judged = Literal["pages", "entities", "regions"]  # the part of a result whose members a gate scores
+Judged = Literal["pages", "entities", "regions"]  # A gate scores the members of this part of a result.
 
 
 @dataclass(frozen=True)
@@ -22,29 +22,35 @@ class Reason:
 
 @dataclass(frozen=True, kw_only=True)
 class Result(Document):
-    """A document with the model's predictions. `familiarity` is by page number, for the pages that a gate scored."""
+    """A document with the model's predictions. `familiarity` is by page number, for the pages that a gate scored.
+
+    In a batch, a file that cannot be read gives a result with no pages, whose `error` says why.
+    """
 
     verdict: Literal["accept", "review", "uncalibrated"] = "uncalibrated"
     reasons: Sequence[Reason] = ()
     familiarity: Mapping[int, Familiarity] = field(default_factory=dict)
+    error: str | None = None
 
     def confident(self, least: float) -> Self:
-        """Without the weak regions, which only mAP has a use for."""
+        """Return the result without the regions of low confidence, which only mAP has a use for."""
         return replace(self, regions=[region for region in self.regions if (region.confidence or 0) >= least])
 
     def to_json(self) -> dict[str, Any]:
-        """The object that `wukong read` prints."""
+        """Return the object that `wukong read` prints."""
+        if self.error is not None:
+            return {"schema": SCHEMA, "file": self.file, "error": self.error}
         head = {"schema": SCHEMA, "file": self.file, "verdict": self.verdict}
         return head | {"reasons": [asdict(reason) for reason in self.reasons]} | document_json(self)
 
 
 def pages_json(document: Document) -> dict[str, Any]:
-    """The object that `wukong pages` prints."""
+    """Return the object that `wukong pages` prints."""
     return {"schema": SCHEMA, "file": document.file, "pages": list(_page_objects(document))}
 
 
 def document_json(document: Document) -> dict[str, Any]:
-    """Pages with their labels or predictions: one line of a JSON Lines data set."""
+    """Return the pages with their labels or predictions, as one line of a JSON Lines data set holds them."""
     return pages_json(document) | {
         "label": _annotation_json(document.label) if document.label else None,
         "entities": [_annotation_json(entity) for entity in document.entities],
@@ -57,7 +63,7 @@ def document_json(document: Document) -> dict[str, Any]:
 
 
 def json_parts(document: Document) -> Iterator[str]:
-    """The text of `to_json` for a result, else of `pages_json`, in parts: only one page's objects exist at a time."""
+    """Yield the text of `to_json` for a result, or else of `pages_json`, holding one page's objects at a time."""
     pageless = replace(document, pages=())
     described = pageless.to_json() if isinstance(pageless, Result) else pages_json(pageless)
     encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -70,10 +76,6 @@ def json_parts(document: Document) -> Iterator[str]:
         else:
             yield encode(value)
     yield "}"
-
-
-def error_json(file: str, message: str) -> dict[str, Any]:
-    return {"schema": SCHEMA, "file": file, "error": message}
 
 
 def _page_objects(document: Document) -> Iterator[dict[str, Any]]:

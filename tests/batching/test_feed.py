@@ -8,35 +8,42 @@ from PIL import Image
 
 from tests.batching.samples import builder_for, page_of, prose
 from wukong_reader.batching.builder import place_in_row
-from wukong_reader.batching.examples import Teacher, WindowExamples
+from wukong_reader.batching.examples import TargetBuilder, labelled_examples
 from wukong_reader.batching.feed import Feed
 from wukong_reader.geometry import turn
 from wukong_reader.page import Document, Entity
 from wukong_reader.tasks.entities.tags import tag_words
 
-CHANCES = {"split_lines": 0.5, "merge_lines": 0.5, "reorder": 0.5, "jitter": 1, "reframe": 0.5, "hide_tokens": 0.2}
+AUGMENTED = {"split_lines": 0.5, "merge_lines": 0.5, "reorder": 0.5, "jitter": 1, "reframe": 0.5, "hide_tokens": 0.2}
 
 
-class Totals(Teacher):
+class Totals(TargetBuilder):
     def targets(self, document, page, window, length):
         tags = tag_words(len(document.pages[0].words), document.entities, ["total"])
         return {"tags": place_in_row(tags[page.word_of], window, length)}
 
 
-def windows_of(*pages, entities=(), **augment):
+class DocumentTotals(Totals):
+    document_windows = 3
+
+
+VOCABULARY = builder_for().vocabulary
+
+
+def windows_of(*pages, entities=(), task=Totals, **augment):
     builder = builder_for(lengths=(16, 32), overlap=4, augment=augment)
-    return WindowExamples([Document(file="a", pages=pages, entities=entities)], builder, Totals())
+    return labelled_examples([Document(file="a", pages=pages, entities=entities)], builder, task())
 
 
 def row(examples, index, length=32):
-    return examples.row(index, length, np.random.default_rng(0))
+    return examples.rows(index, length, np.random.default_rng(0))[0]
 
 
 class Numbered:
     lengths = np.array([16, 32] * 5 + [16])
 
-    def row(self, index, length, random):
-        return {"index": np.array(index), "draw": np.array(random.random()), "mask": np.ones(length)}
+    def rows(self, index, length, random):
+        return [{"index": np.array(index), "draw": np.array(random.random()), "mask": np.ones(length)}]
 
 
 def epoch_of(feed, epoch):
@@ -48,29 +55,60 @@ def test_a_row_for_each_window_with_its_own_pages_labels():
     examples = windows_of(short, blank, long, entities=[Entity.from_words(0, "total", long, [49])])
     assert examples.lengths.tolist() == [16, 32, 32]
     assert [np.flatnonzero(row(examples, index)["tags"]).tolist() for index in range(3)] == [[], [], [30]]
-    assert examples.builder.vocabulary.tokenizer.id_to_token(row(examples, 2)["token_ids"][30]) == "total"
+    assert VOCABULARY.tokenizer.id_to_token(row(examples, 2)["token_ids"][30]) == "total"
 
 
 def test_a_sideways_page_gives_the_upright_pages_row():
-    picture = Image.linear_gradient("L").convert("RGB").resize((100, 50))
-    upright = page_of(("a", (10, 20, 90, 40), 0), width=1000, height=500, load_image=lambda: picture)
+    image = Image.linear_gradient("L").convert("RGB").resize((100, 50))
+    upright = page_of(("a", (10, 20, 90, 40), 0), width=1000, height=500, load_image=lambda: image)
     words = tuple(replace(word, box=turn(word.box, -90, 1000, 500)) for word in upright.words)
     lying = replace(upright, width=500, height=1000, words=words, rotation=90)
-    lying = replace(lying, load_image=lambda: picture.transpose(Image.Transpose.ROTATE_90))
+    lying = replace(lying, load_image=lambda: image.transpose(Image.Transpose.ROTATE_90))
     np.testing.assert_equal(row(windows_of(lying), 0), row(windows_of(upright), 0))
 
 
 def test_hidden_tokens_are_hidden_for_one_draw_only():
     examples = windows_of(prose(["a"] * 30), hide_tokens=0.5)
-    rows = [examples.row(0, 32, np.random.default_rng(seed))["token_ids"] for seed in range(30)]
-    hidden = np.array(rows) == examples.builder.vocabulary.mask
+    rows = [examples.rows(0, 32, np.random.default_rng(seed))[0]["token_ids"] for seed in range(30)]
+    hidden = np.array(rows) == VOCABULARY.mask
     assert not hidden[:, [0, 31]].any()
     assert hidden[:, 1:31].mean() == pytest.approx(0.5, abs=0.06)
 
 
+def first_tokens(batch):
+    return [VOCABULARY.tokenizer.id_to_token(token) for token in batch["token_ids"][:, 1]]
+
+
+def test_a_whole_document_is_consecutive_rows_and_a_short_one_is_padded():
+    second = prose(["b"] * 20 + ["total"], number=3)
+    pages, entities = (prose(["a"]), prose([], number=2), second), [Entity.from_words(0, "total", second, [20])]
+    examples = windows_of(*pages, entities=entities, task=DocumentTotals)
+
+    (batch,) = Feed(examples, seed=0, batch_size=2).batches(0)
+
+    assert examples.lengths.tolist() == [32]
+    assert batch["window_mask"].tolist() == [1, 1, 0] * 2 and first_tokens(batch) == ["a", "b", "a"] * 2
+    assert [np.flatnonzero(tags).tolist() for tags in batch["tags"]] == [[], [21], []] * 2
+
+
+def test_a_long_document_gives_other_windows_in_each_epoch_in_reading_order_unless_the_task_chooses():
+    class LastTotals(DocumentTotals):
+        def choose_windows(self, windows, random):
+            return [index for index, it in enumerate(windows) if it.document.pages[0].number > 2][::-1]
+
+    pages = [prose([letter], number=number) for number, letter in enumerate("abcde", 1)]
+    at_random, chosen = (Feed(windows_of(*pages, task=it), seed=0, batch_size=1) for it in (DocumentTotals, LastTotals))
+
+    drawn = [first_tokens(at_random.batches(epoch)[0]) for epoch in range(12)]
+
+    assert all(len(set(letters)) == 3 and letters == sorted(letters) for letters in drawn)
+    assert set().union(*drawn) == set("abcde")
+    assert first_tokens(chosen.batches(0)[0]) == ["c", "d", "e"]
+
+
 @pytest.mark.parametrize(("accumulate", "ranks", "batch_size"), [(1, 2, 2), (1, 4, 1), (2, 2, 1), (4, 1, 1)])
 def test_rows_are_the_same_however_devices_share_them(accumulate, ranks, batch_size):
-    examples = windows_of(*(prose(["a"] * count) for count in (3, 9, 20, 50, 12, 7)), **CHANCES)
+    examples = windows_of(*(prose(["a"] * count) for count in (3, 9, 20, 50, 12, 7)), **AUGMENTED)
     alone = Feed(examples, seed=3, batch_size=4)
     shape = {"accumulate": accumulate, "ranks": ranks, "batch_size": batch_size}
     for step in range(4):

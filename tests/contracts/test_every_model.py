@@ -14,12 +14,12 @@ from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.model import Model
 from wukong_reader.engine.step import Trainer
 from wukong_reader.families import FAMILIES
-from wukong_reader.tasks import OBJECTIVES
+from wukong_reader.tasks import TASKS, task_class
 
 # Each task with all its parts on.
 FULLEST = {"entities": {"links.kinds": [["key", "key"]]}, "layout": {"layout.text": True, "layout.encoder_layers": 1}}
 FULLEST["detect"] = {"detect.vos": 0.1, "detect.vos_start": 0}
-EVERY_PAIR = [pair for pair in product(ENCODERS, OBJECTIVES) if OBJECTIVES[pair[1]].suits(FAMILIES[pair[0]])]
+EVERY_PAIR = [pair for pair in product(ENCODERS, TASKS) if task_class(pair[1]).suits(FAMILIES[pair[0]])]
 # A pair takes most of a minute to compile, so CI has each family and each task at least once.
 SOME_PAIRS = [
     ("wukong", "entities"),
@@ -39,7 +39,7 @@ PAIRS = EVERY_PAIR if os.environ.get("WUKONG_EVERY_PAIR") else SOME_PAIRS
 
 
 def test_no_family_or_task_is_left_out():
-    assert [set(names) for names in zip(*SOME_PAIRS, strict=True)] == [set(ENCODERS), set(OBJECTIVES)]
+    assert [set(names) for names in zip(*SOME_PAIRS, strict=True)] == [set(ENCODERS), set(TASKS)]
 
 
 @pytest.fixture(scope="module", params=PAIRS, ids="-".join)
@@ -56,7 +56,7 @@ def model(kind, runtime):
 @pytest.fixture(scope="module")
 def batch(model):
     outliers = {"outliers": np.ones((1, model.recipe.detect.width), "f"), "outlier_real": np.ones(1, "f")}
-    return feed_for(model).batches(0)[0] | (outliers if model.objective.coach() else {})
+    return feed_for(model).batches(0)[0] | (outliers if model.objective.train_hook() else {})
 
 
 @pytest.fixture(scope="module")

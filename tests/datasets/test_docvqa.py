@@ -60,7 +60,9 @@ def test_other_words_keep_the_labels_and_may_hold_more_answers(tmp_path, monkeyp
     assert [answer.box for answer in given.answers] == [None] * 3
     words = (Word("9.00", (1, 2, 3, 4), 0),)
     monkeypatch.setattr(rescanned, "recognise_page", lambda file, page: replace(page, words=words))
-    (read,) = rescanned.reading_words([replace(given, regions=[Region("table", 1, (0, 0, 9, 9))])], "ocr")
+    (read,) = rescanned.reading_words(
+        [replace(given, regions=[Region("table", 1, (0, 0, 9, 9))])], DataSettings(words="ocr")
+    )
     assert [answer.box for answer in read.answers] == [None, (1, 2, 3, 4), None]
     assert read.regions == [Region("table", 1, (0, 0, 9, 9))]
 

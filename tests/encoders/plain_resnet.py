@@ -7,7 +7,7 @@ from torch.nn import functional
 from tests.encoders.checkpoints import seeded
 
 
-def picture(side):
+def random_image(side):
     """[1, 3, side, side] in bytes, RGB."""
     return np.random.RandomState(0).randint(0, 256, (1, 3, side, side)).astype(np.uint8)
 

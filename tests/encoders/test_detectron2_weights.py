@@ -10,7 +10,7 @@ from mindspore import Tensor
 from safetensors.numpy import save_file
 
 from tests.encoders.checkpoints import head_with_roi, image_encoder, seeded
-from tests.encoders.plain_resnet import PlainDetectron2, normalised, picture
+from tests.encoders.plain_resnet import PlainDetectron2, normalised, random_image
 from wukong_reader.encoders.resnet import SHAPES, Shape
 from wukong_reader.errors import ModelError
 
@@ -35,7 +35,7 @@ def miniature_backbones(monkeypatch, runtime):
 
 def detector(backbone=RESNEXT):
     plain = PlainDetectron2(MINIATURES[backbone])
-    plain.finest_level(normalised(picture(32)))
+    plain.finest_level(normalised(random_image(32)))
     plain.box_head(REGIONS, 6)
     plain.tensors |= {name: seeded(name, (3, 4)) for name in DETECTOR_ONLY}
     return plain
@@ -50,7 +50,7 @@ def saved(folder, tensors, config=None):
 
 def test_the_documented_conversion_gives_detectron2s_outputs(tmp_path, runtime, monkeypatch, caplog):
     caplog.set_level(logging.INFO, "wukong_reader")
-    plain, image, head = detector(), picture(224), head_with_roi(6)
+    plain, image, head = detector(), random_image(224), head_with_roi(6)
     weights = {name: torch.tensor(values) for name, values in plain.tensors.items()}
     torch.save({"model": weights, "iteration": 9}, tmp_path / "model_final_trimmed.pth")
     guide = (Path(__file__).parents[2] / "docs/starting-weights.md").read_text()
@@ -82,7 +82,7 @@ def test_the_documented_conversion_gives_detectron2s_outputs(tmp_path, runtime, 
     ],
 )
 def test_the_configs_pixels_are_folded_into_the_stem(tmp_path, config, stored, flipped, spread):
-    tensors, image, spread = detector(RESNET).tensors, picture(16), spread or (1.0, 1.0, 1.0)
+    tensors, image, spread = detector(RESNET).tensors, random_image(16), spread or (1.0, 1.0, 1.0)
     if stored:
         tensors |= {"pixel_mean": np.float32(BGR_MEAN).reshape(3, 1, 1), "pixel_std": np.float32(spread)}
     (tmp_path / "base.yaml").write_text(f"_BASE_: ../Base-RCNN-FPN.yaml\n{STRIDE_IN_3X3}")

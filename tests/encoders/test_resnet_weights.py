@@ -9,14 +9,14 @@ from mindspore import Tensor
 from safetensors.numpy import load_file, save_file
 
 from tests.encoders.checkpoints import head_with_roi, image_encoder, on_the_hub
-from tests.encoders.plain_resnet import PlainResNet, normalised, picture
+from tests.encoders.plain_resnet import PlainResNet, normalised, random_image
 from wukong_reader.encoders.resnet import SHAPES, Shape
 from wukong_reader.errors import ModelError
 
 pytestmark = pytest.mark.usefixtures("runtime")
 
 # Of each stage: mean, standard deviation, maximum, and the mean of its top right cell. Recorded from torchvision
-# 0.29.1's ResNet(Bottleneck, [1, 2, 1, 1], groups=32, width_per_group=8) with `seeded` weights, on picture(64).
+# 0.29.1's ResNet(Bottleneck, [1, 2, 1, 1], groups=32, width_per_group=8) with `seeded` weights, on random_image(64).
 TORCHVISION_RESNEXT = [
     [1.03485, 1.60849, 14.37055, 0.74488],
     [1.25530, 1.54414, 11.38423, 0.99778],
@@ -27,7 +27,7 @@ TORCHVISION_RESNEXT = [
 
 def write_checkpoint(folder, shape=SHAPES["tiny"], config=None):
     plain = PlainResNet(shape)
-    plain.stages(normalised(picture(32)))
+    plain.stages(normalised(random_image(32)))
     save_file(plain.tensors, folder / "model.safetensors")
     if config:
         (folder / "config.json").write_text(json.dumps(config))
@@ -55,7 +55,7 @@ def largest_difference(ours, theirs):
     ],
 )
 def test_real_weights_match_pytorch(name, backbone, runtime):
-    weights, image = on_the_hub(name), picture(96)
+    weights, image = on_the_hub(name), random_image(96)
     if name.startswith("timm/"):
         theirs = PlainResNet(SHAPES[backbone], load_file(weights)).stages(normalised(image))
     else:
@@ -71,7 +71,7 @@ def test_resnext_matches_torchvision(tmp_path, runtime, monkeypatch):
     assert SHAPES["resnext101_32x8d"] == Shape((3, 4, 23, 3), bottleneck=True, groups=32, stem=64, inner=256)
     shallow = SHAPES["resnext101_32x8d"]._replace(depths=(1, 2, 1, 1))
     monkeypatch.setitem(SHAPES, "resnext101_32x8d", shallow)
-    plain, image = write_checkpoint(tmp_path, shallow), picture(64)
+    plain, image = write_checkpoint(tmp_path, shallow), random_image(64)
     ours = our_stages(image_encoder(tmp_path, "resnext101_32x8d"), runtime, image)
     summary = [[maps.mean(), maps.std(ddof=1), maps.max(), maps[0, :, 0, -1].mean()] for maps in ours]
     np.testing.assert_allclose(summary, TORCHVISION_RESNEXT, atol=1e-4)
@@ -81,7 +81,7 @@ def test_resnext_matches_torchvision(tmp_path, runtime, monkeypatch):
 
 
 def test_another_pixel_spread_is_folded_in(tmp_path, runtime):
-    spread, image = (0.5, 0.3, 0.1), picture(32)
+    spread, image = (0.5, 0.3, 0.1), random_image(32)
     plain = write_checkpoint(tmp_path, config={"pretrained_cfg": {"std": spread}})
     ours = our_stages(image_encoder(tmp_path, "tiny"), runtime, image)
     assert largest_difference(ours, plain.stages(normalised(image, spread=spread))) < 1e-4

@@ -30,7 +30,7 @@ def run(runtime, tmp_path, saved):
             return outcomes[number]
 
         model = SimpleNamespace(runtime=runtime, recipe=SimpleNamespace(train=SimpleNamespace(save_every=4)))
-        feed = SimpleNamespace(steps_per_epoch=5, rows_per_step=1, batches=lambda number: number)
+        feed = SimpleNamespace(steps_per_epoch=5, examples_per_step=1, batches=lambda number: number)
         checkpoint = SimpleNamespace(path=tmp_path / "checkpoint", save=saved.append)
         trainer, steps = SimpleNamespace(model=model, step=step), range(first, len(outcomes))
         return loop.run(trainer, feed, steps, checkpoint, tmp_path / "log.jsonl", lambda: {"f1": 0.5})

@@ -1,7 +1,6 @@
 import pytest
 
 from wukong_reader import InputError, SettingsError
-from wukong_reader.datasets.catalogue import LEARNS_FROM
 from wukong_reader.engine.recipe import (
     model_sizes,
     parse_assignment,
@@ -11,12 +10,13 @@ from wukong_reader.engine.recipe import (
     shipped_recipes,
 )
 from wukong_reader.families import FAMILIES
+from wukong_reader.tasks import TASKS
 
 
 def test_every_size_is_in_its_familys_readme_and_loads_for_every_task():
     for name, path in model_sizes().items():
         assert f"`{name}`" in (path.parents[1] / "README.md").read_text()
-        for task in ("pretrain", *LEARNS_FROM):
+        for task in TASKS:
             assert resolve_recipe(name, task=task).model.name == name
 
 

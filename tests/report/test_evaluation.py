@@ -6,6 +6,7 @@ from tests.report.markup import boxes, parse, rows, text
 from wukong_reader.errors import InputError
 from wukong_reader.page import Answer, Document, Entity, GoldAnswer, Label, Link, Page, Region, Word
 from wukong_reader.report.evaluation import write_evaluation
+from wukong_reader.tasks import task_class
 
 PAGE = Page(1, 200, 100, "px", "test", tuple(Word(f"w{n}", (20 * n, 0, 20 * n + 10, 10), 0) for n in range(6)))
 BOX = (0, 0, 10, 10)
@@ -17,7 +18,7 @@ def document(*entities, file="a", page=PAGE, **more):
 
 
 def render(folder, task, *pairs, scores=None, same_ocr=True):
-    return parse(write_evaluation(folder, task, scores or {}, pairs, same_ocr))
+    return parse(write_evaluation(folder, task_class(task), scores or {}, pairs, same_ocr))
 
 
 def listed(html):
@@ -116,4 +117,4 @@ def test_users_text_stays_text(tmp_path, task):
 def test_a_folder_that_cannot_be_used_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="cannot hold the report"):
-        write_evaluation(tmp_path / "file", "qa", {}, [])
+        write_evaluation(tmp_path / "file", task_class("qa"), {}, [])

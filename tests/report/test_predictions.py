@@ -9,8 +9,9 @@ from pycocotools.cocoeval import COCOeval
 from wukong_reader.errors import InputError
 from wukong_reader.metrics.regions import region_scores
 from wukong_reader.page import Answer, CocoIds, Document, GoldAnswer, Label, Page, Region
-from wukong_reader.report.predictions import CocoWriter, write_predictions
+from wukong_reader.report.predictions import CocoWriter
 from wukong_reader.results import Result
+from wukong_reader.tasks import task_class
 
 PAGE = Page(1, 595.3, 842, "pt", "pdf", ())
 BLANK = Document(file="表.pdf", pages=[PAGE])
@@ -20,7 +21,9 @@ TABLE = Region("table", 1, (10, 20, 40, 70), 0.75)
 def test_a_submission_has_every_question_under_an_id_of_its_own(tmp_path):
     gold = [Answer("?", "a", None, None), GoldAnswer("?", None, None, None, id=1, known=False)]
     found = [Answer("?", None, None, None), Answer("?", "汉", None, None)]
-    write_predictions(tmp_path / "out.json", "qa", [(replace(BLANK, answers=gold), replace(BLANK, answers=found))])
+    task_class("qa").write_predictions(
+        tmp_path / "out.json", [(replace(BLANK, answers=gold), replace(BLANK, answers=found))]
+    )
     written = json.loads((tmp_path / "out.json").read_text())
     assert written == [{"questionId": 2, "answer": ""}, {"questionId": 1, "answer": "汉"}]
 
@@ -39,7 +42,7 @@ def test_coco_results_score_as_they_did_here_even_with_equal_confidences(tmp_pat
     original = {"info": {}, "images": [{"id": gold.coco_ids.image} for gold, _ in pairs], "annotations": annotations}
     (tmp_path / "gold.json").write_text(json.dumps(original | {"categories": [{"id": 3}, {"id": 7}]}))
 
-    write_predictions(tmp_path / "out.json", "layout", pairs)
+    task_class("layout").write_predictions(tmp_path / "out.json", pairs)
 
     coco = COCO(tmp_path / "gold.json")
     evaluation = COCOeval(coco, coco.loadRes(str(tmp_path / "out.json")), "bbox")
@@ -52,7 +55,7 @@ def test_coco_results_score_as_they_did_here_even_with_equal_confidences(tmp_pat
 
 
 def test_without_coco_ids_the_file_is_complete(tmp_path):
-    write_predictions(tmp_path / "out.json", "layout", [(BLANK, replace(BLANK, regions=[TABLE]))])
+    task_class("layout").write_predictions(tmp_path / "out.json", [(BLANK, replace(BLANK, regions=[TABLE]))])
     coco = COCO(tmp_path / "out.json")
     assert coco.imgs == {1: {"id": 1, "file_name": "表.pdf", "width": 596, "height": 842, "unit": "pt"}}
     assert (coco.cats[1]["name"], coco.anns[1]["bbox"], coco.anns[1]["score"]) == ("table", [10, 20, 30, 50], 0.75)
@@ -74,6 +77,8 @@ def test_the_writer_numbers_pages_and_an_interrupt_loses_nothing(tmp_path):
 
 def test_other_tasks_give_the_lines_of_read(tmp_path):
     result = Result(file="caf\udce9.pdf", pages=[PAGE], verdict="accept")
-    write_predictions(tmp_path / "out", "classify", [(BLANK, result), (BLANK, replace(BLANK, label=Label("memo")))])
+    task_class("classify").write_predictions(
+        tmp_path / "out", [(BLANK, result), (BLANK, replace(BLANK, label=Label("memo")))]
+    )
     first, second = map(json.loads, (tmp_path / "out").read_text(encoding="utf-8").splitlines())
     assert (first, second["label"]) == (result.to_json(), {"name": "memo"})

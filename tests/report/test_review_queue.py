@@ -14,6 +14,7 @@ from wukong_reader.errors import SettingsError
 from wukong_reader.page import Entity, Label, Link, Page, Region
 from wukong_reader.report.review_queue import ReviewQueue
 from wukong_reader.results import Reason, Result
+from wukong_reader.tasks import task_class
 
 LABELS = ["key", 'a "<value>" & more']
 
@@ -34,7 +35,7 @@ def accepted(folder):
 
 def test_only_doubtful_pages_are_queued_once_and_come_back_with_their_words_and_fields(tmp_path):
     for _ in range(2):
-        with ReviewQueue(tmp_path, "entities", LABELS) as queue:
+        with ReviewQueue(tmp_path, task_class("entities").learns_from, LABELS) as queue:
             queue.add(doubtful())
             queue.add(replace(doubtful(), verdict="accept", reasons=[]))
 
@@ -47,7 +48,10 @@ def test_only_doubtful_pages_are_queued_once_and_come_back_with_their_words_and_
 
 
 def test_a_class_comes_back_and_an_interrupt_loses_nothing(tmp_path):
-    with pytest.raises(KeyboardInterrupt), ReviewQueue(tmp_path, "classify", ["form", "memo"]) as queue:
+    with (
+        pytest.raises(KeyboardInterrupt),
+        ReviewQueue(tmp_path, task_class("classify").learns_from, ["form", "memo"]) as queue,
+    ):
         queue.add(replace(doubtful(), entities=[], label=Label("memo", 0.6)))
         raise KeyboardInterrupt
 
@@ -57,7 +61,7 @@ def test_a_class_comes_back_and_an_interrupt_loses_nothing(tmp_path):
 def test_links_within_the_page_come_back(tmp_path):
     result = doubtful()
     elsewhere = Entity.from_words(2, LABELS[0], result.pages[0], [0])
-    with ReviewQueue(tmp_path, "entities", LABELS) as queue:
+    with ReviewQueue(tmp_path, task_class("entities").learns_from, LABELS) as queue:
         queue.add(replace(result, entities=[*result.entities, elsewhere], links=[Link(1, 0, 0.9), Link(2, 1, 0.8)]))
 
     assert accepted(tmp_path)[0].links == [Link(1, 0)]
@@ -67,7 +71,7 @@ def test_links_within_the_page_come_back(tmp_path):
 def test_regions_come_back_on_the_upright_page(tmp_path, rotation, box):
     page = Page(1, 200, 100, "px", "none", (), rotation, load_image=lambda: Image.new("RGB", (200, 100), "white"))
     regions = [Region("figure", 1, (20, 10, 60, 30), 0.9)]
-    with ReviewQueue(tmp_path, "layout", ["figure"]) as queue:
+    with ReviewQueue(tmp_path, task_class("layout").learns_from, ["figure"]) as queue:
         queue.add(Result(file="a.png", pages=[page], regions=regions, reasons=[Reason("unfamiliar", 1, "odd")]))
 
     assert accepted(tmp_path)[0].regions == [Region("figure", 1, box)]
@@ -76,5 +80,5 @@ def test_regions_come_back_on_the_upright_page(tmp_path, rotation, box):
 
 def test_answers_are_refused_before_anything_is_written(tmp_path):
     with pytest.raises(SettingsError, match="cannot be read back"):
-        ReviewQueue(tmp_path / "queue", "qa", [])
+        ReviewQueue(tmp_path / "queue", task_class("qa").learns_from, [])
     assert not list(tmp_path.iterdir())

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from tests.batching.samples import form
+from wukong_reader.engine.reading import Prediction
 from wukong_reader.ood import Evidence
 from wukong_reader.page import Region
 from wukong_reader.results import Reason, Result
+from wukong_reader.trust.decide import decide
 from wukong_reader.trust.features import FeatureSet, Origin
 from wukong_reader.trust.gate import Bank, Gate
 from wukong_reader.trust.threshold import page_threshold, pages_needed
@@ -25,7 +27,7 @@ def gate():
 
 def judged(gate, *features, reasons=()):
     result = Result(file="a.pdf", pages=[form()] * len(features), reasons=reasons)
-    return gate.judge(result, {number: Evidence(row[None]) for number, row in enumerate(features, 1)})
+    return decide(Prediction(result, {number: Evidence(row[None]) for number, row in enumerate(features, 1)}), gate)
 
 
 def test_a_familiar_page_is_accepted_and_names_its_neighbours(gate):
@@ -61,19 +63,24 @@ def test_a_page_that_could_not_be_read_outweighs_familiar_ones(gate):
     assert judged(gate).verdict == "review"
 
 
+def test_with_no_gate_nothing_is_accepted_and_a_reason_still_sends_a_file_to_review():
+    assert judged(None, ODD).verdict == "uncalibrated"
+    assert judged(None, USUAL, reasons=[Reason("no_words", 2, "")]).verdict == "review"
+
+
 @pytest.mark.parametrize(("keep", "pages"), [(0.95, 19), (0.9, 9), (0.99, 99), (0.5, 1)])
 def test_the_pages_that_a_threshold_needs(keep, pages):
     assert pages_needed(keep) == pages
 
 
-@pytest.mark.parametrize(("pages", "least", "most"), [(1, 0.947, 0.953), (5, 0.945, 0.96), (40, 0.92, 0.99)])
-def test_familiar_files_are_kept_at_the_rate_asked_for_whatever_their_length(pages, least, most):
+@pytest.mark.parametrize(("pages", "low", "high"), [(1, 0.947, 0.953), (5, 0.945, 0.96), (40, 0.92, 0.99)])
+def test_familiar_files_are_kept_at_the_rate_asked_for_whatever_their_length(pages, low, high):
     """40 pages lie past what 99 held-out pages can promise, so there the rate is an estimate."""
     random = np.random.default_rng(0)
     thresholds = [page_threshold(-random.gumbel(size=99), 0.95, pages) for _ in range(3000)]
-    chance_a_page = np.exp(-np.exp(thresholds))  # the Gumbel distribution's, exactly
+    page_probability = np.exp(-np.exp(thresholds))  # the Gumbel distribution's, exactly
 
-    assert least < np.mean(chance_a_page**pages) < most
+    assert low < np.mean(page_probability**pages) < high
 
 
 def test_a_longer_file_has_a_lower_threshold_that_stays_finite():
@@ -84,10 +91,11 @@ def test_a_longer_file_has_a_lower_threshold_that_stays_finite():
 
 
 def test_each_region_gets_its_own_score_and_a_page_with_none_goes_to_review(gate):
-    regions = [Region("table", 1, (0, 0, 9, 9)), Region("table", 1, (0, 9, 9, 20))]
+    regions = [Region("table", 1, (0, 0, 9, 9), confidence) for confidence in (0.9, 0.5, 0.49)]
     result = Result(file="a.pdf", pages=[form(), replace(form(), number=2)], regions=regions)
+    evidence = {1: Evidence(np.array([USUAL, ODD])), 2: Evidence(np.zeros((0, 2)))}
 
-    result = gate.judge(result, {1: Evidence(np.array([USUAL, ODD])), 2: Evidence(np.zeros((0, 2)))}, "regions")
+    result = decide(Prediction(result, evidence, "regions", min_confidence=0.5), gate)
 
     usual, odd = (region["familiarity"] for region in result.to_json()["regions"])
     assert (usual["score"], odd["score"]) == pytest.approx((1.01**-0.5, 0), abs=1e-6)

@@ -16,10 +16,10 @@ from wukong_reader.settings import DataSettings, ModelSettings
 
 Arrays = dict[str, np.ndarray]
 
-GRID = 7  # the image is pooled to GRID x GRID tokens
+GRID = 7  # The image is pooled to GRID x GRID tokens.
 IMAGE_TOKENS = GRID * GRID
-PER_TOKEN = ("token_ids", "mask", "boxes", "lines", "neighbours", "buckets", "marks")  # in a row that is to be read
-NOISE_RANGE = 4096  # a training row gives each token a number below this, which picks its dropout masks
+PER_TOKEN = ("token_ids", "mask", "boxes", "lines", "neighbours", "buckets")  # These inputs grow with the row.
+NOISE_RANGE = 4096  # A training row gives each token a number below this, which picks its dropout masks.
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,10 @@ class TokenisedPage:
     word_of: np.ndarray  # [T]
     starts_word: np.ndarray  # [T]
     windows: list[Window]
-    question: Sequence[int] = ()  # token ids that come before the page's in every row
+    prefix: Sequence[int] = ()  # These token ids, such as a question's, come before the page's in every row.
 
     def by_word(self, rows: Sequence[np.ndarray]) -> np.ndarray:
-        """One row of outputs [L, ...] a window -> [W, ...]: each word's first token, from the window that owns it."""
+        """Join the windows' outputs [L, ...] into [W, ...]: each word's first token, from the window that owns it."""
         owned = [
             row[window.first + window.owned.start - window.seen.start :][: len(window.owned)]
             for row, window in zip(rows, self.windows, strict=True)
@@ -42,7 +42,7 @@ class TokenisedPage:
 
 
 class BatchBuilder:
-    """A row of length L holds the start token, any question, a window's tokens, the end token and padding.
+    """A row of length L holds the start token, any prefix, a window's tokens, the end token and padding.
 
     token_ids [L], mask [L], boxes [L, 4] in 0..1000, lines [L] from 1, neighbours [L, 4] as line numbers or 0,
     buckets [L, F], image [3, S, S] in bytes, has_image []. `sentences` says what a model that reads by line gets too.
@@ -51,23 +51,15 @@ class BatchBuilder:
     def __init__(self, vocabulary: Vocabulary, model: ModelSettings, data: DataSettings) -> None:
         self.vocabulary, self.model, self.data = vocabulary, model, data
 
-    def windows(self, tokens: int, question: Sequence[int] = ()) -> list[Window]:
-        size = self.data.window - len(question)
-        return cut_windows(tokens, size, self.data.overlap * size // self.data.window, 1 + len(question))
-
-    def question_ids(self, question: str, most: int) -> list[int]:
-        """With an end token after them. They never take more than half of a row."""
-        token_ids, _ = self.vocabulary.encode(question.split())
-        return [*token_ids[: min(most, self.data.window // 2)].tolist(), self.vocabulary.end]
-
-    def asked(self, page: TokenisedPage, question: Sequence[int]) -> TokenisedPage:
-        return replace(page, question=question, windows=self.windows(len(page.word_of), question))
+    def windows(self, tokens: int, prefix: Sequence[int] = ()) -> list[Window]:
+        size = self.data.window - len(prefix)
+        return cut_windows(tokens, size, self.data.overlap * size // self.data.window, 1 + len(prefix))
 
     def length_for(self, window: Window) -> int:
         return min(length for length in self.data.lengths if length > window.end)
 
     def encode(self, page: Page) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Token ids [T], the index of each token's word [T], and which tokens are a word's first [T]."""
+        """Return the token ids [T], the index of each token's word [T], and which tokens are a word's first [T]."""
         token_ids, word_of = self.vocabulary.encode([word.text for word in page.words])
         if not self.model.traits.by_line:
             return token_ids, word_of, np.diff(word_of, prepend=-1) != 0
@@ -75,7 +67,7 @@ class BatchBuilder:
         return as_sentences(token_ids, word_of, region_of, self.vocabulary.start, self.vocabulary.end)
 
     def tokenise(self, page: Page, hidden: np.ndarray | None = None) -> TokenisedPage:
-        """`page` is upright. Words that are `hidden` [W] keep their tokens, and have zeros for all else.
+        """Tokenise an upright page. Words that are `hidden` [W] keep their tokens, and have zeros for all else.
 
         The other words are placed as if the hidden ones were not there, or their lines and gaps would give them away.
         """
@@ -92,7 +84,7 @@ class BatchBuilder:
         return TokenisedPage(tokens, word_of, starts_word, self.windows(len(token_ids)))
 
     def _places(self, page: Page) -> Arrays:
-        """What the model knows of each word besides its tokens, each [W, ...]."""
+        """Return what the model knows of each word besides its tokens, each [W, ...]."""
         layout = PageLayout.of(page)
         boxes = layout.word_boxes if self.data.boxes == "word" else layout.line_boxes[layout.line_of]
         places = {
@@ -107,17 +99,17 @@ class BatchBuilder:
         return places | ({"buckets": np.hstack(buckets)} if buckets else {})
 
     def image(self, page: Page) -> np.ndarray | None:
-        """[3, S, S] in bytes."""
+        """Return the page's image, [3, S, S] in bytes, or None if it has none or the model sees none."""
         if page.load_image is None or not self.model.sees_image:
             return None
         side = self.model.image.size
         image = page.load_image().resize((side, side), Image.Resampling.BILINEAR, reducing_gap=3)
         return np.ascontiguousarray(np.asarray(image).transpose(2, 0, 1))
 
-    def row(self, page: TokenisedPage, window: Window, picture: np.ndarray | None, length: int) -> Arrays:
+    def row(self, page: TokenisedPage, window: Window, image: np.ndarray | None, length: int) -> Arrays:
         row = {name: place_in_row(values, window, length) for name, values in page.tokens.items()}
         end = window.end
-        row["token_ids"][: window.first] = [self.vocabulary.start, *page.question]
+        row["token_ids"][: window.first] = [self.vocabulary.start, *page.prefix]
         row["token_ids"][end] = self.vocabulary.end
         row["token_ids"][end + 1 :] = self.vocabulary.padding
         row["boxes"][end] = self.model.traits.end_box
@@ -126,13 +118,13 @@ class BatchBuilder:
         side = self.model.image.size
         return row | {
             "mask": (np.arange(length) <= end).astype(np.float32),
-            "image": np.zeros((3, side, side), np.uint8) if picture is None else picture,
-            "has_image": np.array(picture is not None, np.float32),
+            "image": np.zeros((3, side, side), np.uint8) if image is None else image,
+            "has_image": np.array(image is not None, np.float32),
         }
 
 
 def place_in_row(values: np.ndarray, window: Window, length: int) -> np.ndarray:
-    """Per-token values [T, ...] at their places in a row [length, ...], with zeros elsewhere."""
+    """Put per-token values [T, ...] at their places in a row [length, ...], with zeros elsewhere."""
     row = np.zeros((length, *values.shape[1:]), values.dtype)
     row[window.first : window.end] = values[window.seen.start : window.seen.stop]
     return row

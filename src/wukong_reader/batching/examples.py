@@ -1,73 +1,156 @@
-"""Labelled pages as training rows, one a window."""
+"""Training examples from labelled documents. An example is one window, or several windows of one document."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from wukong_reader.batching.augment import augment, shifted
 from wukong_reader.batching.builder import Arrays, BatchBuilder, TokenisedPage
-from wukong_reader.batching.input_spec import Pass, Scope, can_read
+from wukong_reader.batching.input_spec import InputSpec, can_read, tokenise_for
 from wukong_reader.batching.windows import Window
 from wukong_reader.page import Document, Entity, Page
-from wukong_reader.tasks.qa.answer_words import answer_words
 
 CACHED_IMAGE_BYTES = 1 << 29
 
 
-class Teacher(Scope, Protocol):
+class PageWindow(NamedTuple):
+    """A window of one page. `document` has only that page, upright and augmented, with the labels that lie on it."""
+
+    document: Document
+    tokenised: TokenisedPage
+    window: Window
+
+
+class TargetBuilder(InputSpec):
+    """The part of a task that turns labels into the arrays that its loss needs."""
+
+    # With 0, each window is an example. Otherwise an example is this many windows of one document, so that a loss
+    # can compare words across windows and pages.
+    document_windows: int = 0
+
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
-        """`document` has one upright page, and for a question its answer as the only entity, or none."""
+        """Return the targets of one row. `document` has one upright page."""
+        raise NotImplementedError
+
+    def page_labels(self, document: Document) -> Iterator[tuple[str | None, Sequence[Entity]]]:
+        """Yield each question to train on for a document of one page, with the entities that answer it.
+
+        A task that takes no questions yields None once, with all of the page's entities.
+        """
+        yield None, document.entities
+
+    def choose_windows(self, windows: Sequence[PageWindow], random: np.random.Generator) -> Sequence[int]:
+        """Return the indices of the windows to train on, for a document that has more than `document_windows`."""
+        return random.choice(len(windows), self.document_windows, replace=False).tolist()
+
+    def document_targets(self, document: Document, windows: Sequence[PageWindow], length: int) -> list[Arrays]:
+        """Return the targets of each chosen window of a whole document."""
+        return [self.targets(*window, length) for window in windows]
 
 
-class WindowExamples:
-    def __init__(self, documents: Sequence[Document], builder: BatchBuilder, task: Teacher) -> None:
+class _Pages:
+    """The pages that a task can learn from, each as a document of its own, and the steps that make their rows."""
+
+    def __init__(self, documents: Sequence[Document], builder: BatchBuilder, task: TargetBuilder) -> None:
         self.builder, self.task = builder, task
-        self.pages = [document.only(page).upright() for document in documents for page in self._teaching(document)]
-        self.places, lengths = [], []
-        for index, document in enumerate(self.pages):
-            token_ids, _, _ = builder.encode(document.pages[0])
-            for question, entities in self._lessons(document):
-                asked = () if question is None else builder.question_ids(question, task.question_tokens)
-                windows = builder.windows(len(token_ids), asked)
-                for number, window in enumerate(windows[: 1 if task.page_level else None]):
-                    self.places.append((index, question, entities, number))
-                    lengths.append(builder.length_for(window))
-        self.lengths = np.array(lengths)
-        self._picture = lru_cache(CACHED_IMAGE_BYTES // (3 * builder.model.image.size**2))(
+        self.pages: list[Document] = []
+        self.of_document: list[range] = []  # For each document, this holds the indices of its pages.
+        for document in documents:
+            first = len(self.pages)
+            self.pages += [document.only(page).upright() for page in self._trainable(document)]
+            self.of_document.append(range(first, len(self.pages)))
+        self._image = lru_cache(CACHED_IMAGE_BYTES // (3 * builder.model.image.size**2))(
             lambda index: builder.image(self.pages[index].pages[0])
         )
         self._inputs = lru_cache(1 << 14)(lambda index: task.page_inputs(self.pages[index].pages[0]))
 
-    def _teaching(self, document: Document) -> list[Page]:
-        """A page with no words, such as a blank back, teaches a file's class only if the file has no other."""
+    def _trainable(self, document: Document) -> list[Page]:
+        """A page with no words, such as a blank back, is trained on only if its file has no other page."""
         sees = self.builder.model.sees_image
         pages = [page for page in document.pages if can_read(page, self.task, sees and bool(page.load_image))]
         return pages if self.task.needs_image else [page for page in pages if page.words] or pages
 
-    def _lessons(self, document: Document) -> Iterator[tuple[str | None, Sequence[Entity]]]:
-        """A question, if the task takes any, and the entities to find."""
-        page = document.pages[0]
-        if not self.task.question_tokens:
-            yield None, document.entities
-            return
-        for answer in document.answers:
-            if (words := answer_words(answer, page)) is not None:
-                yield answer.question, [Entity.from_words(0, "answer", page, words)] if words else []
+    def token_count(self, index: int) -> int:
+        return len(self.builder.encode(self.pages[index].pages[0])[0])
 
-    def row(self, index: int, length: int, random: np.random.Generator) -> Arrays:
-        page_index, question, entities, number = self.places[index]
-        document, settings = self.pages[page_index], self.builder.data.augment
+    def row_lengths(self, tokens: int, question: str | None = None) -> list[int]:
+        """Return the row length that each window of a page needs. Augmentation does not change them."""
+        windows = self.builder.windows(tokens, self.task.prefix(self.builder, question))
+        return [self.builder.length_for(window) for window in windows[: 1 if self.task.page_level else None]]
+
+    def windows(
+        self, index: int, question: str | None, entities: Sequence[Entity], random: np.random.Generator
+    ) -> list[PageWindow]:
+        """Augment a page, and cut it into windows."""
+        document, settings = self.pages[index], self.builder.data.augment
         page, entities = augment(document.pages[0], entities, settings, random)
-        reading = Pass.over(page, self.builder, self.task, question)
-        token_ids = reading.tokenised.tokens["token_ids"]
+        tokenised = tokenise_for(self.task, self.builder, page, question)
+        token_ids = tokenised.tokens["token_ids"]
         token_ids[random.random(len(token_ids)) < settings.hide_tokens] = self.builder.vocabulary.mask
-        window = reading.tokenised.windows[number]
-        picture = self._picture(page_index)
-        if picture is not None and settings.shift_picture and random.random() < settings.shift_picture:
-            picture = shifted(picture, random)
-        row = reading.row(self.builder, window, picture, length) | self._inputs(page_index)
         document = replace(document, pages=[page], entities=entities)
-        return row | self.task.targets(document, reading.tokenised, window, length)
+        return [PageWindow(document, tokenised, window) for window in tokenised.windows]
+
+    def inputs(self, index: int, window: PageWindow, length: int, random: np.random.Generator) -> Arrays:
+        image, shift = self._image(index), self.builder.data.augment.shift_picture
+        if image is not None and shift and random.random() < shift:
+            image = shifted(image, random)
+        return self.builder.row(window.tokenised, window.window, image, length) | self._inputs(index)
+
+
+class WindowExamples:
+    """Each window of each page is an example of one row, once for each question if the task takes any."""
+
+    def __init__(self, documents: Sequence[Document], builder: BatchBuilder, task: TargetBuilder) -> None:
+        self.task, self._pages = task, _Pages(documents, builder, task)
+        self.places, lengths = [], []
+        for index, document in enumerate(self._pages.pages):
+            tokens = self._pages.token_count(index)
+            for question, entities in task.page_labels(document):
+                for number, length in enumerate(self._pages.row_lengths(tokens, question)):
+                    self.places.append((index, question, entities, number))
+                    lengths.append(length)
+        self.lengths = np.array(lengths)
+
+    def rows(self, index: int, length: int, random: np.random.Generator) -> list[Arrays]:
+        page, question, entities, number = self.places[index]
+        window = self._pages.windows(page, question, entities, random)[number]
+        return [self._pages.inputs(page, window, length, random) | self.task.targets(*window, length)]
+
+
+class DocumentExamples:
+    """Each document is an example of `task.document_windows` consecutive rows, in reading order.
+
+    A head regroups a batch [B * windows, ...] as [B, windows, ...]. A graph has fixed shapes, so a short document
+    is padded with rows whose targets and `window_mask` [] are 0.
+    """
+
+    def __init__(self, documents: Sequence[Document], builder: BatchBuilder, task: TargetBuilder) -> None:
+        self.task, self._pages = task, _Pages(documents, builder, task)
+        self.documents = [pair for pair in zip(documents, self._pages.of_document, strict=True) if pair[1]]
+        longest = [max(self._pages.row_lengths(self._pages.token_count(it))) for it in range(len(self._pages.pages))]
+        self.lengths = np.array([max(longest[page] for page in pages) for _, pages in self.documents])
+
+    def rows(self, index: int, length: int, random: np.random.Generator) -> list[Arrays]:
+        document, pages = self.documents[index]
+        placed = [
+            (page, window)
+            for page in pages
+            for window in self._pages.windows(page, None, self._pages.pages[page].entities, random)
+        ]
+        if len(placed) > self.task.document_windows:
+            placed = [placed[it] for it in sorted(self.task.choose_windows([it for _, it in placed], random))]
+        inputs = [self._pages.inputs(page, window, length, random) for page, window in placed]
+        targets = self.task.document_targets(document, [window for _, window in placed], length)
+        targets = [own | {"window_mask": np.array(1, np.float32)} for own in targets]
+        padding = inputs[0] | {name: np.zeros_like(values) for name, values in targets[0].items()}
+        rows = [row | own for row, own in zip(inputs, targets, strict=True)]
+        return rows + [padding] * (self.task.document_windows - len(rows))
+
+
+def labelled_examples(
+    documents: Sequence[Document], builder: BatchBuilder, task: TargetBuilder
+) -> WindowExamples | DocumentExamples:
+    return (DocumentExamples if task.document_windows else WindowExamples)(documents, builder, task)

@@ -1,56 +1,52 @@
-"""What a task shows the model of a page. Training and reading both go by it."""
+"""What a task shows the model of a page. Training and reading both follow it, so they give the model the same rows."""
 
-from dataclasses import dataclass, replace
-from typing import Protocol
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import ClassVar
 
-import numpy as np
-
-from wukong_reader.batching.builder import Arrays, BatchBuilder, TokenisedPage, place_in_row
-from wukong_reader.batching.windows import Window
+from wukong_reader.batching.builder import Arrays, BatchBuilder, TokenisedPage
 from wukong_reader.page import Page
-from wukong_reader.tasks.qa.question_marks import question_marks
 
 
-class Scope(Protocol):
-    """The part of a task that batches depend on."""
+class InputSpec:
+    """The part of a task that decides what a row holds. By default, a row is one window of a page's words."""
 
-    # Whether it speaks of the page as a whole, from the picture and the first window, and not of each word.
+    # A page-level task speaks of the page as a whole, from its image and its first window, and not of each word.
     page_level: bool = False
     needs_image: bool = False
-    # Of a question at most. A task that has any reads the page once for each question.
-    question_tokens: int = 0
+    # Such a task reads the page once for each question.
+    takes_questions: ClassVar[bool] = False
+    # The names of the arrays that `word_inputs` gives. An export must know which inputs grow with the row.
+    word_input_names: ClassVar[tuple[str, ...]] = ()
+
+    def prefix(self, builder: BatchBuilder, question: str | None) -> Sequence[int]:
+        """Return the token ids that come before the page's own in every row."""
+        return ()
+
+    def word_inputs(self, page: Page, question: str | None) -> Arrays:
+        """Return more inputs for the head, each [W, ...]. Every token of a word gets that word's values."""
+        return {}
 
     def page_inputs(self, page: Page) -> Arrays:
-        """What the head needs of an upright page besides its encoding. It may be slow, and is worked out once."""
+        """Return more inputs for the head, for a whole upright page. This may be slow, so training caches it."""
         return {}
 
 
-@dataclass(frozen=True)
-class Pass:
-    """One reading of a page, for one question if the task takes any. A row is made for each of `tokenised.windows`."""
+def tokenise_for(spec: InputSpec, builder: BatchBuilder, page: Page, question: str | None = None) -> TokenisedPage:
+    """Tokenise an upright page as the task reads it. The result has one window for each row that the model runs.
 
-    tokenised: TokenisedPage
-    marks: np.ndarray | None = None  # [T, F]: what each token has in common with the question
-
-    @classmethod
-    def over(cls, page: Page, builder: BatchBuilder, scope: Scope, question: str | None = None) -> "Pass":
-        """With no question, a task that takes them gets the first window and an empty one: a gate goes by that."""
-        tokenised, marks = builder.tokenise(page), None
-        if scope.question_tokens:
-            tokenised = builder.asked(tokenised, builder.question_ids(question or "", scope.question_tokens))
-            marks = question_marks(page, question or "")[tokenised.word_of]
-        if scope.page_level or (scope.question_tokens and question is None):
-            tokenised = replace(tokenised, windows=tokenised.windows[:1])
-        return cls(tokenised, marks)
-
-    def row(self, builder: BatchBuilder, window: Window, picture: np.ndarray | None, length: int) -> Arrays:
-        row = builder.row(self.tokenised, window, picture, length)
-        if self.marks is not None:
-            row["marks"] = place_in_row(self.marks, window, length)
-        return row
+    A task that takes questions also reads the first window with no question, and a gate judges the page by that.
+    """
+    tokenised = builder.tokenise(page)
+    own = {name: values[tokenised.word_of] for name, values in spec.word_inputs(page, question).items()}
+    prefix = spec.prefix(builder, question)
+    windows = builder.windows(len(tokenised.word_of), prefix)
+    if spec.page_level or (spec.takes_questions and question is None):
+        windows = windows[:1]
+    return replace(tokenised, tokens=tokenised.tokens | own, prefix=prefix, windows=windows)
 
 
-def can_read(page: Page, scope: Scope, has_image: bool) -> bool:
-    if scope.needs_image:
+def can_read(page: Page, spec: InputSpec, has_image: bool) -> bool:
+    if spec.needs_image:
         return has_image
-    return bool(page.words) or (scope.page_level and has_image)
+    return bool(page.words) or (spec.page_level and has_image)

@@ -11,6 +11,7 @@ from typer import Argument, Option
 from wukong_reader.cli import streams
 from wukong_reader.cli.loading import lasting_objects
 from wukong_reader.errors import SettingsError
+from wukong_reader.tasks import TASKS, task_class, task_names
 
 app = typer.Typer(
     help="Turn scans and PDFs into fields, on Ascend NPUs or a CPU.",
@@ -68,15 +69,17 @@ def synth(
 @command
 def pages(files: Files, ocr: Ocr = "auto", report: ReportFolder = None) -> int:
     """Print each file's words and boxes, one JSON object a line."""
-    from wukong_reader.cli.batch import list_files, print_documents
+    from wukong_reader.cli.batch import print_documents
     from wukong_reader.documents.load import load_document
+    from wukong_reader.pipeline.batches import list_sources, read_each
 
-    return print_documents(list_files(files, ocr), partial(load_document, ocr=ocr), report)
+    found = list(list_sources(files, ocr))
+    return print_documents(read_each(found, partial(load_document, ocr=ocr)), len(found), report)
 
 
 @command
 def train(
-    task: Annotated[str, Argument(metavar="TASK", help="entities, classify, qa, layout, regions, detect or pretrain")],
+    task: Annotated[str, Argument(metavar="TASK", help=f"One of {', '.join(TASKS)}.")],
     data: Annotated[list[Path], Option(metavar="DIR", help="A data set. Repeat it to mix sets.")],
     out: Annotated[Path, Option(metavar="MODEL", help="The folder to write.")],
     model: Annotated[str | None, Option(metavar="NAME|FOLDER", help="Where to start. [default: wukong-small]")] = None,
@@ -88,9 +91,9 @@ def train(
     overwrite: Overwrite = False,
 ) -> None:
     """Train a model."""
-    from wukong_reader.workflows import train as training
+    from wukong_reader.workflows import train as workflow
 
-    training.train(
+    workflow.train(
         task,
         data=data,
         out=out,
@@ -120,9 +123,9 @@ def evaluate(
 ) -> None:
     """Score a model on labelled pages."""
     from wukong_reader.cli.scores import print_scores
-    from wukong_reader.workflows import evaluate as evaluation
+    from wukong_reader.workflows import evaluate as workflow
 
-    scores = evaluation.evaluate(
+    scores = workflow.evaluate(
         model,
         data=data,
         split=split,
@@ -148,19 +151,20 @@ def read(
 ) -> int:
     """Print each file's fields, class, regions or answers, and whether to trust them, one JSON object a line."""
     with lasting_objects():
-        from wukong_reader.cli.batch import list_files, print_results
-        from wukong_reader.datasets.catalogue import FIND_REGIONS
+        from wukong_reader.cli.batch import print_results
         from wukong_reader.engine import folder
+        from wukong_reader.page import LabelKind
+        from wukong_reader.pipeline.batches import list_sources
         from wukong_reader.pipeline.reader import Reader, check_questions
 
-        found, task = list_files(files, ocr), folder.ModelFolder(model).description.task
-        check_questions(task, question or ())
-        if coco and task not in FIND_REGIONS:
-            raise SettingsError(f"--coco: needs a model trained for layout or detect, and this one's task is {task}")
+        found, task = list(list_sources(files, ocr)), folder.ModelFolder(model).description.task
+        questions = check_questions(task, question or ())
+        if coco and task_class(task).learns_from is not LabelKind.REGIONS:
+            able = " or ".join(task_names(lambda it: it.learns_from is LabelKind.REGIONS))
+            raise SettingsError(f"--coco: needs a model trained for {able}, and this one's task is {task}")
         reader = Reader.load(model, profile=profile)
-    return print_results(
-        found, reader, partial(reader.read, ocr=ocr, questions=question or ()), report, review_queue, coco
-    )
+    results = reader.read_many(found, ocr=ocr, questions=questions)
+    return print_results(results, len(found), reader, report, review_queue, coco)
 
 
 @command
@@ -175,11 +179,11 @@ def calibrate(
     settings: Settings = None,
 ) -> None:
     """Fit the gate that sends unfamiliar pages to review."""
-    from wukong_reader.workflows import calibrate as calibration
+    from wukong_reader.workflows import calibrate as workflow
 
     chosen = _assignments(settings)
     streams.print_json(
-        calibration.calibrate(
+        workflow.calibrate(
             model, data=data, split=split, scorer=scorer, keep=keep, out=out, profile=profile, settings=chosen
         )
     )
@@ -256,10 +260,10 @@ def export(
     overwrite: Overwrite = False,
 ) -> None:
     """Write a model for deployment, and check that it gives the same outputs."""
-    from wukong_reader.workflows import export as exporting
+    from wukong_reader.workflows import export as workflow
 
     options: dict[str, Any] = {"int8": int8, "data": data or (), "profile": profile, "overwrite": overwrite}
-    streams.print_json(exporting.export(model, format=format, out=out, **options))
+    streams.print_json(workflow.export(model, format=format, out=out, **options))
 
 
 @command

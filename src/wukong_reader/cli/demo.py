@@ -34,18 +34,18 @@ def run_demo(out: Path, overwrite: bool) -> None:
     unseen = [document for document in read(out / "data", "test") if document.file.endswith(".pdf")]
     pairs = [(gold, reader.read(gold.file)) for gold in tracked(unseen, "reading")]
     write_tide_table(out / "tides.pdf")
-    stranger = reader.read(out / "tides.pdf")
+    unfamiliar = reader.read(out / "tides.pdf")
     with Report(out / "report", "Wukong-Reader demo") as report:
         for _, result in pairs:
             report.add(result)
-        report.add(stranger)
+        report.add(unfamiliar)
     first = pairs[0][1]
     lines = [
         f"The first fields of {first.file}:",
         *(f"  {entity.label:<9} {entity.text}" for entity in first.entities[:8]),
         f"Entity F1 on {len(pairs)} synthetic PDFs from unseen templates: {tally_entities(pairs).scores()['f1']:.3f}",
         f"Of those, the gate accepts {sum(result.verdict == 'accept' for _, result in pairs)}.",
-        f"Its verdict on {stranger.file}, a kind of page that the model never saw: {stranger.verdict}",
+        f"Its verdict on {unfamiliar.file}, a kind of page that the model never saw: {unfamiliar.verdict}",
         f"Open {report.path}",
     ]
     print(*lines, sep="\n", file=results())

@@ -10,9 +10,10 @@ from wukong_reader.cli.streams import results
 
 def print_scores(scores: dict[str, Any]) -> None:
     console = Console(file=results(), markup=False, highlight=False, emoji=False)
+    width = max(20, *(len(name) + 1 for name in scores))
     for name, value in scores.items():
         if isinstance(value, float):
-            console.print(f"{name:<20}{value:.4f}")
+            console.print(f"{name:<{width}}{value:.4f}")
     for name, rows in scores.items():
         if isinstance(rows, dict) and rows and name != "protocol":
             table = Table(name, *next(iter(rows.values())), box=None, pad_edge=False)
@@ -21,7 +22,8 @@ def print_scores(scores: dict[str, Any]) -> None:
                     label, *(f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row.values())
                 )
             console.print("", table)
-    console.print("\n" + "; ".join(f"{name}: {value}" for name, value in scores["protocol"].items()))
+    protocol = {name: value for name, value in scores["protocol"].items() if value is not None}
+    console.print("\n" + "; ".join(f"{name}: {value}" for name, value in protocol.items()))
 
 
 def print_study(study: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 A format is a module with `splits(root)` and `read(root, split)`, and `recognise(root)` if having splits is no proof.
 A set that is not split has the one split "all". `BACKGROUND` may name a label that means "no entity". `GIVES` says
-which of `KINDS` a format can hold, if not all.
+which kinds of label a format can hold, if not all.
 """
 
 import hashlib
@@ -31,7 +31,7 @@ from wukong_reader.datasets.answer_alignment import place_answers
 from wukong_reader.datasets.cells import entities_as_lines
 from wukong_reader.datasets.link_questions import with_link_questions
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.page import Document
+from wukong_reader.page import Document, LabelKind
 from wukong_reader.settings import DataSettings
 from wukong_reader.words.preparing import prepare_words
 
@@ -52,16 +52,6 @@ FORMATS = {
     "class-folders": class_folders,
     "plain-folder": plain_folder,
 }
-LEARNS_FROM = {  # by task
-    "entities": "entities",
-    "classify": "classes",
-    "layout": "regions",
-    "qa": "answers",
-    "regions": "entities",
-    "detect": "regions",
-}
-KINDS = tuple(dict.fromkeys(LEARNS_FROM.values()))
-FIND_REGIONS = tuple(task for task, kind in LEARNS_FROM.items() if kind == "regions")
 
 
 def holds(root: Path, layout: str) -> bool:
@@ -77,10 +67,11 @@ def is_dataset(root: Path) -> bool:
 
 
 class Dataset:
-    """The labels in `data.hold_out` are left out of every split; `withheld` names those met so far.
+    """A labelled data set, whose documents come with their words prepared as `settings` ask.
 
-    A document of such a class goes. So does one with such a region, which would be learned as background. An entity
-    only loses its label, since nearly every form has one of each kind.
+    The labels in `data.hold_out` are left out of every split, and `withheld` names those met so far. A document of
+    such a class is dropped. So is one with such a region, which would be learned as background. An entity only loses
+    its label, since nearly every form has one of each kind.
     """
 
     def __init__(self, root: str | Path, settings: DataSettings, needs_labels: bool = True) -> None:
@@ -97,20 +88,21 @@ class Dataset:
         self.format = self.format or "plain-folder"
         self.splits: list[str] = FORMATS[self.format].splits(self.root)
 
-    def check_gives(self, kind: str) -> None:
-        """Whether the layout can hold one of `KINDS`. Ask before any page is read, which may take hours of OCR."""
-        gives = getattr(FORMATS[self.format], "GIVES", KINDS)
-        if kind not in gives and not (kind == "answers" and self.settings.link_questions and "entities" in gives):
-            given = " and ".join(name for name in KINDS if name in gives)
+    def check_gives(self, kind: LabelKind) -> None:
+        """Refuse a layout that cannot hold such labels. Call it before any page is read, which may take hours."""
+        gives = set(getattr(FORMATS[self.format], "GIVES", LabelKind))
+        asked = {LabelKind.ANSWERS} if self.settings.link_questions and LabelKind.ENTITIES in gives else set()
+        if kind not in gives | asked:
+            given = " and ".join(name for name in LabelKind if name in gives)
             cause = f"{given} and no {kind}" if given else "no labels"
             raise InputError(self.root, f"is in the layout {self.format}, which gives {cause}")
 
     def for_training(self) -> tuple[list[Document], list[Document]]:
-        """Documents to train on and to validate on: the set's own `val`, or a share held out of `train`."""
+        """Return the documents to train on, and those to validate on: the `val` split, or a share of `train`."""
         documents = self._read("train")
         if "val" in self.splits:
             return documents, self._read("val", may_be_empty=True)
-        # Chosen by name, so that a page stays held out whatever the seed, and mostly as the set grows.
+        # The name decides, so a document stays held out whatever the seed, and mostly as the set grows.
         ranked = sorted(documents, key=_rank)
         count = int(len(ranked) * self.settings.validation)
         return ranked[count:], ranked[:count]
@@ -149,7 +141,7 @@ class Dataset:
 
 
 def check_withheld(datasets: Sequence[Dataset], settings: DataSettings) -> None:
-    """A misspelt class would stay in the training data, and later pass for unfamiliar."""
+    """Refuse a held-out label that no document has. A misspelt class would stay in the training data."""
     if absent := set(settings.hold_out).difference(*(dataset.withheld for dataset in datasets)):
         raise SettingsError(f"--hold-out {min(absent)}: no document has that class or label")
 

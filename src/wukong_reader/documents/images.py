@@ -10,7 +10,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from wukong_reader import limits
 from wukong_reader.errors import InputError
-from wukong_reader.ocr.memory_file import File, open_binary
+from wukong_reader.memory_file import File, open_binary
 from wukong_reader.page import Page
 from wukong_reader.words.assemble import assemble_page
 

@@ -9,13 +9,14 @@ from wukong_reader import limits
 from wukong_reader.documents.images import IMAGE_FORMATS, IMAGE_SUFFIXES, image_pages
 from wukong_reader.documents.sidecars import find_sidecar
 from wukong_reader.errors import InputError
+from wukong_reader.memory_file import UNNAMED, File, MemoryFile
 from wukong_reader.ocr.formats import OCR_SUFFIXES, format_of, read_ocr
-from wukong_reader.ocr.memory_file import UNNAMED, File, MemoryFile
 from wukong_reader.page import Document, Page
 from wukong_reader.words.direction import rotation_of
 from wukong_reader.words.packed_pages import keep_pages
 
 Content = bytes | bytearray | memoryview
+Source = str | Path | Content
 _Kind = Literal["image", "pdf", "ocr"]
 
 # OCR replaces a sparse text layer only when it finds this many times as much text.
@@ -26,7 +27,7 @@ _IMAGE_MAGIC = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 _WEAK_IMAGE_MAGIC = (b"BM", b"GIF8", b"RIFF", b"II", b"MM")
 
 
-def load_document(path: str | Path | Content, ocr: str | Path = "auto", name: str | None = None) -> Document:
+def load_document(path: Source, ocr: str | Path = "auto", name: str | None = None) -> Document:
     """Read an image, a PDF or an OCR file, given as a path or as the file's content. Any failure is an `InputError`.
 
     With `ocr="auto"` the words come from the OCR file beside it, else from the text layer, else from RapidOCR.
@@ -35,7 +36,7 @@ def load_document(path: str | Path | Content, ocr: str | Path = "auto", name: st
     `name` becomes `Document.file`. For content it defaults to "<bytes>", and is also what messages call the file and
     what `ocr` is matched against. Content has no OCR file beside it, whatever its name, and is never written to disk.
     """
-    label = (name or UNNAMED) if isinstance(path, Content) else str(path)
+    label = source_name(path, name)
     try:
         pages = keep_pages(_pages(_memory_file(path, label) if isinstance(path, Content) else Path(path), ocr))
     except OSError as error:
@@ -43,6 +44,11 @@ def load_document(path: str | Path | Content, ocr: str | Path = "auto", name: st
     except MemoryError as error:
         raise InputError(label, "there is not enough memory to read it") from error
     return Document(file=name or label, pages=pages)
+
+
+def source_name(file: Source, name: str | None = None) -> str:
+    """Return what messages call a file: its path, or the `name` given to its content."""
+    return (name or UNNAMED) if isinstance(file, Content) else str(file)
 
 
 def _memory_file(content: Content, name: str) -> MemoryFile:

@@ -17,7 +17,7 @@ from wukong_reader import limits
 from wukong_reader.documents.pdf_text import is_garbled, read_text_layer
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import area
-from wukong_reader.ocr.memory_file import File, open_binary
+from wukong_reader.memory_file import File, open_binary
 from wukong_reader.page import Page
 from wukong_reader.words.assemble import assemble_page
 

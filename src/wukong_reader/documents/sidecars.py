@@ -9,8 +9,8 @@ from pathlib import Path
 
 from wukong_reader.documents.images import IMAGE_SUFFIXES
 from wukong_reader.errors import InputError
+from wukong_reader.memory_file import File
 from wukong_reader.ocr.formats import OCR_SUFFIXES, is_ocr_file
-from wukong_reader.ocr.memory_file import File
 
 PAGE_SUFFIXES = IMAGE_SUFFIXES | {".pdf"}
 # form.alto.xml belongs to form.png, but form.2.xml does not.

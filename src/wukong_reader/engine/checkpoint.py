@@ -19,6 +19,7 @@ from wukong_reader.errors import ModelError, SettingsError
 from wukong_reader.versions import check_version
 
 FORMAT_VERSION = 1
+_HOOK = "coach"  # The stored format keeps a training hook's memory under this prefix.
 
 
 class Checkpoint:
@@ -27,18 +28,18 @@ class Checkpoint:
     def __init__(self, path: Path, trainer: Trainer, identity: Mapping[str, Any]) -> None:
         self.path, self.trainer = path, trainer
         self.identity = json.loads(json.dumps(identity))
-        self.memory = trainer.coach.memory if trainer.coach else {}
+        self.memory = trainer.hook.memory if trainer.hook else {}
 
     def save(self, step: int) -> None:
         tensors = {f"weights.{name}": value for name, value in self.trainer.model.weights().items()}
         tensors |= {f"state.{name}": value.asnumpy() for name, value in self.trainer.state().items()}
-        tensors |= {f"coach.{name}": values for name, values in self.memory.items()}
+        tensors |= {f"{_HOOK}.{name}": values for name, values in self.memory.items()}
         facts = {"format_version": FORMAT_VERSION, "step": step, "identity": self.identity}
         with replacing(self.path) as temporary:
             save_tensors(temporary, tensors, {"run": json.dumps(facts)})
 
     def restore(self) -> int:
-        """Returns the number of steps done."""
+        """Load the run's state into the trainer, and return the number of steps done."""
         try:
             with safe_open(self.path, "numpy") as stored:
                 facts = json.loads(stored.metadata()["run"])
@@ -50,7 +51,7 @@ class Checkpoint:
                 for name, parameter in self.trainer.state().items():
                     parameter.set_data(Tensor(stored.get_tensor(f"state.{name}")))
                 for name, values in self.memory.items():
-                    values[...] = stored.get_tensor(f"coach.{name}")
+                    values[...] = stored.get_tensor(f"{_HOOK}.{name}")
                 return int(facts["step"])
         except (SafetensorError, KeyError, TypeError, ValueError) as error:
             raise ModelError(f"{self.path}: is damaged: {error}") from error

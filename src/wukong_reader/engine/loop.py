@@ -47,7 +47,7 @@ def run(
             waited = time.perf_counter() - started
             report = trainer.step(batches)
             line = {"step": done, "epoch": 1 + (done - 1) // feed.steps_per_epoch} | _described(report)
-            line |= {"pages_per_second": feed.rows_per_step / (time.perf_counter() - started), "input_wait": waited}
+            line |= {"pages_per_second": feed.examples_per_step / (time.perf_counter() - started), "input_wait": waited}
             advance(f"loss {report.losses['loss']:.3f}")
             if (done % validate_every == 0 or done == steps.stop) and (scores := validate()):
                 line["validation"] = scores

@@ -8,6 +8,7 @@ from mindspore import Tensor, load, mutable, nn
 from mindspore.nn.utils import no_init_parameters
 
 from wukong_reader.batching.builder import PER_TOKEN, Arrays, stack_rows
+from wukong_reader.batching.input_spec import InputSpec
 from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.batching.windows import Window
 from wukong_reader.encoders import ENCODERS
@@ -16,8 +17,9 @@ from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.engine.runtime import Runtime, release_freed_memory
 from wukong_reader.settings import Recipe
+from wukong_reader.tasks import reading_task, task_class
 
-LENGTH_STEP = 8  # the CPU library keeps a kernel for each shape that it meets
+LENGTH_STEP = 8  # Lengths are rounded up to this, because the CPU library keeps a kernel for each shape.
 
 
 class Network(nn.Cell):
@@ -27,7 +29,7 @@ class Network(nn.Cell):
         self.marked, self.image_only = hasattr(head, "marks"), getattr(head, "image_only", False)
         for name, parameter in encoder.parameters_and_names():
             if self.image_only and not name.startswith("image.backbone."):
-                parameter.requires_grad = False  # it is never run, and weight decay would wear it down
+                parameter.requires_grad = False  # It is never run, and weight decay would shrink it.
 
     def encode(self, batch: dict[str, Tensor]) -> dict[str, Any]:
         if self.image_only:
@@ -39,7 +41,7 @@ class Network(nn.Cell):
 
 
 class Compiled:
-    """Calls a cell on batches, and tidies up after each new shape's graph is compiled."""
+    """Calls a cell on batches, and frees the compiler's memory after each new shape's graph is compiled."""
 
     def __init__(self, cell: nn.Cell) -> None:
         self.cell = cell
@@ -55,11 +57,11 @@ class Compiled:
         return self.cell(inputs, *others)
 
 
-def of_any_length(row: Arrays) -> list[Tensor]:
-    """What a graph is compiled for, in the order of the arrays' names."""
+def of_any_length(row: Arrays, spec: InputSpec) -> list[Tensor]:
+    """Return the inputs to compile a graph of dynamic length for, in the order of the arrays' names."""
     return [
         Tensor(shape=(1, None, *values.shape[1:]), dtype=Tensor(values).dtype)
-        if name in PER_TOKEN
+        if name in (*PER_TOKEN, *spec.word_input_names)
         else Tensor(values[None])
         for name, values in sorted(row.items())
     ]
@@ -86,12 +88,12 @@ class Model(ReadingModel):
     def __init__(self, task: str, recipe: Recipe, labels: Sequence[str], vocabulary: Vocabulary, runtime: Runtime):
         super().__init__(task, recipe, labels, vocabulary)
         self.runtime = runtime
-        with no_init_parameters():  # most are about to be replaced; the rest are drawn when first used
+        with no_init_parameters():  # Most are about to be replaced, and the rest are drawn when first used.
             self.network = Network(ENCODERS[recipe.model.family](recipe.model), self.objective.head())
         runtime.prepare(self.network)
         self.forward = Compiled(self.network)
         self._any_length: Positional | None = None
-        self._last_picture: tuple[np.ndarray, np.ndarray] | None = None
+        self._last_image: tuple[np.ndarray, np.ndarray] | None = None
 
     @classmethod
     def load(cls, folder: ModelFolder, runtime: Runtime, recipe: Recipe | None = None) -> "Model":
@@ -103,9 +105,10 @@ class Model(ReadingModel):
     @classmethod
     def load_to_read(cls, folder: ModelFolder, runtime: Runtime, recipe: Recipe | None = None) -> "Model":
         """A model that is only pre-trained has no results, but its encoder can serve a gate."""
-        if folder.description.task != "pretrain":
+        task = reading_task(folder.description.task)
+        if task is task_class(folder.description.task):
             return cls.load(folder, runtime, recipe)
-        model = cls("zero-shot", recipe or folder.description.recipe, [], folder.vocabulary(), runtime)
+        model = cls(task.name, recipe or folder.description.recipe, [], folder.vocabulary(), runtime)
         encoder = {name: values for name, values in folder.weights().items() if name.startswith("encoder.")}
         fill(model.network, encoder, folder.path)
         return model
@@ -130,15 +133,15 @@ class Model(ReadingModel):
             row["image_tokens"] = self._image_tokens(row.pop("image"))
         if self._any_length is None:
             self._any_length = Positional(self.network, row)
-            self._any_length.set_inputs(*of_any_length(row))
+            self._any_length.set_inputs(*of_any_length(row, self.objective))
         outputs = self._any_length(*(Tensor(row[name][None]) for name in self._any_length.names))
         return {name: values.asnumpy()[0] for name, values in outputs.items()}
 
-    def _image_tokens(self, picture: np.ndarray) -> np.ndarray:
-        """Once for all of a page's windows and questions, in a graph of fixed shapes, which runs faster."""
-        last = self._last_picture
-        if last is None or last[0] is not picture:  # each reading makes its own array, so this never outlives a step
-            last = self._last_picture = picture, self.network.encoder.image(Tensor(picture[None]))[0].asnumpy()[0]
+    def _image_tokens(self, image: np.ndarray) -> np.ndarray:
+        """Encode a page's image once for all its windows and questions, in a graph of fixed shapes, which is faster."""
+        last = self._last_image
+        if last is None or last[0] is not image:  # Each reading makes its own array, so this never outlives a step.
+            last = self._last_image = image, self.network.encoder.image(Tensor(image[None]))[0].asnumpy()[0]
         return last[1]
 
     def weights(self) -> Arrays:
@@ -155,7 +158,7 @@ class MindirModel(ReadingModel):
         self.export, self.graph = described.export, nn.GraphCell(load(str(folder.graph())))
 
     def read_row(self, row: Arrays) -> Arrays:
-        if self.graph.get_inputs() is None:  # or the first row's length would be fixed in it
-            self.graph.set_inputs(*of_any_length(row))
+        if self.graph.get_inputs() is None:  # Otherwise the first row's length would be fixed in it.
+            self.graph.set_inputs(*of_any_length(row, self.objective))
         outputs = self.graph(*(Tensor(row[name][None]) for name in self.export.inputs))
         return {name: values.asnumpy()[0] for name, values in zip(self.export.outputs, outputs, strict=True)}

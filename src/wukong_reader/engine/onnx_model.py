@@ -1,4 +1,4 @@
-"""An exported model in ONNX Runtime. No MindSpore."""
+"""An exported model in ONNX Runtime, which needs no MindSpore."""
 
 import onnxruntime
 
@@ -17,7 +17,7 @@ class OnnxModel(ReadingModel):
         super().__init__(folder.description.task, recipe, folder.description.labels, folder.vocabulary())
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = profile.threads or 0, 3
-        options.add_session_config_entry("session.force_spinning_stop", "1")  # between pages, OCR needs the cores
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # Between pages, OCR needs the cores.
         self.session = onnxruntime.InferenceSession(folder.graph(), options, ["CPUExecutionProvider"])
         self.inputs = [it.name for it in self.session.get_inputs()]
         self.names = [it.name for it in self.session.get_outputs()]

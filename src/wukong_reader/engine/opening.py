@@ -1,15 +1,17 @@
-"""Whichever kind of model a folder holds. Only what it needs is imported: MindSpore alone takes seconds."""
+"""Opening whichever kind of model a folder holds. Only what it needs is imported, as MindSpore takes seconds."""
 
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.errors import SettingsError
 from wukong_reader.settings import Profile, Recipe
+from wukong_reader.tasks import task_class
 
 
 def open_model(folder: ModelFolder, profile: Profile, recipe: Recipe | None = None) -> ReadingModel:
     stored, export = folder.description.recipe, folder.description.export
     recipe = recipe or stored
-    if export and _in_the_graph(recipe) != _in_the_graph(stored):
+    task = task_class(folder.description.task)
+    if export and (recipe.model, task.graph_settings(recipe)) != (stored.model, task.graph_settings(stored)):
         raise SettingsError(f"--set: {folder.path} is an export, and its network cannot be changed")
     if export and export.format == "onnx":
         from wukong_reader.engine.onnx_model import OnnxModel
@@ -23,7 +25,3 @@ def open_model(folder: ModelFolder, profile: Profile, recipe: Recipe | None = No
         runtime.prepare_for_mindir()
     started = runtime.start(profile)
     return MindirModel(folder, recipe) if export else Model.load_to_read(folder, started, recipe)
-
-
-def _in_the_graph(recipe: Recipe) -> object:
-    return recipe.model, recipe.links, recipe.layout.model_dump(exclude={"least_confidence"})

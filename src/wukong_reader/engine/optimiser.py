@@ -12,13 +12,13 @@ from wukong_reader.settings import TrainSettings
 BACKBONE = "encoder.image.backbone."
 FROZEN = {
     "words": ["encoder.words", "encoder.text.words"],
-    "text": ["encoder.text."],  # UDoc's sentence encoder
+    "text": ["encoder.text."],  # This is UDoc's sentence encoder.
     "boxes": ["encoder.boxes."],
     "image": [BACKBONE],
     "early_image": [BACKBONE + part for part in ("conv1.", "bn1.", "patch", "layer1.", "merges.0.", "layer2.")],
 }
 # These are logits: they must move by whole units, where a weight moves by hundredths.
-BIASES = ("encoder.relative_bias.", "encoder.polar_bias.", "head.links.geometry")
+BIASES = ("encoder.relative_bias.", "encoder.polar_bias.")
 IMPORTED = ("encoder.layers.", "encoder.positions", "encoder.text", "encoder.words", "encoder.boxes.", BACKBONE)
 
 _multiply, _divide, _apply = ops.Mul(), ops.Div(), ops.AdamWeightDecay()
@@ -41,7 +41,7 @@ class GroupedAdamW(AdamW):
 
 
 class OneKernelAdamW(GroupedAdamW):
-    """The same, with each tensor's update in one kernel, which a CPU compiles and runs much faster.
+    """This updates each tensor in one kernel, which a CPU compiles and runs much faster.
 
     The kernel has no bias correction, so that is folded into the rate, the epsilon and the decay.
     """
@@ -65,14 +65,16 @@ def _update_tensor(
     return _apply(weight, mean, square, rate, beta1, beta2, epsilon, decay, slope)
 
 
-def build_optimiser(network: nn.Cell, settings: TrainSettings, steps: int, one_kernel: bool) -> nn.Optimizer:
-    """AdamW with linear warm-up and decay. Vectors and attention biases have no weight decay."""
+def build_optimiser(
+    network: nn.Cell, settings: TrainSettings, steps: int, one_kernel: bool, head_biases: tuple[str, ...] = ()
+) -> nn.Optimizer:
+    """Build AdamW with linear warm-up and decay. Vectors and attention biases have no weight decay."""
     frozen = tuple(prefix for part in settings.freeze for prefix in FROZEN[part])
     groups: dict[tuple[float, float], list[Parameter]] = defaultdict(list)
     for name, parameter in network.parameters_and_names():
         if name.startswith(frozen):
             parameter.requires_grad = False
-        elif parameter.requires_grad and name.startswith(BIASES):
+        elif parameter.requires_grad and name.startswith(BIASES + head_biases):
             groups[settings.bias_rate_factor, 0.0].append(parameter)
         elif parameter.requires_grad:
             factor = 1.0 if name.startswith(IMPORTED) else settings.new_rate_factor

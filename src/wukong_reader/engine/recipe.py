@@ -11,13 +11,9 @@ from pydantic import BaseModel, ValidationError
 from wukong_reader.datasets.folders import read_text
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.settings import ModelSettings, Profile, Recipe
+from wukong_reader.tasks import task_class
 
 DEFAULT_MODEL = "wukong-small"
-# What a task needs of every size.
-TASK_DEFAULTS: dict[str, dict[str, Any]] = {
-    "regions": {"data.boxes": "entity", "data.keep_other": True},
-    "detect": {"model.image.size": 448, "gate.scorer": "energy", "gate.bank": 2000},
-}
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folders inside the package; a checkout has them at its top.
 SHIPPED = _PACKAGE if (_PACKAGE / "model_zoo").is_dir() else _PACKAGE.parents[1]
@@ -30,7 +26,7 @@ def model_sizes() -> dict[str, Path]:
 
 
 def names_a_size(model: str | Path) -> bool:
-    """What is no folder is taken for a size too, so that its error lists the sizes."""
+    """Return whether `model` is no folder. An unknown name counts as a size, so that its error lists the sizes."""
     return (isinstance(model, str) and model in model_sizes()) or not Path(model).exists()
 
 
@@ -48,7 +44,7 @@ def resolve_recipe(
     overrides: Mapping[str, Any] | None = None,
     task: str | None = None,
 ) -> Recipe:
-    """`model` is a size's name, or the settings of an earlier run's model, whose shapes then stand."""
+    """Return a run's settings. `model` is a size's name, or an earlier run's model, whose shapes are then kept."""
     configured = _read_settings(config, shipped_recipes(), Recipe) if config else {}
     overridden = _recipe_overrides(overrides or {})
     name = model.name if isinstance(model, ModelSettings) else model or configured.get("model.name", DEFAULT_MODEL)
@@ -57,7 +53,7 @@ def resolve_recipe(
         raise SettingsError(f"{name}: is neither a model folder nor one of {', '.join(sizes)}")
     values = _size_settings(sizes[name], task) | configured
     if isinstance(model, ModelSettings):
-        # No weight's shape depends on the picture's size, and a task may need a larger one.
+        # No weight's shape depends on the image's size, and a task may need a larger one.
         sized = {key: values[key] for key in values.keys() & {"model.image.size"}}
         values |= flatten(model.model_dump(exclude={"dropout"}), "model.") | sized
     return _validated(Recipe, values | overridden | {"model.name": name})
@@ -67,8 +63,11 @@ def _size_settings(path: Path, task: str | None) -> dict[str, Any]:
     """A size's file may start from the size that it is `like`, and hold settings for one task alone under `tasks`."""
     content = yaml.safe_load(read_text(path))
     inherited = _size_settings(model_sizes()[content.pop("like")], task) if "like" in content else {}
-    for_task = content.pop("tasks", {}).get(task, {})
-    return inherited | flatten(content) | TASK_DEFAULTS.get(task or "", {}) | flatten(for_task)
+    sections = content.pop("tasks", {})
+    if task is None:
+        return inherited | flatten(content)
+    declared = task_class(task)
+    return inherited | flatten(content) | dict(declared.defaults) | flatten(sections.get(declared.size_section(), {}))
 
 
 def with_overrides(recipe: Recipe, overrides: Mapping[str, Any]) -> Recipe:
@@ -84,7 +83,7 @@ def _recipe_overrides(overrides: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def resolve_profile(profile: str | Path | None, overrides: Mapping[str, Any] | None = None) -> Profile:
-    """Overrides whose keys start with `profile.` apply here."""
+    """Return the machine's settings, with the overrides whose keys start with `profile.`."""
     values = _read_settings(profile, shipped_profiles(), Profile) if profile else {}
     own = {key: value for key, value in (overrides or {}).items() if key.startswith("profile.")}
     overridden = {key.removeprefix("profile."): value for key, value in own.items()}
@@ -93,7 +92,7 @@ def resolve_profile(profile: str | Path | None, overrides: Mapping[str, Any] | N
 
 
 def parse_assignment(assignment: str) -> tuple[str, Any]:
-    """`KEY=VALUE`. The value stays text, for its setting's type to convert, unless it is `null` or a `[list]`."""
+    """Split `KEY=VALUE`. The value stays text for its setting's type to convert, unless it is `null` or a `[list]`."""
     key, equals, value = (part.strip() for part in assignment.partition("="))
     if not equals:
         raise SettingsError(f"--set {assignment}: expected KEY=VALUE")
@@ -103,7 +102,7 @@ def parse_assignment(assignment: str) -> tuple[str, Any]:
 
 
 def _read_settings(name: str | Path, shipped: Mapping[str, Path], kind: type[BaseModel]) -> dict[str, Any]:
-    """A file may start from the shipped one that it is `like`."""
+    """Read a recipe or a profile. It may start from the shipped one that it is `like`."""
     path = Path(name)
     if not path.is_file() and len(path.parts) == 1:
         path = shipped.get(path.name.removesuffix(".yaml"), path)

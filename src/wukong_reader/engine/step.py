@@ -13,22 +13,22 @@ from wukong_reader.engine.model import Compiled, Model, Network
 from wukong_reader.engine.optimiser import build_optimiser
 
 Gradients = tuple[Tensor, ...]
-SCALE_WINDOW = 1000  # clean steps after which the loss scale doubles
+SCALE_WINDOW = 1000  # The loss scale doubles after this many clean steps.
 
 
 class WeightedLoss(nn.Cell):
     def __init__(self, network: Network) -> None:
         super().__init__(auto_prefix=False)
-        self.network, self.coached = network, getattr(network.head, "coached", False)
+        self.network, self.has_train_hook = network, getattr(network.head, "has_train_hook", False)
 
     def construct(self, batch: dict[str, Tensor], factors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         losses = self.network.head.losses(self.network.encode(batch), batch)
-        sums, notes = losses if self.coached else (losses, losses)
-        return (sums * factors).sum(), sums, notes
+        sums, for_hook = losses if self.has_train_hook else (losses, losses)
+        return (sums * factors).sum(), sums, for_hook
 
 
 class ScaledGradients(nn.TrainOneStepWithLossScaleCell):
-    """Returns the loss sums [K], whether the device flagged an overflow, the scaled gradients, and a coach's notes."""
+    """Returns the loss sums [K], the device's overflow flag, the scaled gradients, and an array for the hook."""
 
     def __init__(self, network: Network, optimiser: nn.Optimizer, ask_device: bool) -> None:
         super().__init__(WeightedLoss(network), optimiser, Tensor(1, ms.float32))
@@ -37,9 +37,9 @@ class ScaledGradients(nn.TrainOneStepWithLossScaleCell):
 
     def construct(self, batch: dict[str, Tensor], factors: Tensor) -> tuple[Tensor, Tensor, Gradients, Tensor]:
         status, factors = self.start_overflow_check(factors, factors) if self.ask_device else (None, factors)
-        (_, sums, notes), gradients = self.differentiate(batch, factors)
+        (_, sums, for_hook), gradients = self.differentiate(batch, factors)
         overflow = self.get_overflow_status(status, gradients) if self.ask_device else Tensor(False)
-        return sums, overflow, gradients, notes
+        return sums, overflow, gradients, for_hook
 
 
 # Gradients go through `_each` and bare operators. A Python loop over them takes minutes to compile for a base model.
@@ -49,7 +49,7 @@ _multiply, _add = ops.Mul(), ops.Add()
 
 def _square(part: Tensor) -> Tensor:
     row = _reshape(part, (1, -1))
-    return _dot(row, row)  # as a product, because MindSpore's sums are several times slower on a CPU
+    return _dot(row, row)  # On a CPU, MindSpore's sums are several times slower than a product.
 
 
 def global_norm(gradients: Gradients) -> Tensor:
@@ -104,9 +104,10 @@ class StepReport:
 
 class Trainer:
     def __init__(self, model: Model, steps: int) -> None:
-        self.model, self.steps, self.coach = model, steps, model.objective.coach()
+        self.model, self.steps, self.hook = model, steps, model.objective.train_hook()
         profile, settings = model.runtime.profile, model.recipe.train
-        self.optimiser = build_optimiser(model.network, settings, steps, model.runtime.one_kernel_optimiser)
+        one_kernel, biases = model.runtime.one_kernel_optimiser, model.objective.bias_parameters
+        self.optimiser = build_optimiser(model.network, settings, steps, one_kernel, biases)
         half = profile.precision == "fp16"
         scale = nn.DynamicLossScaleUpdateCell(profile.loss_scale, 2, SCALE_WINDOW) if half else Tensor(1, ms.float32)
         ask_device = half and model.runtime.overflow_saturates
@@ -115,17 +116,17 @@ class Trainer:
         self.accumulate = Accumulate()
 
     def step(self, batches: Sequence[Arrays]) -> StepReport:
-        """Each loss is its sum over all batches and ranks, divided by its count over them: 0 if there is none."""
+        """Take one step. Each loss is its sum over all batches and ranks, divided by its count of terms, or else 0."""
         task, runtime = self.model.objective, self.model.runtime
-        batches = [self.coached(batch) for batch in batches]
+        batches = [self.with_hook_inputs(batch) for batch in batches]
         counts = np.maximum(runtime.sum_over_ranks(np.sum([task.loss_counts(batch) for batch in batches], axis=0)), 1)
         weights, scale = np.array(list(task.loss_weights.values())), float(self.update.scale_sense.asnumpy())
         factors = Tensor(weights / counts * scale, ms.float32)
         sums, flagged, total = np.zeros(len(weights)), False, None
         for batch in batches:
-            batch_sums, overflow, gradients, notes = self.gradients(batch, factors)
-            if self.coach:
-                self.coach.note(notes.asnumpy())
+            batch_sums, overflow, gradients, for_hook = self.gradients(batch, factors)
+            if self.hook:
+                self.hook.record(for_hook.asnumpy())
             sums, flagged = sums + batch_sums.asnumpy(), flagged or bool(overflow.asnumpy())
             total = gradients if total is None else self.accumulate(mutable(total), mutable(gradients))
         _, skipped, _, rate, norm = self.update(Tensor(flagged), mutable(total))
@@ -133,15 +134,15 @@ class Trainer:
         losses = {"loss": float(parts @ weights)} | dict(zip(task.loss_weights, parts.tolist(), strict=True))
         return StepReport(losses, float(rate.asnumpy()), float(norm.asnumpy()), scale, bool(skipped.asnumpy()))
 
-    def coached(self, batch: Arrays) -> Arrays:
-        """The batch's own noise seeds the coach, so a resumed run draws the same."""
-        if not self.coach:
+    def with_hook_inputs(self, batch: Arrays) -> Arrays:
+        """The batch's own noise seeds the hook, so a resumed run draws the same."""
+        if not self.hook:
             return batch
         progress = self.optimiser.global_step.asnumpy().item() / self.steps
-        return batch | self.coach.inputs(progress, np.random.default_rng(batch["noise"][0]))
+        return batch | self.hook.inputs(progress, np.random.default_rng(batch["noise"][0]))
 
     def state(self) -> dict[str, Parameter]:
-        """Everything besides the weights and a coach's memory that the next step depends on."""
+        """Return everything that the next step depends on, besides the weights and the hook's memory."""
         optimiser = self.optimiser
         state = {"updates": optimiser.global_step, "loss_scale": self.update.scale_sense}
         for weight, mean, square in zip(optimiser.parameters, optimiser.exp_avg, optimiser.exp_avg_sq, strict=True):

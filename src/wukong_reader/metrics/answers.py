@@ -34,7 +34,7 @@ def similarity(accepted: str, answer: str) -> float:
     return share if share >= MIN_SIMILARITY else 0.0
 
 
-def mark_answers(gold: Document, predicted: Document) -> list[ScoredAnswer]:
+def score_answers(gold: Document, predicted: Document) -> list[ScoredAnswer]:
     """Score each answer against the gold answer at the same index. Questions whose answers are secret are left out."""
     return [
         _mark(wanted, found)
@@ -45,7 +45,7 @@ def mark_answers(gold: Document, predicted: Document) -> list[ScoredAnswer]:
 
 def answer_scores(pairs: Sequence[tuple[Document, Document]]) -> dict[str, Any]:
     """Return ANLS and exact match, averaged over questions and not over files. A mean over no questions is None."""
-    marked = [one for gold, predicted in pairs for one in mark_answers(gold, predicted)]
+    marked = [one for gold, predicted in pairs for one in score_answers(gold, predicted)]
     by_kind: dict[str, list[ScoredAnswer]] = {}
     for one in marked:
         for kind in set(one.gold.kinds) if isinstance(one.gold, GoldAnswer) else ():

@@ -51,7 +51,7 @@ def match_words(gold: Sequence[Entity], predicted: Sequence[Entity]) -> dict[int
     return {wanted[key]: index for index, key in enumerate(map(identity, predicted)) if key in wanted}
 
 
-def match_places(gold: Sequence[Entity], predicted: Sequence[Entity]) -> dict[int, int]:
+def match_boxes(gold: Sequence[Entity], predicted: Sequence[Entity]) -> dict[int, int]:
     """Map gold indices to predicted ones by label and box IoU, for words that come from a different OCR."""
     return match_best(gold, predicted, lambda wanted, found: iou(wanted.box, found.box), MIN_IOU)
 
@@ -86,7 +86,7 @@ def same_words(gold: Sequence[Entity], predicted: Sequence[Entity]) -> list[Enti
 
 def same_place(gold: Sequence[Entity], predicted: Sequence[Entity]) -> list[Entity]:
     """Return the predictions that match a gold entity by label and box."""
-    return [predicted[index] for index in match_places(gold, predicted).values()]
+    return [predicted[index] for index in match_boxes(gold, predicted).values()]
 
 
 def tally_entities(pairs: Iterable[tuple[Document, Document]], match: Matcher = same_words) -> Tally:

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from wukong_reader.geometry import Box
-from wukong_reader.metrics.entities import identity, match_places, precision_recall_f1
+from wukong_reader.metrics.entities import identity, match_boxes, precision_recall_f1
 from wukong_reader.page import Document, Entity, Link
 
 Kind = tuple[str, str]  # the labels of a link's source and target
@@ -33,7 +33,7 @@ def compare_links(gold: Document, predicted: Document, same_ocr: bool = True) ->
     if same_ocr:
         wanted, found = _named_links(gold, identity), _named_links(predicted, identity)
     else:
-        matches = match_places(gold.entities, predicted.entities)
+        matches = match_boxes(gold.entities, predicted.entities)
         gold_id = {predicted.entities[theirs].id: gold.entities[ours].id for ours, theirs in matches.items()}
         wanted = _named_links(gold, attrgetter("id"))
         found = _named_links(predicted, lambda entity: gold_id.get(entity.id, ("unmatched", entity.id)))

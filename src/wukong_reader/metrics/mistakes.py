@@ -1,13 +1,10 @@
-"""What a model got wrong in one file, found by the same matching as its scores."""
+"""What a model got wrong in one file, and the ways of finding it that several tasks share."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from wukong_reader.geometry import iou
-from wukong_reader.metrics.answers import mark_answers
-from wukong_reader.metrics.entities import field_values, match_best, match_places, match_words, right_fields
-from wukong_reader.metrics.links import compare_links
-from wukong_reader.metrics.regions import compare_regions
+from wukong_reader.metrics.entities import field_values, match_best, match_boxes, match_words, right_fields
 from wukong_reader.page import Answer, Document, Entity, Label, Region
 
 Item = Entity | Region | Answer | Label
@@ -27,13 +24,13 @@ class Mistake:
 
     @property
     def pages(self) -> set[int]:
-        """The first page stands for a mistake that has no place."""
+        """Return the numbers of the pages that show it. The first page stands for a mistake that has no place."""
         return {item.page for item in self.gold + self.predicted if not isinstance(item, Label) and item.page} or {1}
 
 
 def entity_mistakes(gold: Document, predicted: Document, same_ocr: bool = True) -> list[Mistake]:
     """Each entity that the scores count as wrong is in exactly one mistake."""
-    match = match_words if same_ocr else match_places
+    match = match_words if same_ocr else match_boxes
     steps: dict[str, Pairing] = {
         "right": match,
         "wrong label": lambda wanted, found: match(_unlabelled(wanted), _unlabelled(found)),
@@ -46,13 +43,7 @@ def entity_mistakes(gold: Document, predicted: Document, same_ocr: bool = True) 
             mistakes += [Mistake(kind, (wanted[ours],), (found[theirs],)) for ours, theirs in sorted(matches.items())]
         wanted = [entity for index, entity in enumerate(wanted) if index not in matches]
         found = [entity for index, entity in enumerate(found) if index not in matches.values()]
-    return mistakes + _unmatched(wanted, found)
-
-
-def link_mistakes(gold: Document, predicted: Document, same_ocr: bool = True) -> list[Mistake]:
-    outcome = compare_links(gold, predicted, same_ocr)
-    missed = [Mistake("missed link", gold=ends) for ends in outcome.missed]
-    return missed + [Mistake("spurious link", predicted=ends) for ends in outcome.spurious]
+    return mistakes + unmatched(wanted, found)
 
 
 def field_mistakes(gold: Document, predicted: Document) -> list[Mistake]:
@@ -69,27 +60,7 @@ def field_mistakes(gold: Document, predicted: Document) -> list[Mistake]:
     ]
 
 
-def region_mistakes(gold: Document, predicted: Document) -> list[Mistake]:
-    _, missed, spurious = compare_regions(gold, predicted)
-    return _unmatched(missed, spurious)
-
-
-def answer_mistakes(gold: Document, predicted: Document) -> list[Mistake]:
-    """Every answer that is not exact, whatever share of a point it earns."""
-    return [
-        Mistake("wrong answer", (one.gold,), (one.predicted,), one.gold.question, one.accepted, one.anls)
-        for one in mark_answers(gold, predicted)
-        if not one.exact
-    ]
-
-
-def class_mistakes(gold: Document, predicted: Document) -> list[Mistake]:
-    if not gold.label or (predicted.label and predicted.label.name == gold.label.name):
-        return []
-    return [Mistake("wrong class", (gold.label,), (predicted.label,) if predicted.label else ())]
-
-
-def _unmatched(missed: Sequence[Item], spurious: Sequence[Item]) -> list[Mistake]:
+def unmatched(missed: Sequence[Item], spurious: Sequence[Item]) -> list[Mistake]:
     return [Mistake("missed", gold=(it,)) for it in missed] + [Mistake("spurious", predicted=(it,)) for it in spurious]
 
 

@@ -1,70 +1,85 @@
 """A trained model, ready to read files."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
-from wukong_reader.documents.load import load_document
+from wukong_reader.documents.load import Source
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.engine.recipe import resolve_profile
 from wukong_reader.errors import ModelError, SettingsError
-from wukong_reader.page import Answer
+from wukong_reader.pipeline.batches import list_sources, read_each
+from wukong_reader.pipeline.stages import Pipeline
 from wukong_reader.results import Result
+from wukong_reader.tasks import task_class, task_names
+from wukong_reader.tasks.base import Decoder
 from wukong_reader.trust.gate import Gate
 from wukong_reader.trust.storage import load_gate
-from wukong_reader.words.preparing import prepare_words
 
 log = logging.getLogger(__name__)
 
 
 class Reader:
-    """Make one with `Reader.load`, and keep it: unless it is ONNX, its first page compiles a graph."""
+    """Make one with `Reader.load`, and keep it. Unless the model is ONNX, its first page compiles a graph."""
 
     def __init__(self, model: ReadingModel, gate: Gate | None = None) -> None:
-        self._model, self._gate = model, gate
+        self._pipeline = Pipeline(model, gate)
 
     @property
     def task(self) -> str:
-        return self._model.objective.name
+        return self._pipeline.model.objective.name
 
     @property
     def labels(self) -> list[str]:
-        return list(self._model.objective.labels)
+        return list(self._pipeline.model.objective.labels)
 
     @property
     def calibrated(self) -> bool:
         """Whether the model has a gate."""
-        return self._gate is not None
+        return self._pipeline.gate is not None
 
     @classmethod
     def load(cls, folder: str | Path, *, profile: str | Path | None = None) -> Self:
         stored, machine = ModelFolder(folder), resolve_profile(profile)
-        gate = load_gate(stored)
-        if stored.description.task == "pretrain" and not gate:
+        gate, task = load_gate(stored), task_class(stored.description.task)
+        if not issubclass(task, Decoder) and not gate:
             raise ModelError(f"{folder}: is only pre-trained; give it to `wukong train --model` to teach it a task")
-        if stored.description.boxes == "entity" and stored.description.task != "regions":
+        if stored.description.boxes == "entity" and task.defaults.get("data.boxes") != "entity":
             log.warning("%s: was trained on gold entity boxes, which no OCR gives; expect worse fields", folder)
         return cls(open_model(stored, machine), gate)
 
-    def read(self, path: str | Path, *, ocr: str | Path = "auto", questions: str | Sequence[str] = ()) -> Result:
-        """Read an image, a PDF or an OCR file. `ocr` is as for `wukong read`. A bad file raises `InputError`."""
-        asked = [questions] if isinstance(questions, str) else questions
-        check_questions(self.task, asked)
-        recipe, decoder = self._model.recipe, self._model.decoder
-        document = prepare_words(load_document(path, ocr), recipe.data)
-        result, evidence = self._model.read(replace(document, answers=[Answer(it, None, None, None) for it in asked]))
-        result = result.confident(decoder.least_confidence)
-        return self._gate.judge(result, evidence, decoder.judged) if self._gate else result
+    def read(
+        self, path: Source, *, ocr: str | Path = "auto", questions: str | Sequence[str] = (), name: str | None = None
+    ) -> Result:
+        """Read an image, a PDF or an OCR file, from its path or its bytes. A bad file raises `InputError`.
+
+        `ocr` is as for `wukong read`. `name` becomes the result's `file`, and names the bytes in an error.
+        """
+        return self._pipeline.read_file(path, ocr, check_questions(self.task, questions), name)
+
+    def read_many(
+        self, files: Source | Iterable[Source], *, ocr: str | Path = "auto", questions: str | Sequence[str] = ()
+    ) -> Iterator[Result]:
+        """Yield a result for each file, in order, reading it only when it is asked for. A folder gives its documents.
+
+        A bad file does not stop the others. Its result has an `error`, no pages, and the verdict `review`.
+        """
+        asked = check_questions(self.task, questions)
+        sources = list_sources([files] if isinstance(files, Source) else files, ocr)
+        return read_each(sources, lambda file: self._pipeline.read_file(file, ocr, asked))
 
 
-def check_questions(task: str, questions: Sequence[str]) -> None:
-    if questions and task != "qa":
-        raise SettingsError(f"--question: needs a model trained for qa, and this one's task is {task}")
-    if task == "qa" and not questions:
+def check_questions(task: str, questions: str | Sequence[str]) -> list[str]:
+    """Return the questions as a list, if the task can be asked them."""
+    asked = [questions] if isinstance(questions, str) else list(questions)
+    if asked and not task_class(task).takes_questions:
+        able = " or ".join(task_names(lambda it: it.takes_questions))
+        raise SettingsError(f"--question: needs a model trained for {able}, and this one's task is {task}")
+    if task_class(task).takes_questions and not asked:
         raise SettingsError("this model answers questions; ask one with --question")
-    if not all(question.strip() for question in questions):
+    if not all(question.strip() for question in asked):
         raise SettingsError("--question: is empty")
+    return asked

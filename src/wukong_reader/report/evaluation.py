@@ -4,24 +4,36 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from wukong_reader.atomic import replacing
-from wukong_reader.datasets.catalogue import FIND_REGIONS
-from wukong_reader.metrics import mistakes as find
 from wukong_reader.metrics.classes import confusion
 from wukong_reader.metrics.entities import MIN_IOU
 from wukong_reader.metrics.mistakes import Mistake
 from wukong_reader.metrics.regions import MIN_CONFIDENCE
-from wukong_reader.page import Document
+from wukong_reader.page import Document, LabelKind
 from wukong_reader.report import templates
 from wukong_reader.report.destination import check_destination
 from wukong_reader.report.legend import Legend
-from wukong_reader.report.marks import LOOKS, Mark, page_marks
+from wukong_reader.report.marks import Mark, looks_for, page_marks
 from wukong_reader.report.pages import PageView, page_views
 
 Pairs = Sequence[tuple[Document, Document]]
 MAX_PAGES = 20
+
+
+class ScoredTask(Protocol):
+    """What the report needs to know of a task."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def learns_from(self) -> LabelKind: ...
+
+    def mistakes(
+        self, gold: Document, predicted: Document, scores: Mapping[str, Any], same_ocr: bool
+    ) -> list[Mistake]: ...
 
 
 @dataclass(frozen=True)
@@ -31,29 +43,32 @@ class _WrongPage:
     marks: Sequence[Mark]
 
 
-def write_evaluation(folder: Path, task: str, scores: dict[str, Any], pairs: Pairs, same_ocr: bool = True) -> Path:
+def write_evaluation(
+    folder: Path, task: ScoredTask, scores: dict[str, Any], pairs: Pairs, same_ocr: bool = True
+) -> Path:
     """Write index.html from (gold, predicted) pairs and their `scores`, and return its path."""
     path = Path(folder) / "index.html"
     check_destination(path, "the report")
     kinds: Counter[str] = Counter()
     by_page: defaultdict[tuple[int, int], list[Mistake]] = defaultdict(list)
     for index, (gold, predicted) in enumerate(pairs):
-        for mistake in _mistakes(task, scores, gold, predicted, same_ocr):
+        for mistake in task.mistakes(gold, predicted, scores, same_ocr):
             kinds[mistake.kind] += 1
             for number in mistake.pages:
                 by_page[index, number].append(mistake)
     worst = dict(sorted(by_page.items(), key=lambda item: _badness(item[1]), reverse=True)[:MAX_PAGES])
     template = templates().get_template("evaluation.jinja")
     parts = template.generate(
-        task=task,
+        task=task.name,
+        of_regions=task.learns_from is LabelKind.REGIONS,
         headlines={name: value for name, value in scores.items() if value is None or isinstance(value, int | float)},
         protocol=scores.get("protocol", {}),
         tables={name: rows for name, rows in scores.items() if name != "protocol" and isinstance(rows, dict) and rows},
-        confusion=_confusion_table(pairs) if task == "classify" else None,
+        confusion=_confusion_table(pairs) if task.learns_from is LabelKind.CLASSES else None,
         legend=Legend(),
-        looks=LOOKS,
+        looks=looks_for(kinds),
         kinds=kinds,
-        least={"iou": MIN_IOU, "confidence": MIN_CONFIDENCE},
+        minimum={"iou": MIN_IOU, "confidence": MIN_CONFIDENCE},
         pages={"all": sum(len(gold.pages) for gold, _ in pairs), "wrong": len(by_page), "shown": len(worst)},
         worst=_wrong_pages(worst, pairs),
     )
@@ -62,19 +77,8 @@ def write_evaluation(folder: Path, task: str, scores: dict[str, Any], pairs: Pai
     return path
 
 
-def _mistakes(task: str, scores: dict[str, Any], gold: Document, predicted: Document, same_ocr: bool) -> list[Mistake]:
-    if task in ("entities", "regions"):
-        # A model that does not link is not scored on links, and so misses none.
-        links = find.link_mistakes(gold, predicted, same_ocr) if "link_f1" in scores else []
-        return find.field_mistakes(gold, predicted) + find.entity_mistakes(gold, predicted, same_ocr) + links
-    finders = {"qa": find.answer_mistakes, "classify": find.class_mistakes} | dict.fromkeys(
-        FIND_REGIONS, find.region_mistakes
-    )
-    return finders[task](gold, predicted) if task in finders else []
-
-
 def _badness(mistakes: Sequence[Mistake]) -> tuple[int, float]:
-    """Of pages with as many mistakes, the one with the most confident comes first."""
+    """Rank a page by its number of mistakes, and then by its most confident mistake."""
     return len(mistakes), max((item.confidence or 0 for it in mistakes for item in it.predicted), default=0)
 
 
@@ -87,7 +91,7 @@ def _wrong_pages(worst: Mapping[tuple[int, int], Sequence[Mistake]], pairs: Pair
 
 
 def _confusion_table(pairs: Pairs) -> dict[str, dict[str | None, int]]:
-    """Gold classes down, predicted ones across. The two start in the same order, so that the diagonal is right."""
+    """Rows are gold classes and columns are predicted ones, in the same order, so the diagonal is what is right."""
     counts = confusion(pairs)
     rows = sorted({gold for gold, _ in counts})
     others = sorted({found for _, found in counts}.difference(rows), key=lambda name: (name is None, name))

@@ -1,6 +1,6 @@
 """How a mistake is listed, and drawn on a page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from wukong_reader.geometry import Box
@@ -31,6 +31,12 @@ LOOKS = {
 }
 
 
+def looks_for(kinds: Iterable[str]) -> dict[str, Look]:
+    """Return the look of each kind of mistake. A kind that a task adds is tagged with its initials."""
+    own = sorted(set(kinds).difference(LOOKS))
+    return LOOKS | {kind: Look("".join(word[0] for word in kind.upper().split()), 4, kind) for kind in own}
+
+
 @dataclass(frozen=True)
 class Phrase:
     """An item in the list. `page` is given only if it is not the one shown."""
@@ -59,7 +65,7 @@ class Mark:
 
     @property
     def anchors(self) -> list[tuple[float, float]]:
-        """Where the tag stands. Gold's and the model's differ, since a missed and a spurious box often coincide."""
+        """Return where the tag stands. A missed and a spurious box often coincide, so their tags stand apart."""
         if line := self.gold.line or self.predicted.line:
             return [((line[0] + line[2]) / 2, (line[1] + line[3]) / 2)]
         ours = [(x0, y0) for x0, y0, _, _ in self.gold.boxes[:1]]
@@ -70,9 +76,10 @@ class Mark:
 
 def page_marks(mistakes: Sequence[Mistake], gold: Page, predicted: Page) -> list[Mark]:
     """Each side has its own page, whose words may be from another OCR."""
-    ordered = sorted(mistakes, key=lambda mistake: list(LOOKS).index(mistake.kind))
+    looks = looks_for(mistake.kind for mistake in mistakes)
+    ordered = sorted(mistakes, key=lambda mistake: list(looks).index(mistake.kind))
     return [
-        Mark(it, f"{LOOKS[it.kind].letters}{number}", _side(it.gold, gold), _side(it.predicted, predicted))
+        Mark(it, f"{looks[it.kind].letters}{number}", _side(it.gold, gold), _side(it.predicted, predicted))
         for number, it in enumerate(ordered, 1)
     ]
 

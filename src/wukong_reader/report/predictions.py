@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from wukong_reader.atomic import replacing, write_text
-from wukong_reader.datasets.catalogue import FIND_REGIONS
 from wukong_reader.metrics.regions import coco_annotation, coco_result
-from wukong_reader.page import Document, GoldAnswer
+from wukong_reader.page import Document
 from wukong_reader.report.destination import check_destination
 from wukong_reader.results import Result, json_parts
 
@@ -22,24 +21,24 @@ log = logging.getLogger(__name__)
 Pairs = Sequence[tuple[Document, Document]]
 
 
-def write_predictions(path: Path, task: str, pairs: Pairs) -> None:
-    """A DocVQA submission for `qa`, COCO for `layout` and `detect`, and else the lines that `wukong read` prints."""
-    check_destination(path, "the predictions")
-    if task == "qa":
-        write_text(path, json.dumps(_submission(pairs)))
-    elif task in FIND_REGIONS and pairs and all(gold.coco_ids for gold, _ in pairs):
+def write_json_lines(path: Path, predicted: Sequence[Document]) -> None:
+    """Write the lines that `wukong read` prints."""
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", errors="backslashreplace") as lines:
+        for document in predicted:
+            lines.writelines(json_parts(_as_result(document)))
+            lines.write("\n")
+
+
+def write_coco(path: Path, pairs: Pairs) -> None:
+    """Write COCO results with the data set's own ids, or a whole COCO file if the data set has none."""
+    if pairs and all(gold.coco_ids for gold, _ in pairs):
         write_text(path, json.dumps(_coco_results(path, pairs)))
-    elif task in FIND_REGIONS:
-        labels = sorted({region.label for pair in pairs for document in pair for region in document.regions})
-        # The writer alone would replace the file even after an error.
-        with replacing(path) as temporary, CocoWriter(temporary, labels) as writer:
-            for _, predicted in pairs:
-                writer.add(predicted)
-    else:
-        with replacing(path) as temporary, temporary.open("w", encoding="utf-8", errors="backslashreplace") as lines:
-            for _, predicted in pairs:
-                lines.writelines(json_parts(_as_result(predicted)))
-                lines.write("\n")
+        return
+    labels = sorted({region.label for pair in pairs for document in pair for region in document.regions})
+    # The writer alone would replace the file even after an error.
+    with replacing(path) as temporary, CocoWriter(temporary, labels) as writer:
+        for _, predicted in pairs:
+            writer.add(predicted)
 
 
 class CocoWriter:
@@ -88,17 +87,6 @@ class CocoWriter:
         self._waiting.seek(0)
         for line in self._waiting:
             yield from map(json.dumps, json.loads(line)[part])
-
-
-def _submission(pairs: Pairs) -> list[dict[str, Any]]:
-    answers = [
-        (wanted.id if isinstance(wanted, GoldAnswer) else None, found.text or "")
-        for gold, predicted in pairs
-        for wanted, found in zip(gold.answers, predicted.answers, strict=True)
-    ]
-    taken = {str(id) for id, _ in answers}
-    spare = (number for number in count(1) if str(number) not in taken)
-    return [{"questionId": next(spare) if id is None else id, "answer": text} for id, text in answers]
 
 
 def _coco_results(path: Path, pairs: Pairs) -> list[dict[str, Any]]:

@@ -13,7 +13,7 @@ from wukong_reader.atomic import replacing, write_text
 from wukong_reader.datasets.folders import parsing, read_json
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.geometry import Box, turn, union
-from wukong_reader.page import Entity, Page, Region
+from wukong_reader.page import Entity, LabelKind, Page, Region
 from wukong_reader.report import templates
 from wukong_reader.results import Result
 
@@ -30,13 +30,14 @@ class ReviewQueue:
     Each image has its words beside it, so that training on the corrected export sees the words that were read.
     """
 
-    def __init__(self, folder: Path, task: str, labels: Sequence[str]) -> None:
-        if task == "qa":
+    def __init__(self, folder: Path, kind: LabelKind | None, labels: Sequence[str]) -> None:
+        if kind is LabelKind.ANSWERS:
             raise SettingsError(
                 "--review-queue: answers corrected in Label Studio cannot be read back; use --report to check them"
             )
         self.folder, self.added = folder, 0
-        self._configuration = templates().get_template("labelling.jinja").render(task=task, labels=labels)
+        rectangles = kind in (LabelKind.ENTITIES, LabelKind.REGIONS)
+        self._configuration = templates().get_template("labelling.jinja").render(rectangles=rectangles, labels=labels)
         self._tasks: dict[str, Any] = {}
 
     def __enter__(self) -> Self:
@@ -54,9 +55,9 @@ class ReviewQueue:
     def add(self, result: Result) -> None:
         for number in dict.fromkeys(reason.page for reason in result.reasons):
             page = result.pages[number - 1].upright()
-            image = _picture(page)
+            image = _page_image(page)
             words = _words_table(page, image.size)
-            # Named by content, so that reading a page again adds nothing.
+            # The name comes from the content, so that reading a page again adds nothing.
             name = hashlib.sha256(image.tobytes() + words.encode()).hexdigest()[:16]
             with replacing(self.folder / IMAGES / f"{name}.png") as temporary:
                 image.save(temporary, "PNG")
@@ -70,8 +71,8 @@ class ReviewQueue:
             }
 
 
-def _picture(page: Page) -> Image.Image:
-    """A page that has none, or a damaged one, is drawn from its words."""
+def _page_image(page: Page) -> Image.Image:
+    """Return the page's image. A page that has none, or a damaged one, is drawn from its words."""
     try:
         if page.load_image:
             return page.load_image()
@@ -86,7 +87,7 @@ def _picture(page: Page) -> Image.Image:
 
 
 def _words_table(page: Page, size: tuple[int, int]) -> str:
-    """As Tesseract's TSV, in the image's pixels."""
+    """Return the page's words as Tesseract's TSV, in the image's pixels."""
     across, down = size[0] / page.width, size[1] / page.height
     rows: list[Sequence[object]] = [_TSV_HEADER.split(), (1, 1, 0, 0, 0, 0, 0, 0, *size, -1, "")]
     for place, word in enumerate(page.words, 1):
@@ -97,7 +98,7 @@ def _words_table(page: Page, size: tuple[int, int]) -> str:
 
 
 def _predictions(result: Result, page: Page, size: tuple[int, int]) -> list[dict[str, Any]]:
-    """`page` is upright. A task is one page, so a link to another page is left out."""
+    """Return the predictions on an upright page. A task is one page, so a link to another page is left out."""
     found: list[dict[str, Any]] = []
     if result.label:
         choices = {"choices": [result.label.name]}

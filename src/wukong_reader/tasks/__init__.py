@@ -1,15 +1,54 @@
-"""One file a job: its targets, decoding and scores."""
+"""The table of tasks. A task's folder holds all that it knows, and `base` says what it must declare to others.
 
-from wukong_reader.tasks.base import Objective, Task
-from wukong_reader.tasks.classify.task import Classify
-from wukong_reader.tasks.detect.task import Detect
-from wukong_reader.tasks.entities.task import Entities
-from wukong_reader.tasks.layout.task import Layout
-from wukong_reader.tasks.pretrain.task import Pretrain
-from wukong_reader.tasks.qa.task import Questions
-from wukong_reader.tasks.regions.task import Regions
-from wukong_reader.tasks.zero_shot.task import ZeroShot
+A task is imported when it is first asked for, so `wukong --help` is quick and reading loads only the model's own.
+"""
 
-TASKS: dict[str, type[Task]] = {task.name: task for task in (Entities, Classify, Questions, Layout, Regions, Detect)}
-OBJECTIVES: dict[str, type[Objective]] = {"pretrain": Pretrain, **TASKS}  # what `train` takes
-HEADS: dict[str, type[Objective]] = {**OBJECTIVES, "zero-shot": ZeroShot}  # what a model folder may hold
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from wukong_reader.errors import ModelError, SettingsError
+
+if TYPE_CHECKING:
+    from wukong_reader.tasks.base import Decoder, Objective
+
+TASKS = {
+    "entities": "wukong_reader.tasks.entities.task:Entities",
+    "classify": "wukong_reader.tasks.classify.task:Classify",
+    "qa": "wukong_reader.tasks.qa.task:Questions",
+    "layout": "wukong_reader.tasks.layout.task:Layout",
+    "regions": "wukong_reader.tasks.regions.task:Regions",
+    "detect": "wukong_reader.tasks.detect.task:Detect",
+    "pretrain": "wukong_reader.tasks.pretrain.task:Pretrain",
+}
+# A model folder may hold this too, but nothing trains it.
+_ZERO_SHOT = {"zero-shot": "wukong_reader.tasks.zero_shot.task:ZeroShot"}
+
+
+def task_to_train(name: str) -> type["Objective"]:
+    """Return the task that a user has named."""
+    if name not in TASKS:
+        raise SettingsError(f"{name}: is not one of the tasks {', '.join(TASKS)}")
+    return task_class(name)
+
+
+def task_class(name: str) -> type["Objective"]:
+    """Return the task that a model folder names."""
+    known = TASKS | _ZERO_SHOT
+    if name not in known:
+        raise ModelError(f"the model's task, {name}, is unknown to this release")
+    return resolve_name(known[name])
+
+
+def reading_task(name: str | None) -> type["Decoder"]:
+    """Return the task that a model reads with. One that is only pre-trained, or not trained, gives features alone."""
+    from wukong_reader.tasks.base import Decoder
+    from wukong_reader.tasks.zero_shot.task import ZeroShot
+
+    task = task_class(name) if name else ZeroShot
+    return task if issubclass(task, Decoder) else ZeroShot
+
+
+def task_names(wanted: Callable[[type["Objective"]], bool]) -> list[str]:
+    """Return the names of the tasks that declare something, for a message that lists them."""
+    return [name for name in TASKS if wanted(task_class(name))]

@@ -1,117 +1,197 @@
-"""What the engine asks of a task. A task knows encodings and batches, and no encoder by name.
+"""What a task declares and does. A task knows encodings and batches, and no encoder by name.
 
-An exported model decodes with the same tasks, so they import their heads, and with them MindSpore, only when asked.
+An exported model decodes with the same tasks and without MindSpore, so a task imports its head only in `head`.
 """
 
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, runtime_checkable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 import numpy as np
 
-from wukong_reader.batching.builder import Arrays, TokenisedPage
-from wukong_reader.batching.examples import Teacher
-from wukong_reader.batching.input_spec import Scope
+from wukong_reader.batching.builder import Arrays, BatchBuilder, TokenisedPage
+from wukong_reader.batching.examples import TargetBuilder
+from wukong_reader.batching.feed import Examples
+from wukong_reader.batching.input_spec import InputSpec
 from wukong_reader.families import Family
+from wukong_reader.metrics.mistakes import Mistake
 from wukong_reader.ood import Evidence
-from wukong_reader.page import Document, Page
+from wukong_reader.page import Document, LabelKind, Page
 from wukong_reader.results import Judged, Result
 from wukong_reader.settings import Recipe
 
 if TYPE_CHECKING:
     from mindspore import nn
 
+Pairs = Sequence[tuple[Document, Document]]  # Each is (gold, predicted).
+
 
 @dataclass(frozen=True)
 class PageOutputs:
-    """The head's outputs for each window that was read. There are none for a page that it can say nothing about."""
+    """The head's outputs for each window of a page. `rows` is empty for a page that the model cannot read."""
 
     tokenised: TokenisedPage
     rows: Sequence[Arrays]
-    asked: Sequence["PageOutputs"] = ()  # for each of the document's questions
+    asked: Sequence["PageOutputs"] = ()  # The page is read again for each of the document's questions.
 
 
-class Coach(Protocol):
-    """A part of training that runs on the host, and remembers earlier steps."""
+class TrainHook(Protocol):
+    """A part of training that runs on the host and remembers earlier steps."""
 
-    memory: Arrays  # saved with a checkpoint, and changed in place
+    memory: Arrays  # A checkpoint saves these arrays, and restores them in place.
 
     def inputs(self, progress: float, random: np.random.Generator) -> Arrays:
-        """More arrays for the next batch. `progress` is the share of the run's steps that are done."""
+        """Return more arrays for the next batch. `progress` is the share of the run's steps that are done."""
 
-    def note(self, notes: np.ndarray) -> None: ...
+    def record(self, outputs: np.ndarray) -> None:
+        """Take what the head's `losses` returned beside its sums."""
 
 
-class Objective(Protocol):
-    """Enough to train."""
+class Objective(InputSpec, ABC):
+    """A head with its losses. Code outside `tasks/` goes by what is declared here, and never by `name`."""
 
     name: ClassVar[str]
-    labels: Sequence[str]
+    # The kind of label that a data set must hold, or None for a task that needs no labels.
+    learns_from: ClassVar[LabelKind | None] = None
+    # The settings that the task needs, whatever the model's size.
+    defaults: ClassVar[Mapping[str, Any]] = {}
+    exportable: ClassVar[bool] = False
+    # These parameters are logits. They get `train.bias_rate_factor`, and no weight decay.
+    bias_parameters: ClassVar[tuple[str, ...]] = ()
+    # The images that training draws into the model folder.
+    figures: ClassVar[tuple[str, ...]] = ()
+
     loss_weights: dict[str, float]
 
-    def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None: ...
+    def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
+        self.recipe, self.labels = recipe, labels
+
+    @classmethod
+    def size_section(cls) -> str:
+        """Return the key under `tasks` in a size's file whose settings apply."""
+        return cls.name
 
     @staticmethod
     def suits(model: Family) -> bool:
-        """Whether such an encoder gives what the head needs."""
+        """Return whether such an encoder gives what the head needs."""
         return True
 
-    def head(self) -> "nn.Cell":
-        """`head(encoding, batch)` gives a dict of outputs, and `head.losses(encoding, batch)` each loss's sum, [K].
+    @staticmethod
+    def graph_settings(recipe: Recipe) -> object:
+        """Return the settings that shape the head's graph, which an export can therefore not change."""
+        return None
 
-        A head with `marks` also has `head.marks(batch, word_table)` added to the encoder's word embeddings.
-        For one that is `image_only`, the encoding is the backbone's `stages` alone.
-        One that is `coached` returns from `losses` the sums and its notes for the coach.
+    @abstractmethod
+    def head(self) -> "nn.Cell":
+        """Build the head. `head(encoding, batch)` gives a dict of outputs, and `head.losses(...)` each loss's sum [K].
+
+        If the head has `marks`, then `head.marks(batch, word_table)` is added to the encoder's word embeddings.
+        If it is `image_only`, the encoding holds only the backbone's `stages`.
+        If it `has_train_hook`, `losses` returns the sums and an array for `TrainHook.record`.
         """
 
-    def coach(self) -> Coach | None:
+    def train_hook(self) -> TrainHook | None:
         return None
 
     def import_head(self, head: "nn.Cell") -> list[dict[str, str]]:
-        """Fill the head from any source of its own, and return that one's name and licence."""
+        """Load the head's own starting weights, if it has any, and return their source and licence."""
         return []
 
-    def prime(self, head: "nn.Cell", samples: Iterable[tuple[Arrays, Arrays]]) -> None:
-        """Before the first step, set what in the head is measured and not learned, from (row, outputs) pairs."""
+    def init_from_data(self, head: "nn.Cell", samples: Iterable[tuple[Arrays, Arrays]]) -> None:
+        """Set the head's statistics that are measured and not learned, from (row, outputs) pairs, before training."""
         return
 
+    @abstractmethod
     def loss_counts(self, batch: Arrays) -> np.ndarray:
-        """[K]: how many terms each sum has. The engine adds them up over devices before it divides."""
+        """Return how many terms each loss's sum has, [K]. The engine adds them up over devices before it divides."""
 
 
-@runtime_checkable
-class Decoder(Scope, Protocol):
-    """Enough to read. A gate judges its pages, or else each of its entities or regions."""
+class BatchModel(Protocol):
+    """A model that runs rows in batches."""
 
+    builder: BatchBuilder
+
+    def outputs(self, rows: Sequence[Arrays]) -> Arrays: ...
+
+
+class SelfSupervised(Objective):
+    """An objective that learns from pages with no labels, and gives no results."""
+
+    # This says how `score` measures, and is added to the protocol that `evaluate` prints.
+    protocol: ClassVar[Mapping[str, Any]] = {}
+
+    @abstractmethod
+    def examples(self, parts: Sequence[Sequence[Page]], builder: BatchBuilder) -> Examples:
+        """Make examples of upright pages. A part may be a corpus of millions, so no page may be read yet."""
+
+    @abstractmethod
+    def score(self, model: BatchModel, pages: Iterable[Page]) -> dict[str, float]: ...
+
+    @abstractmethod
+    def draw(self, model: BatchModel, page: Page, folder: Path) -> None:
+        """Draw the `figures`, which show what the model has learned."""
+
+
+class Decoder(Objective):
+    """A head whose outputs become results, and evidence for a gate."""
+
+    # A gate scores each page, or else each entity or each region.
     judged: ClassVar[Judged] = "pages"
-    least_confidence: float = 0  # of a region that is shown to a user or to a gate
+    # Whether the evidence has class logits, which some scorers need.
+    has_logits: ClassVar[bool] = False
+    # A region with less confidence is shown to neither a user nor a gate.
+    min_confidence: float = 0
 
     def evidence(self, page: Page, read: PageOutputs) -> Evidence:
-        """One row for the page, from the head's `features` [D] and any `class_logits` [K].
+        """Return one row for the page, from the head's `features` [D] and any `class_logits` [K].
 
-        Or one for each of the page's entities or confident regions, in the order that `decode` gives them.
+        A task that has entities or regions `judged` returns a row for each confident one, in the order of `decode`.
         """
         return Evidence(*(_mean_row(read, name) for name in ("features", "class_logits") if name in read.rows[0]))
 
-    def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result: ...
+    @abstractmethod
+    def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
+        """Turn the outputs for all of a document's pages into its result."""
 
 
-@runtime_checkable
-class Task(Objective, Decoder, Teacher, Protocol):
-    """An objective that learns from labels, and whose outputs are results."""
+class Task(Decoder, TargetBuilder):
+    """A decoder that learns from labels, and is scored against them."""
 
-    headline: ClassVar[tuple[str, ...]]  # the scores that validation logs
+    learns_from: ClassVar[LabelKind]
+    # The scores that validation logs, and that `evaluate` also gives for the accepted documents.
+    headline: ClassVar[tuple[str, ...]]
 
     @staticmethod
+    @abstractmethod
     def labels_in(documents: Sequence[Document]) -> list[str]: ...
 
     @staticmethod
-    def settle(recipe: Recipe, documents: Sequence[Document]) -> Recipe:
-        """The recipe with whatever the training documents, or a source of weights, decide."""
+    def check_labels(documents: Sequence[Document], labels: Sequence[str], data: str) -> None:
+        """Refuse training documents that the task cannot learn from. `data` names them in the message."""
+        return
+
+    @staticmethod
+    def resolve_recipe(recipe: Recipe, documents: Sequence[Document]) -> Recipe:
+        """Fill in the settings that the training documents, or a source of weights, decide."""
         return recipe
 
-    def score(self, pairs: Sequence[tuple[Document, Document]], same_ocr: bool = True) -> dict[str, Any]:
-        """Scores of (gold, predicted) pairs, with the `protocol` behind them."""
+    @abstractmethod
+    def score(self, pairs: Pairs, same_ocr: bool = True) -> dict[str, Any]:
+        """Return the scores, and under `protocol` how they were measured."""
+
+    @staticmethod
+    @abstractmethod
+    def mistakes(gold: Document, predicted: Document, scores: Mapping[str, Any], same_ocr: bool) -> list[Mistake]:
+        """Return what the `scores` count as wrong in one document, for the report of `evaluate`."""
+
+    @staticmethod
+    def write_predictions(path: Path, pairs: Pairs) -> None:
+        """Write the predictions in the format that the field's tools take. By default it is what `read` prints."""
+        from wukong_reader.report.predictions import write_json_lines
+
+        write_json_lines(path, [predicted for _, predicted in pairs])
 
 
 def _mean_row(read: PageOutputs, name: str) -> np.ndarray:

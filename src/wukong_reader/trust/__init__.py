@@ -1,1 +1,1 @@
-"""The gate: from a model's features to a verdict on each file. The scorers themselves are in `ood`."""
+"""Whether to trust a prediction: the gate, and the one `decide` that gives a verdict. The scorers are in `ood`."""

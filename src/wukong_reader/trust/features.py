@@ -1,4 +1,4 @@
-"""Pages, entities or regions as a model sees them."""
+"""The features that a model gives for pages, entities or regions, with where each came from."""
 
 import hashlib
 import logging
@@ -18,7 +18,7 @@ from wukong_reader.results import Result
 
 log = logging.getLogger(__name__)
 
-_NAME_PARTS = 3  # enough for split, class and file. The folders above them are no business of a model's later users
+_NAME_PARTS = 3  # This keeps the split, class and file. A model's later users need not see the folders above.
 
 
 class Origin(NamedTuple):
@@ -41,34 +41,35 @@ class FeatureSet:
         return FeatureSet([self.origins[row] for row in rows], self.evidence[np.array(rows, int)])
 
 
-def observe(model: ReadingModel, documents: Sequence[Document], title: str) -> tuple[FeatureSet, list[Result]]:
-    """What the model makes of the pages that it can read, and its result for each document."""
+def extract_features(model: ReadingModel, documents: Sequence[Document], title: str) -> tuple[FeatureSet, list[Result]]:
+    """Return the features of the pages that the model can read, and its result for each document."""
     origins: list[Origin] = []
     rows: list[Evidence] = []
     results, decoder = [], model.decoder
     for document in tracked(documents, title):
-        result, by_page = model.read(Document(file=document.file, pages=document.pages))
+        prediction = model.predict(Document(file=document.file, pages=document.pages))
+        by_page = prediction.evidence
         name = "/".join(part for part in PurePath(document.file).parts[-_NAME_PARTS:] if part != "/")
         if decoder.judged == "pages":
             origins += [Origin(name, number, document.label.name if document.label else None) for number in by_page]
         else:
-            found, gold = (getattr(it, decoder.judged) for it in (result.confident(decoder.least_confidence), document))
+            found, gold = (getattr(it, decoder.judged) for it in (prediction.confident, document))
             origins += [Origin(name, item.page, _gold_label(item, gold)) for item in found]
         rows += by_page.values()
-        results.append(result)
+        results.append(prediction.result)
     if unread := sum(len(document.pages) for document in documents) - len(rows):
         log.info("%s: left out %d page(s) that the model cannot read, which always go to review", title, unread)
     return FeatureSet(origins, Evidence.joined(rows)), results
 
 
 def _gold_label(found: Entity | Region, gold: Sequence[Entity | Region]) -> str | None:
-    """Of the gold item that fits it best, among those that cover half of it or more."""
+    """Return the label of the gold item that fits it best, among those that cover half of it or more."""
     under = [it for it in gold if it.page == found.page and 2 * overlap(it.box, found.box) >= area(found.box)]
     return max(under, key=lambda it: iou(it.box, found.box)).label if under else None
 
 
 def fingerprint(document: Document) -> int:
-    """The same for a copy under another name. A document with no words goes by its name."""
+    """Hash a document's words, so that a copy under another name is known. One with no words goes by its name."""
     words = [(word.text, *map(round, word.box)) for page in document.pages for word in page.words]
     digest = hashlib.sha256(repr(words or PurePath(document.file).name).encode())
     return int.from_bytes(digest.digest()[:8], "little")

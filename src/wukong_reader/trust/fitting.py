@@ -1,45 +1,56 @@
-"""Fitting a gate to a model."""
+"""Fitting a gate to a model. Training, `calibrate` and `export` all do it with `fit_gate`."""
 
 import logging
 from collections.abc import Sequence
 
 import numpy as np
 
+from wukong_reader.datasets.rescanned import rescan
+from wukong_reader.datasets.splits import Splits
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.errors import SettingsError, WukongError
 from wukong_reader.ood import Evidence, make_scorer
 from wukong_reader.page import Document
 from wukong_reader.results import Judged
 from wukong_reader.settings import GateSettings
-from wukong_reader.trust.features import FeatureSet, fingerprint, observe
+from wukong_reader.tasks.base import Decoder
+from wukong_reader.trust.features import FeatureSet, extract_features, fingerprint
 from wukong_reader.trust.gate import Bank, Gate
 from wukong_reader.trust.threshold import pages_needed
 
 log = logging.getLogger(__name__)
 
 MIN_BANK = 10
-WITH_LOGITS = ("classify", "regions", "detect")
 
 
 class TooFewPages(WukongError):
     pass
 
 
-def check_scorer(name: str, task: str) -> None:
-    """Tried on made-up pages, so that a scorer that cannot work is refused before any real one is read."""
-    made_up = Evidence(np.eye(MIN_BANK), np.eye(MIN_BANK) if task in WITH_LOGITS else None)
-    try:
-        make_scorer(name).fit(made_up, np.arange(MIN_BANK) % 2).score(made_up)
-    except ValueError as error:
-        raise SettingsError(f"scorer {name}: {error}") from error
+def fit_gate(model: ReadingModel, splits: Splits, settings: GateSettings, bank: Bank | None = None) -> Gate:
+    """Fit the scorer on the training pages, and set its threshold on the held-out ones.
+
+    `bank` is that of the model's earlier gate. It holds the pages that the model was really trained on, so it takes
+    the place of the training pages in `splits`.
+    """
+    scorer, judged = settings.scorer, model.decoder.judged
+    check_enough_pages(splits, judged, settings.keep)
+    held_out = splits.held_out if bank is None else _not_in_earlier_form(bank, splits)
+    bank = bank or fill_bank(model, splits.training, settings.bank)
+    pages, _ = extract_features(model, unseen(bank, held_out), "held-out pages")
+    pages = pages if judged == "pages" else _familiar(pages, held_out, judged)
+    _check_enough(len(pages.origins), judged, settings.keep)
+    scores = bank.fit(scorer).score(pages.evidence)
+    log.info("gate: %s, keeping %g of familiar files, from %d held-out %s", scorer, settings.keep, len(scores), judged)
+    return Gate(bank, scorer, settings.keep, scores)
 
 
 def fill_bank(model: ReadingModel, documents: Sequence[Document], size: int) -> Bank:
-    """From as many of the training documents, chosen by chance, as hold `size` pages, and no more rows than that."""
+    """Make a bank from a random sample of the training documents that holds about `size` pages, entities or regions."""
     order = np.random.default_rng(0).permutation(len(documents))
     lengths = np.array([len(documents[index].pages) for index in order], int)
     chosen = np.sort(order[np.cumsum(lengths) - lengths < size])
-    pages, _ = observe(model, [documents[index] for index in chosen], "training pages")
+    pages, _ = extract_features(model, [documents[index] for index in chosen], "training pages")
     judged = model.decoder.judged
     if judged != "pages":
         pages = _familiar(pages, documents, judged)
@@ -49,14 +60,8 @@ def fill_bank(model: ReadingModel, documents: Sequence[Document], size: int) -> 
     return Bank(pages, np.array([fingerprint(document) for document in documents], np.uint64))
 
 
-def _familiar(rows: FeatureSet, documents: Sequence[Document], judged: Judged) -> FeatureSet:
-    """Where there are labels, a box with none is a false find, or of a class that was held out."""
-    labelled = any(getattr(document, judged) for document in documents)
-    return rows.where(lambda origin: origin.label is not None) if labelled else rows
-
-
 def unseen(bank: Bank, documents: Sequence[Document]) -> list[Document]:
-    """Without those that the model was trained on, which would set the threshold too high."""
+    """Leave out the documents that the model was trained on, which would set the threshold too high."""
     trained = set(bank.fingerprints.tolist())
     fresh = [document for document in documents if fingerprint(document) not in trained]
     if len(fresh) < len(documents):
@@ -64,10 +69,19 @@ def unseen(bank: Bank, documents: Sequence[Document]) -> list[Document]:
     return fresh
 
 
-def check_enough_pages(documents: Sequence[Document], task: str, keep: float) -> None:
-    """Before any is read. How many entities or regions they hold shows only later."""
-    if task not in ("regions", "detect") or not documents:
-        _check_enough(sum(len(document.pages) for document in documents), "pages", keep)
+def check_scorer(name: str, task: type[Decoder]) -> None:
+    """Try the scorer on made-up evidence, so that one that cannot work is refused before any page is read."""
+    made_up = Evidence(np.eye(MIN_BANK), np.eye(MIN_BANK) if task.has_logits else None)
+    try:
+        make_scorer(name).fit(made_up, np.arange(MIN_BANK) % 2).score(made_up)
+    except ValueError as error:
+        raise SettingsError(f"scorer {name}: {error}") from error
+
+
+def check_enough_pages(splits: Splits, judged: Judged, keep: float) -> None:
+    """Refuse too few held-out pages before any is run. How many entities or regions they hold shows only later."""
+    if judged == "pages" or not splits.given_held_out:
+        _check_enough(sum(len(document.pages) for document in splits.given_held_out), "pages", keep)
 
 
 def _check_enough(count: int, judged: Judged, keep: float) -> None:
@@ -78,11 +92,16 @@ def _check_enough(count: int, judged: Judged, keep: float) -> None:
         )
 
 
-def fit_gate(model: ReadingModel, bank: Bank, held_out: Sequence[Document], settings: GateSettings) -> Gate:
-    scorer, judged = settings.scorer, model.decoder.judged
-    pages, _ = observe(model, unseen(bank, held_out), "held-out pages")
-    pages = pages if judged == "pages" else _familiar(pages, held_out, judged)
-    _check_enough(len(pages.origins), judged, settings.keep)
-    scores = bank.fit(scorer).score(pages.evidence)
-    log.info("gate: %s, keeping %g of familiar files, from %d held-out %s", scorer, settings.keep, len(scores), judged)
-    return Gate(bank, scorer, settings.keep, scores)
+def _familiar(rows: FeatureSet, documents: Sequence[Document], judged: Judged) -> FeatureSet:
+    """Keep the rows that have a gold label. One with none is a false positive, or of a class that was held out."""
+    labelled = any(getattr(document, judged) for document in documents)
+    return rows.where(lambda origin: origin.label is not None) if labelled else rows
+
+
+def _not_in_earlier_form(bank: Bank, splits: Splits) -> list[Document]:
+    """A stored bank may know a training document by the built-in OCR's words as they were before `prepare_words`."""
+    if splits.settings.words == "given" or splits.settings.order == "given":
+        return splits.held_out
+    trained = set(bank.fingerprints.tolist())
+    pairs = zip(splits.given_held_out, splits.held_out, strict=True)
+    return [prepared for given, prepared in pairs if fingerprint(rescan(given)) not in trained]

@@ -1,10 +1,9 @@
-"""Accept or review."""
+"""The gate scores how familiar each page is, and gives a reason for review where it is not."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import Literal
 
 import numpy as np
 
@@ -17,12 +16,12 @@ from wukong_reader.trust.features import FeatureSet
 from wukong_reader.trust.threshold import page_threshold
 
 NEAREST = 3
-_SUBJECTS = {"pages": "", "entities": "an entity is ", "regions": "a region is "}
+_WHAT_IS_UNFAMILIAR = {"pages": "", "entities": "an entity is ", "regions": "a region is "}
 
 
 @dataclass(frozen=True)
 class Bank:
-    """Training pages, and the fingerprints of all training documents: a large set has only some in `pages`."""
+    """The features of some training pages, and the fingerprints of all training documents."""
 
     pages: FeatureSet
     fingerprints: np.ndarray
@@ -58,10 +57,14 @@ class Gate:
     def fitted(self) -> Scorer:
         return self.bank.fit(self.scorer)
 
-    def judge(self, result: Result, evidence: Mapping[int, Evidence], judged: Judged = "pages") -> Result:
-        """One doubtful row sends its file to review. A page is as familiar as the least familiar of its rows."""
+    def threshold(self, rows: int = 1) -> float:
+        """Return the score that each page, entity or region must reach, in a file that has `rows` of them."""
+        return page_threshold(self.held_out, self.keep, rows)
+
+    def assess(self, result: Result, evidence: Mapping[int, Evidence], judged: Judged) -> Result:
+        """Add each page's familiarity and any reasons for review. A page is as familiar as its least familiar row."""
         scores = {number: self.fitted.score(rows) for number, rows in evidence.items() if len(rows)}
-        threshold = page_threshold(self.held_out, self.keep, max(sum(map(len, scores.values())), 1))
+        threshold = self.threshold(max(sum(map(len, scores.values())), 1))
         reasons, familiarity = list(result.reasons), {}
         reasons += [Reason("no_regions", number, "nothing was found") for number in evidence if number not in scores]
         for number, of_page in scores.items():
@@ -71,15 +74,14 @@ class Gate:
             nearest = self.bank.nearest(evidence[number].features[of_page.argmin()])
             familiarity[number] = replace(self._familiarity(of_page.min(), threshold), nearest=nearest)
             if of_page.min() < threshold:
-                reasons.append(Reason("unfamiliar", number, f"{_SUBJECTS[judged]}unlike the training data"))
+                reasons.append(Reason("unfamiliar", number, f"{_WHAT_IS_UNFAMILIAR[judged]}unlike the training data"))
         reasons.sort(key=lambda reason: reason.page)
         if judged != "pages":
-            alone = page_threshold(self.held_out, self.keep, 1)
+            alone = self.threshold()
             found = zip(getattr(result, judged), chain(*scores.values()), strict=True)
             items = [replace(it, familiarity=self._familiarity(s, alone)) if np.isfinite(s) else it for it, s in found]
             result = replace(result, **{judged: items})  # type: ignore[arg-type]
-        verdict: Literal["review", "accept"] = "review" if reasons or not evidence else "accept"
-        return replace(result, verdict=verdict, reasons=reasons, familiarity=familiarity)
+        return replace(result, reasons=reasons, familiarity=familiarity)
 
     def _familiarity(self, score: float, threshold: float) -> Familiarity:
         return Familiarity(self.scorer, float(score), threshold, float(p_values(self.held_out, score)))

@@ -14,8 +14,9 @@ def pages_needed(keep: float) -> int:
 
 
 def page_threshold(held_out: np.ndarray, keep: float, pages: int) -> float:
-    """Keeps `keep` of familiar files with so many pages: each page gets an equal part of the share that may be lost.
+    """Return the threshold that accepts the share `keep` of familiar files with this many pages.
 
+    Each page gets an equal part of the share that may be lost, which is Bonferroni's correction.
     n held-out scores say nothing of probabilities below 1 / (n + 1). Past that, their lowest are taken to fall off
     exponentially, or no long file could ever go to review.
     """

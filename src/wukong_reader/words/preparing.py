@@ -1,6 +1,6 @@
 """Preparing the words that a model will index, in the same steps for training and for reading."""
 
-from wukong_reader.page import Document
+from wukong_reader.page import Document, Page
 from wukong_reader.settings import DataSettings
 from wukong_reader.words.characters import split_characters
 from wukong_reader.words.reordering import in_column_order
@@ -10,3 +10,7 @@ def prepare_words(document: Document, settings: DataSettings) -> Document:
     if settings.characters:
         document = split_characters(document)
     return in_column_order(document) if settings.order == "columns" else document
+
+
+def prepare_page(page: Page, settings: DataSettings) -> Page:
+    return prepare_words(Document(file="", pages=[page]), settings).pages[0]

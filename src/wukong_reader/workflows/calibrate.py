@@ -5,13 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader.datasets.catalogue import Dataset
-from wukong_reader.datasets.rescanned import reading_words
 from wukong_reader.engine.folder import Description, ModelFolder, save_model
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.trust.fitting import TooFewPages, check_enough_pages, check_scorer, fit_gate
 from wukong_reader.trust.storage import save_gate
-from wukong_reader.trust.threshold import page_threshold
-from wukong_reader.workflows.ood_model import Subject
+from wukong_reader.workflows.ood_model import OodModel
 
 
 def calibrate(
@@ -27,12 +25,12 @@ def calibrate(
 ) -> dict[str, Any]:
     """Fit a gate and store it in the model's folder. The arguments and the result are those of `wukong calibrate`."""
     chosen = {key: value for key, value in {"gate.scorer": scorer, "gate.keep": keep}.items() if value is not None}
-    subject = Subject(model, profile, {**(settings or {}), **chosen})
-    recipe = subject.recipe
-    check_scorer(recipe.gate.scorer, subject.task)
+    ood_model = OodModel(model, profile, {**(settings or {}), **chosen})
+    recipe = ood_model.recipe
+    check_scorer(recipe.gate.scorer, ood_model.task)
     if split == "train":
         raise SettingsError("--split train: a threshold needs pages that the model and the scorer were not fitted on")
-    if (out is None) == (subject.folder is None):
+    if (out is None) == (ood_model.folder is None):
         raise SettingsError("--out: is needed for a size's name, and is not for a model folder, which keeps its gate")
     if out and Path(out).exists() and (not Path(out).is_dir() or any(Path(out).iterdir())):
         raise InputError(out, "is not empty; name another --out")
@@ -41,10 +39,11 @@ def calibrate(
     datasets = [Dataset(root, recipe.data, needs_labels=False) for root in roots]
     # Of a set that is not split, all is offered, and the training pages are then left out.
     offered = [doc for it in datasets for doc in it.split(split or ("all" if "all" in it.splits else "val"))]
+    splits = ood_model.splits(datasets, offered)
     try:
-        check_enough_pages(offered, subject.task, recipe.gate.keep)
-        loaded, bank = subject.start(datasets)
-        gate = fit_gate(loaded, bank, reading_words(offered, recipe.data.words), recipe.gate)
+        check_enough_pages(splits, ood_model.task.judged, recipe.gate.keep)
+        loaded, bank = ood_model.load(splits, datasets[0].root)
+        gate = fit_gate(loaded, splits, recipe.gate, bank)
     except TooFewPages as error:
         raise InputError(", ".join(map(str, roots)), str(error)) from error
 
@@ -53,14 +52,14 @@ def calibrate(
 
         assert isinstance(loaded, Model)
         sources = sorted({page.text_source for document in offered for page in document.pages})
-        facts: dict[str, Any] = {"ocr": sources, "boxes": recipe.data.boxes, "starting_weights": subject.sources}
-        description = Description(task=subject.task, labels=[], recipe=loaded.recipe, **facts)
+        facts: dict[str, Any] = {"ocr": sources, "boxes": recipe.data.boxes, "starting_weights": ood_model.sources}
+        description = Description(task=ood_model.task.name, labels=[], recipe=loaded.recipe, **facts)
         save_model(Path(out), description, loaded.weights(), loaded.builder.vocabulary)
     save_gate(ModelFolder(out or model), gate)
     return {
         "scorer": gate.scorer,
         "keep": gate.keep,
-        "threshold": page_threshold(gate.held_out, gate.keep, 1),
-        f"training_{loaded.decoder.judged}": len(bank.pages.origins),
+        "threshold": gate.threshold(),
+        f"training_{loaded.decoder.judged}": len(gate.bank.pages.origins),
         f"held_out_{loaded.decoder.judged}": len(gate.held_out),
     }

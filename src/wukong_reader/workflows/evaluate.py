@@ -1,23 +1,26 @@
-"""`evaluate`: a model's scores on a split of a data set."""
+"""`evaluate`: a model's scores on a split of a data set, and what its gate makes of the same documents."""
 
 import logging
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.datasets.catalogue import LEARNS_FROM, Dataset
+from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.recipe import resolve_profile, with_overrides
-from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.ocr.builtin import recognise_page
+from wukong_reader.errors import InputError, ModelError, SettingsError
 from wukong_reader.page import Document
+from wukong_reader.pipeline.stages import Pipeline
 from wukong_reader.progress import tracked
 from wukong_reader.report.destination import check_destination
 from wukong_reader.report.evaluation import write_evaluation
-from wukong_reader.report.predictions import write_predictions
+from wukong_reader.results import Result
 from wukong_reader.settings import Profile, Recipe
+from wukong_reader.tasks import task_class
+from wukong_reader.tasks.base import SelfSupervised, Task
+from wukong_reader.trust.gate import Gate
+from wukong_reader.trust.storage import load_gate
 
 log = logging.getLogger(__name__)
 
@@ -33,20 +36,20 @@ def evaluate(
     profile: str | Path | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
-    """The object that `wukong evaluate --json` prints. `from_scans` reads the images with the built-in OCR."""
+    """Return the object that `wukong evaluate --json` prints. `from_scans` reads the images with the built-in OCR."""
     folder = ModelFolder(model)
     # The layout of the training data says nothing about this set's.
     recipe = with_overrides(folder.description.recipe, {"data.format": None, **(settings or {})})
-    machine = resolve_profile(profile, settings)
-    if folder.description.task == "pretrain":
+    machine, objective = resolve_profile(profile, settings), task_class(folder.description.task)
+    if issubclass(objective, SelfSupervised):
         if from_scans:
             raise SettingsError("--from-scans: is for models with a task; pack the scans to score this one on them")
         if report or predictions:
             raise SettingsError("--report and --predictions: are for models with a task")
-        return _score_pretraining(folder, recipe, machine, Path(data), split)
+        return _score_self_supervised(folder, recipe, machine, Path(data), split)
     dataset = Dataset(data, recipe.data)
-    if folder.description.task in LEARNS_FROM:
-        dataset.check_gives(LEARNS_FROM[folder.description.task])
+    if objective.learns_from:
+        dataset.check_gives(objective.learns_from)
     if report:
         check_destination(Path(report) / "index.html", "the report")
     if predictions:
@@ -55,42 +58,62 @@ def evaluate(
     if "all" in dataset.splits and split != "val":
         log.warning("%s: is not split, so all of it is scored, with any pages that the model trained on", data)
 
-    loaded = open_model(folder, machine, recipe)
-    labels = loaded.task.labels_in(documents)
-    if loaded.task.labels and not labels:
-        raise InputError(data, f"its {split} split has no labels for the task {loaded.task.name}")
-    if unknown := sorted(set(labels) - set(loaded.task.labels)):
+    pipeline = Pipeline(open_model(folder, machine, recipe), _usable_gate(folder))
+    task = pipeline.model.task
+    labels = task.labels_in(documents)
+    if task.labels and not labels:
+        raise InputError(data, f"its {split} split has no labels for the task {task.name}")
+    if unknown := sorted(set(labels) - set(task.labels)):
         log.warning("%s: the model does not know the labels %s, which count as missed", data, ", ".join(unknown))
-    pairs = [(gold, loaded.predict(_scanned(gold) if from_scans else gold)) for gold in tracked(documents, "scoring")]
-    scores = loaded.task.score(pairs, same_ocr=not from_scans)
-    scores["protocol"] |= {
-        "task": loaded.task.name,
+    pairs = pipeline.read_labelled(tracked(documents, "scoring"), from_scans)
+    scores = task.score(pairs, same_ocr=not from_scans)
+    protocol = scores.pop("protocol") | {
+        "task": task.name,
         "format": dataset.format,
         "split": "all" if "all" in dataset.splits and split != "val" else split,
         "documents": len(documents),
         "words": "rapidocr" if from_scans else "given",
         "boxes": "line" if from_scans and recipe.data.boxes == "entity" else recipe.data.boxes,
+        "gate": pipeline.gate.scorer if pipeline.gate else None,
     }
+    names = [name for name in task.headline if name in scores]
+    scores |= _gate_scores(task, pairs if pipeline.gate else [], names, not from_scans) | {"protocol": protocol}
     if predictions:
-        write_predictions(Path(predictions), loaded.task.name, pairs)
+        task.write_predictions(Path(predictions), pairs)
     if report:
-        log.info("report: %s", write_evaluation(Path(report), loaded.task.name, scores, pairs, not from_scans))
+        log.info("report: %s", write_evaluation(Path(report), task, scores, pairs, not from_scans))
     return scores
 
 
-def _score_pretraining(folder: ModelFolder, recipe: Recipe, machine: Profile, data: Path, split: str) -> dict[str, Any]:
+def _usable_gate(folder: ModelFolder) -> Gate | None:
+    """The model's own scores need no gate, so a damaged one only costs the gate's figures."""
+    try:
+        return load_gate(folder)
+    except ModelError as error:
+        log.warning("%s; the scores are given without it", error)
+        return None
+
+
+def _gate_scores(
+    task: Task, judged: Sequence[tuple[Document, Result]], names: Sequence[str], same_ocr: bool
+) -> dict[str, float | None]:
+    """Return the share of documents sent to review, and the named scores on the others. None means no documents."""
+    accepted = [(gold, result) for gold, result in judged if result.verdict == "accept"]
+    scores = task.score(accepted, same_ocr) if accepted else {}
+    review_rate = (len(judged) - len(accepted)) / len(judged) if judged else None
+    return {"review_rate": review_rate} | {f"accepted_{name}": scores.get(name) for name in names}
+
+
+def _score_self_supervised(
+    folder: ModelFolder, recipe: Recipe, machine: Profile, data: Path, split: str
+) -> dict[str, Any]:
     from wukong_reader.engine import runtime
     from wukong_reader.engine.model import Model
-    from wukong_reader.tasks.pretrain import scoring as probe
     from wukong_reader.workflows.train.unlabelled import pages_of_split
 
     pages = pages_of_split(data, split, recipe)
     model = Model.load(folder, runtime.start(machine), recipe)
-    scores = probe.score(model, (pages[index] for index in tracked(range(len(pages)), "scoring")))
-    protocol = {"task": "pretrain", "split": split, "pages": len(pages), "pages_a_contrast": probe.PAGES}
-    return scores | {"protocol": protocol}
-
-
-def _scanned(document: Document) -> Document:
-    """Without the gold entities, which index the given words."""
-    return replace(document, pages=[recognise_page(document.file, page) for page in document.pages]).with_entities([])
+    task = model.objective
+    assert isinstance(task, SelfSupervised)
+    scores = task.score(model, (pages[index] for index in tracked(range(len(pages)), "scoring")))
+    return scores | {"protocol": {"task": task.name, "split": split, "pages": len(pages), **task.protocol}}

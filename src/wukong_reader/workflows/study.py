@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import partial
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,16 +15,13 @@ from wukong_reader.ood import Evidence, separation
 from wukong_reader.ood.evidence import unit_rows
 from wukong_reader.ood.intervals import interval, separation_intervals
 from wukong_reader.ood.transport import dataset_distance
-from wukong_reader.page import Document
+from wukong_reader.page import Document, LabelKind
 from wukong_reader.results import Result
-from wukong_reader.trust.features import FeatureSet, Origin, observe
-from wukong_reader.trust.fitting import TooFewPages, check_scorer, unseen
+from wukong_reader.tasks.base import Task
+from wukong_reader.trust.features import FeatureSet, Origin, extract_features
+from wukong_reader.trust.fitting import TooFewPages, check_scorer, fill_bank, unseen
 from wukong_reader.trust.gate import Bank, Gate
-from wukong_reader.trust.threshold import page_threshold
-from wukong_reader.workflows.ood_model import Subject
-
-if TYPE_CHECKING:
-    from wukong_reader.tasks.base import Task
+from wukong_reader.workflows.ood_model import OodModel
 
 FAMILIAR = "familiar"
 NEIGHBOURS = (10, 20, 50, 100, 200, 400)
@@ -41,26 +38,28 @@ def study(
     profile: str | Path | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
-    """The object that `wukong ood --json` prints."""
-    subject = Subject(model, profile, {**(settings or {}), **({"data.hold_out": hold_out} if hold_out else {})})
-    check_scorer(subject.recipe.gate.scorer, subject.task)
-    gate = subject.gate()
-    default = gate.scorer if gate else subject.recipe.gate.scorer
-    sets = _sets(subject, Path(data), split, [Path(root) for root in unfamiliar])
+    """Return the object that `wukong ood --json` prints."""
+    ood_model = OodModel(model, profile, {**(settings or {}), **({"data.hold_out": hold_out} if hold_out else {})})
+    check_scorer(ood_model.recipe.gate.scorer, ood_model.task)
+    gate = ood_model.gate()
+    default = gate.scorer if gate else ood_model.recipe.gate.scorer
+    sets = _sets(ood_model, Path(data), split, [Path(root) for root in unfamiliar])
     if report:
         report.mkdir(parents=True, exist_ok=True)
+    splits = ood_model.splits([Dataset(data, ood_model.recipe.data, needs_labels=False)])
+    loaded, bank = ood_model.load(splits, Path(data))
     try:
-        loaded, bank = subject.start([Dataset(data, subject.recipe.data, needs_labels=False)])
+        bank = bank or fill_bank(loaded, splits.training, ood_model.recipe.gate.bank)
     except TooFewPages as error:
         raise InputError(data, str(error)) from error
     sets[FAMILIAR], judged = unseen(bank, sets[FAMILIAR]), loaded.decoder.judged
-    seen = {name: observe(loaded, documents, name) for name, documents in sets.items()}
-    pages = _by_label({name: observed for name, (observed, _) in seen.items()}, subject)
-    if empty := [name for name, observed in pages.items() if not observed.origins]:
+    seen = {name: extract_features(loaded, documents, name) for name, documents in sets.items()}
+    pages = _by_label({name: rows for name, (rows, _) in seen.items()}, ood_model)
+    if empty := [name for name, rows in pages.items() if not rows.origins]:
         raise InputError(empty[0], f"the model reads or finds no new {judged} there, so there is nothing to score")
 
     scores = {name: _scores(bank, name, pages) for name in dict.fromkeys([*_scorers(bank), default])}
-    table = _accuracy(sets[FAMILIAR], seen[FAMILIAR][1], subject) | {
+    table = _accuracy(sets[FAMILIAR], seen[FAMILIAR][1], ood_model) | {
         "default_scorer": default,
         "results": [
             {"scorer": scorer, "unfamiliar": name}
@@ -73,28 +72,28 @@ def study(
         "review_rates": _review_rates(gate, pages) if gate else None,
         "distances": _distances(pages),
         "protocol": {
-            "task": subject.task,
+            "task": ood_model.task.name,
             "judged": judged,
             "split": split,
             "training_pages": len(bank.pages.origins),
-            "pages": {name: len(observed.origins) for name, observed in pages.items()},
+            "pages": {name: len(rows.origins) for name, rows in pages.items()},
         },
     }
     if judged != "pages":
         table["scores"] = _own_scores(
-            loaded.task, zip(sets[FAMILIAR], seen[FAMILIAR][1], strict=True), subject.withheld
+            loaded.task, zip(sets[FAMILIAR], seen[FAMILIAR][1], strict=True), ood_model.withheld
         )
     if report:
         from wukong_reader.report.study import write_study
 
-        write_study(report, table, scores, {name: observed.evidence.features for name, observed in pages.items()})
+        write_study(report, table, scores, {name: rows.evidence.features for name, rows in pages.items()})
     return table
 
 
-def _sets(subject: Subject, data: Path, split: str, roots: Sequence[Path]) -> dict[str, list[Document]]:
-    """The documents of `data`, then those of each unfamiliar set by its folder's name, with all their labels."""
-    held, names = subject.recipe.data.hold_out, [root.resolve().name for root in roots]
-    if subject.folder and (trained := [label for label in held if label in subject.folder.description.labels]):
+def _sets(ood_model: OodModel, data: Path, split: str, roots: Sequence[Path]) -> dict[str, list[Document]]:
+    """Return the documents of `data`, then those of each unfamiliar set by its folder's name, with all their labels."""
+    held, names = ood_model.recipe.data.hold_out, [root.resolve().name for root in roots]
+    if ood_model.folder and (trained := [label for label in held if label in ood_model.folder.description.labels]):
         raise SettingsError(f"--hold-out {trained[0]}: the model must be trained with that too, and was not")
     if not held and not roots:
         raise SettingsError("name unfamiliar pages, with --unfamiliar or --hold-out")
@@ -102,7 +101,7 @@ def _sets(subject: Subject, data: Path, split: str, roots: Sequence[Path]) -> di
         listed = ", ".join([FAMILIAR, *held, *names])
         raise SettingsError(f"--unfamiliar: each set needs a name of its own, and these are {listed}")
 
-    everything = subject.recipe.data.model_copy(update={"hold_out": ()})
+    everything = ood_model.recipe.data.model_copy(update={"hold_out": ()})
     sets = {FAMILIAR: Dataset(data, everything, needs_labels=False).split(split)}
     for name, root in zip(names, roots, strict=True):
         other = Dataset(root, everything.model_copy(update={"format": None}), needs_labels=False)
@@ -117,14 +116,14 @@ def _labels(document: Document) -> list[str]:
     return labels + ([document.label.name] if document.label else [])
 
 
-def _by_label(seen: Mapping[str, FeatureSet], subject: Subject) -> dict[str, FeatureSet]:
-    """The familiar rows, then those of each held-out label, in whichever set they lie, then the unfamiliar sets."""
+def _by_label(seen: Mapping[str, FeatureSet], ood_model: OodModel) -> dict[str, FeatureSet]:
+    """Group the rows: the familiar ones, each held-out label from whichever set has it, then each unfamiliar set."""
     every = FeatureSet(
         [origin for rows in seen.values() for origin in rows.origins],
         Evidence.joined([rows.evidence for rows in seen.values() if rows.origins]),
     )
-    held = {label: every.where(partial(_has_label, label)) for label in subject.recipe.data.hold_out}
-    familiar = seen[FAMILIAR].where(lambda origin: origin.label not in subject.withheld)
+    held = {label: every.where(partial(_has_label, label)) for label in ood_model.recipe.data.hold_out}
+    familiar = seen[FAMILIAR].where(lambda origin: origin.label not in ood_model.withheld)
     return {FAMILIAR: familiar} | held | {name: rows for name, rows in seen.items() if name != FAMILIAR}
 
 
@@ -143,19 +142,19 @@ def _scorers(bank: Bank) -> list[str]:
 
 def _scores(bank: Bank, scorer: str, pages: Mapping[str, FeatureSet]) -> dict[str, np.ndarray]:
     fitted = bank.fit(scorer)
-    return {name: fitted.score(observed.evidence) for name, observed in pages.items()}
+    return {name: fitted.score(rows.evidence) for name, rows in pages.items()}
 
 
-def _accuracy(documents: Sequence[Document], results: Sequence[Result], subject: Subject) -> dict[str, Any]:
+def _accuracy(documents: Sequence[Document], results: Sequence[Result], ood_model: OodModel) -> dict[str, Any]:
     named = confusion(list(zip(documents, results, strict=True))).elements()
-    right = np.array([gold == found for gold, found in named if gold not in subject.withheld])
-    if subject.task != "classify" or not len(right):
+    right = np.array([gold == found for gold, found in named if gold not in ood_model.withheld])
+    if ood_model.task.learns_from is not LabelKind.CLASSES or not len(right):
         return {"accuracy": None, "accuracy_interval": None}
     return {"accuracy": float(right.mean()), "accuracy_interval": interval(np.mean, right)}
 
 
-def _own_scores(task: "Task", pairs: Iterable[tuple[Document, Result]], withheld: Set[str]) -> dict[str, float]:
-    """The task's headline on the familiar labels. As in training, a page with a withheld region is left out."""
+def _own_scores(task: Task, pairs: Iterable[tuple[Document, Result]], withheld: Set[str]) -> dict[str, float]:
+    """Score the task on the familiar labels. As in training, a page with a withheld region is left out."""
     known = [
         (gold.with_entities([entity for entity in gold.entities if entity.label not in withheld]), found)
         for gold, found in pairs
@@ -168,7 +167,7 @@ def _own_scores(task: "Task", pairs: Iterable[tuple[Document, Result]], withheld
 
 
 def _distances(sets: Mapping[str, FeatureSet]) -> dict[str, dict[str, float]]:
-    """OTDD between every two sets, on unit features, so that models can be compared."""
+    """Return the OTDD between every two sets, on unit features, so that models can be compared."""
     labelled = {
         name: (unit_rows(rows.evidence.features, np.float64), [origin.label for origin in rows.origins])
         for name, rows in sets.items()
@@ -180,6 +179,6 @@ def _distances(sets: Mapping[str, FeatureSet]) -> dict[str, dict[str, float]]:
 
 
 def _review_rates(gate: Gate, pages: Mapping[str, FeatureSet]) -> dict[str, float]:
-    """The share of each set's pages that the model's gate would send to review, each as a file of its own."""
-    threshold = page_threshold(gate.held_out, gate.keep, 1)
-    return {name: float(np.mean(gate.fitted.score(observed.evidence) < threshold)) for name, observed in pages.items()}
+    """Return the share of each set's pages that the gate would send to review, if each were a file of its own."""
+    threshold = gate.threshold()
+    return {name: float(np.mean(gate.fitted.score(rows.evidence) < threshold)) for name, rows in pages.items()}

@@ -11,8 +11,8 @@ from wukong_reader import geometry
 from wukong_reader.layers import boxes
 from wukong_reader.settings import DetectSettings
 from wukong_reader.tasks.detect.anchors import anchor_boxes, anchor_targets
-from wukong_reader.tasks.detect.head import LevelAlign
-from wukong_reader.tasks.detect.proposals import Suppression
+from wukong_reader.tasks.detect.head import MultiLevelRoiAlign
+from wukong_reader.tasks.detect.proposals import NonMaxSuppression
 from wukong_reader.tasks.detect.task import detections
 
 SETTINGS = DetectSettings(anchor_sizes=(4, 8), anchor_ratios=(0.5, 1, 4))
@@ -91,7 +91,7 @@ def test_proposals_are_the_survivors_in_order_and_then_the_best_of_the_rest(runt
     candidates = random_boxes(0, 3, 80)
     candidates[2] = candidates[2, :5].repeat(16, 0)
 
-    found = Suppression(12, 0.3)(Tensor(candidates)).asnumpy()
+    found = NonMaxSuppression(12, 0.3)(Tensor(candidates)).asnumpy()
 
     for ours, page in zip(found, candidates, strict=True):
         kept = suppressed(page, range(80), 0.3)
@@ -126,7 +126,9 @@ def test_a_box_is_read_on_the_level_of_its_size_and_at_its_place(runtime):
     )
     sizes = 896 * np.sqrt([geometry.area(box) for box in given])
 
-    crops = LevelAlign(896)([Tensor(it[None], ms.float32) for it in levels], Tensor(given[None], ms.float32)).asnumpy()
+    crops = MultiLevelRoiAlign(896)(
+        [Tensor(it[None], ms.float32) for it in levels], Tensor(given[None], ms.float32)
+    ).asnumpy()
 
     expected = np.clip(np.floor(4 + np.log2(sizes / 224)), 2, 5) - 2
     np.testing.assert_allclose(crops[:, 0], np.broadcast_to(expected[:, None, None], (5, 7, 7)), atol=1e-4)

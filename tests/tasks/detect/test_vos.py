@@ -25,12 +25,12 @@ def test_outliers_are_distributed_as_the_least_likely_of_real_draws():
 
 
 def test_each_class_keeps_its_latest_features_and_a_rare_one_stops_nothing():
-    coach = VirtualOutliers(DetectSettings(width=2, vos_features=3, vos_start=0.5), classes=3)
-    coach.note(np.array([[[n, -n, 0] for n in range(1, 6)] + [[50, 50, 2], [9, 9, 3], [np.nan, 0, 1]]]))
+    hook = VirtualOutliers(DetectSettings(width=2, vos_features=3, vos_start=0.5), classes=3)
+    hook.record(np.array([[[n, -n, 0] for n in range(1, 6)] + [[50, 50, 2], [9, 9, 3], [np.nan, 0, 1]]]))
 
-    early, late = (coach.inputs(progress, np.random.default_rng(0)) for progress in (0.49, 0.5))
+    early, late = (hook.inputs(progress, np.random.default_rng(0)) for progress in (0.49, 0.5))
 
-    assert sorted(coach.memory["features"][0, :, 0]) == [3, 4, 5]
+    assert sorted(hook.memory["features"][0, :, 0]) == [3, 4, 5]
     assert (early["outlier_real"].tolist(), late["outlier_real"].tolist()) == ([0, 0, 0], [1, 0, 1])
     assert 2 < np.linalg.norm(late["outliers"][2] - 50) < 10
 

@@ -116,5 +116,5 @@ def test_a_form_with_no_entities_teaches_no_pair_and_a_set_with_no_links_gets_no
     empty = Document(file="a", pages=[form()])
 
     assert not LINKER.targets(empty, page, page.windows[0], 48)["link_known"].any()
-    assert Entities(Entities.settle(recipe, [empty]), LABELS).loss_weights == {"tags": 1}
-    assert Entities.settle(recipe, [empty, filled_form()]).links.kinds == (("key", "value"),)
+    assert Entities(Entities.resolve_recipe(recipe, [empty]), LABELS).loss_weights == {"tags": 1}
+    assert Entities.resolve_recipe(recipe, [empty, filled_form()]).links.kinds == (("key", "value"),)

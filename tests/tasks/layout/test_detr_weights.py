@@ -6,7 +6,7 @@ import torch
 from transformers import DetrConfig, DetrForObjectDetection, ResNetConfig
 
 from tests.batching.samples import form
-from tests.encoders.plain_resnet import PlainResNet, normalised, picture
+from tests.encoders.plain_resnet import PlainResNet, normalised, random_image
 from wukong_reader.encoders.resnet import SHAPES
 from wukong_reader.encoders.sources import Source
 from wukong_reader.encoders.tensor_names import take
@@ -35,9 +35,9 @@ def their_boxes(image):
 
 @pytest.mark.hub
 def test_the_imported_model_gives_the_boxes_of_transformers(runtime):
-    recipe = Layout.settle(resolve_recipe("wukong-tiny", "detr", {"model.image.size": 224}, "layout"), [])
+    recipe = Layout.resolve_recipe(resolve_recipe("wukong-tiny", "detr", {"model.image.size": 224}, "layout"), [])
     model, sources = starting_model("layout", recipe, ["text"], ["word"], None, runtime)
-    page, image = model.builder.tokenise(form()), picture(224)
+    page, image = model.builder.tokenise(form()), random_image(224)
 
     found = model.outputs([model.builder.row(page, page.windows[0], image[0], 192)])
 
@@ -50,4 +50,4 @@ def test_another_kind_of_model_is_refused(tmp_path):
     recipe = resolve_recipe("wukong-tiny", "detr", {"layout.source": str(tmp_path)}, "layout")
 
     with pytest.raises(ModelError, match="its model_type is deformable_detr, and the layout head needs detr"):
-        Layout.settle(recipe, [])
+        Layout.resolve_recipe(recipe, [])

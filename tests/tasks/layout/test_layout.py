@@ -71,9 +71,9 @@ def test_what_cannot_work_is_refused_before_training():
     crowded = Document(file="a.png", pages=[replace(form(), words=())], regions=[Region("text", 1, (0, 0, 9, 9))] * 5)
 
     with pytest.raises(InputError, match="a.png: has 5 regions on a page, and layout.queries is 4"):
-        Layout.settle(RECIPE, [crowded])
+        Layout.resolve_recipe(RECIPE, [crowded])
     with pytest.raises(SettingsError, match="no page has words"):
-        Layout.settle(resolve_recipe("wukong-tiny", None, {"layout.text": True}, "layout"), [crowded])
+        Layout.resolve_recipe(resolve_recipe("wukong-tiny", None, {"layout.text": True}, "layout"), [crowded])
     with pytest.raises(SettingsError, match="resnet-tiny has no fused tokens"):
         Layout(resolve_recipe("resnet-tiny", None, {"layout.text": True}), ["text"])
     assert not Layout.suits(resolve_recipe("bert-tiny").model.traits)

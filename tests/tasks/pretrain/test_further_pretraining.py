@@ -21,7 +21,7 @@ from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.page import Label
 from wukong_reader.tasks.pretrain.masking import Masker
 from wukong_reader.tasks.pretrain.task import Pretrain
-from wukong_reader.workflows.train.class_filter import Sifter
+from wukong_reader.workflows.train.class_filter import ClassFilter
 from wukong_reader.workflows.train.unlabelled import share_of
 
 
@@ -80,14 +80,17 @@ def test_a_classifier_sifts_a_corpus_once(runtime, tmp_path):
         "starting_weights": [],
     }
     save_model(tmp_path, Description(task="classify", **facts), model.weights(), model.builder.vocabulary)
-    pages, sifter = [document.pages[0] for document in documents()], Sifter(str(tmp_path), ["letter"], runtime)
-    sifter.model = SimpleNamespace(
-        predict=lambda it: replace(it, label=Label("letter" if len(it.pages[0].words) == 5 else "form"))
+    pages, class_filter = (
+        [document.pages[0] for document in documents()],
+        ClassFilter(str(tmp_path), ["letter"], runtime),
+    )
+    class_filter.pipeline = SimpleNamespace(
+        read=lambda it: replace(it, label=Label("letter" if len(it.pages[0].words) == 5 else "form"))
     )
 
-    first = sifter.kept(pages, "a corpus")
-    sifter.model = None
+    first = class_filter.kept(pages, "a corpus")
+    class_filter.pipeline = None
 
-    assert first.tolist() == sifter.kept(pages, "a corpus").tolist() == [True, False, True, True]
+    assert first.tolist() == class_filter.kept(pages, "a corpus").tolist() == [True, False, True, True]
     with pytest.raises(SettingsError, match="--hold-out memo: .* knows only form, letter"):
-        Sifter(str(tmp_path), ["memo"], runtime)
+        ClassFilter(str(tmp_path), ["memo"], runtime)

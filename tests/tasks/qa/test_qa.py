@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.batching.samples import builder_for, form, page_of, prose
 from wukong_reader.batching.examples import WindowExamples
-from wukong_reader.batching.input_spec import Pass
+from wukong_reader.batching.input_spec import tokenise_for
 from wukong_reader.datasets.link_questions import with_link_questions
 from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.page import Answer, Document, Entity, GoldAnswer, Link
@@ -27,7 +27,7 @@ def task_with(**settings):
 
 def rows_of(pages, *answers):
     examples = WindowExamples([Document(file="a", pages=pages, answers=answers)], BUILDER, task_with())
-    return [examples.row(index, 16, np.random.default_rng(0)) for index in range(len(examples.lengths))]
+    return [examples.rows(index, 16, np.random.default_rng(0))[0] for index in range(len(examples.lengths))]
 
 
 def spelt(token_ids):
@@ -76,7 +76,7 @@ def test_marks_show_the_asked_word_and_the_value_beside_it():
 
 
 def read_with(page, logits_for):
-    tokenised = Pass.over(page, BUILDER, task_with(), "q").tokenised
+    tokenised = tokenise_for(task_with(), BUILDER, page, "q")
     return PageOutputs(tokenised, [{"end_logits": logits_for(window)} for window in tokenised.windows])
 
 

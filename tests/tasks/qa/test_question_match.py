@@ -3,22 +3,20 @@ import numpy as np
 
 from tests.batching.samples import builder_for, form
 from wukong_reader.batching.builder import stack_rows
-from wukong_reader.batching.input_spec import Pass, Scope
+from wukong_reader.batching.input_spec import tokenise_for
 from wukong_reader.batching.page_layout import ABOVE, LEFT
+from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.tasks.qa.question_match import MATCHES, PRODUCT_SCALE, QuestionMatch
-
-
-class Asking(Scope):
-    question_tokens = 8
+from wukong_reader.tasks.qa.task import Questions
 
 
 def test_matches_are_those_of_a_plain_loop(runtime):
     random, builder, match = np.random.default_rng(0), builder_for(), QuestionMatch(6)
     table, product = random.normal(1, 1, (200, 6)), random.normal(size=(6, 6))
     match.product.weight.set_data(ms.Tensor(product, ms.float32))
-    reading = Pass.over(form(), builder, Asking(), "total?")
-    window = reading.tokenised.windows[0]
-    row = reading.row(builder, window, None, 48)
+    tokenised = tokenise_for(Questions(resolve_recipe("wukong-tiny"), []), builder, form(), "total?")
+    window = tokenised.windows[0]
+    row = builder.row(tokenised, window, None, 48)
 
     found = match({name: ms.Tensor(it) for name, it in stack_rows([row]).items()}, ms.Tensor(table, ms.float32))
 

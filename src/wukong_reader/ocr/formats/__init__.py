@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath
 
 from wukong_reader import limits
 from wukong_reader.errors import InputError
+from wukong_reader.memory_file import UNNAMED, File
 from wukong_reader.ocr.formats import (
     alto,
     azure,
@@ -20,7 +21,6 @@ from wukong_reader.ocr.formats.placing import place
 from wukong_reader.ocr.formats.raw_page import RawPage
 from wukong_reader.ocr.formats.size_check import check_counts
 from wukong_reader.ocr.formats.syntax import as_input_errors
-from wukong_reader.ocr.memory_file import UNNAMED, File
 from wukong_reader.page import Page
 
 __all__ = ["OCR_SUFFIXES", "format_of", "is_ocr_file", "read_ocr"]

@@ -6,6 +6,7 @@ from typing import Literal
 from xml.etree.ElementTree import Element
 
 from wukong_reader.errors import InputError
+from wukong_reader.memory_file import File
 from wukong_reader.ocr.formats.raw_page import (
     Outline,
     RawPage,
@@ -17,7 +18,6 @@ from wukong_reader.ocr.formats.raw_page import (
     rectangle,
 )
 from wukong_reader.ocr.formats.syntax import load_xml
-from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(rb"(?=<).{0,8000}?<(\w+:)?alto[\s>]", re.DOTALL)
 

@@ -8,9 +8,9 @@ from bisect import bisect_right
 from typing import Any
 
 from wukong_reader.errors import InputError
+from wukong_reader.memory_file import File
 from wukong_reader.ocr.formats.raw_page import RawPage, Span, nearest_quarter_turn, number, pairs, rotation_of
 from wukong_reader.ocr.formats.syntax import load_json
-from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(
     rb'\{.*?"(?:(?:analyze_?[Rr]esult|read_?[Rr]esults?|recognitionResults)"\s*:\s*[\[{]|lastUpdatedDateTime"\s*:)'

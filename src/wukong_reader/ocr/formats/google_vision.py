@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from wukong_reader.errors import InputError
+from wukong_reader.memory_file import File
 from wukong_reader.ocr.formats.raw_page import RawPage, Span, number, pairs, rotation_of
 from wukong_reader.ocr.formats.syntax import load_json
-from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(
     rb'[\[{].*?"(?:full_?[Tt]ext_?[Aa]nnotation|text_?[Aa]nnotations)"\s*:'

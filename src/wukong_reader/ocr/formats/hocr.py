@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 from xml.etree.ElementTree import Element, SubElement
 
 from wukong_reader.errors import InputError
+from wukong_reader.memory_file import File
 from wukong_reader.ocr.formats.raw_page import (
     Outline,
     RawPage,
@@ -16,7 +17,6 @@ from wukong_reader.ocr.formats.raw_page import (
     number,
 )
 from wukong_reader.ocr.formats.syntax import NO_ENTITIES
-from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(rb"""<.*?\bclass\s*=\s*["']?[\w -]{0,80}\bocr_page\b""", re.DOTALL)
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from wukong_reader.memory_file import File
 from wukong_reader.ocr.formats.raw_page import RawPage, Span, corners, nearest_quarter_turn, pairs
 from wukong_reader.ocr.formats.syntax import load_json
-from wukong_reader.ocr.memory_file import File
 
 log = logging.getLogger(__name__)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from wukong_reader.memory_file import File
 from wukong_reader.ocr.formats.raw_page import (
     Outline,
     RawPage,
@@ -14,7 +15,6 @@ from wukong_reader.ocr.formats.raw_page import (
     split_into_lines,
 )
 from wukong_reader.ocr.formats.syntax import load_xml
-from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(rb"(?=<).{0,8000}?<(\w+:)?PcGts[\s>]", re.DOTALL)
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from wukong_reader.errors import InputError
+from wukong_reader.memory_file import File
 from wukong_reader.ocr.formats.raw_page import RawPage, Span, corners, pairs
 from wukong_reader.ocr.formats.syntax import load_lines
-from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(rb'(?:[^\t\n]{1,1000}\t\[\]\s+)*+[^\t\n]{1,1000}\t\[\s*\{[^\n]{0,2000}?"transcription"\s*:')
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 from wukong_reader import limits
 from wukong_reader.errors import InputError
-from wukong_reader.ocr.memory_file import File
+from wukong_reader.memory_file import File
 
 # Patterns that a format writes once a page and once a word. A dialect without them is checked after parsing.
 MARKERS = {

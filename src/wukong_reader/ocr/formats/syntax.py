@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from wukong_reader.errors import InputError
-from wukong_reader.ocr.memory_file import File
+from wukong_reader.memory_file import File
 
 NO_ENTITIES = "declares XML entities, which are never resolved; save it without them"
 

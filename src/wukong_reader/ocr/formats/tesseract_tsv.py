@@ -3,9 +3,9 @@
 import re
 
 from wukong_reader.errors import InputError
+from wukong_reader.memory_file import File
 from wukong_reader.ocr.formats.raw_page import RawPage, Span, number, rectangle
 from wukong_reader.ocr.formats.syntax import load_lines
-from wukong_reader.ocr.memory_file import File
 
 SIGNATURE = re.compile(rb"[^\n]{0,200}\bpage_num\b[^\n]{1,200}\bword_num\b")
 

@@ -1,30 +1,37 @@
-"""Classes: one label a file, from its pages' pictures and first windows."""
+"""A file's class comes from its pages' images and first windows."""
 
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from wukong_reader.batching.builder import Arrays, TokenisedPage
 from wukong_reader.batching.windows import Window
+from wukong_reader.errors import InputError
 from wukong_reader.metrics.classes import class_scores
-from wukong_reader.page import Document, Label
+from wukong_reader.metrics.mistakes import Mistake
+from wukong_reader.page import Document, Label, LabelKind
 from wukong_reader.probabilities import softmax
 from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.base import PageOutputs, Task
+from wukong_reader.tasks.base import PageOutputs, Pairs, Task
 
 if TYPE_CHECKING:
     from mindspore import nn
 
+log = logging.getLogger(__name__)
+
 
 class Classify(Task):
     name: ClassVar[str] = "classify"
+    learns_from: ClassVar[LabelKind] = LabelKind.CLASSES
     page_level = True
+    exportable = has_logits = True
     headline: ClassVar[tuple[str, ...]] = ("accuracy",)
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
-        self.model, self.labels = recipe.model, labels
+        super().__init__(recipe, labels)
         self.needs_image = not recipe.model.traits.reads_text
         self.loss_weights = {"class": 1.0}
 
@@ -32,17 +39,24 @@ class Classify(Task):
     def labels_in(documents: Sequence[Document]) -> list[str]:
         return sorted({document.label.name for document in documents if document.label})
 
+    @staticmethod
+    def check_labels(documents: Sequence[Document], labels: Sequence[str], data: str) -> None:
+        if len(labels) < 2:
+            raise InputError(data, f"has only the class {labels[0]}, and needs two")
+        if unlabelled := sum(not document.label for document in documents):
+            log.warning("%d document(s) have no class, and teach nothing", unlabelled)
+
     def head(self) -> "nn.Cell":
         from wukong_reader.tasks.classify.head import ClassHead
 
-        return ClassHead(self.model, len(self.labels))
+        return ClassHead(self.recipe.model, len(self.labels))
 
-    def prime(self, head: "nn.Cell", samples: Iterable[tuple[Arrays, Arrays]]) -> None:
+    def init_from_data(self, head: "nn.Cell", samples: Iterable[tuple[Arrays, Arrays]]) -> None:
         if head.texture is not None and (seen := [found["texture"] for row, found in samples if row["has_image"]]):
             head.texture.standardise(np.array(seen))
 
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
-        """Every page has its file's class. One with no class teaches nothing."""
+        """Every page has its file's class. A page with no class adds nothing to the loss."""
         return {
             "class": np.array(self.labels.index(document.label.name) if document.label else 0, np.int32),
             "classed": np.array(document.label is not None, np.float32),
@@ -52,7 +66,7 @@ class Classify(Task):
         return np.array([batch["classed"].sum()])
 
     def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
-        """The pages' log-probabilities are averaged. Those with no words, such as blank backs, count only alone."""
+        """Average the pages' log-probabilities. Pages with no words, such as blank backs, count only if all are so."""
         read = [(len(page.tokenised.word_of) > 0, page.rows[0]["class_logits"]) for page in outputs if page.rows]
         logits = [logits for has_words, logits in read if has_words] or [logits for _, logits in read]
         if not logits:
@@ -61,5 +75,11 @@ class Classify(Task):
         label = Label(self.labels[int(probabilities.argmax())], float(probabilities.max()))
         return Result(file=document.file, pages=document.pages, label=label)
 
-    def score(self, pairs: Sequence[tuple[Document, Document]], same_ocr: bool = True) -> dict[str, Any]:
+    def score(self, pairs: Pairs, same_ocr: bool = True) -> dict[str, Any]:
         return class_scores(pairs) | {"protocol": {"match": "one class a file"}}
+
+    @staticmethod
+    def mistakes(gold: Document, predicted: Document, scores: Mapping[str, Any], same_ocr: bool) -> list[Mistake]:
+        if not gold.label or (predicted.label and predicted.label.name == gold.label.name):
+            return []
+        return [Mistake("wrong class", (gold.label,), (predicted.label,) if predicted.label else ())]

@@ -10,11 +10,6 @@ OBJECT_IOU, BACKGROUND_IOU = 0.7, 0.3
 ANCHORS_PER_PAGE = 256  # the number of anchors that a page's loss weights add up to; at most half are objects
 
 
-def cell_points(side: int, offset: float = 0.5) -> np.ndarray:
-    """Return a point (x, y) in 0..1 for each cell of a grid, row by row: [side * side, 2]."""
-    return (np.indices((side, side))[::-1].reshape(2, -1).T + offset) / side
-
-
 def anchor_boxes(size: int, settings: DetectSettings) -> np.ndarray:
     """Return all anchors [A, 4], ordered by level, row, column, size and ratio."""
     roots = np.sqrt(settings.anchor_ratios)

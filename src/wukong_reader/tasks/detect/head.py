@@ -23,7 +23,7 @@ OBJECT_IOU = 0.5
 LEVEL_THRESHOLDS = (112, 224, 448)
 
 
-class LevelAlign(nn.Cell):
+class MultiLevelRoiAlign(nn.Cell):
     """Multi-level RoIAlign: each box is cropped from the pyramid level that suits its size.
 
     The levels are packed into one map, so that one call serves them all.
@@ -56,13 +56,13 @@ class FasterRcnn(nn.Cell):
         super().__init__()
         self.background, width = classes, settings.width
         self.pyramid, self.propose = Pyramid(channels, settings.channels), RegionProposalNetwork(size, settings)
-        self.align = LevelAlign(size)
+        self.align = MultiLevelRoiAlign(size)
         self.fc1 = nn.Dense(settings.channels * BINS * BINS, width, XavierUniform(), "zeros")
         self.fc2 = nn.Dense(width, width, XavierUniform(), "zeros")
         self.classes = nn.Dense(width, classes + 1, Normal(0.01), "zeros")
         self.deltas = nn.Dense(width, 4, Normal(0.001), "zeros")
         self.delta_scale = Tensor([10, 10, 5, 5], ms.float32)
-        self.vos, self.coached = UncertaintyLoss() if settings.vos else None, bool(settings.vos)
+        self.vos, self.has_train_hook = UncertaintyLoss() if settings.vos else None, bool(settings.vos)
 
     def construct(self, encoding: dict[str, Any], batch: dict[str, Tensor]) -> dict[str, Tensor]:
         levels = self.pyramid(encoding["stages"])

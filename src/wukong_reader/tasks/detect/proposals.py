@@ -13,7 +13,7 @@ from wukong_reader.tasks.detect.anchors import anchor_boxes
 PROPOSAL_IOU = 0.7
 
 
-class Suppression(nn.Cell):
+class NonMaxSuppression(nn.Cell):
     """Non-maximum suppression (NMS) with a fixed number of results.
 
     If too few boxes survive, the best of the suppressed ones fill the remaining slots.
@@ -40,7 +40,7 @@ class RegionProposalNetwork(nn.Cell):
         self.hidden = BiasedConvolution(settings.channels, settings.channels, 3)
         self.objectness = nn.Dense(settings.channels, shapes, Normal(0.01), "zeros")
         self.deltas = nn.Dense(settings.channels, 4 * shapes, Normal(0.001), "zeros")
-        self.best, self.suppress = ops.TopK(), Suppression(settings.proposals, PROPOSAL_IOU)
+        self.best, self.suppress = ops.TopK(), NonMaxSuppression(settings.proposals, PROPOSAL_IOU)
 
     def construct(self, levels: list[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
         """Return proposals [B, P, 4], which carry no gradient, and the anchors' logits [B, A] and deltas [B, A, 4]."""

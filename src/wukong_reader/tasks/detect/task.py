@@ -1,6 +1,6 @@
-"""Detection: Faster R-CNN finds a page's objects, and a gate judges each of them."""
+"""Faster R-CNN finds a page's objects, and a gate judges each of them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -13,7 +13,7 @@ from wukong_reader.page import Document, Page, Region
 from wukong_reader.probabilities import softmax
 from wukong_reader.results import Judged, Result
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.base import Coach, PageOutputs
+from wukong_reader.tasks.base import PageOutputs, Pairs, TrainHook
 from wukong_reader.tasks.detect.anchors import anchor_boxes, anchor_targets
 from wukong_reader.tasks.detection import MATCH, MAX_REGIONS, FindsRegions, as_shown, check_room, gold_corners
 
@@ -24,8 +24,8 @@ MIN_PROBABILITY, SAME_OBJECT_IOU = 0.05, 0.5
 
 
 def detections(boxes: np.ndarray, logits: np.ndarray) -> list[tuple[int, int, float]]:
-    """The proposal, class and chance of each that survives suppression within its class, the likeliest first."""
-    import cv2  # slow to import, and `read` loads every task
+    """Return each (proposal, class, probability) that survives NMS within its class, the most probable first."""
+    import cv2  # OpenCV is slow to import.
 
     probabilities = softmax(logits.astype(np.float64))[:, :-1]
     sides = boxes[:, 2:] - boxes[:, :2]
@@ -41,16 +41,19 @@ def detections(boxes: np.ndarray, logits: np.ndarray) -> list[tuple[int, int, fl
 class Detect(FindsRegions):
     name: ClassVar[str] = "detect"
     judged: ClassVar[Judged] = "regions"
+    defaults: ClassVar[Mapping[str, Any]] = {"model.image.size": 448, "gate.scorer": "energy", "gate.bank": 2000}
+    has_logits = True
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
-        self.image, self.settings, self.labels = recipe.model.image, recipe.detect, labels
-        self.least_confidence = self.settings.least_confidence
+        super().__init__(recipe, labels)
+        self.image, self.settings = recipe.model.image, recipe.detect
+        self.min_confidence = self.settings.least_confidence
         self.anchors = anchor_boxes(self.image.size, self.settings)
         self.loss_weights = dict.fromkeys(("objectness", "proposal", "class", "box"), 1.0)
         self.loss_weights |= {"vos": self.settings.vos} if self.settings.vos else {}
 
     @staticmethod
-    def settle(recipe: Recipe, documents: Sequence[Document]) -> Recipe:
+    def resolve_recipe(recipe: Recipe, documents: Sequence[Document]) -> Recipe:
         check_room(documents, recipe.detect.objects, "detect.objects")
         return recipe
 
@@ -60,7 +63,7 @@ class Detect(FindsRegions):
 
         return FasterRcnn(stage_channels(self.image), self.image.size, self.settings, len(self.labels))
 
-    def coach(self) -> Coach | None:
+    def train_hook(self) -> TrainHook | None:
         from wukong_reader.tasks.detect.vos import VirtualOutliers
 
         return VirtualOutliers(self.settings, len(self.labels)) if self.settings.vos else None
@@ -83,17 +86,17 @@ class Detect(FindsRegions):
         """As in VOS, the background's logit is left out."""
         (row,) = read.rows
         found = detections(row["region_boxes"], row["region_logits"])
-        confident = [proposal for proposal, _, chance in found if chance >= self.least_confidence]
+        confident = [proposal for proposal, _, probability in found if probability >= self.min_confidence]
         return Evidence(row["region_features"][confident], row["region_logits"][confident, :-1])
 
     def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
         regions = [
-            Region(self.labels[label], page.number, as_shown(row["region_boxes"][proposal], page), chance)
+            Region(self.labels[label], page.number, as_shown(row["region_boxes"][proposal], page), probability)
             for page, read in zip(document.pages, outputs, strict=True)
             for row in read.rows
-            for proposal, label, chance in detections(row["region_boxes"], row["region_logits"])
+            for proposal, label, probability in detections(row["region_boxes"], row["region_logits"])
         ]
         return Result(file=document.file, pages=document.pages, regions=regions)
 
-    def score(self, pairs: Sequence[tuple[Document, Document]], same_ocr: bool = True) -> dict[str, Any]:
+    def score(self, pairs: Pairs, same_ocr: bool = True) -> dict[str, Any]:
         return region_scores(pairs) | {"protocol": {"match": MATCH, "vos": bool(self.settings.vos)}}

@@ -11,7 +11,7 @@ RIDGE = 1e-4
 
 
 class VirtualOutliers:
-    """Keeps each class's latest features, and draws one outlier a class from the tail of its Gaussian.
+    """A training hook that keeps each class's latest features, and draws an outlier from the tail of its Gaussian.
 
     A class takes part as soon as it has been seen, so a rare one does not hold up the others.
     """
@@ -23,9 +23,9 @@ class VirtualOutliers:
             "seen": np.zeros(classes, np.int64),
         }
 
-    def note(self, notes: np.ndarray) -> None:
-        """Rows [..., D + 1] of features and their class. Those of the background are passed over."""
-        rows, seen = notes.reshape(-1, notes.shape[-1]), self.memory["seen"]
+    def record(self, outputs: np.ndarray) -> None:
+        """Remember rows [..., D + 1] of features and their class. Rows of the background are skipped."""
+        rows, seen = outputs.reshape(-1, outputs.shape[-1]), self.memory["seen"]
         for row in rows[(rows[:, -1] < len(seen)) & np.isfinite(rows).all(axis=1)]:
             label = int(row[-1])
             self.memory["features"][label, seen[label] % self.settings.vos_features] = row[:-1]
@@ -41,7 +41,7 @@ class VirtualOutliers:
 
 
 def least_likely(classes: list[np.ndarray], draws: int, random: np.random.Generator) -> np.ndarray:
-    """[K, D]: for each class's features [N, D], the least likely of `draws` samples. They share a covariance.
+    """Return [K, D]: for each class's features [N, D], the least likely of `draws` samples. They share a covariance.
 
     A sample's likelihood depends on its whitened length alone, so only the lengths are drawn, and one direction.
     """
@@ -55,14 +55,14 @@ def least_likely(classes: list[np.ndarray], draws: int, random: np.random.Genera
 
 
 class UncertaintyLoss(nn.Cell):
-    """Logistic regression on the energy score, in which objects and outliers each weigh half. 0 with no outliers."""
+    """Logistic regression on the energy score. Objects and outliers each weigh half, and with no outliers it is 0."""
 
     def __init__(self) -> None:
         super().__init__()
         self.slope, self.shift = filled(1, 1), filled(0, 1)
 
     def construct(self, logits: Tensor, found: Tensor, virtual: Tensor, real: Tensor) -> Tensor:
-        """logits [..., K] with the weights `found`, and the outliers' `virtual` [K, K] with the weights `real`."""
+        """The objects' `logits` [..., K] have the weights `found`, and the outliers' `virtual` [K, K] have `real`."""
         return (self._mean_loss(logits, found, 1.0) + self._mean_loss(virtual, real, 0.0)) * ops.amax(real) / 2
 
     def _mean_loss(self, logits: Tensor, weights: Tensor, familiar: float) -> Tensor:

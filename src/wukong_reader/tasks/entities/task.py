@@ -1,6 +1,6 @@
-"""Entities: one BIO tag a word, read from the word's first token, and links between them if the data has any."""
+"""Each word gets a BIO tag, read from its first token. Entities are linked too, if the data has links."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -10,11 +10,12 @@ from wukong_reader.batching.builder import Arrays, TokenisedPage, place_in_row
 from wukong_reader.batching.windows import Window
 from wukong_reader.families import Family
 from wukong_reader.metrics.entities import MIN_IOU, same_place, same_words, tally_entities, tally_fields
-from wukong_reader.metrics.links import link_kinds, link_scores, nearest_key_links
-from wukong_reader.page import Document, Entity, Link
+from wukong_reader.metrics.links import compare_links, link_kinds, link_scores, nearest_key_links
+from wukong_reader.metrics.mistakes import Mistake, entity_mistakes, field_mistakes
+from wukong_reader.page import Document, Entity, LabelKind, Link
 from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.base import PageOutputs, Task
+from wukong_reader.tasks.base import PageOutputs, Pairs, Task
 from wukong_reader.tasks.entities.links import Linker
 from wukong_reader.tasks.entities.tags import decode_spans, tag_words
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class LinkedResult(Result):
-    """For scoring: the links between the document's gold entities, where it came with any."""
+    """A result that also has the predicted links between the document's gold entities, which the paper scores."""
 
     gold_entity_links: Sequence[Link] = ()
 
@@ -32,9 +33,13 @@ class LinkedResult(Result):
 class Entities(Task):
     name: ClassVar[str] = "entities"
     headline: ClassVar[tuple[str, ...]] = ("f1", "field_f1", "link_f1", "gold_entity_link_f1")
+    learns_from: ClassVar[LabelKind] = LabelKind.ENTITIES
+    bias_parameters: ClassVar[tuple[str, ...]] = ("head.links.geometry",)
+    exportable = True
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
-        self.width, self.labels, self.links = recipe.model.text.hidden_size, labels, recipe.links
+        super().__init__(recipe, labels)
+        self.width, self.links = recipe.model.text.hidden_size, recipe.links
         self.linker = Linker(labels, self.links.kinds) if self.links.kinds and self.links.weight else None
         self.loss_weights = {"tags": 1.0} | ({"links": self.links.weight} if self.linker else {})
 
@@ -43,11 +48,15 @@ class Entities(Task):
         return model.reads_text and not model.by_line
 
     @staticmethod
+    def graph_settings(recipe: Recipe) -> object:
+        return recipe.links
+
+    @staticmethod
     def labels_in(documents: Sequence[Document]) -> list[str]:
         return sorted({entity.label for document in documents for entity in document.entities})
 
     @staticmethod
-    def settle(recipe: Recipe, documents: Sequence[Document]) -> Recipe:
+    def resolve_recipe(recipe: Recipe, documents: Sequence[Document]) -> Recipe:
         if recipe.links.kinds is not None:
             return recipe
         links = recipe.links.model_copy(update={"kinds": tuple(link_kinds(documents))})
@@ -68,7 +77,7 @@ class Entities(Task):
         } | (self.linker.targets(document, page, window, length) if self.linker else {})
 
     def loss_counts(self, batch: Arrays) -> np.ndarray:
-        """Links count by the word too, so that a form with few entities does not outweigh the rest."""
+        """The link loss is divided by the words too, so that a form with few entities does not outweigh the rest."""
         return np.full(len(self.loss_weights), batch["tagged"].sum())
 
     def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
@@ -92,7 +101,7 @@ class Entities(Task):
         result = Result(file=document.file, pages=document.pages, entities=entities, links=links)
         return LinkedResult(**vars(result), gold_entity_links=gold_entity_links) if document.entities else result
 
-    def score(self, pairs: Sequence[tuple[Document, Document]], same_ocr: bool = True) -> dict[str, Any]:
+    def score(self, pairs: Pairs, same_ocr: bool = True) -> dict[str, Any]:
         scores = tally_entities(pairs, same_words if same_ocr else same_place).scores()
         protocol = {"match": "label and exact words" if same_ocr else f"label and box, IoU at least {MIN_IOU}"}
         if same_ocr:
@@ -106,9 +115,21 @@ class Entities(Task):
             protocol["link_match"] = "directed, and both entities must match; link_f1 is from predicted entities"
         return scores | {"protocol": protocol}
 
+    @staticmethod
+    def mistakes(gold: Document, predicted: Document, scores: Mapping[str, Any], same_ocr: bool) -> list[Mistake]:
+        # A model that does not link is not scored on links, and so misses none.
+        links = link_mistakes(gold, predicted, same_ocr) if "link_f1" in scores else []
+        return field_mistakes(gold, predicted) + entity_mistakes(gold, predicted, same_ocr) + links
 
-def _from_gold_entities(pairs: Sequence[tuple[Document, Document]], linker: Linker) -> dict[str, float]:
-    """The paper's protocol, and two rules that need no model to hold it against."""
+
+def link_mistakes(gold: Document, predicted: Document, same_ocr: bool = True) -> list[Mistake]:
+    outcome = compare_links(gold, predicted, same_ocr)
+    missed = [Mistake("missed link", gold=ends) for ends in outcome.missed]
+    return missed + [Mistake("spurious link", predicted=ends) for ends in outcome.spurious]
+
+
+def _from_gold_entities(pairs: Pairs, linker: Linker) -> dict[str, float]:
+    """Score the links between gold entities, as the paper does, beside two baseline rules that need no model."""
 
     def f1_of(links: Iterable[Sequence[Link]]) -> float:
         linked = [(gold, replace(gold, links=found)) for (gold, _), found in zip(pairs, links, strict=True)]

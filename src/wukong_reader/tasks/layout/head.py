@@ -10,7 +10,7 @@ from wukong_reader.encoders import stage_channels
 from wukong_reader.layers.parameters import dense
 from wukong_reader.layers.spatial_bias import MASKED
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.detect.anchors import cell_points
+from wukong_reader.tasks.detection import cell_points
 from wukong_reader.tasks.layout.detr import Detr, SinePositionEmbedding, xavier
 from wukong_reader.tasks.layout.queries import BlockQueries, LearnedQueries
 from wukong_reader.tasks.layout.set_loss import SetLoss

@@ -1,4 +1,4 @@
-"""Layout: a DETR decoder finds a page's regions, from the picture alone or with the fused tokens too."""
+"""A DETR decoder finds a page's regions, from the image alone or with the fused tokens too."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -13,9 +13,16 @@ from wukong_reader.page import Document, Page, Region
 from wukong_reader.probabilities import softmax
 from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.base import PageOutputs
-from wukong_reader.tasks.detect.anchors import cell_points
-from wukong_reader.tasks.detection import MATCH, MAX_REGIONS, FindsRegions, as_shown, check_room, gold_corners
+from wukong_reader.tasks.base import PageOutputs, Pairs
+from wukong_reader.tasks.detection import (
+    MATCH,
+    MAX_REGIONS,
+    FindsRegions,
+    as_shown,
+    cell_points,
+    check_room,
+    gold_corners,
+)
 
 if TYPE_CHECKING:
     from mindspore import nn
@@ -23,16 +30,21 @@ if TYPE_CHECKING:
 
 class Layout(FindsRegions):
     name: ClassVar[str] = "layout"
+    exportable = True
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
         if recipe.layout.text and not recipe.model.traits.fuses_grid:
             raise SettingsError(f"layout.text: {recipe.model.name} has no fused tokens")
-        self.recipe, self.settings, self.labels = recipe, recipe.layout, labels
-        self.least_confidence = self.settings.least_confidence
+        super().__init__(recipe, labels)
+        self.settings, self.min_confidence = recipe.layout, recipe.layout.least_confidence
         self.loss_weights = {"class": 1.0, "l1": self.settings.l1, "giou": self.settings.giou}
 
     @staticmethod
-    def settle(recipe: Recipe, documents: Sequence[Document]) -> Recipe:
+    def graph_settings(recipe: Recipe) -> object:
+        return recipe.layout.model_dump(exclude={"least_confidence"})
+
+    @staticmethod
+    def resolve_recipe(recipe: Recipe, documents: Sequence[Document]) -> Recipe:
         from wukong_reader.encoders.sources import Source
         from wukong_reader.tasks.layout import detr_weights
 
@@ -60,8 +72,8 @@ class Layout(FindsRegions):
         return [{"part": "layout", "source": source.name, "licence": source.licence()}]
 
     def page_inputs(self, page: Page) -> Arrays:
-        """Queries that the ink leaves over are spread across the page."""
-        from wukong_reader.tasks.layout.ink_blocks import ink_blocks  # OpenCV is slow to import
+        """Start a query at each block of ink, and spread the remaining queries across the page."""
+        from wukong_reader.tasks.layout.ink_blocks import ink_blocks  # OpenCV is slow to import.
 
         if not self.settings.proposals or page.load_image is None:
             return {}
@@ -89,7 +101,7 @@ class Layout(FindsRegions):
         return np.array([batch["region_weights"].sum(), batch["region_real"].sum(), batch["region_real"].sum()])
 
     def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
-        """Each query gives its likeliest class, however unlikely: mAP needs them all, and `read` drops the weak."""
+        """Each query gives its most probable class. mAP needs them all, and `decide` drops the weak ones."""
         regions = []
         for page, read in zip(document.pages, outputs, strict=True):
             for row in read.rows:
@@ -102,7 +114,7 @@ class Layout(FindsRegions):
                     regions.append(Region(self.labels[label], page.number, box, float(probabilities[query, label])))
         return Result(file=document.file, pages=document.pages, regions=regions)
 
-    def score(self, pairs: Sequence[tuple[Document, Document]], same_ocr: bool = True) -> dict[str, Any]:
+    def score(self, pairs: Pairs, same_ocr: bool = True) -> dict[str, Any]:
         protocol = {"match": MATCH, "modality": "vision and text" if self.settings.text else "vision"}
         return region_scores(pairs) | {"protocol": protocol}
 

@@ -1,19 +1,26 @@
-"""Questions: the answer is a run of words on one of the file's pages, or there is none."""
+"""An answer is a run of words on one of the file's pages, or there is none."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from wukong_reader.batching.builder import Arrays, TokenisedPage, place_in_row
+from wukong_reader.atomic import write_text
+from wukong_reader.batching.builder import Arrays, BatchBuilder, TokenisedPage, place_in_row
 from wukong_reader.batching.windows import Window
 from wukong_reader.families import Family
-from wukong_reader.metrics.answers import answer_scores
-from wukong_reader.page import Answer, Document, Entity, Page
+from wukong_reader.metrics.answers import answer_scores, score_answers
+from wukong_reader.metrics.mistakes import Mistake
+from wukong_reader.page import Answer, Document, Entity, LabelKind, Page
 from wukong_reader.probabilities import softmax
 from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.base import PageOutputs, Task
+from wukong_reader.tasks.base import PageOutputs, Pairs, Task
+from wukong_reader.tasks.qa.answer_words import answer_words
+from wukong_reader.tasks.qa.question_marks import question_marks
+from wukong_reader.tasks.qa.submission import submission
 
 if TYPE_CHECKING:
     from mindspore import nn
@@ -22,10 +29,13 @@ if TYPE_CHECKING:
 class Questions(Task):
     name: ClassVar[str] = "qa"
     headline: ClassVar[tuple[str, ...]] = ("anls",)
+    learns_from: ClassVar[LabelKind] = LabelKind.ANSWERS
+    word_input_names: ClassVar[tuple[str, ...]] = ("marks",)
+    exportable = takes_questions = True
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
-        self.width, self.labels, self.settings = recipe.model.text.hidden_size, labels, recipe.qa
-        self.question_tokens = recipe.qa.question_tokens
+        super().__init__(recipe, labels)
+        self.width, self.settings = recipe.model.text.hidden_size, recipe.qa
         self.loss_weights = {"answer": 1.0}
 
     @staticmethod
@@ -41,8 +51,24 @@ class Questions(Task):
 
         return SpanHead(self.width)
 
+    def prefix(self, builder: BatchBuilder, question: str | None) -> Sequence[int]:
+        """Return the question's tokens and an end token. A question never takes more than half of a row."""
+        token_ids, _ = builder.vocabulary.encode((question or "").split())
+        kept = min(self.settings.question_tokens, builder.data.window // 2)
+        return [*token_ids[:kept].tolist(), builder.vocabulary.end]
+
+    def word_inputs(self, page: Page, question: str | None) -> Arrays:
+        return {"marks": question_marks(page, question or "")}
+
+    def page_labels(self, document: Document) -> Iterator[tuple[str | None, Sequence[Entity]]]:
+        """A question whose answer is secret, or is not among the page's words, is left out."""
+        page = document.pages[0]
+        for answer in document.answers:
+            if (words := answer_words(answer, page)) is not None:
+                yield answer.question, [Entity.from_words(0, "answer", page, words)] if words else []
+
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
-        """A window that lacks a part of the answer has none."""
+        """The answer is the document's only entity. A window that lacks a part of it is taught to give none."""
         first_token, ends = np.flatnonzero(page.starts_word), np.zeros(2, np.int32)
         for answer in document.entities:
             tokens = first_token[[min(answer.words), max(answer.words)]]
@@ -64,7 +90,7 @@ class Questions(Task):
         return Result(file=document.file, pages=document.pages, answers=answers)
 
     def _answer(self, question: str, pages: Sequence[tuple[Page, PageOutputs]]) -> Answer:
-        """Every run of every page competes, by its margin over its own window's "not here". No answer has 0."""
+        """Every span of every page competes, by its margin over its window's "not here". No answer has margin 0."""
         margins = [span_margins(read, self.settings.answer_words) for _, read in pages]
         nothing = 0 if self.settings.abstain or not pages else -np.inf
         probabilities = softmax(np.concatenate([[nothing], *(page.ravel() for page in margins)]))
@@ -77,12 +103,25 @@ class Questions(Task):
             place -= runs.size
         return Answer(question, None, None, None, float(probabilities.max()))
 
-    def score(self, pairs: Sequence[tuple[Document, Document]], same_ocr: bool = True) -> dict[str, Any]:
+    def score(self, pairs: Pairs, same_ocr: bool = True) -> dict[str, Any]:
         return answer_scores(pairs) | {"protocol": {"match": "ANLS at 0.5; with no answer, only saying so is right"}}
+
+    @staticmethod
+    def mistakes(gold: Document, predicted: Document, scores: Mapping[str, Any], same_ocr: bool) -> list[Mistake]:
+        """Every answer that is not exact is a mistake, whatever share of a point it earns."""
+        return [
+            Mistake("wrong answer", (one.gold,), (one.predicted,), one.gold.question, one.accepted, one.anls)
+            for one in score_answers(gold, predicted)
+            if not one.exact
+        ]
+
+    @staticmethod
+    def write_predictions(path: Path, pairs: Pairs) -> None:
+        write_text(path, json.dumps(submission(pairs)))
 
 
 def span_margins(read: PageOutputs, longest: int) -> np.ndarray:
-    """[W, longest]: of the run from each word over 1 to `longest` words, the best that any window gives it."""
+    """Return [W, longest]: the best margin in any window of the span that starts at each word and has each length."""
     page = read.tokenised
     first_token = np.flatnonzero(page.starts_word)
     margins = np.full((len(first_token), longest), -np.inf)

@@ -1,6 +1,6 @@
-"""Regions: a label for each given box. The boxes are the page's textlines, and the results are entities."""
+"""Each given box gets a label. The boxes are the page's textlines, and the results are entities."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -10,12 +10,13 @@ from wukong_reader.batching.sentences import line_runs
 from wukong_reader.batching.windows import Window
 from wukong_reader.families import Family
 from wukong_reader.metrics.entities import MIN_IOU, same_place, tally_entities
+from wukong_reader.metrics.mistakes import Mistake, entity_mistakes, field_mistakes
 from wukong_reader.ood import Evidence
-from wukong_reader.page import Document, Entity, Page
+from wukong_reader.page import Document, Entity, LabelKind, Page
 from wukong_reader.probabilities import softmax
 from wukong_reader.results import Judged, Result
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.base import PageOutputs, Task
+from wukong_reader.tasks.base import PageOutputs, Pairs, Task
 
 if TYPE_CHECKING:
     from mindspore import nn
@@ -25,9 +26,12 @@ class Regions(Task):
     name: ClassVar[str] = "regions"
     headline: ClassVar[tuple[str, ...]] = ("f1",)
     judged: ClassVar[Judged] = "entities"
+    learns_from: ClassVar[LabelKind] = LabelKind.ENTITIES
+    defaults: ClassVar[Mapping[str, Any]] = {"data.boxes": "entity", "data.keep_other": True}
+    has_logits = True
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
-        self.model, self.labels = recipe.model, labels
+        super().__init__(recipe, labels)
         self.loss_weights = {"class": 1.0}
 
     @staticmethod
@@ -41,10 +45,10 @@ class Regions(Task):
     def head(self) -> "nn.Cell":
         from wukong_reader.tasks.regions.head import LineHead
 
-        return LineHead(self.model, len(self.labels))
+        return LineHead(self.recipe.model, len(self.labels))
 
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
-        """Each entity counts once, however many words it has. Words of none are context, and teach nothing."""
+        """Each entity counts once, however many words it has. Words of no entity are only context."""
         count = len(document.pages[0].words)
         classes, weights = np.zeros(count, np.int32), np.zeros(count, np.float32)
         for entity in document.entities:
@@ -65,23 +69,26 @@ class Regions(Task):
         entities: list[Entity] = []
         for page, read in zip(document.pages, outputs, strict=True):
             if read.rows:
-                for words, probabilities in zip(
-                    _lines(page), softmax(_line_means(page, read, "line_logits")), strict=True
-                ):
+                by_line = softmax(_line_means(page, read, "line_logits"))
+                for words, probabilities in zip(_lines(page), by_line, strict=True):
                     label, confidence = self.labels[probabilities.argmax()], float(probabilities.max())
                     entities.append(Entity.from_words(len(entities), label, page, words.tolist(), confidence))
         return Result(file=document.file, pages=document.pages, entities=entities)
 
-    def score(self, pairs: Sequence[tuple[Document, Document]], same_ocr: bool = True) -> dict[str, Any]:
+    def score(self, pairs: Pairs, same_ocr: bool = True) -> dict[str, Any]:
         if not same_ocr:
             match = f"label and box of each textline, IoU at least {MIN_IOU}"
             return tally_entities(pairs, same_place).scores() | {"protocol": {"match": match}}
         labelled = [(gold, found.with_entities(_on_gold_words(gold, found))) for gold, found in pairs]
         return tally_entities(labelled).scores() | {"protocol": {"match": "the label of each box that has a gold one"}}
 
+    @staticmethod
+    def mistakes(gold: Document, predicted: Document, scores: Mapping[str, Any], same_ocr: bool) -> list[Mistake]:
+        return field_mistakes(gold, predicted) + entity_mistakes(gold, predicted, same_ocr)
+
 
 def _lines(page: Page) -> list[np.ndarray]:
-    """The indices of each box's words."""
+    """Return the indices of each box's words."""
     region_of = line_runs(np.array([word.line for word in page.words], int))
     return np.split(np.arange(len(region_of)), np.flatnonzero(np.diff(region_of)) + 1)
 

@@ -1,4 +1,4 @@
-"""No task: an encoder's features alone, for a gate on a model that has not been fine-tuned."""
+"""A model that has not been fine-tuned predicts nothing, but a gate can still judge pages by its features."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
@@ -9,19 +9,24 @@ from wukong_reader.batching.builder import Arrays
 from wukong_reader.page import Document
 from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.base import Decoder, Objective, PageOutputs
+from wukong_reader.tasks.base import Decoder, PageOutputs
 
 if TYPE_CHECKING:
     from mindspore import nn
 
 
-class ZeroShot(Objective, Decoder):
+class ZeroShot(Decoder):
     name: ClassVar[str] = "zero-shot"
     page_level = True
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
-        self.labels, self.needs_image = labels, not recipe.model.traits.reads_text
-        self.loss_weights: dict[str, float] = {}
+        super().__init__(recipe, labels)
+        self.needs_image, self.loss_weights = not recipe.model.traits.reads_text, {}
+
+    @classmethod
+    def size_section(cls) -> str:
+        """It reads a page as a classifier does, so that the two can be compared."""
+        return "classify"
 
     def head(self) -> "nn.Cell":
         from wukong_reader.tasks.zero_shot.head import FeatureHead

@@ -10,11 +10,10 @@ from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.engine.folder import DESCRIPTION, GATE, ModelFolder
 from wukong_reader.engine.recipe import resolve_profile
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.tasks import task_class, task_names
 from wukong_reader.trust.storage import load_gate
 
 log = logging.getLogger(__name__)
-
-TASKS = ("entities", "classify", "qa", "layout")
 
 
 def export(
@@ -39,7 +38,8 @@ def export(
     roots = [data] if isinstance(data, str | Path) else data
     datasets = [Dataset(root, settings, needs_labels=False) for root in roots]
 
-    from wukong_reader.workflows.export.run import run_export  # MindSpore takes seconds to import: check the rest first
+    # MindSpore takes seconds to import, so everything else is checked first.
+    from wukong_reader.workflows.export.run import run_export
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder if folder.exists() else folder.parent, prefix=".export-") as temporary:
@@ -58,15 +58,16 @@ def export(
 def _check_source(source: ModelFolder) -> None:
     described = source.description
     source.check_not_exported()
-    if described.task not in TASKS:
-        raise SettingsError(f"{source.path}: its task is {described.task}, and export takes {', '.join(TASKS)}")
+    if not task_class(described.task).exportable:
+        exportable = ", ".join(task_names(lambda task: task.exportable))
+        raise SettingsError(f"{source.path}: its task is {described.task}, and export takes {exportable}")
     if not described.recipe.model.traits.any_length:
         family = described.recipe.model.family
         raise SettingsError(f"{source.path}: a {family} model needs rows of fixed lengths, and cannot be exported")
 
 
 def _earlier_files(folder: Path, overwrite: bool) -> set[str]:
-    """Those of an export that is to be replaced. A trained model never is: its weights would be lost."""
+    """Return the files of an export that is to be replaced. A trained model never is: its weights would be lost."""
     if folder.exists() and not folder.is_dir():
         raise InputError(folder, "is a file, and a model needs a folder")
     earlier = ModelFolder(folder).description if (folder / DESCRIPTION).exists() else None

@@ -17,12 +17,12 @@ from wukong_reader.synth import write_dataset
 
 PAGES = 4
 QUESTION = "What is the date?"
-# Of each output: the root mean square of the differences, as a share of the source's own.
+# These limit each output's root mean square difference, as a share of the source's own root mean square.
 MAX_DIFFERENCE, MAX_INT8_DIFFERENCE = 1e-3, 0.25
 
 
 def sample_pages(documents: Sequence[Document], settings: DataSettings) -> list[Page]:
-    """Upright. A synthetic page comes first; then the user's own or more of those; and one that fills a row."""
+    """Return upright pages: a synthetic one, the user's own or more synthetic ones, and one that fills a row."""
     with TemporaryDirectory() as folder:
         write_dataset(Path(folder), PAGES + 2, 0)
         drawn = [_in_memory(it.pages[0]) for it in jsonl.read(Path(folder), "train")]
@@ -39,19 +39,19 @@ def _in_memory(page: Page) -> Page:
 def check_agreement(
     source: ReadingModel, exported: ReadingModel, pages: Sequence[Page], int8: bool, name: object
 ) -> float:
-    """Returns the difference of the output that differs most."""
+    """Refuse an export whose outputs differ too much from the source's, and return the largest difference."""
     squares: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(2))
-    question = QUESTION if source.decoder.question_tokens else None
+    question = QUESTION if source.decoder.takes_questions else None
     for page in pages:
-        picture = source.builder.image(page)
-        wanted, found = (model.run(page, picture, question).rows for model in (source, exported))
+        image = source.builder.image(page)
+        wanted, found = (model.run(page, image, question).rows for model in (source, exported))
         for wanted_row, found_row in zip(wanted, found, strict=True):
             for output, values in found_row.items():
-                exact = wanted_row[output][: len(values)].astype(np.float64)  # either may have more padding
+                exact = wanted_row[output][: len(values)].astype(np.float64)  # Either may have more padding.
                 squares[output] += np.square(values[: len(exact)] - exact).sum(), np.square(exact).sum()
     differences = {output: float(np.sqrt(error / (size + 1e-12))) for output, (error, size) in squares.items()}
-    most = MAX_INT8_DIFFERENCE if int8 else MAX_DIFFERENCE
+    limit = MAX_INT8_DIFFERENCE if int8 else MAX_DIFFERENCE
     for output, difference in differences.items():
-        if not difference <= most:
-            raise ModelError(f"{name}: is not exported, as its {output} would differ by {difference:.2g}, over {most}")
+        if not difference <= limit:
+            raise ModelError(f"{name}: is not exported, as its {output} would differ by {difference:.2g}, over {limit}")
     return max(differences.values())

@@ -1,4 +1,4 @@
-"""One export, into a folder that nobody reads yet."""
+"""Writing and checking one export, in a draft folder that nobody reads yet."""
 
 import logging
 import shutil
@@ -8,17 +8,16 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from wukong_reader.datasets.catalogue import Dataset
-from wukong_reader.datasets.rescanned import reading_words, training_words
-from wukong_reader.engine import runtime  # before onnx: MindSpore must be the first to load protobuf
+from wukong_reader.datasets.splits import Splits
+from wukong_reader.engine import runtime  # MindSpore must load protobuf before onnx does.
 from wukong_reader.engine.folder import TOKENIZER, Export, ModelFolder, describe_files
 from wukong_reader.engine.model import Model
 from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.engine.recipe import with_overrides
 from wukong_reader.errors import InputError
-from wukong_reader.page import Document
 from wukong_reader.settings import GateSettings, Profile
-from wukong_reader.trust.fitting import TooFewPages, check_enough_pages, fill_bank, fit_gate
+from wukong_reader.trust.fitting import TooFewPages, fit_gate
 from wukong_reader.trust.gate import Gate
 from wukong_reader.trust.storage import save_gate
 from wukong_reader.workflows.export.checking import check_agreement, sample_pages
@@ -38,10 +37,8 @@ def run_export(
     machine: Profile,
 ) -> dict[str, Any]:
     recipe = source.description.recipe
-    splits = [dataset.for_training() for dataset in datasets]
-    training = [document for documents, _ in splits for document in documents]
-    held_out = reading_words([document for _, documents in splits for document in documents], recipe.data.words)
-    pages = sample_pages(held_out or training, recipe.data)
+    splits = Splits(datasets, recipe.data)
+    pages = sample_pages(splits.held_out or splits.given_training, recipe.data)
 
     # Where rows are padded, one length spares compiling the others.
     longest = with_overrides(recipe, {"data.lengths": [max(recipe.data.lengths)]})
@@ -58,7 +55,7 @@ def run_export(
             for part in Path(scratch).glob("model*"):
                 part.rename(draft / part.name)
     (draft / TOKENIZER).write_text(source.vocabulary().tokenizer.to_str(), encoding="utf-8")
-    for file in filter(Path.is_file, draft.rglob("*")):  # both writers make files that only their owner can read
+    for file in filter(Path.is_file, draft.rglob("*")):  # Both writers make files that only their owner can read.
         shutil.copymode(draft / TOKENIZER, file)
     facts = {"format": format, "int8": int8, "graph": graph.name, "inputs": inputs, "outputs": outputs}
     describe_files(draft, source.description.model_copy(update={"export": Export.model_validate(facts)}))
@@ -68,26 +65,18 @@ def run_export(
     difference = check_agreement(model, exported, pages, int8, source.path)
     if gate and int8:
         settings = recipe.gate.model_copy(update={"scorer": gate.scorer, "keep": gate.keep})
-        gate = _fitted_again(exported, settings, training, held_out, datasets)
+        gate = _fitted_again(exported, settings, splits)
     if gate:
         save_gate(folder, gate)
     return {"format": format, "int8": int8, "difference": difference, "gate": gate is not None}
 
 
-def _fitted_again(
-    model: ReadingModel,
-    settings: GateSettings,
-    training: list[Document],
-    held_out: Sequence[Document],
-    datasets: Sequence[Dataset],
-) -> Gate | None:
+def _fitted_again(model: ReadingModel, settings: GateSettings, splits: Splits) -> Gate | None:
     """Rounding moves the features, and a gate fitted on the exact ones would take that for unfamiliarity."""
-    if not datasets:
+    if not splits.datasets:
         log.warning("int8 needs its gate fitted again, so the export has none; give --data, or run `wukong calibrate`")
         return None
     try:
-        check_enough_pages(held_out, model.objective.name, settings.keep)
-        bank = fill_bank(model, training_words(training, model.recipe.data.words), settings.bank)
-        return fit_gate(model, bank, held_out, settings)
+        return fit_gate(model, splits, settings)
     except TooFewPages as error:
-        raise InputError(", ".join(str(dataset.root) for dataset in datasets), str(error)) from error
+        raise InputError(", ".join(str(dataset.root) for dataset in splits.datasets), str(error)) from error

@@ -8,7 +8,7 @@ import mindspore as ms
 from mindspore import Tensor, nn
 
 from wukong_reader.batching.builder import Arrays
-from wukong_reader.batching.input_spec import Pass
+from wukong_reader.batching.input_spec import tokenise_for
 from wukong_reader.engine.model import Model, Positional, of_any_length
 from wukong_reader.layers.convolution import Convolution
 from wukong_reader.layers.transformer import Gelu
@@ -29,15 +29,15 @@ class Exportable(Positional):
 
 def trace(model: Model, page: Page, folder: Path, for_onnx: bool) -> tuple[Path, list[str], list[str]]:
     """Write the graph into `folder`. Returns its file, and the names of its inputs and of its outputs."""
-    reading = Pass.over(page, model.builder, model.decoder)
-    window = reading.tokenised.windows[0]
-    row = reading.row(model.builder, window, model.builder.image(page), model.length_for(window))
+    tokenised = tokenise_for(model.decoder, model.builder, page)
+    window = tokenised.windows[0]
+    row = model.builder.row(tokenised, window, model.builder.image(page), model.length_for(window))
     row |= model.decoder.page_inputs(page)
     inputs, outputs = sorted(row), sorted(model.read_row(row))
     # MindSpore refuses to write to a path with a space or a Chinese character in it, unless it is already there.
     with _standard_forms(model.network, for_onnx), chdir(folder):
         exportable = Exportable(model.network, row, outputs)
-        ms.export(exportable, *of_any_length(row), file_name="model", file_format="MINDIR")
+        ms.export(exportable, *of_any_length(row, model.decoder), file_name="model", file_format="MINDIR")
     return next(folder.glob("*.mindir")), inputs, outputs  # past 1 GB, the name differs and the weights lie beside it
 
 

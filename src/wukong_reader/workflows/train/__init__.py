@@ -9,6 +9,7 @@ from wukong_reader.engine.folder import CHECKPOINT, DESCRIPTION, LOG, ModelFolde
 from wukong_reader.engine.recipe import names_a_size, resolve_profile, resolve_recipe
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.settings import Recipe
+from wukong_reader.tasks import task_to_train
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +28,7 @@ def train(
     overwrite: bool = False,
 ) -> Path:
     """Train a model into the folder `out`, and return that folder. The arguments are those of `wukong train`."""
-    folder = Path(out)
+    folder, objective = Path(out), task_to_train(task)
     if resume and overwrite:
         raise SettingsError("--resume and --overwrite exclude each other")
     settings = {**(settings or {}), **({"data.hold_out": hold_out} if hold_out else {})}
@@ -42,12 +43,11 @@ def train(
         log.info("%s: its training has already finished", folder)
         return folder
 
-    from wukong_reader.workflows.train.run import (
-        run_training,  # MindSpore takes seconds to import: check the rest first
-    )
+    # MindSpore takes seconds to import, so everything else is checked first.
+    from wukong_reader.workflows.train.run import run_training
 
     roots = [Path(data)] if isinstance(data, str | Path) else [Path(root) for root in data]
-    run_training(task, roots, folder, recipe, machine, parent, resume)
+    run_training(objective, roots, folder, recipe, machine, parent, resume)
     return folder
 
 
@@ -56,7 +56,7 @@ def _has_finished(folder: Path, task: str, recipe: Recipe) -> bool:
         return False
     stored = ModelFolder(folder).description
     if (folder / LOG).exists() and (folder / LOG).read_bytes().count(b"\n") != stored.training.get("steps"):
-        return False  # the model is older than the log: a run to overwrite it died before its first checkpoint
+        return False  # The model is older than the log: a run to overwrite it died before its first checkpoint.
     if (stored.task, stored.recipe.train, stored.recipe.data) != (task, recipe.train, recipe.data):
         raise SettingsError(f"{folder}: has finished with other settings; to train it further, give it as --model")
     return True

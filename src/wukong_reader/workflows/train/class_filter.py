@@ -12,26 +12,32 @@ from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.model import Model
 from wukong_reader.engine.runtime import Runtime
 from wukong_reader.errors import SettingsError
-from wukong_reader.page import Document, Page
+from wukong_reader.page import Document, LabelKind, Page
+from wukong_reader.pipeline.stages import Pipeline
 from wukong_reader.progress import tracked
+from wukong_reader.tasks import task_class, task_names
 
 log = logging.getLogger(__name__)
 
 
-class Sifter:
+class ClassFilter:
     def __init__(self, folder: str, classes: Sequence[str], runtime: Runtime) -> None:
         self.folder, self.classes, self.runtime = ModelFolder(folder), sorted(classes), runtime
         described = self.folder.description
-        if described.task != "classify":
-            raise SettingsError(f"pretrain.classifier: {folder} is a model for {described.task}, not classify")
+        if task_class(described.task).learns_from is not LabelKind.CLASSES:
+            able = " or ".join(task_names(lambda task: task.learns_from is LabelKind.CLASSES))
+            raise SettingsError(f"pretrain.classifier: {folder} is a model for {described.task}, not {able}")
         if not classes:
             raise SettingsError("pretrain.classifier: name the classes to leave out, with --hold-out")
         if unknown := set(classes) - set(described.labels):
             raise SettingsError(f"--hold-out {min(unknown)}: {folder} knows only {', '.join(described.labels)}")
-        self.model = Model.load(self.folder, runtime)
+        self.pipeline = Pipeline(Model.load(self.folder, runtime))
 
     def kept(self, pages: Sequence[Page], identity: str | None) -> np.ndarray:
-        """[N]. The ranks share the work. With the pages' `identity`, each caches its part, for a resumed run."""
+        """Return whether to keep each page, [N].
+
+        The ranks share the work. If the pages have an `identity`, each rank caches its part for a resumed run.
+        """
         own = slice(self.runtime.rank, None, self.runtime.ranks)
         places, unwanted = range(len(pages))[own], np.zeros(len(pages))
         key = repr([identity, self.folder.description.network_digest, self.classes, places])
@@ -47,5 +53,5 @@ class Sifter:
         return kept
 
     def _is_unwanted(self, page: Page) -> bool:
-        label = self.model.predict(Document(file="", pages=[page])).label
+        label = self.pipeline.read(Document(file="", pages=[page])).label
         return label is not None and label.name in self.classes

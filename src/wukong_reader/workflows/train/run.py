@@ -1,4 +1,4 @@
-"""One training run, from its material to the saved model."""
+"""One training run, from its data to the saved model."""
 
 import hashlib
 import logging
@@ -19,13 +19,13 @@ from wukong_reader.engine.recipe import flatten
 from wukong_reader.errors import SettingsError
 from wukong_reader.families import FAMILIES
 from wukong_reader.settings import Profile, Recipe
-from wukong_reader.tasks import OBJECTIVES, TASKS
-from wukong_reader.tasks.pretrain import scoring as probe
+from wukong_reader.tasks import TASKS, reading_task, task_class
+from wukong_reader.tasks.base import Objective, Task
 from wukong_reader.trust.fitting import check_scorer
-from wukong_reader.workflows.train.labelled import LabelledMaterial
+from wukong_reader.workflows.train.labelled import LabelledData
 from wukong_reader.workflows.train.start import starting_model
-from wukong_reader.workflows.train.training_data import Material
-from wukong_reader.workflows.train.unlabelled import UnlabelledMaterial
+from wukong_reader.workflows.train.training_data import TrainingData
+from wukong_reader.workflows.train.unlabelled import UnlabelledData
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ SAMPLED_ROWS = 128
 
 
 def run_training(
-    task: str,
+    task: type[Objective],
     roots: Sequence[Path],
     folder: Path,
     recipe: Recipe,
@@ -41,12 +41,10 @@ def run_training(
     parent: ModelFolder | None,
     resume: bool,
 ) -> None:
-    if task not in OBJECTIVES:
-        raise SettingsError(f"{task}: is not one of the tasks {', '.join(OBJECTIVES)}")
-    if not OBJECTIVES[task].suits(recipe.model.traits):
-        suited = ", ".join(name for name, family in FAMILIES.items() if OBJECTIVES[task].suits(family))
-        raise SettingsError(f"{task}: {recipe.model.name} cannot do it; it needs a model of the families {suited}")
-    check_scorer(recipe.gate.scorer, task)
+    if not task.suits(recipe.model.traits):
+        suited = ", ".join(name for name, family in FAMILIES.items() if task.suits(family))
+        raise SettingsError(f"{task.name}: {recipe.model.name} cannot do it; it needs a model of the families {suited}")
+    check_scorer(recipe.gate.scorer, reading_task(task.name))
     began = time.monotonic()
     runtime = runtimes.start(profile)
     if profile.ranks not in (None, runtime.ranks):
@@ -54,16 +52,16 @@ def run_training(
             f"the profile is for {profile.ranks} devices, and this run has {runtime.ranks}; "
             "start it with run_scripts/run_distribute_train.sh"
         )
-    material: Material
-    if task in TASKS:
-        material = LabelledMaterial(TASKS[task], roots, recipe.data)
-        recipe = material.settle(recipe)
+    data: TrainingData
+    if issubclass(task, Task):
+        data = LabelledData(task, roots, recipe.data)
+        recipe = task.resolve_recipe(recipe, data.documents)
     else:
-        material = UnlabelledMaterial(roots, recipe, runtime)
-    model, sources = starting_model(task, recipe, material.labels, material.words(), parent, runtime)
+        data = UnlabelledData(roots, recipe, runtime)
+    model, sources = starting_model(task.name, recipe, data.labels, data.words(), parent, runtime)
     recipe, settings = model.recipe, model.recipe.train
     feed = Feed(
-        material.examples(model),
+        data.examples(model),
         seed=settings.seed,
         batch_size=settings.batch_size,
         accumulate=profile.accumulate,
@@ -78,26 +76,27 @@ def run_training(
     from wukong_reader.engine.step import Trainer
 
     trainer = Trainer(model, steps)
-    checkpoint = Checkpoint(folder / CHECKPOINT, trainer, _identity(model, feed, material))
-    baseline = material.baseline(model)
+    checkpoint = Checkpoint(folder / CHECKPOINT, trainer, _identity(model, feed, data))
+    baseline = data.baseline(model)
     loop.log_scores(0, baseline)
-    runtime.wait_for_all()  # every rank has checked the folder before rank 0 writes to it
+    runtime.wait_for_all()  # Every rank must have checked the folder before rank 0 writes to it.
     done = checkpoint.restore() if resume and checkpoint.path.exists() else 0
     if not done:
-        model.objective.prime(model.network.head, _samples(model, feed.examples))
+        model.objective.init_from_data(model.network.head, _samples(model, feed.examples))
     if not resume and runtime.rank == 0:
         checkpoint.path.unlink(missing_ok=True)
-    log.info("%s on %s: steps %d to %d, %d rows each", recipe.model.name, runtime, done + 1, steps, feed.rows_per_step)
+    plan = f"steps {done + 1} to {steps}, {feed.examples_per_step} examples each"
+    log.info("%s on %s: %s", recipe.model.name, runtime, plan)
     log.info("the first step at each row length compiles its graph, which takes a while")
-    scores = loop.run(trainer, feed, range(done, steps), checkpoint, folder / LOG, partial(material.validate, model))
+    scores = loop.run(trainer, feed, range(done, steps), checkpoint, folder / LOG, partial(data.validate, model))
 
     if runtime.rank == 0:
         facts = {"data": [root.resolve().name for root in roots], "rows": len(feed.examples.lengths), "steps": steps}
         facts |= {"ranks": runtime.ranks, "profile": profile.model_dump(), "baseline": baseline, "validation": scores}
         description = Description(
-            task=task,
-            labels=material.labels,
-            ocr=material.text_sources,
+            task=task.name,
+            labels=data.labels,
+            ocr=data.text_sources,
             boxes=recipe.data.boxes,
             recipe=recipe,
             starting_weights=sources,
@@ -105,19 +104,20 @@ def run_training(
         )
         save_model(folder, description, model.weights(), model.builder.vocabulary)
         checkpoint.path.unlink(missing_ok=True)
-        for name in (GATE, probe.RECONSTRUCTION, probe.ALIGNMENT):  # of a model that this one replaces
+        # A model that this one replaces may have left these.
+        for name in (GATE, *(figure for other in TASKS for figure in task_class(other).figures)):
             (folder / name).unlink(missing_ok=True)
         _draw_losses(model, folder)
-        material.finish(model, folder)
+        data.finish(model, folder)
         log.info("saved %s after %.0f s", folder, time.monotonic() - began)
     runtime.wait_for_all()
 
 
 def _samples(model: Model, examples: Examples) -> Iterator[tuple[Arrays, Arrays]]:
-    """Some rows, the same on every rank, with the model's outputs. None is run until it is asked for."""
+    """Yield some rows, the same on every rank, with the model's outputs. None is run until it is asked for."""
     random = np.random.default_rng(0)
     for index in random.permutation(len(examples.lengths))[:SAMPLED_ROWS].tolist():
-        row = examples.row(index, int(examples.lengths.max()), random)
+        row = examples.rows(index, int(examples.lengths.max()), random)[0]
         yield row, {name: values[0] for name, values in model.outputs([row]).items()}
 
 
@@ -128,16 +128,16 @@ def _draw_losses(model: Model, folder: Path) -> None:
     draw_losses(folder / LOSS_CURVES, folder / LOG, ["loss", *parts] if len(parts) > 1 else ["loss"])
 
 
-def _identity(model: Model, feed: Feed, material: Material) -> dict[str, Any]:
-    """What must not change on resume. The number of devices may, as long as a step has the same rows."""
+def _identity(model: Model, feed: Feed, data: TrainingData) -> dict[str, Any]:
+    """Return what must not change on resume. The number of devices may, as long as a step has the same examples."""
     free = ("train.save_every", "train.batch_size", "model.text.source", "model.image.source", "layout.source", "gate.")
     settings = {key: value for key, value in flatten(model.recipe.model_dump()).items() if not key.startswith(free)}
-    data = hashlib.sha256(feed.examples.lengths.tobytes() + model.builder.vocabulary.tokenizer.to_str().encode())
+    digest = hashlib.sha256(feed.examples.lengths.tobytes() + model.builder.vocabulary.tokenizer.to_str().encode())
     return settings | {
         "task": model.objective.name,
         "labels": model.objective.labels,
-        "rows a step": feed.rows_per_step,
+        "rows a step": feed.examples_per_step,
         "precision": model.runtime.profile.precision,
-        "the data's digest": data.hexdigest()[:16],
-        "the corpora's digests": material.digests,
+        "the data's digest": digest.hexdigest()[:16],
+        "the corpora's digests": data.digests,
     }

@@ -1,4 +1,4 @@
-"""A model before its first step."""
+"""Building a model with its starting weights."""
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 def starting_model(
     task: str, recipe: Recipe, labels: Sequence[str], words: Iterable[str], parent: ModelFolder | None, runtime: Runtime
 ) -> tuple[Model, list[dict[str, str]]]:
-    """The model, and where its weights came from. `words` train a tokenizer for one that has none."""
+    """Return the model, and where its weights came from. `words` train a tokenizer for one that has none."""
     shapes, vocabulary = (recipe.model, parent.vocabulary()) if parent else resolve_model(recipe.model, words)
     recipe = with_overrides(recipe, flatten(shapes.model_dump(exclude={"name"}), "model."))
     if max(recipe.data.lengths) > shapes.text.positions:
@@ -52,7 +52,7 @@ def _fill_from(model: Model, parent: ModelFolder, same_job: bool) -> None:
 
 
 def _head_parts(tensors: Mapping[str, Any]) -> dict[str, dict[str, tuple[int, ...]]]:
-    """The shapes of each part's tensors."""
+    """Return the shapes of the tensors in each part of the head."""
     parts: dict[str, dict[str, tuple[int, ...]]] = {}
     for name, tensor in tensors.items():
         if name.startswith("head."):

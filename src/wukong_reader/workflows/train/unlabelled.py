@@ -1,63 +1,58 @@
-"""Packed corpora, and the pages of labelled sets, as pre-training's material."""
+"""Packed corpora, and the pages of labelled sets, as pre-training's data."""
 
 import hashlib
 import logging
 import math
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, compress
+from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from wukong_reader.batching.builder import Arrays
+from wukong_reader.batching.feed import Examples
 from wukong_reader.corpus.reading import Corpus, is_corpus
 from wukong_reader.datasets.catalogue import Dataset, is_dataset
 from wukong_reader.engine.model import Model
 from wukong_reader.engine.runtime import Runtime
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document, Page
-from wukong_reader.settings import Recipe
-from wukong_reader.tasks.pretrain import scoring as probe
-from wukong_reader.tasks.pretrain.masking import Masker
-from wukong_reader.workflows.train.class_filter import Sifter
+from wukong_reader.settings import DataSettings, Recipe
+from wukong_reader.tasks.base import SelfSupervised
+from wukong_reader.words.preparing import prepare_page
+from wukong_reader.workflows.train.class_filter import ClassFilter
 
 log = logging.getLogger(__name__)
 
-MAX_HELD_OUT = 128  # pages of a corpus: each rank scores them all, at every validation
+MAX_HELD_OUT = 128  # A corpus holds out no more pages, because each rank scores them all at every validation.
 TOKENIZER_PAGES = 2000
 
 
-class Chosen(Sequence[Page]):
-    """Some pages of a corpus, read when they are asked for."""
+@dataclass(frozen=True)
+class CorpusPages(Sequence[Page]):
+    """Some pages of a corpus. Each is read, and its words are prepared, when it is asked for.
 
-    def __init__(self, corpus: Corpus, indices: np.ndarray) -> None:
-        self.corpus, self.indices = corpus, indices
+    A corpus stores the words as they were loaded, so one corpus serves every recipe.
+    """
+
+    corpus: Corpus
+    indices: np.ndarray
+    settings: DataSettings
 
     def __len__(self) -> int:
         return len(self.indices)
 
     def __getitem__(self, index: int) -> Page:  # type: ignore[override]
-        return self.corpus[int(self.indices[index])]
+        return prepare_page(self.corpus[int(self.indices[index])], self.settings)
+
+    def subset(self, chosen: np.ndarray) -> "CorpusPages":
+        return replace(self, indices=self.indices[chosen])
 
 
-Pages = Chosen | list[Page]
+Pages = CorpusPages | list[Page]
 
 
-class MaskedPageExamples:
-    """A page gives one row an epoch. Rows all have one length, so no page is read before its step."""
-
-    def __init__(self, parts: Sequence[Pages], masker: Masker) -> None:
-        self.parts, self.masker = parts, masker
-        self.firsts = [0, *accumulate(map(len, parts))]
-        self.lengths = np.full(self.firsts[-1], masker.length, np.int16)
-
-    def row(self, index: int, length: int, random: np.random.Generator) -> Arrays:
-        part = bisect_right(self.firsts, index) - 1
-        return self.masker.masked(self.parts[part][index - self.firsts[part]], random)
-
-
-class UnlabelledMaterial:
+class UnlabelledData:
     def __init__(self, roots: Sequence[Path], recipe: Recipe, runtime: Runtime) -> None:
         self.labels: list[str] = []
         self.digests: list[str] = []
@@ -65,17 +60,17 @@ class UnlabelledMaterial:
         self.held_out: list[Page] = []
         sources: set[str] = set()
         settings, classes = recipe.pretrain, recipe.data.hold_out
-        sifter = Sifter(settings.classifier, classes, runtime) if settings.classifier else None
+        class_filter = ClassFilter(settings.classifier, classes, runtime) if settings.classifier else None
         for root in roots:
             pages: Pages
             if is_corpus(root):
-                if classes and not sifter:
+                if classes and not class_filter:
                     raise SettingsError(f"--hold-out: {root} has no classes; name a model in pretrain.classifier")
                 pages, held_out = (corpus_split(root, split, recipe) for split in ("train", "val"))
-                pages = Chosen(pages.corpus, pages.indices[share_of(len(pages), settings.share)])
-                if sifter:
+                pages = pages.subset(share_of(len(pages), settings.share))
+                if class_filter:
                     identity = pages.corpus.digest + hashlib.sha256(pages.indices.tobytes()).hexdigest()
-                    pages = Chosen(pages.corpus, pages.indices[sifter.kept(pages, identity)])
+                    pages = pages.subset(class_filter.kept(pages, identity))
                 self.digests.append(pages.corpus.digest)
                 sources.update(pages.corpus.text_sources)
                 self.held_out += held_out
@@ -83,7 +78,7 @@ class UnlabelledMaterial:
                 documents, held_documents = _dataset(root, recipe).for_training()
                 pages = _usable(documents, recipe)
                 pages = [pages[index] for index in share_of(len(pages), settings.share)]
-                pages = list(compress(pages, sifter.kept(pages, None))) if sifter else pages
+                pages = list(compress(pages, class_filter.kept(pages, None))) if class_filter else pages
                 sources.update(page.text_source for page in pages)
                 self.held_out += _usable(held_documents, recipe)
             if not len(pages):
@@ -97,19 +92,24 @@ class UnlabelledMaterial:
             for index in range(0, len(part), 1 + len(part) // TOKENIZER_PAGES):
                 yield from (word.text for word in part[index].words)
 
-    def examples(self, model: Model) -> MaskedPageExamples:
-        return MaskedPageExamples(self.parts, Masker(model.builder, model.recipe.pretrain))
+    def examples(self, model: Model) -> Examples:
+        return _objective(model).examples(self.parts, model.builder)
 
     def baseline(self, model: Model) -> dict[str, float]:
         return self.validate(model)
 
     def validate(self, model: Model) -> dict[str, float]:
-        return probe.score(model, self.held_out) if self.held_out else {}
+        return _objective(model).score(model, self.held_out) if self.held_out else {}
 
     def finish(self, model: Model, folder: Path) -> None:
         pages = self.held_out + [part[0] for part in self.parts]
         if page := next((page for page in pages if page.load_image), None):
-            probe.draw(model, page, folder)
+            _objective(model).draw(model, page, folder)
+
+
+def _objective(model: Model) -> SelfSupervised:
+    assert isinstance(model.objective, SelfSupervised)
+    return model.objective
 
 
 def pages_of_split(root: Path, split: str, recipe: Recipe) -> Pages:
@@ -123,7 +123,7 @@ def pages_of_split(root: Path, split: str, recipe: Recipe) -> Pages:
     return pages
 
 
-def corpus_split(root: Path, split: str, recipe: Recipe) -> Chosen:
+def corpus_split(root: Path, split: str, recipe: Recipe) -> CorpusPages:
     """`val` is held out whatever the seed, `train` is the rest, and any other name gives the whole corpus."""
     corpus, size = Corpus(root), recipe.model.image.size
     if corpus.image_size < size:
@@ -131,8 +131,9 @@ def corpus_split(root: Path, split: str, recipe: Recipe) -> Chosen:
     count = min(int(len(corpus) * recipe.data.validation), MAX_HELD_OUT)
     held_out = np.random.default_rng(0).choice(len(corpus), count, replace=False)
     if split == "val":
-        return Chosen(corpus, held_out)
-    return Chosen(corpus, np.delete(np.arange(len(corpus), dtype=np.int32), held_out if split == "train" else []))
+        return CorpusPages(corpus, held_out, recipe.data)
+    indices = np.delete(np.arange(len(corpus), dtype=np.int32), held_out if split == "train" else [])
+    return CorpusPages(corpus, indices, recipe.data)
 
 
 def _dataset(root: Path, recipe: Recipe) -> Dataset:
@@ -151,5 +152,5 @@ def _usable(documents: Sequence[Document], recipe: Recipe) -> list[Page]:
 
 
 def share_of(count: int, share: float) -> np.ndarray:
-    """Indices in order, the same whatever the seed. A smaller share is part of every larger one."""
+    """Return sorted indices, the same whatever the seed. A smaller share is part of every larger one."""
     return np.sort(np.random.default_rng(1).permutation(count)[: math.ceil(round(count * share, 6))])

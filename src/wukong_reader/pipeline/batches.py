@@ -1,0 +1,34 @@
+"""Going through many files: in order, one at a time, and on past a bad one."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from wukong_reader.documents.discovery import find_files
+from wukong_reader.documents.load import Source, source_name
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.page import Document
+from wukong_reader.results import Result
+
+Read = TypeVar("Read", bound=Document)
+
+
+def list_sources(files: Iterable[Source], ocr: str | Path) -> Iterator[Source]:
+    """Yield each file, with a folder's documents in the folder's place."""
+    found = (it for file in files for it in (find_files([file]) if isinstance(file, str | Path) else [file]))
+    if ocr not in ("auto", "never") and Path(ocr).is_file():
+        listed = list(found)
+        if len(listed) > 1:
+            raise SettingsError(f"--ocr {ocr}: is one file's OCR, but {len(listed)} files are given; name a folder")
+        return iter(listed)
+    return found
+
+
+def read_each(files: Iterable[Source], read: Callable[[Source], Read]) -> Iterator[Read | Result]:
+    """Yield what `read` gives for each file. A file that it cannot read gives a `Result` with an `error`."""
+    for file in files:
+        try:
+            document: Read | Result = read(file)
+        except InputError as error:
+            document = Result(file=source_name(file), pages=(), verdict="review", error=str(error))
+        yield document
