@@ -43,11 +43,11 @@ def write_pdf(path: Path, numbers: range, words: int) -> None:
     """Pages of random letters, which compress worse than any language."""
     canvas, lines = Canvas(str(path)), words // WORDS_A_LINE
     for number in numbers:
-        chance = random.Random(number)
+        generator = random.Random(number)
         canvas.setFont("Helvetica", min(10, 600 / lines))
         for line in range(lines):
             texts = (
-                "".join(chance.choices(string.ascii_lowercase, k=chance.randint(2, 9))) for _ in range(WORDS_A_LINE)
+                "".join(generator.choices(string.ascii_lowercase, k=generator.randint(2, 9))) for _ in range(WORDS_A_LINE)
             )
             canvas.drawString(40, 800 - line * 760 / lines, " ".join(texts))
         canvas.showPage()

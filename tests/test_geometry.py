@@ -41,7 +41,7 @@ def test_a_union_bounds_all_the_ink(members):
 
 
 @given(boxes(least=1), st.sampled_from([0, 90, 180, 270, 360, -90, -270]))
-def test_a_box_turns_with_its_picture_and_back(box, degrees):
+def test_a_box_turns_with_its_image_and_back(box, degrees):
     turned = drawn(box).rotate(-degrees, expand=True)
     assert turn(box, degrees, WIDTH, HEIGHT) == turned.getbbox()
     assert turn(turned.getbbox(), -degrees, *turned.size) == box

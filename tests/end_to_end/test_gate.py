@@ -104,7 +104,7 @@ def test_several_pages_give_one_class_and_one_verdict(data, reader, tmp_path):
     assert result.familiarity[1].threshold < reader.read(usual).familiarity[1].threshold
 
 
-def test_a_page_with_no_words_and_no_picture_goes_to_review(reader, tmp_path):
+def test_a_page_with_no_words_and_no_image_goes_to_review(reader, tmp_path):
     result = reader.read(write_tsv(tmp_path / "empty.tsv", []))
 
     assert (result.verdict, result.label, [reason.code for reason in result.reasons]) == ("review", None, ["no_words"])

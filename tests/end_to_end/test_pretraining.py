@@ -53,7 +53,7 @@ def one_process(work):
     return work / "one"
 
 
-def test_held_out_losses_fall_and_the_pictures_are_drawn(one_process):
+def test_held_out_losses_fall_and_the_figures_are_drawn(one_process):
     facts = json.loads((one_process / "model.json").read_text())["training"]
 
     assert all(facts["validation"][name] < facts["baseline"][name] for name in ("loss", "mlm", "mrm", "tgm"))

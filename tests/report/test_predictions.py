@@ -29,13 +29,13 @@ def test_a_submission_has_every_question_under_an_id_of_its_own(tmp_path):
 
 
 def test_coco_results_score_as_they_did_here_even_with_equal_confidences(tmp_path):
-    chance, categories, pairs, annotations = random.Random(0), {"text": 7, "table": 3}, [], []
+    generator, categories, pairs, annotations = random.Random(0), {"text": 7, "table": 3}, [], []
     for image in (50, 9, 31, 12):
         gold, found = [], [Region("unknown", 1, (0, 0, 9, 9), 1)]
         for y in range(0, 300, 50):
-            label = chance.choice(list(categories))
+            label = generator.choice(list(categories))
             gold.append(Region(label, 1, (10, y, 110, y + 40)))
-            found.append(Region(label, 1, (10, y, 110, y + chance.uniform(15, 40)), chance.choice([0.4, 0.8])))
+            found.append(Region(label, 1, (10, y, 110, y + generator.uniform(15, 40)), generator.choice([0.4, 0.8])))
             known = {"image_id": image, "category_id": categories[label], "bbox": [10, y, 100, 40]}
             annotations.append(known | {"id": len(annotations) + 1, "area": 4000, "iscrowd": 0})
         pairs.append((replace(BLANK, regions=gold, coco_ids=CocoIds(image, categories)), replace(BLANK, regions=found)))

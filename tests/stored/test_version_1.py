@@ -1,5 +1,6 @@
 """What users stored, and the names that they program against, go on working. Never write these fixtures again."""
 
+from tests.commands import logged
 import inspect
 import json
 import shutil
@@ -10,7 +11,7 @@ import pytest
 import typer
 
 import wukong_reader
-from wukong_reader import Reader, ood
+from wukong_reader import Reader, ood, train
 from wukong_reader.cli.commands import app
 from wukong_reader.corpus.reading import Corpus
 from wukong_reader.documents.load import load_document
@@ -46,8 +47,21 @@ def test_a_corpus_gives_the_page_that_was_packed(tmp_path):
     assert [(word.text, word.line) for word in page.words] == [(word.text, word.line) for word in original.words]
     boxes = [np.array([word.box for word in it.words]) / ([it.width, it.height] * 2) for it in (page, original)]
     np.testing.assert_allclose(*boxes, atol=2e-3)
-    pictures = [np.asarray(it.load_image().convert("L").resize((56, 56)), float).ravel() for it in (page, original)]
-    assert np.corrcoef(pictures)[0, 1] > 0.95
+    images = [np.asarray(it.load_image().convert("L").resize((56, 56)), float).ravel() for it in (page, original)]
+    assert np.corrcoef(images)[0, 1] > 0.95
+
+
+@pytest.mark.slow
+def test_a_checkpoint_resumes_to_the_losses_of_the_release_that_wrote_it(runtime, tmp_path):
+    unfinished = STORED / "unfinished"
+    run = shutil.copytree(unfinished / "run", tmp_path / "run")
+    earlier = logged(run)
+
+    train("entities", data=unfinished / "data", model=STORED / "model", config=unfinished / "recipe.yaml", out=run, resume=True)
+
+    assert len(earlier) == 4 and logged(run)[:4] == earlier  # Their timings show that they were not run again.
+    for found, stored in zip(logged(run), json.loads((unfinished / "losses.json").read_bytes()), strict=True):
+        assert {name: found[name] for name in stored} == pytest.approx(stored, rel=1e-4)
 
 
 def public_names():

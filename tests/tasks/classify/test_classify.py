@@ -20,24 +20,24 @@ FILE = Document(file="a.pdf", pages=[form()])
 
 
 def label_of(*pages):
-    """Each page is (its words' number, the chance of `form` or None if it was not read)."""
+    """Each page is (its words' number, the probability of `form` or None if it was not read)."""
     outputs = [
         PageOutputs(
             SimpleNamespace(word_of=range(words)),
-            [{"class_logits": np.log([chance, 1 - chance]) + 3}] if chance else [],
+            [{"class_logits": np.log([probability, 1 - probability]) + 3}] if probability else [],
         )
-        for words, chance in pages
+        for words, probability in pages
     ]
     label = Classify(resolve_recipe("wukong-tiny"), ["form", "letter"]).decode(FILE, outputs).label
     return label and (label.name, pytest.approx(label.confidence))
 
 
-def test_the_pages_log_chances_are_averaged():
+def test_the_pages_log_probabilities_are_averaged():
     # The odds are 1 : 2, 1 : 2 and 32 : 1, so 2 : 1 on average.
     assert label_of((5, 1 / 3), (5, 1 / 3), (5, 32 / 33)) == ("form", 2 / 3)
 
 
-def test_a_blank_back_has_no_say_but_a_picture_alone_has():
+def test_a_blank_back_has_no_say_but_an_image_alone_has():
     assert label_of((5, 0.3), (0, 0.99)) == ("letter", 0.7)
     assert label_of((0, 0.99), (0, None)) == ("form", 0.99)
 

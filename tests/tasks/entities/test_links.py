@@ -86,7 +86,7 @@ def test_the_graphs_loss_is_the_cross_entropy_of_the_hosts_logits(runtime):
 )
 def test_a_value_takes_every_likely_key_or_its_likeliest_or_none(probabilities, linked):
     words = np.zeros((6, 2))
-    words[[0, 1, 3], 0] = [3 + np.log(chance / (1 - chance)) for chance in (probabilities[0], *probabilities)]
+    words[[0, 1, 3], 0] = [3 + np.log(p / (1 - p)) for p in (probabilities[0], *probabilities)]
     words[2, 1] = 1
 
     links = LINKER.decode(form(), filled_form().entities, words, NO_TABLES)

@@ -40,7 +40,7 @@ def test_each_paragraph_and_figure_of_two_columns_is_among_the_first_blocks():
 
 @settings(max_examples=25)
 @given(st.sampled_from([1, 7, 90]), st.sampled_from([1, 60, 3000]), st.sampled_from([0, 0.01, 0.15, 0.6, 1]))
-def test_any_picture_gives_a_block_for_each_query_inside_the_page(width, height, dark):
+def test_any_image_gives_a_block_for_each_query_inside_the_page(width, height, dark):
     pixels = np.random.default_rng(0).random((height, width)) >= dark
     page = replace(form(), load_image=lambda: Image.fromarray(pixels).convert("RGB"))
 
@@ -79,7 +79,7 @@ def test_what_cannot_work_is_refused_before_training():
     assert not Layout.suits(resolve_recipe("bert-tiny").model.traits)
 
 
-def test_from_the_picture_alone_only_the_backbone_and_the_head_learn(runtime):
+def test_from_the_image_alone_only_the_backbone_and_the_head_learn(runtime):
     parameters = model_for("layout", runtime).network.parameters_and_names()
 
     learning = {name for name, parameter in parameters if parameter.requires_grad}

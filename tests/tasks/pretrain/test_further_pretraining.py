@@ -31,7 +31,7 @@ def rows_for(size, count):
     return [masker.masked(sheet(), np.random.default_rng(seed)) for seed in range(count)]
 
 
-def test_three_fifths_of_the_patches_leave_the_picture_and_become_targets():
+def test_three_fifths_of_the_patches_leave_the_image_and_become_targets():
     rows, page = rows_for("vit-tiny", 20), pixels_of(sheet())
 
     assert np.mean([row["mim"].mean() for row in rows]) == pytest.approx(0.6, abs=0.01)
@@ -70,7 +70,7 @@ def test_a_smaller_share_is_part_of_every_larger_one(tenth):
     assert shares[0] < shares[1] < shares[2] < shares[3] == set(range(10 * tenth))
 
 
-def test_a_classifier_sifts_a_corpus_once(runtime, tmp_path):
+def test_a_classifier_filters_a_corpus_once(runtime, tmp_path):
     model = model_for("classify", runtime, "bert-tiny")
     facts = {
         "labels": model.objective.labels,
