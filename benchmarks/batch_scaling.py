@@ -47,7 +47,8 @@ def write_pdf(path: Path, numbers: range, words: int) -> None:
         canvas.setFont("Helvetica", min(10, 600 / lines))
         for line in range(lines):
             texts = (
-                "".join(generator.choices(string.ascii_lowercase, k=generator.randint(2, 9))) for _ in range(WORDS_A_LINE)
+                "".join(generator.choices(string.ascii_lowercase, k=generator.randint(2, 9)))
+                for _ in range(WORDS_A_LINE)
             )
             canvas.drawString(40, 800 - line * 760 / lines, " ".join(texts))
         canvas.showPage()

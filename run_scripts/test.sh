@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Install into .venv with the test tools, then run the tests. The arguments are pytest's.
+# Install into .venv with the test tools, then run the tests.
+# --quick leaves out the slow tests and all downloads, and --all adds the sweeps. Other arguments are pytest's.
 set -euo pipefail
 
 # shellcheck source=run_scripts/install.sh

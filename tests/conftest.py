@@ -11,6 +11,30 @@ os.environ.setdefault("GLOG_v", "3")
 os.environ["MKL_NUM_THREADS"] = "1"
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # Importing and compiling make millions of objects, and almost no cycles.
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the slow tests, and all that download")
+    parser.addoption("--all", action="store_true", help="add the sweeps over every encoder, operator and pair")
+
+
+def pytest_configure(config):
+    if config.getoption("quick") and config.getoption("all"):
+        raise pytest.UsageError("--quick and --all exclude each other")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """Choose the tier. The files that take longest go first, so that the workers finish together."""
+    left_out = (
+        set() if config.getoption("all") else {"sweep", "slow", "hub"} if config.getoption("quick") else {"sweep"}
+    )
+    marks = {item: {mark.name for mark in item.iter_markers()} for item in items}
+    config.hook.pytest_deselected(items=[item for item in items if marks[item] & left_out])
+    items[:] = [item for item in items if not marks[item] & left_out]
+    long_files = {item.path for item in items if marks[item] & {"slow", "sweep"}}
+    items.sort(key=lambda item: item.path not in long_files)
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,8 @@
-"""Small models and batches, for tests that compile graphs."""
+"""Small models and batches, for tests that run networks."""
 
+from contextlib import contextmanager
 from dataclasses import replace
+from unittest.mock import patch
 
 import mindspore as ms
 import numpy as np
@@ -44,6 +46,17 @@ SMALLEST = {
     "train.warmup": 0,
     "train.freeze": [],
 }
+
+
+@contextmanager
+def eagerly():
+    """Run networks operator by operator. A pass then takes a second or two, and compiling it would take ten or more."""
+    ms.set_context(mode=ms.PYNATIVE_MODE)
+    try:
+        with patch.object(ms.nn.Cell, "compile"):
+            yield
+    finally:
+        ms.set_context(mode=ms.GRAPH_MODE)
 
 
 def model_for(task, runtime, size="wukong-tiny", profile=None, **settings):

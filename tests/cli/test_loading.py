@@ -1,4 +1,7 @@
 import gc
+import re
+import subprocess
+import sys
 import weakref
 
 from wukong_reader.cli.loading import lasting_objects
@@ -19,3 +22,10 @@ def test_garbage_made_after_loading_is_still_collected():
         assert others and made() is None
     finally:
         gc.unfreeze()
+
+
+def test_help_imports_no_framework():
+    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "wukong_reader", "--help"], capture_output=True)
+
+    assert b"train" in done.stdout
+    assert not re.search(rb"\| +(mindspore|numpy|pydantic)\n", done.stderr)

@@ -1,13 +1,13 @@
 """What holds for every encoder family with every task."""
 
-import os
+from contextlib import nullcontext
 from itertools import product
 
 import mindspore as ms
 import numpy as np
 import pytest
 
-from tests.models import feed_for, model_for, saved
+from tests.models import eagerly, feed_for, model_for, saved
 from wukong_reader.batching.sentences import with_regions
 from wukong_reader.encoders import ENCODERS
 from wukong_reader.engine.folder import ModelFolder
@@ -20,7 +20,7 @@ from wukong_reader.tasks import TASKS, task_class
 FULLEST = {"entities": {"links.kinds": [["key", "key"]]}, "layout": {"layout.text": True, "layout.encoder_layers": 1}}
 FULLEST["detect"] = {"detect.vos": 0.1, "detect.vos_start": 0}
 EVERY_PAIR = [pair for pair in product(ENCODERS, TASKS) if task_class(pair[1]).suits(FAMILIES[pair[0]])]
-# A pair takes most of a minute to compile, so CI has each family and each task at least once.
+# A pair takes most of a minute to compile, so only the sweep does. These run eagerly in every tier.
 SOME_PAIRS = [
     ("wukong", "entities"),
     ("wukong", "layout"),
@@ -33,19 +33,28 @@ SOME_PAIRS = [
     ("swin", "classify"),
     ("vit", "pretrain"),
 ]
-# Recompute compiles a pair again. The other pairs have no kind of layer or block that these lack.
-RECOMPUTED = {("wukong", "pretrain"), ("longformer", "qa"), ("swin", "classify")}
-PAIRS = EVERY_PAIR if os.environ.get("WUKONG_EVERY_PAIR") else SOME_PAIRS
+
+
+def pytest_generate_tests(metafunc):
+    """The sweep gives every pair every check. Outside it, the first pair gets them all and the others the main two."""
+    if "kind" not in metafunc.fixturenames:
+        return
+    main = (test_every_weight_gets_a_finite_gradient, test_more_padding_changes_no_output)
+    eager = SOME_PAIRS if metafunc.function in main else SOME_PAIRS[:1]
+    cases = [pytest.param((*pair, nullcontext), id="-".join(pair), marks=pytest.mark.sweep) for pair in EVERY_PAIR]
+    cases += [pytest.param((*pair, eagerly), id="-".join([*pair, "eager"])) for pair in eager]
+    metafunc.parametrize("kind", cases, indirect=True, scope="module")
 
 
 def test_no_family_or_task_is_left_out():
     assert [set(names) for names in zip(*SOME_PAIRS, strict=True)] == [set(ENCODERS), set(TASKS)]
 
 
-@pytest.fixture(scope="module", params=PAIRS, ids="-".join)
-def kind(request):
-    family, task = request.param
-    return {"task": task, "size": f"{family}-tiny", **FULLEST.get(task, {})}
+@pytest.fixture(scope="module")
+def kind(request, runtime):
+    family, task, mode = request.param
+    with mode():
+        yield {"task": task, "size": f"{family}-tiny", **FULLEST.get(task, {})}
 
 
 @pytest.fixture(scope="module")
@@ -106,9 +115,7 @@ def test_dropout_follows_the_noise_where_there_is_text(model, gradients_of, batc
     assert np.allclose(sums, others) != model.recipe.model.traits.reads_text
 
 
-def test_recompute_changes_no_gradient_with_dropout_on(kind, runtime, model, gradients_of, batch):
-    if PAIRS is SOME_PAIRS and (model.recipe.model.family, kind["task"]) not in RECOMPUTED:
-        pytest.skip("another pair has the same layers; WUKONG_EVERY_PAIR=1 runs this one")
+def test_recompute_changes_no_gradient_with_dropout_on(kind, runtime, gradients_of, batch):
     _, plain = gradients_of(batch)
     _, recomputed = differentiator(model_for(runtime=runtime, profile={"recompute": True}, **kind))(batch)
 

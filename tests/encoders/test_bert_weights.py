@@ -72,9 +72,9 @@ class Tokens(nn.Cell):
     ("name", "licence"),
     [
         ("sentence-transformers/all-MiniLM-L6-v2", "apache-2.0"),
-        ("microsoft/layoutlm-base-uncased", "mit"),
-        ("FacebookAI/roberta-base", "mit"),
-        ("FacebookAI/xlm-roberta-base", "mit"),
+        pytest.param("microsoft/layoutlm-base-uncased", "mit", marks=pytest.mark.sweep),
+        pytest.param("FacebookAI/roberta-base", "mit", marks=pytest.mark.sweep),
+        pytest.param("FacebookAI/xlm-roberta-base", "mit", marks=pytest.mark.sweep),
     ],
 )
 def test_real_weights_match_transformers(name, licence, runtime):

@@ -60,6 +60,7 @@ def assert_matches(name, ours, theirs):
 
 
 @pytest.mark.hub
+@pytest.mark.sweep
 @pytest.mark.parametrize("size", ["vit", "swin"])
 def test_real_weights_match_transformers(runtime, size):
     name = resolve_recipe(size).model.image.source
@@ -132,6 +133,7 @@ def test_udoc_embeds_each_line_as_transformers_embeds_it_alone(runtime, tmp_path
 
 
 @pytest.mark.hub
+@pytest.mark.sweep
 def test_the_older_pair_of_byte_pair_files_gives_robertas_tokens(tmp_path):
     on_the_hub("FacebookAI/roberta-base")
     whole, text = Source("FacebookAI/roberta-base", "").tokenizer(), " Total: $1,299.50 Überweisung 发票"

@@ -50,8 +50,8 @@ def largest_difference(ours, theirs):
     ("name", "backbone"),
     [
         ("timm/resnet18.a1_in1k", "resnet18"),
-        ("timm/resnet50.a1_in1k", "resnet50"),
-        ("microsoft/resnet-50", "resnet50"),
+        pytest.param("timm/resnet50.a1_in1k", "resnet50", marks=pytest.mark.sweep),
+        pytest.param("microsoft/resnet-50", "resnet50", marks=pytest.mark.sweep),
     ],
 )
 def test_real_weights_match_pytorch(name, backbone, runtime):

@@ -4,8 +4,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
-import sys
 
 import pypdfium2
 import pytest
@@ -16,6 +14,8 @@ from tests.documents.samples import scan, write_pdf, write_tsv
 from wukong_reader import ModelError, Reader, evaluate
 from wukong_reader.datasets import jsonl
 from wukong_reader.geometry import turn
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -190,13 +190,14 @@ def test_the_total_after_700_words_is_found_and_odd_words_are_text(reader, tmp_p
     assert [word.text for word in reader.read(table).pages[0].words] == odd
 
 
-def test_the_readmes_python_runs(work, model, invoice):
-    shutil.copy(invoice, work / "invoice.pdf")
+def test_the_readmes_python_runs(runtime, work, model, tmp_path, monkeypatch, capsys):
+    (tmp_path / "wukong-demo").symlink_to(work)
+    monkeypatch.chdir(tmp_path)
     (example,) = re.findall(r"```python\n(.*?)```", (CHECKOUT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
 
-    done = subprocess.run([sys.executable, "-c", example], cwd=work, capture_output=True, text=True, check=True)
+    exec(example, {})
 
-    verdict, *fields = done.stdout.splitlines()
+    verdict, *fields = capsys.readouterr().out.splitlines()
     assert verdict == "uncalibrated"
     assert {line.split()[0] for line in fields} == {"answer", "header", "question"}
 
@@ -243,10 +244,3 @@ def test_wrong_usage_gives_one_line_and_loses_nothing(model, data, tmp_path):
     assert "has finished with other settings" in error(*train, data, "--resume", expect=2)
     assert "no such model folder" in error("read", tmp_path / "absent", data / "test")
     assert {path.name: path.read_bytes() for path in model.iterdir()} == before
-
-
-def test_help_imports_no_framework():
-    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "wukong_reader", "--help"], capture_output=True)
-
-    assert b"train" in done.stdout
-    assert not re.search(rb"\| +(mindspore|numpy|pydantic)\n", done.stderr)

@@ -5,14 +5,17 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 from tests.commands import CHECKOUT, assignments, logged
 from tests.datasets.public_sets import write_funsd
-from wukong_reader import Reader, SettingsError, train
+from wukong_reader import Reader, SettingsError, evaluate, train
 from wukong_reader.datasets import jsonl
 from wukong_reader.geometry import iou
-from wukong_reader.synth import write_dataset
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_study_of_entities_survives_a_bad_model_and_repeats_no_work(runtime, tmp_path):
@@ -40,20 +43,43 @@ def test_the_study_of_entities_survives_a_bad_model_and_repeats_no_work(runtime,
     assert table["distances"]["familiar"]["other"] > 0
 
 
+def write_blocks(folder, split, count, random):
+    """Each page has a black figure and a red table, of any size and place, which a short run can learn to find."""
+    lines = []
+    for index in range(count):
+        image, regions = Image.new("RGB", (224, 224), "white"), []
+        for half, label in enumerate(random.permutation(["figure", "table"]).tolist()):
+            width, height = random.integers(70, 130), random.integers(50, 80)
+            x, y = random.integers(224 - width), 112 * half + random.integers(112 - height)
+            regions.append({"label": label, "page": 1, "box": [int(it) for it in (x, y, x + width, y + height)]})
+            ImageDraw.Draw(image).rectangle(regions[-1]["box"], "black" if label == "figure" else "red")
+        image.save(folder / f"{split}-{index}.png")
+        lines.append(json.dumps({"file": f"{split}-{index}.png", "pages": [{"words": []}], "regions": regions}))
+    (folder / f"{split}.jsonl").write_text("\n".join(lines))
+
+
 def test_objects_are_found_with_vos_and_each_has_a_score(runtime, tmp_path):
-    write_dataset(tmp_path / "data", 30, seed=0)
-    settings = {"train.max_steps": 200, "model.image.size": 224, "detect.vos": 0.1, "detect.channels": 24}
-    settings |= {"detect.width": 64, "detect.proposals": 32, "detect.least_confidence": 0.15, "gate.keep": 0.8}
+    random = np.random.default_rng(0)
+    for split, count in {"train": 50, "val": 6, "test": 10}.items():
+        write_blocks(tmp_path, split, count, random)
+    settings = {"train.max_steps": 200, "model.image.size": 224, "detect.vos": 0.1, "detect.channels": 16}
+    settings |= {"detect.width": 64, "detect.proposals": 16, "detect.objects": 2, "detect.candidates": 100}
+    settings |= {"detect.anchor_ratios": [1, 2], "gate.keep": 0.8}
     with pytest.raises(SettingsError, match="vit-tiny cannot do it; it needs a model of the families wukong, resnet"):
-        train("detect", data=tmp_path / "data", model="vit-tiny", out=tmp_path / "model")
+        train("detect", data=tmp_path, model="vit-tiny", out=tmp_path / "model")
 
-    model = train("detect", data=tmp_path / "data", model="resnet-tiny", out=tmp_path / "model", settings=settings)
+    model = train("detect", data=tmp_path, model="resnet-tiny", out=tmp_path / "model", settings=settings)
 
-    steps, reader, pages = logged(model), Reader.load(model), jsonl.read(tmp_path / "data", "test")
-    found = [(region, gold) for gold in pages for region in reader.read(gold.file).regions]
-    # So short a run from random weights only begins to learn. docs/results.md has a whole one.
+    steps, reader, pages = logged(model), Reader.load(model), jsonl.read(tmp_path, "test")
+    results = list(reader.read_many([gold.file for gold in pages], ocr="never"))
     for loss in ("objectness", "proposal", "class"):
         assert sum(line[loss] for line in steps[-24:]) < 0.8 * sum(line[loss] for line in steps[:24]), loss
     assert [line["vos"] > 0 for line in steps[130:140]] == [False] * 4 + [True] * 6
-    assert max(iou(region.box, wanted.box) for region, gold in found for wanted in gold.regions) > 0.4
-    assert {region.familiarity.scorer for region, _ in found} == {"energy"}
+    right = [
+        any(found.label == wanted.label and iou(found.box, wanted.box) > 0.6 for found in result.regions)
+        for gold, result in zip(pages, results, strict=True)
+        for wanted in gold.regions
+    ]
+    assert sum(right) >= 18 and sum(len(result.regions) for result in results) <= 24  # There are 20 objects.
+    assert evaluate(model, data=tmp_path)["ap50"] > 0.9
+    assert {region.familiarity.scorer for result in results for region in result.regions} == {"energy"}

@@ -14,6 +14,9 @@ from tests.commands import CHECKOUT, wukong
 from wukong_reader import InputError, ModelError, Reader, SettingsError, calibrate, evaluate, export, train
 from wukong_reader.synth import write_dataset
 from wukong_reader.workflows.export import onnx_operators
+from wukong_reader.workflows.export.tracing import trace
+
+pytestmark = pytest.mark.slow
 
 STORED = CHECKOUT / "tests/stored/version-1"
 MODEL, INVOICE = STORED / "model", STORED / "invoice.pdf"
@@ -47,6 +50,24 @@ def onnx_folder(tmp_path_factory):
     assert summary["gate"] and 0 < summary["difference"] < 1e-4
     assert list(out.parent.iterdir()) == [out]
     return out
+
+
+@pytest.fixture(scope="module")
+def traces(tmp_path_factory):
+    return tmp_path_factory.mktemp("traces"), {}
+
+
+@pytest.fixture
+def traced_once(traces, monkeypatch):
+    """Tracing compiles a graph. These tests are about what follows it, so they share the first trace."""
+    folder, made = traces
+
+    def trace_or_reuse(model, page, scratch, for_onnx):
+        if not made:
+            made["trace"] = trace(model, page, folder, for_onnx)
+        return made["trace"]
+
+    monkeypatch.setattr("wukong_reader.workflows.export.run.trace", trace_or_reuse)
 
 
 @pytest.fixture
@@ -91,7 +112,7 @@ def test_batch_norms_are_folded_and_leave_no_weights_behind(onnx_folder):
     assert {tensor.name for tensor in graph.initializer} <= {name for node in graph.node for name in node.input}
 
 
-def test_int8_has_a_gate_only_if_it_is_fitted_again(runtime, own_copy, data, tmp_path, caplog):
+def test_int8_has_a_gate_only_if_it_is_fitted_again(runtime, traced_once, own_copy, data, tmp_path, caplog):
     (own_copy / "notes.txt").write_text("mine")
 
     assert not export(MODEL, format="onnx", int8=True, out=own_copy, overwrite=True)["gate"]
@@ -117,7 +138,7 @@ def test_a_model_too_large_for_one_file(runtime, wanted, tmp_path, monkeypatch, 
     assert fields(Reader.load(moved).read(INVOICE)) == fields(wanted)
 
 
-def test_a_wrong_graph_is_not_saved_and_the_earlier_export_stays(runtime, own_copy, monkeypatch):
+def test_a_wrong_graph_is_not_saved_and_the_earlier_export_stays(runtime, traced_once, own_copy, monkeypatch):
     before = {file.name: file.read_bytes() for file in own_copy.iterdir()}
     monkeypatch.setitem(onnx_operators.RULES, "Exp", onnx_operators.RULES["Sigmoid"])
 

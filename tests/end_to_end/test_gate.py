@@ -3,6 +3,7 @@
 import json
 import shutil
 from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 import pypdfium2
@@ -12,8 +13,12 @@ from sklearn.metrics import roc_auc_score
 
 from tests.commands import assignments, printed_by
 from tests.documents.samples import write_tsv
+from tests.models import eagerly
 from wukong_reader import InputError, ModelError, Reader, SettingsError, calibrate, evaluate, train
 from wukong_reader.workflows.study import study
+from wukong_reader.workflows.train import run
+
+pytestmark = pytest.mark.slow
 
 STRANGE = "receipt"
 KINDS = {  # words, left margin, words a line
@@ -166,8 +171,13 @@ def test_reviewed_pages_train_the_next_model_which_refuses_the_old_gate(runtime,
         task["annotations"][0]["result"][0]["value"]["choices"] = ["till slip"]
     (queue / "export.json").write_text(json.dumps(tasks))
 
+    few = tmp_path / "few"
+    for path in files(data, False)[::8]:
+        (few / path.parent.name).mkdir(parents=True)
+        shutil.copy(path, few / path.parent.name)
     settings = SHORT | {"train.max_steps": 1, "gate.keep": 0.99}
-    following = train("classify", data=[data, queue], model=model, out=tmp_path / "next", settings=settings)
+    with eagerly(), patch.object(run, "SAMPLED_ROWS", 2):
+        following = train("classify", data=[few, queue], model=model, out=tmp_path / "next", settings=settings)
 
     assert "has no gate, so its verdicts are uncalibrated: keeping 0.99 needs 99" in caplog.text
     assert "till slip" in json.loads((following / "model.json").read_text())["labels"]

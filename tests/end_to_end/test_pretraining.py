@@ -13,7 +13,11 @@ from PIL import Image
 from safetensors.numpy import load_file
 
 from tests.commands import CHECKOUT, COMMAND, assignments, logged, printed_by, wukong
+from tests.models import eagerly
 from wukong_reader import SettingsError
+from wukong_reader.tasks.pretrain.task import Pretrain
+
+pytestmark = pytest.mark.slow
 
 LOSSES = ("loss", "mlm", "trc", "mrm", "tgm")
 SETTINGS = {
@@ -37,19 +41,19 @@ def work(tmp_path_factory):
     return folder
 
 
-def arguments(work, name, **settings):
-    return ["pretrain", "--data", work / "corpus", "--model", "wukong-tiny", "--out", work / name] + assignments(
+def arguments(work, name, size="wukong-tiny", **settings):
+    return ["pretrain", "--data", work / "corpus", "--model", size, "--out", work / name] + assignments(
         SETTINGS | settings
     )
 
 
 def losses(folder):
-    return np.array([[line[name] for name in LOSSES] for line in logged(folder)])
+    return np.array([[line[name] for name in LOSSES if name in line] for line in logged(folder)])
 
 
 @pytest.fixture(scope="module")
-def one_process(work):
-    assert wukong("train", *arguments(work, "one", **{"data.validation": 0.2})).stdout == ""
+def one_process(runtime, work):
+    assert printed_by("train", *arguments(work, "one", **{"data.validation": 0.2})) == ""
     return work / "one"
 
 
@@ -75,7 +79,10 @@ def test_two_ranks_of_batch_2_follow_one_process_of_batch_4(work, one_process):
     np.testing.assert_allclose(*sizes, rtol=1e-3)
 
 
-def test_fp16_follows_fp32(runtime, work, one_process):
+def test_fp16_follows_fp32(runtime, work, one_process, monkeypatch):
+    # Only the steps are compared, so the graph for scores and figures need not be compiled.
+    monkeypatch.setattr(Pretrain, "score", lambda *_: {})
+    monkeypatch.setattr(Pretrain, "draw", lambda *_: None)
     settings = {"profile.precision": "fp16", "profile.loss_scale": 256, "data.validation": 0.2}
     printed_by("train", *arguments(work, "half", **settings))
 
@@ -87,6 +94,7 @@ def test_a_killed_run_resumes_from_its_checkpoint_and_gives_the_same_losses(runt
     # The scale starts too high for FP16, so that it has moved by the time of the checkpoint.
     half = {"profile.precision": "fp16", "profile.loss_scale": 2**20}
     settings = half | {"model.dropout": 0.1, "train.max_steps": 49, "train.batch_size": 2, "train.save_every": 25}
+    settings |= {"size": "bert-tiny", "pretrain.tgm": 1}  # Its graph is the quickest to compile, and this needs two.
     folder = work / "killed"
     with subprocess.Popen([*COMMAND, "train", *arguments(work, "killed", **settings)]) as killed:
         while killed.poll() is None and not ((folder / "log.jsonl").exists() and len(logged(folder)) >= 37):
@@ -103,7 +111,7 @@ def test_a_killed_run_resumes_from_its_checkpoint_and_gives_the_same_losses(runt
     assert [line["step"] for line in logged(folder)] == list(range(1, 50))
     np.testing.assert_allclose(losses(folder)[: len(unbroken)], unbroken, rtol=1e-6)  # 12 steps or more ran twice
     assert [line["loss_scale"] for line in logged(folder)][: len(scales)] == scales and scales[25] < 2**20
-    assert not (folder / "checkpoint.safetensors").exists()
+    assert resumed.stdout == "" and not (folder / "checkpoint.safetensors").exists()
 
 
 def test_evaluate_repeats_the_last_validation(runtime, work, one_process):
@@ -118,7 +126,7 @@ def test_fine_tuning_takes_the_encoder_and_drops_the_heads(runtime, work, one_pr
     (work / "synth/val.jsonl").unlink()
     start = ["--model", one_process, "--data", work / "synth", "--out", work / "tuned"]
 
-    with caplog.at_level("INFO", "wukong_reader"):
+    with caplog.at_level("INFO", "wukong_reader"), eagerly():
         printed_by("train", "entities", *start, *assignments(settings))
 
     before, after = (load_file(folder / "model.safetensors") for folder in (one_process, work / "tuned"))

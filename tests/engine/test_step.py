@@ -4,7 +4,7 @@ import pytest
 import torch
 from mindspore import Parameter, Tensor, mutable, nn
 
-from tests.models import feed_for, model_for
+from tests.models import eagerly, feed_for, model_for
 from wukong_reader.engine.optimiser import build_optimiser
 from wukong_reader.engine.step import Trainer, Update
 from wukong_reader.settings import TrainSettings
@@ -47,15 +47,23 @@ def test_updates_follow_pytorchs_adamw_with_clipping_warm_up_and_decay(runtime, 
         np.testing.assert_allclose(network.named[name].asnumpy(), weight.detach().numpy(), atol=1e-4)
 
 
-def test_accumulating_two_batches_is_one_batch_of_both_and_frozen_weights_stay(runtime):
+@pytest.mark.slow
+def test_accumulating_two_batches_is_one_batch_of_both(runtime):
     losses = []
     for options in ({"batch_size": 4}, {"batch_size": 2, "accumulate": 2}):
-        model = model_for("entities", runtime, **{"train.freeze": ["words", "image"]})
-        before = {name: value.copy() for name, value in model.weights().items()}
+        model = model_for("entities", runtime, "bert-tiny")
         trainer, feed = Trainer(model, 5), feed_for(model, **options)
         reports = [trainer.step(feed.batches(step)) for step in range(5)]
         losses.append([(report.losses["loss"], report.gradient_norm) for report in reports])
 
     np.testing.assert_allclose(losses[0], losses[1], rtol=1e-4)
+
+
+def test_frozen_weights_stay_and_all_others_move(runtime):
+    with eagerly():
+        model = model_for("entities", runtime, **{"train.freeze": ["words", "image"]})
+        before = {name: value.copy() for name, value in model.weights().items()}
+        Trainer(model, 5).step(feed_for(model).batches(0))
+
     still = {name for name, value in model.weights().items() if np.array_equal(value, before[name])}
     assert still == {name for name in before if name == "encoder.words" or ".backbone." in name}

@@ -30,6 +30,7 @@ def saved(launches):
     return sorted(path.stem for path in launches.folder.glob("model/*.saved"))
 
 
+@pytest.mark.slow
 def test_ctrl_c_waits_for_the_checkpoint(launches):
     launcher = launches.start("run_distribute_train.sh", *job("save"))
     launches.wait_for_ranks(2)
@@ -39,6 +40,7 @@ def test_ctrl_c_waits_for_the_checkpoint(launches):
     assert launches.survivors() == []
 
 
+@pytest.mark.slow
 def test_ranks_that_ignore_a_stop_are_killed(launches):
     launcher = launches.start("run_distribute_train.sh", *job("deaf"), STOP_TIMEOUT="1")
     launches.wait_for_ranks(2)
@@ -48,6 +50,7 @@ def test_ranks_that_ignore_a_stop_are_killed(launches):
     assert launches.survivors() == []
 
 
+@pytest.mark.slow
 def test_a_killed_launcher_leaves_no_orphans(launches, tmp_path_factory):
     launcher = launches.start("run_distribute_train.sh", *job("deaf"), TMPDIR=str(tmp_path_factory.mktemp("t")))
     launches.wait_for_ranks(2)
@@ -74,6 +77,7 @@ def test_every_rank_on_every_host_gets_the_arguments_as_typed(launches, two_node
     assert launches.survivors() == []
 
 
+@pytest.mark.slow
 def test_one_failed_rank_ends_every_host_and_shows_its_cause(launches, two_nodes):
     launcher = two_nodes("fail")
     launches.wait_for_ranks(4)
@@ -85,6 +89,7 @@ def test_one_failed_rank_ends_every_host_and_shows_its_cause(launches, two_nodes
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_every_host_saves_when_the_cluster_launcher_is_ended(launches, two_nodes, number):
     launcher = two_nodes("save")
     launches.wait_for_ranks(4)
@@ -94,6 +99,7 @@ def test_every_host_saves_when_the_cluster_launcher_is_ended(launches, two_nodes
     assert saved(launches) == ["0", "1", "2", "3"]
 
 
+@pytest.mark.slow
 def test_an_unreachable_host_ends_the_others(launches, two_nodes):
     assert two_nodes("deaf", hosts="first\nunreachable\n").wait(60) == 1
     assert "unreachable: ssh: connect to host" in launches.errors

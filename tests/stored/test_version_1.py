@@ -1,6 +1,5 @@
 """What users stored, and the names that they program against, go on working. Never write these fixtures again."""
 
-from tests.commands import logged
 import inspect
 import json
 import shutil
@@ -11,6 +10,7 @@ import pytest
 import typer
 
 import wukong_reader
+from tests.commands import logged
 from wukong_reader import Reader, ood, train
 from wukong_reader.cli.commands import app
 from wukong_reader.corpus.reading import Corpus
@@ -31,7 +31,7 @@ def assert_holds(found, stored, where="result"):
         assert found == (pytest.approx(stored, rel=2e-3, abs=2e-3) if isinstance(stored, float) else stored), where
 
 
-@pytest.mark.parametrize("folder", ["model", "onnx"])
+@pytest.mark.parametrize("folder", [pytest.param("model", marks=pytest.mark.slow), "onnx"])
 def test_a_model_folder_reads_as_it_did(runtime, folder, monkeypatch):
     monkeypatch.chdir(STORED)
 
@@ -57,7 +57,14 @@ def test_a_checkpoint_resumes_to_the_losses_of_the_release_that_wrote_it(runtime
     run = shutil.copytree(unfinished / "run", tmp_path / "run")
     earlier = logged(run)
 
-    train("entities", data=unfinished / "data", model=STORED / "model", config=unfinished / "recipe.yaml", out=run, resume=True)
+    train(
+        "entities",
+        data=unfinished / "data",
+        model=STORED / "model",
+        config=unfinished / "recipe.yaml",
+        out=run,
+        resume=True,
+    )
 
     assert len(earlier) == 4 and logged(run)[:4] == earlier  # Their timings show that they were not run again.
     for found, stored in zip(logged(run), json.loads((unfinished / "losses.json").read_bytes()), strict=True):

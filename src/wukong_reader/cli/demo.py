@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from wukong_reader.cli.streams import results
+from wukong_reader.cli import streams
 from wukong_reader.errors import InputError
 from wukong_reader.progress import progress, tracked
 from wukong_reader.synth import write_dataset
@@ -48,7 +48,7 @@ def run_demo(out: Path, overwrite: bool) -> None:
         f"Its verdict on {unfamiliar.file}, a kind of page that the model never saw: {unfamiliar.verdict}",
         f"Open {report.path}",
     ]
-    print(*lines, sep="\n", file=results())
+    print(*lines, sep="\n", file=streams.results())
 
 
 def _check_empty(folder: Path, overwrite: bool) -> None:

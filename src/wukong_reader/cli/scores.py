@@ -5,11 +5,11 @@ from typing import Any
 from rich.console import Console
 from rich.table import Table
 
-from wukong_reader.cli.streams import results
+from wukong_reader.cli import streams
 
 
 def print_scores(scores: dict[str, Any]) -> None:
-    console = Console(file=results(), markup=False, highlight=False, emoji=False)
+    console = Console(file=streams.results(), markup=False, highlight=False, emoji=False)
     width = max(20, *(len(name) + 1 for name in scores))
     for name, value in scores.items():
         if isinstance(value, float):
@@ -27,7 +27,7 @@ def print_scores(scores: dict[str, Any]) -> None:
 
 
 def print_study(study: dict[str, Any]) -> None:
-    console = Console(file=results(), markup=False, highlight=False, emoji=False, width=120)
+    console = Console(file=streams.results(), markup=False, highlight=False, emoji=False, width=120)
     if study["accuracy"] is not None:
         console.print(f"accuracy {_with_interval(study, 'accuracy')}\n")
     for name, score in study.get("scores", {}).items():

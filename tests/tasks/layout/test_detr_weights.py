@@ -34,6 +34,7 @@ def their_boxes(image):
 
 
 @pytest.mark.hub
+@pytest.mark.sweep
 def test_the_imported_model_gives_the_boxes_of_transformers(runtime):
     recipe = Layout.resolve_recipe(resolve_recipe("wukong-tiny", "detr", {"model.image.size": 224}, "layout"), [])
     model, sources = starting_model("layout", recipe, ["text"], ["word"], None, runtime)

@@ -9,9 +9,12 @@ import pytest
 from wukong_reader.workflows import doctor
 from wukong_reader.workflows.doctor import installed
 from wukong_reader.workflows.doctor.findings import Outcome
+from wukong_reader.workflows.doctor.operators import operators
 from wukong_reader.workflows.doctor.probing import Probed, probe
+from wukong_reader.workflows.doctor.trial import HALF_TOLERANCE, measure
 
 
+@pytest.mark.sweep
 @pytest.mark.skipif(bool(installed.npu_device_files()), reason="this machine has an NPU")
 def test_without_an_npu_every_operator_is_held_to_numpy(tmp_path):
     command = [sys.executable, "-m", "wukong_reader", "doctor", "--json"]
@@ -27,6 +30,14 @@ def test_without_an_npu_every_operator_is_held_to_numpy(tmp_path):
     # FP16 has eleven bits and FP32 has 24, so the differences show which one ran.
     assert cases["Exp", "fp32", "forward"]["difference"] < 1e-6 < 1e-5 < cases["Exp", "fp16", "forward"]["difference"]
     assert list(tmp_path.iterdir()) == []
+
+
+def test_some_of_the_real_operators_are_held_to_numpy(runtime):
+    table = operators(runtime)
+
+    differences = [measure(it, *case) for it in (table[0], table[len(table) // 2], table[-1]) for case in it.cases()]
+
+    assert len(differences) >= 6 and 0 < max(differences) < HALF_TOLERANCE
 
 
 def test_no_fault_hides_the_operators_after_it():

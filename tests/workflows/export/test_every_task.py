@@ -27,6 +27,7 @@ CASES = {
 }
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("task, family, formats, settings", CASES.values(), ids=CASES)
 def test_an_export_gives_its_sources_outputs(runtime, tmp_path, monkeypatch, task, family, formats, settings):
     if settings.get("model.image.fpn"):  # the paper's image encoder, in miniature
