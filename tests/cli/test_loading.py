@@ -17,7 +17,7 @@ def test_garbage_made_after_loading_is_still_collected():
         assert not gc.isenabled()
     try:
         made = weakref.ref(Cycle())
-        others = [[] for _ in range(10_000)]  # enough to start a collection
+        others = [[] for _ in range(15 * gc.get_threshold()[0])]  # This is enough to start a collection.
 
         assert others and made() is None
     finally:

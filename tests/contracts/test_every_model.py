@@ -40,9 +40,9 @@ def pytest_generate_tests(metafunc):
     if "kind" not in metafunc.fixturenames:
         return
     main = (test_every_weight_gets_a_finite_gradient, test_more_padding_changes_no_output)
-    eager = SOME_PAIRS if metafunc.function in main else SOME_PAIRS[:1]
+    eager, marks = (SOME_PAIRS, ()) if metafunc.function in main else (SOME_PAIRS[:1], pytest.mark.slow)
     cases = [pytest.param((*pair, nullcontext), id="-".join(pair), marks=pytest.mark.sweep) for pair in EVERY_PAIR]
-    cases += [pytest.param((*pair, eagerly), id="-".join([*pair, "eager"])) for pair in eager]
+    cases += [pytest.param((*pair, eagerly), id="-".join([*pair, "eager"]), marks=marks) for pair in eager]
     metafunc.parametrize("kind", cases, indirect=True, scope="module")
 
 

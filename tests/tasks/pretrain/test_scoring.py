@@ -51,6 +51,6 @@ def test_the_declared_figures_are_drawn_with_right_and_wrong_lines(tmp_path):
     TASK.draw(Scripted(), page, tmp_path)
 
     assert {path.name for path in tmp_path.iterdir()} == set(TASK.figures)
-    left, right = np.array_split(np.asarray(Image.open(tmp_path / "alignment.png").convert("RGB")), 2, axis=1)
-    green = [((half[..., 0] < 60) & (half[..., 1] > 140) & (half[..., 2] < 100)).sum() for half in (left, right)]
+    left, right = np.array_split(np.asarray(Image.open(tmp_path / "alignment.png").convert("RGB"), int), 2, axis=1)
+    green = [(half[..., 1] - half[..., 0] > 100).sum() for half in (left, right)]
     assert green[0] > 100 and green[1] == 0
