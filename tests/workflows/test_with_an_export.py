@@ -51,6 +51,18 @@ def test_evaluate_gives_the_share_sent_to_review_and_the_score_of_the_rest(model
     assert written == [result.verdict for result in results]
 
 
+def test_accepted_files_that_have_no_labels_get_no_score(model, data, tmp_path):
+    calibrate(model, data=data, keep=0.5)
+    lines = [json.loads(line) for line in (data / "test.jsonl").read_text().splitlines()]
+    for line, result in zip(lines, Reader.load(model).read_many(data / it["file"] for it in lines), strict=True):
+        line |= {"file": result.file} | ({"entities": [], "links": []} if result.verdict == "accept" else {})
+    (tmp_path / "test.jsonl").write_text("\n".join(map(json.dumps, lines)))
+
+    scores = evaluate(model, data=tmp_path / "test.jsonl")
+
+    assert 0 < scores["review_rate"] < 1 and scores["f1"] > 0 and scores["accepted_f1"] is None
+
+
 def test_without_a_usable_gate_the_other_scores_are_the_same(model, data, caplog):
     gated = evaluate(model, data=data)
     (model / "gate.safetensors").write_bytes(b"damaged")

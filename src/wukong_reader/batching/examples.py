@@ -28,7 +28,7 @@ class TargetBuilder(InputSpec):
     """The part of a task that turns labels into the arrays that its loss needs."""
 
     # With 0, each window is an example. Otherwise an example is this many windows of one document, so that a loss
-    # can compare words across windows and pages.
+    # can compare words across windows and pages. Such examples ask no questions.
     document_windows: int = 0
 
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:

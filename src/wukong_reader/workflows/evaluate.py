@@ -97,9 +97,12 @@ def _usable_gate(folder: ModelFolder) -> Gate | None:
 def _gate_scores(
     task: Task, judged: Sequence[tuple[Document, Result]], names: Sequence[str], same_ocr: bool
 ) -> dict[str, float | None]:
-    """Return the share of documents sent to review, and the named scores on the others. None means no documents."""
+    """Return the share of documents sent to review, and the named scores on the others.
+
+    A figure is None if no document has a verdict, or if no accepted one has a label.
+    """
     accepted = [(gold, result) for gold, result in judged if result.verdict == "accept"]
-    scores = task.score(accepted, same_ocr) if accepted else {}
+    scores = task.score(accepted, same_ocr) if task.labels_in([gold for gold, _ in accepted]) else {}
     review_rate = (len(judged) - len(accepted)) / len(judged) if judged else None
     return {"review_rate": review_rate} | {f"accepted_{name}": scores.get(name) for name in names}
 
