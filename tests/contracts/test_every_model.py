@@ -54,7 +54,8 @@ def test_no_family_or_task_is_left_out():
 def kind(request, runtime):
     family, task, mode = request.param
     with mode():
-        yield {"task": task, "size": f"{family}-tiny", **FULLEST.get(task, {})}
+        no_fusion = {"layout.text": False} if not FAMILIES[family].fuses_grid else {}
+        yield {"task": task, "size": f"{family}-tiny", **FULLEST.get(task, {}), **no_fusion}
 
 
 @pytest.fixture(scope="module")
@@ -91,12 +92,17 @@ def rows_of(batch):
     ]
 
 
-def test_every_weight_gets_a_finite_gradient(gradients_of, batch):
+def test_every_weight_gets_a_finite_gradient(model, gradients_of, batch):
     sums, gradients = gradients_of(batch)
+    # In Longformer's last layer, global attention serves only the start token, which a head on words does not read.
+    reads_start = model.objective.page_level or model.objective.takes_questions
+    unused = [
+        name for name in gradients if name.startswith("encoder.layers.1.") and "_global." in name and not reads_start
+    ]
 
     assert (sums > 0).all()
     assert [name for name, gradient in gradients.items() if not np.isfinite(gradient).all()] == []
-    assert [name for name, gradient in gradients.items() if not gradient.any()] == []
+    assert [name for name, gradient in gradients.items() if not gradient.any()] == unused
 
 
 def test_with_nothing_to_predict_losses_and_gradients_are_zero(gradients_of, batch):
@@ -112,7 +118,7 @@ def test_with_nothing_to_predict_losses_and_gradients_are_zero(gradients_of, bat
 def test_dropout_follows_the_noise_where_there_is_text(model, gradients_of, batch):
     sums, others = (gradients_of(batch | {"noise": batch["noise"][::order].copy()})[0] for order in (1, -1))
 
-    assert np.allclose(sums, others) != model.recipe.model.traits.reads_text
+    assert np.allclose(sums, others) != (model.recipe.model.traits.reads_text and not model.network.image_only)
 
 
 def test_recompute_changes_no_gradient_with_dropout_on(kind, runtime, gradients_of, batch):
@@ -132,6 +138,8 @@ def test_more_padding_changes_no_output(model, batch):
 
     if model.recipe.model.traits.by_line:
         longer = [with_regions(row, length + 16) for row in longer]
+        for row in (row for row in longer if "mfm" in row):
+            row["mfm"] = np.pad(row["mfm"], (0, len(row["region_mask"]) - len(row["mfm"])))
 
     padded = model.outputs(longer)
 
