@@ -19,6 +19,8 @@ setup(
     package_data={"": ["py.typed", "*.yaml", "*/*.yaml", "*/*/*.yaml", "*.toml", "*.jinja"]},
     entry_points={"console_scripts": ["wukong = wukong_reader.cli:main"]},
     install_requires=[
+        "babel",
+        "dateparser",
         "defusedxml",
         "huggingface_hub",
         "jinja2",
@@ -34,6 +36,7 @@ setup(
         "pycocotools",
         "pydantic>=2.7",
         "pypdfium2~=5.0",
+        "python-calamine",
         "pyyaml",
         "rapidfuzz",
         "rapidocr~=3.10",
@@ -44,6 +47,7 @@ setup(
         "scipy",
         "tokenizers",
         "typer",
+        "xlsxwriter",
     ],
     extras_require={
         "test": [

@@ -22,6 +22,7 @@ class LabelKind(StrEnum):
     CLASSES = "classes"
     REGIONS = "regions"
     ANSWERS = "answers"
+    VALUES = "values"
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +93,7 @@ class Familiarity:
 
 @dataclass(frozen=True, kw_only=True)
 class Entity:
-    """A field. `words` indexes the words of page number `page`. Gold labels have no confidence."""
+    """A labelled run of words. `words` indexes the words of page number `page`. Gold labels have no confidence."""
 
     id: int
     label: str
@@ -157,6 +158,22 @@ class GoldAnswer(Answer):
 
 
 @dataclass(frozen=True)
+class FieldValue:
+    """The value of a field, or of a line item's cell. `value` and `text` are both None if the document has none.
+
+    `value` is an ISO date, a plain decimal or text. `text` is what is printed, or for a label, what was keyed in.
+    A label's `value` is None until it is parsed with a schema. Text that is not of the field's type is its own `value`.
+    """
+
+    value: str | None = None
+    text: str | None = None
+    page: int | None = None
+    box: Box | None = None
+    confidence: float | None = None
+    accepted: bool = False
+
+
+@dataclass(frozen=True)
 class Label:
     name: str
     confidence: float | None = None
@@ -172,7 +189,9 @@ class CocoIds:
 class Document:
     """The pages of one file, numbered from 1, with whatever is known about them.
 
-    `fields` holds gold values that a data set gives as text alone, without a place on the page.
+    `fields` has one value for the whole document under each name. A name that a data set leaves out is not labelled.
+    `items` are the line items, or None where nothing is said about them.
+    `verbatim` says that the gold `fields` are the printed text, character for character, and are scored as such.
     `coco_ids` holds a COCO set's own numbers, which its prediction files must repeat.
     """
 
@@ -183,7 +202,9 @@ class Document:
     links: Sequence[Link] = ()
     regions: Sequence[Region] = ()
     answers: Sequence[Answer] = ()
-    fields: Mapping[str, str] = field(default_factory=dict)
+    fields: Mapping[str, FieldValue] = field(default_factory=dict)
+    items: Sequence[Mapping[str, FieldValue]] | None = None
+    verbatim: bool = False
     coco_ids: CocoIds | None = None
 
     def only(self, page: Page) -> Self:

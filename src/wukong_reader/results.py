@@ -5,31 +5,35 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, Self
 
-from wukong_reader.page import Answer, Document, Entity, Familiarity, Label, Page, Region
+from wukong_reader.page import Answer, Document, Entity, Familiarity, FieldValue, Label, Page, Region
 
 SCHEMA = 1
+ITEMS = "items"  # The line items have this name among the fields, in JSON and in a schema.
 Judged = Literal["pages", "entities", "regions"]  # A gate scores the members of this part of a result.
 
 
 @dataclass(frozen=True)
 class Reason:
-    """Something about a page that a person should know before trusting the result."""
+    """Something about a page that a person should know before trusting the result. It may be about one `field`."""
 
     code: str
     page: int
     message: str
+    field: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result(Document):
     """A document with the model's predictions. `familiarity` is by page number, for the pages that a gate scored.
 
+    `more_items` says that the document has no line items besides `items`, with the confidence of that prediction.
     In a batch, a file that cannot be read gives a result with no pages, whose `error` says why.
     """
 
     verdict: Literal["accept", "review", "uncalibrated"] = "uncalibrated"
     reasons: Sequence[Reason] = ()
     familiarity: Mapping[int, Familiarity] = field(default_factory=dict)
+    more_items: FieldValue | None = None
     error: str | None = None
 
     def confident(self, least: float) -> Self:
@@ -41,7 +45,7 @@ class Result(Document):
         if self.error is not None:
             return {"schema": SCHEMA, "file": self.file, "error": self.error}
         head = {"schema": SCHEMA, "file": self.file, "verdict": self.verdict}
-        return head | {"reasons": [asdict(reason) for reason in self.reasons]} | document_json(self)
+        return head | {"reasons": [_reason_json(reason) for reason in self.reasons]} | document_json(self)
 
 
 def pages_json(document: Document) -> dict[str, Any]:
@@ -59,6 +63,7 @@ def document_json(document: Document) -> dict[str, Any]:
         ],
         "regions": [_annotation_json(region) for region in document.regions],
         "answers": [_annotation_json(answer) for answer in document.answers],
+        "fields": _fields_json(document),
     }
 
 
@@ -98,6 +103,26 @@ def _page_json(page: Page) -> dict[str, Any]:
         ],
     }
     return described | ({"empty_reason": page.empty_reason} if page.empty_reason else {})
+
+
+def _reason_json(reason: Reason) -> dict[str, Any]:
+    return {key: value for key, value in asdict(reason).items() if value is not None}
+
+
+def _fields_json(document: Document) -> dict[str, Any]:
+    fields: dict[str, Any] = {name: _value_json(value) for name, value in document.fields.items()}
+    if document.items is not None:
+        fields[ITEMS] = [{name: _value_json(cell) for name, cell in row.items()} for row in document.items]
+    return fields
+
+
+def _value_json(found: FieldValue) -> dict[str, Any] | str | None:
+    """A label has no confidence, and is written as it was keyed in."""
+    if found.confidence is None:
+        return found.text
+    box = [_coordinate(value) for value in found.box] if found.box else None
+    place = {"value": found.value, "text": found.text, "page": found.page, "box": box}
+    return place | _confidence_json(found.confidence) | {"accepted": found.accepted}
 
 
 def _annotation_json(annotation: Label | Entity | Region | Answer) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from wukong_reader.families import FAMILIES, OPTIONS, Family
 
 Share = Annotated[float, Field(ge=0, le=1)]
 ProperShare = Annotated[float, Field(ge=0, lt=1)]
+ValueType = Literal["text", "date", "amount", "number"]
 PRETRAINING_LOSSES = ("mlm", "trc", "mrm", "tgm", "mim", "mfm")
 
 
@@ -291,6 +292,32 @@ class DetectSettings(Section):
         return self
 
 
+class FieldSpec(Section):
+    """A field, or a column of the line items. `sum_of` names the column whose cells add up to the field."""
+
+    name: str
+    type: ValueType = "text"
+    sum_of: str | None = None
+    question: str | None = None
+
+
+class Schema(Section):
+    """What to read from each document. `locale` says how the documents print 03/04/20 and 1.234.
+
+    Training infers whatever is left out here from the labels.
+    """
+
+    locale: str | None = None
+    fields: tuple[FieldSpec, ...] = ()
+    columns: tuple[FieldSpec, ...] = ()
+
+
+class FieldSettings(Schema):
+    precision: Annotated[float, Field(gt=0, lt=1)] = 0.95
+    encoder: bool = True
+    windows: PositiveInt | None = None  # of one document in a training step; the documents' lengths decide it
+
+
 class GateSettings(Section):
     scorer: str = "mahalanobis"  # docs/results.md says how it was chosen
     keep: Annotated[float, Field(gt=0, lt=1)] = 0.95
@@ -306,6 +333,7 @@ class Recipe(Section):
     qa: QuestionSettings = QuestionSettings()
     layout: LayoutSettings = LayoutSettings()
     detect: DetectSettings = DetectSettings()
+    fields: FieldSettings = FieldSettings()
     gate: GateSettings = GateSettings()
 
     @model_validator(mode="after")

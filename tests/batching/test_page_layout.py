@@ -14,7 +14,7 @@ from wukong_reader.batching.local_geometry import (
     geometry_buckets,
     shape_buckets,
 )
-from wukong_reader.batching.page_layout import PageLayout
+from wukong_reader.words.page_layout import PageLayout
 
 INF = np.inf
 sides = st.lists(st.sampled_from([0, 0.001, 5, 20, 500, 999.9, 1000]), min_size=2, max_size=2).map(sorted)

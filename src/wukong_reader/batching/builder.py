@@ -7,12 +7,12 @@ import numpy as np
 from PIL import Image
 
 from wukong_reader.batching.local_geometry import geometry_buckets, shape_buckets
-from wukong_reader.batching.page_layout import NO_LINE, PageLayout
 from wukong_reader.batching.sentences import as_sentences, line_runs, region_places, with_regions
 from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.batching.windows import Window, cut_windows
 from wukong_reader.page import Page
 from wukong_reader.settings import DataSettings, ModelSettings
+from wukong_reader.words.page_layout import NO_LINE, PageLayout
 
 Arrays = dict[str, np.ndarray]
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wukong_reader.batching.page_layout import ABOVE, LEFT, NO_LINE, PageLayout
+from wukong_reader.words.page_layout import ABOVE, LEFT, NO_LINE, PageLayout
 
 BUCKETS = 24  # bucket 0 means "nothing known", for padding and special tokens
 GEOMETRY_FEATURES = 21

@@ -5,7 +5,7 @@ Each textline is a region, and is tokenised as a sentence with its own start and
 
 import numpy as np
 
-from wukong_reader.batching.page_layout import PageLayout
+from wukong_reader.words.page_layout import PageLayout
 
 
 def max_regions(length: int) -> int:

@@ -4,10 +4,10 @@ import numpy as np
 from tests.batching.samples import builder_for, form
 from wukong_reader.batching.builder import stack_rows
 from wukong_reader.batching.input_spec import tokenise_for
-from wukong_reader.batching.page_layout import ABOVE, LEFT
 from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.tasks.qa.question_match import MATCHES, PRODUCT_SCALE, QuestionMatch
 from wukong_reader.tasks.qa.task import Questions
+from wukong_reader.words.page_layout import ABOVE, LEFT
 
 
 def test_matches_are_those_of_a_plain_loop(runtime):

@@ -9,9 +9,9 @@ from collections import Counter
 
 import numpy as np
 
-from wukong_reader.batching.page_layout import ABOVE, LEFT, NO_LINE, PageLayout
 from wukong_reader.page import Page
 from wukong_reader.spacing import UNSPACED
+from wukong_reader.words.page_layout import ABOVE, LEFT, NO_LINE, PageLayout
 
 MARK_FEATURES = 8
 _STEM = 5  # letters compared, so that "delivery" meets "deliver"

@@ -3,8 +3,8 @@
 import mindspore as ms
 from mindspore import Tensor, nn, ops
 
-from wukong_reader.batching.page_layout import ABOVE, LEFT
 from wukong_reader.layers.pooling import masked_mean, unit_vectors
+from wukong_reader.words.page_layout import ABOVE, LEFT
 
 MATCHES = 8
 PRODUCT_SCALE = 24.0  # so that a few examples teach that two words mean the same
