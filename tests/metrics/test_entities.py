@@ -7,7 +7,7 @@ from seqeval.metrics import classification_report
 from seqeval.scheme import IOB2
 
 from wukong_reader.metrics.entities import same_place, same_words, tally_entities, tally_fields
-from wukong_reader.page import Document, Entity
+from wukong_reader.page import Document, Entity, FieldValue
 
 # A page is a list of runs of words: (label or None, length).
 runs = st.lists(st.tuples(st.sampled_from([None, "header", "question", "answer"]), st.integers(1, 2)), max_size=6)
@@ -18,7 +18,8 @@ def entity(label="total", words=(0,), box=(0, 0, 10, 10), page=1, text="", confi
 
 
 def document(*entities, **fields):
-    return Document(file="a", pages=(), entities=entities, fields=fields)
+    labels = {name: FieldValue(text=text) for name, text in fields.items()}
+    return Document(file="a", pages=(), entities=entities, fields=labels)
 
 
 def tags_and_document(page):
@@ -87,7 +88,7 @@ def test_a_field_is_the_exact_text_of_the_most_confident_entity():
         entity("company", text="ACME LTD.", confidence=0.9),
         entity("address", text="not on this receipt", confidence=0.9),
     )
-    gold = document(total="9.00", company="ACME LTD", date="1/2/18", tax="0.50")
+    gold = document(total="9.00", company="ACME LTD", date="1/2/18", tax="0.50", address=None, tip=None)
     scores = tally_fields([(gold, found)]).scores()
     assert (scores["precision"], scores["recall"], scores["f1"]) == pytest.approx((1 / 3, 1 / 4, 2 / 7))
     assert scores["labels"]["total"]["f1"] == 1

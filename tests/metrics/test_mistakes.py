@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from wukong_reader.metrics.entities import same_place, same_words, tally_entities
 from wukong_reader.metrics.mistakes import entity_mistakes, field_mistakes
-from wukong_reader.page import Document, Entity, Page, Word
+from wukong_reader.page import Document, Entity, FieldValue, Page, Word
 
 PAGE = Page(1, 200, 10, "px", "test", tuple(Word(str(n), (10 * n, 0, 10 * n + 10, 10), 0) for n in range(20)))
 spans = st.lists(st.tuples(st.sampled_from("ab"), st.integers(0, 4), st.integers(1, 3)), max_size=5)
@@ -11,7 +11,8 @@ spans = st.lists(st.tuples(st.sampled_from("ab"), st.integers(0, 4), st.integers
 
 def document(*spans, **fields):
     entities = [Entity.from_words(id, label, PAGE, range(at, at + size)) for id, (label, at, size) in enumerate(spans)]
-    return Document(file="a", pages=[PAGE], entities=entities, fields=fields)
+    labels = {name: FieldValue(text=text) for name, text in fields.items()}
+    return Document(file="a", pages=[PAGE], entities=entities, fields=labels)
 
 
 @given(spans, spans, st.booleans())

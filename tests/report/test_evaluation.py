@@ -4,7 +4,7 @@ import pytest
 
 from tests.report.markup import boxes, parse, rows, text
 from wukong_reader.errors import InputError
-from wukong_reader.page import Answer, Document, Entity, GoldAnswer, Label, Link, Page, Region, Word
+from wukong_reader.page import Answer, Document, Entity, FieldValue, GoldAnswer, Label, Link, Page, Region, Word
 from wukong_reader.report.evaluation import write_evaluation
 from wukong_reader.tasks import task_class
 
@@ -56,7 +56,9 @@ def test_entities_and_links_are_listed_and_drawn_on_a_page_of_words(tmp_path):
 
 def test_another_ocr_is_drawn_from_its_own_words(tmp_path):
     found = document(("key", 0), ("value", 1), page=replace(PAGE, words=PAGE.words[4:]))
-    html = render(tmp_path, "entities", (document(("key", 4), fields={"key": "W4"}), found), same_ocr=False)
+    html = render(
+        tmp_path, "entities", (document(("key", 4), fields={"key": FieldValue(text="W4")}), found), same_ocr=False
+    )
     assert listed(html) == [
         ["F1 wrong field key", "W4", "key w4"],
         ["F2 wrong field value", "none", "value w5"],
@@ -103,7 +105,7 @@ def test_only_the_twenty_worst_pages_are_shown(tmp_path):
 def test_users_text_stays_text(tmp_path, task):
     def page_with(value):
         page = replace(PAGE, words=(Word(value, BOX, 0),))
-        known = {"label": Label(value), "regions": [Region(value, 1, BOX)], "fields": {value: value}}
+        known = {"label": Label(value), "regions": [Region(value, 1, BOX)], "fields": {value: FieldValue(text=value)}}
         gold = document((value, 0), file=value, page=page, answers=[Answer(value, value, 1, BOX)], **known)
         scores = {value: {value: {value: 1}}, "protocol": {value: value}}
         return render(tmp_path, task, (gold, document(answers=[Answer(value, None, None, None)])), scores=scores)

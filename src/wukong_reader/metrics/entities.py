@@ -104,16 +104,21 @@ def field_values(predicted: Document) -> dict[str, Entity]:
     return {entity.label: entity for entity in sorted(predicted.entities, key=lambda entity: entity.confidence or 0)}
 
 
+def gold_texts(gold: Document) -> dict[str, str]:
+    """Return the text of each gold field. An empty label says that the document has no such value."""
+    return {name: label.text for name, label in gold.fields.items() if label.text}
+
+
 def right_fields(gold: Document, values: Mapping[str, Entity]) -> list[str]:
     """Return the names of the fields whose value equals the gold text exactly."""
-    return [name for name, text in gold.fields.items() if name in values and values[name].text == text]
+    return [name for name, text in gold_texts(gold).items() if name in values and values[name].text == text]
 
 
 def tally_fields(pairs: Iterable[tuple[Document, Document]]) -> Tally:
     tally = Tally()
     for gold, predicted in pairs:
         values = field_values(predicted)
-        tally.gold.update(gold.fields.keys())
+        tally.gold.update(gold_texts(gold).keys())
         tally.predicted.update(values.keys())
         tally.right.update(right_fields(gold, values))
     return tally

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from wukong_reader.geometry import iou
-from wukong_reader.metrics.entities import field_values, match_best, match_boxes, match_words, right_fields
-from wukong_reader.page import Answer, Document, Entity, Label, Region
+from wukong_reader.metrics.entities import field_values, gold_texts, match_best, match_boxes, match_words, right_fields
+from wukong_reader.page import Answer, Document, Entity, FieldValue, Label, Region
 
-Item = Entity | Region | Answer | Label
+Item = Entity | Region | Answer | Label | FieldValue
 Pairing = Callable[[Sequence[Entity], Sequence[Entity]], dict[int, int]]
 
 
@@ -48,15 +48,15 @@ def entity_mistakes(gold: Document, predicted: Document, same_ocr: bool = True) 
 
 def field_mistakes(gold: Document, predicted: Document) -> list[Mistake]:
     """A file without gold fields is not scored on them."""
-    values = field_values(predicted) if gold.fields else {}
+    values, texts = field_values(predicted) if gold.fields else {}, gold_texts(gold)
     return [
         Mistake(
             "wrong field",
             predicted=(values[name],) if name in values else (),
             about=name,
-            accepted=(gold.fields[name],) if name in gold.fields else (),
+            accepted=(texts[name],) if name in texts else (),
         )
-        for name in sorted({*gold.fields, *values}.difference(right_fields(gold, values)))
+        for name in sorted({*texts, *values}.difference(right_fields(gold, values)))
     ]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wukong_reader.geometry import Box
 from wukong_reader.metrics.mistakes import Item, Mistake
-from wukong_reader.page import Answer, Entity, Label, Page
+from wukong_reader.page import Entity, Label, Page, Region
 from wukong_reader.report.pages import Line, line_boxes, link_line
 
 
@@ -100,6 +100,6 @@ def _boxes(item: Item, page: Page) -> list[Box]:
 def _phrase(item: Item, page: Page) -> Phrase:
     if isinstance(item, Label):
         return Phrase(item.name, confidence=item.confidence)
-    label = None if isinstance(item, Answer) else item.label
-    text = item.text if isinstance(item, Entity | Answer) else None
+    label = item.label if isinstance(item, Entity | Region) else None
+    text = None if isinstance(item, Region) else item.text
     return Phrase(label, text, None if item.page == page.number else item.page, item.confidence)

@@ -1,0 +1,120 @@
+"""Whether a predicted value equals its label, and which predicted line item stands for which gold one."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from wukong_reader.page import Document, FieldValue
+from wukong_reader.settings import FieldSpec, Schema, ValueType
+from wukong_reader.values.parsing import PLAIN_DECIMAL, comparable
+
+NO_VALUE = FieldValue()
+Row = Mapping[str, FieldValue]
+_PARSED = {"date": re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}"), "amount": PLAIN_DECIMAL, "number": PLAIN_DECIMAL}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A label and the prediction for it. `found` is None where the model predicted nothing, not even "no value".
+
+    A cell has the indices of its rows, of which one is None if the other row has no partner.
+    """
+
+    name: str
+    label: FieldValue
+    found: FieldValue | None
+    right: bool
+    gold_row: int | None = None
+    row: int | None = None
+
+
+def has_value(value: FieldValue | None) -> bool:
+    return value is not None and bool(value.value or value.text)
+
+
+def is_parsed(value: str, type: ValueType) -> bool:
+    """Return whether a value has the form of its type. Text that could not be parsed is its own value."""
+    return type == "text" or bool(_PARSED[type].fullmatch(value))
+
+
+def is_right(label: FieldValue, found: FieldValue, type: ValueType, verbatim: bool) -> bool:
+    """Compare typed values, or the letters and digits of the texts if either did not parse. "None" equals "none"."""
+    wanted, given = label.text or label.value, found.text or found.value
+    if not wanted or not given:
+        return not wanted and not given
+    if verbatim:
+        return found.text == label.text
+    ours, theirs = _key(label.value, type), _key(found.value, type)
+    if ours is None or theirs is None:
+        return comparable(wanted, "text") == comparable(given, "text")
+    return ours == theirs
+
+
+def pair_rows(gold: Document, predicted: Document, schema: Schema) -> dict[int, int]:
+    """Map gold rows' indices to predicted ones, one to one, so that the most cells with a value are right.
+
+    Rows that share no value are not paired. Among equally good pairings, the one nearest to the rows' order wins.
+    """
+    from scipy.optimize import linear_sum_assignment  # It is slow to import, and most schemas have no line items.
+
+    wanted, found = gold.items or (), predicted.items or ()
+    if not wanted or not found:
+        return {}
+    right = np.zeros((len(wanted), len(found)))
+    for column in schema.columns:
+        cells = [row.get(column.name, NO_VALUE) for row in found]
+        for index, row in enumerate(wanted):
+            if has_value(label := row.get(column.name, NO_VALUE)):
+                right[index] += [is_right(label, cell, column.type, gold.verbatim) for cell in cells]
+    # All the distances together weigh less than one cell.
+    distance = np.subtract.outer(np.arange(len(wanted)), np.arange(len(found))) ** 2 / max(right.shape) ** 3
+    pairs = zip(*linear_sum_assignment(np.where(right > 0, right - distance, 0), maximize=True), strict=True)
+    return {int(ours): int(theirs) for ours, theirs in pairs if right[ours, theirs]}
+
+
+def compare_fields(gold: Document, predicted: Document, schema: Schema) -> list[Comparison]:
+    """Compare each field of the schema that the gold document labels."""
+    return [
+        _compare(spec, gold.fields, predicted.fields, gold.verbatim)
+        for spec in schema.fields
+        if spec.name in gold.fields
+    ]
+
+
+def compare_cells(gold: Document, predicted: Document, schema: Schema) -> list[Comparison]:
+    """Compare the cells of each predicted row, in order, and then those of the gold rows that have no partner.
+
+    A column that none of the document's gold rows names is not labelled.
+    """
+    if gold.items is None:
+        return []
+    wanted, found = gold.items, predicted.items or ()
+    columns = [spec for spec in schema.columns if not wanted or any(spec.name in row for row in wanted)]
+    pairs = pair_rows(gold, predicted, schema)
+    partners = {theirs: ours for ours, theirs in pairs.items()}
+    rows: list[tuple[int | None, int | None]] = [(partners.get(index), index) for index in range(len(found))]
+    rows += [(index, None) for index in range(len(wanted)) if index not in pairs]
+    return [
+        _compare(spec, _row(wanted, ours), _row(found, theirs), gold.verbatim, ours, theirs)
+        for ours, theirs in rows
+        for spec in columns
+    ]
+
+
+def _row(rows: Sequence[Row], index: int | None) -> Row:
+    return {} if index is None else rows[index]
+
+
+def _compare(
+    spec: FieldSpec, labels: Row, values: Row, verbatim: bool, gold_row: int | None = None, row: int | None = None
+) -> Comparison:
+    label, found = labels.get(spec.name, NO_VALUE), values.get(spec.name)
+    return Comparison(spec.name, label, found, is_right(label, found or NO_VALUE, spec.type, verbatim), gold_row, row)
+
+
+@lru_cache(maxsize=1 << 16)
+def _key(value: str | None, type: ValueType) -> str | None:
+    return comparable(value, type) if value and is_parsed(value, type) else None
