@@ -20,7 +20,6 @@ setup(
     entry_points={"console_scripts": ["wukong = wukong_reader.cli:main"]},
     install_requires=[
         "babel",
-        "dateparser",
         "defusedxml",
         "huggingface_hub",
         "jinja2",
@@ -37,6 +36,7 @@ setup(
         "pydantic>=2.7",
         "pypdfium2~=5.0",
         "python-calamine",
+        "python-dateutil",
         "pyyaml",
         "rapidfuzz",
         "rapidocr~=3.10",
