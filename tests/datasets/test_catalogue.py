@@ -22,7 +22,7 @@ def stems(documents):
 def test_the_layout_is_recognised_unless_it_is_named(tmp_path):
     writers = {"funsd": write_funsd, "ec-funsd": write_ec_funsd, "sroie": write_sroie}
     assert [opened(write(tmp_path / name)).format for name, write in writers.items()] == list(writers)
-    assert opened(write_sroie(tmp_path / "funsd"), format="sroie").split("train")[0].fields["total"] == "9.00"
+    assert opened(write_sroie(tmp_path / "funsd"), format="sroie").split("train")[0].fields["total"].text == "9.00"
 
 
 def test_the_held_out_share_goes_by_name_alone(tmp_path):

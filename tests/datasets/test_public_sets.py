@@ -137,7 +137,9 @@ def test_sroie_fields_commas_and_glued_values(tmp_path):
     texts = ["ACME,", "LTD,", "DATE:", "25/12/2018", "10:30.15", "TOTAL:", "RM9.00"]
     assert [word.text for word in document.pages[0].words] == texts
     expected = {"company": "ACME, LTD,", "date": "25/12/2018", "total": "RM9.00"}
-    assert document.fields == dict(labelled(document)) == expected
+    assert dict(labelled(document)) == expected
+    assert {name: label.text for name, label in document.fields.items()} == expected | {"address": None}
+    assert document.verbatim
 
 
 FORM, PAGE, BOX = "training_data/annotations/a.json", "jsons/a.json", "train/box/a.txt"

@@ -28,6 +28,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=4
         ("05-Mar-18", "zh_CN", "2018-03-05"),
         ("Mar 5 18", "en_GB", "2018-03-05"),
         ("20180304", "en_GB", "2018-03-04"),
+        ("76 NOV 19", "en_US", "1976-11-19"),
         ("25032018", "en_GB", "2018-03-25"),
         ("2020年2月3日", "en_US", "2020-02-03"),
         ("２０２０ 年 ２ 月 ３ 日", "zh_CN", "2020-02-03"),

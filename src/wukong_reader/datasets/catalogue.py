@@ -24,6 +24,7 @@ from wukong_reader.datasets import (
     ppocrlabel,
     rvl_cdip,
     sroie,
+    value_tables,
     voc,
     xfund,
 )
@@ -45,6 +46,7 @@ FORMATS = {
     "docvqa": docvqa,
     "label-studio": label_studio,
     "ppocrlabel": ppocrlabel,
+    "values": value_tables,
     "jsonl": jsonl,
     "coco": coco,
     "voc": voc,

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, field_validator, model_validator
 
 from wukong_reader.datasets.folders import files_in, read_text
+from wukong_reader.datasets.json_fields import read_fields
 from wukong_reader.documents.images import image_pages
 from wukong_reader.documents.load import load_document
 from wukong_reader.documents.pdf import pdf_pages
@@ -18,6 +19,7 @@ from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
 from wukong_reader.ocr.formats import OCR_SUFFIXES
 from wukong_reader.page import Document, Entity, GoldAnswer, Label, Link, Page, Region, Word
+from wukong_reader.progress import tracked
 from wukong_reader.results import SCHEMA
 from wukong_reader.words.assemble import assemble_page
 from wukong_reader.words.reordering import in_reading_order
@@ -103,7 +105,7 @@ class _Record(_Object):
     links: list[_Link] = []
     regions: list[_Region] = []
     answers: list[_Answer] = []
-    fields: dict[str, str] = {}
+    fields: dict[str, Any] = {}
 
     @field_validator("label", mode="before")
     @classmethod
@@ -121,7 +123,7 @@ def read(root: Path, split: str) -> list[Document]:
         raise InputError(root, "holds no single .jsonl file" if split == "all" else f"has no {split}.jsonl")
     documents = []
     # splitlines() would break at a U+2028 in a word, which JSON leaves unescaped.
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(tracked(read_text(path).rstrip().split("\n"), f"loading {path.name}"), 1):
         where = f"{path}, line {number}"
         if line.strip() and (record := _record(where, line)):
             documents.append(_document(where, path.parent, record))
@@ -162,6 +164,7 @@ def _record(where: str, line: str) -> _Record | None:
 
 
 def _document(where: str, folder: Path, record: _Record) -> Document:
+    fields, items = read_fields(where, record.fields)
     source = _source(where, folder, record.file)
     if record.pages:
         frames = _frames(where, source, len(record.pages))
@@ -182,7 +185,8 @@ def _document(where: str, folder: Path, record: _Record) -> Document:
         links=_links(where, entities, record.links),
         regions=[_region(where, pages, given) for given in record.regions],
         answers=[_answer(where, pages, given) for given in record.answers],
-        fields=record.fields,
+        fields=fields,
+        items=items,
     )
 
 

@@ -8,11 +8,12 @@ from wukong_reader.datasets.field_alignment import align_fields
 from wukong_reader.datasets.folders import files_by_stem, images_in, parsing, read_json, read_text
 from wukong_reader.documents.images import image_loader, image_size
 from wukong_reader.errors import InputError
-from wukong_reader.page import Document, Word
+from wukong_reader.page import Document, FieldValue, Word
 from wukong_reader.words.assemble import assemble_page
 from wukong_reader.words.split_line import line_words
 
-GIVES = {"entities"}
+GIVES = {"entities", "values"}
+FIELDS = ("company", "date", "address", "total")
 # This finds a key joined to its date or amount, as in "DATE:25/12/2018", which word labels could not separate.
 GLUED_VALUE = re.compile(r"(?<![\d]):(?=\d+[/-]\w+[/-]\d|(RM|\$)?\d+\.\d\d\b)")
 
@@ -41,7 +42,8 @@ def _read_receipt(path: Path, image: Path | None, fields_path: Path | None) -> D
         fields = {
             name: re.sub(r"\s", " ", value.strip()) for name, value in read_json(fields_path).items() if value.strip()
         }
-    return Document(file=str(image), pages=[page], entities=align_fields(page, fields), fields=fields)
+    labels = {name: FieldValue(text=fields.get(name)) for name in (*FIELDS, *fields)}
+    return Document(file=str(image), pages=[page], entities=align_fields(page, fields), fields=labels, verbatim=True)
 
 
 def _row_words(path: Path, number: int, row: str, line: int) -> list[Word]:

@@ -77,7 +77,10 @@ def _parts(text: str, words: _Vocabulary) -> list[str]:
 def _date(parts: list[str], order: str) -> str | None:
     first, middle, last = parts
     named = [part for part in parts if not part.isdecimal()]
-    year_first = first.isdecimal() and (len(first) == 4 or (order == "ymd" and not named and len(last) < 4))
+    # Beside a month's name, a short year comes first only if it is no day, as in "76 NOV 19".
+    year_first = first.isdecimal() and (
+        len(first) == 4 or (int(first) > 31 if named else order == "ymd" and len(last) < 4)
+    )
     year, other = (first, last) if year_first else (last, first)
     if len(named) > 1 or not year.isdecimal() or not (len(year) == 2 or (len(year) == 4 and int(year) in YEARS)):
         return None

@@ -1,0 +1,59 @@
+"""Reading the `fields` of a line of JSON Lines: strings, numbers and nulls, or the objects that `read` prints."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from wukong_reader.datasets.tables import number_label
+from wukong_reader.errors import InputError
+from wukong_reader.page import FieldValue
+from wukong_reader.results import ITEMS
+from wukong_reader.values.conventions import COMMON_LOCALES, CONVENTIONS
+from wukong_reader.values.label_columns import label_readings
+from wukong_reader.values.parsing import comparable
+
+Labels = dict[str, FieldValue]
+
+
+def read_fields(where: str, given: Mapping[str, Any]) -> tuple[Labels, list[Labels] | None]:
+    """Return the fields, and the line items if there is a list of them."""
+    fields, rows = dict(given), given.get(ITEMS)
+    if rows is None or isinstance(rows, list):
+        fields.pop(ITEMS, None)
+    items = None
+    if isinstance(rows, list):
+        items = [_labels(where, f"fields.{ITEMS}[{index}]", row) for index, row in enumerate(rows)]
+    return _labels(where, "fields", fields), items
+
+
+def _labels(where: str, place: str, given: Any) -> Labels:
+    if not isinstance(given, dict):
+        raise InputError(where, f"{place}: should be a JSON object")
+    return {name: _label(where, f"{place}.{name}", label) for name, label in given.items()}
+
+
+def _label(where: str, place: str, given: Any) -> FieldValue:
+    if not isinstance(given, dict):
+        return _plain_label(where, place, given)
+    if not given.keys() & {"value", "text"}:
+        raise InputError(where, f"{place}: an object needs `value` or `text`")
+    printed = _plain_label(where, f"{place}.text", given.get("text"))
+    if "value" not in given:
+        return printed
+    if (value := _plain_label(where, f"{place}.value", given["value"]).text) is None:
+        return FieldValue()
+    # A person who corrects `value` leaves the wrong `text` beside it.
+    return FieldValue(value=value, text=printed.text if _spells(printed, value) else value)
+
+
+def _plain_label(where: str, place: str, given: Any) -> FieldValue:
+    if given is None or isinstance(given, str):
+        return FieldValue(text=(given or "").strip() or None)
+    if isinstance(given, int | float) and not isinstance(given, bool):
+        return number_label(given)
+    raise InputError(where, f"{place}: should be a string, a number or null")
+
+
+def _spells(printed: FieldValue, value: str) -> bool:
+    return (printed.text or "").split() == value.split() or any(
+        comparable(value, kind) in label_readings(printed, kind, COMMON_LOCALES[0]).values() for kind in CONVENTIONS
+    )

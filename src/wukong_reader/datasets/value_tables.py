@@ -1,0 +1,158 @@
+"""Reading documents with a table of their values, and perhaps one of their line items.
+
+The root is a folder with values.csv or values.xlsx, a folder of splits that are such folders, or a table itself.
+"""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from wukong_reader.datasets.document_lookup import DocumentLookup
+from wukong_reader.datasets.folders import SPLIT_NAMES, files_in, subfolders
+from wukong_reader.datasets.tables import TABLE_SUFFIXES, Row, Table, read_csv, read_workbook
+from wukong_reader.documents.load import load_document
+from wukong_reader.errors import InputError
+from wukong_reader.page import Document
+from wukong_reader.progress import tracked
+from wukong_reader.results import ITEMS
+from wukong_reader.values.label_columns import name_key
+
+log = logging.getLogger(__name__)
+
+GIVES = {"values", "entities"}
+VALUES = "values"
+MAX_NAMED = 20  # faulty rows in one message
+
+_REVIEW_COLUMNS = ("verdict", "to_check", "reasons")  # `read --table` adds these.
+
+
+def recognise(root: Path) -> bool:
+    """JSON Lines that are named after splits come first, since they hold more kinds of label.
+
+    Any other JSON Lines file beside a table is likely what `read` printed.
+    """
+    return bool(splits(root)) and not _named(root, ("train", "val", "test"), (".jsonl",))
+
+
+def splits(root: Path) -> list[str]:
+    return list(_tables(root))
+
+
+def read(root: Path, split: str) -> list[Document]:
+    path, *others = _tables(root)[split]
+    if others:
+        raise InputError(path.parent, f"has both {path.name} and {others[0].name}; remove one")
+    values, items = _read_tables(path)
+    values = _without_review(values)
+    lookup = DocumentLookup(path.parent, self_contained=root.is_dir())
+    files, faults = _find_documents(values, lookup, once=True)
+    owners, item_faults = _find_documents(items, lookup, once=False) if items else ([], [])
+    if faults or (items and item_faults):
+        raise _faulty_rows(values, faults, items, item_faults)
+
+    rows_of: dict[Path, list[Row]] = {file.resolve(): [] for file in files}
+    for owner, row in zip(owners, items.rows if items else (), strict=True):
+        if any(cell.text for cell in row.cells.values()):
+            rows_of.get(owner.resolve(), []).append(row)
+    _log_left_out(values, {*owners, *(lookup.files if root.is_dir() else ())}, rows_of)
+    return [
+        replace(
+            load_document(file),
+            fields=row.cells,
+            items=[item.cells for item in rows_of[file.resolve()]] if items else None,
+        )
+        for file, row in tracked(list(zip(files, values.rows, strict=True)), f"loading {path.parent.name or path.name}")
+    ]
+
+
+def _tables(root: Path) -> dict[str, list[Path]]:
+    """Return each split's tables of values, of which there should be one."""
+    if root.is_file():
+        return {"all": [root]} if root.suffix.lower() in TABLE_SUFFIXES else {}
+    folders = {SPLIT_NAMES[it.name.lower()]: it for it in subfolders(root) if it.name.lower() in SPLIT_NAMES}
+    found = {split: tables for split, folder in folders.items() if (tables := _named(folder, (VALUES,)))}
+    return found or ({"all": tables} if (tables := _named(root, (VALUES,))) else {})
+
+
+def _named(folder: Path, stems: Iterable[str], suffixes: Iterable[str] = TABLE_SUFFIXES) -> list[Path]:
+    return [path for path in files_in(folder, *suffixes) if path.stem.lower() in stems]
+
+
+def _read_tables(path: Path) -> tuple[Table, Table | None]:
+    sheets = _sheets(path)
+    found = [sheets.pop(ITEMS)] if ITEMS in sheets else []
+    if not sheets:
+        raise InputError(path, f"has only the sheet {ITEMS}, and none with a row for each file")
+    stem = path.stem.lower()
+    for other in _named(path.parent, [f"{stem}-{ITEMS}", *[ITEMS] * (stem == VALUES)]):
+        found.append(_chosen(_sheets(other), ITEMS))
+    if len(found) > 1:
+        raise InputError(path, f"has line items in both {found[0].source} and {found[1].source}; remove one")
+    return _chosen(sheets, VALUES), _without(found[0], ("to_check",)) if found else None
+
+
+def _sheets(path: Path) -> dict[str, Table]:
+    return {"": read_csv(path)} if path.suffix.lower() == ".csv" else read_workbook(path)
+
+
+def _chosen(sheets: dict[str, Table], name: str) -> Table:
+    first, *others = sheets.values()
+    if others and name not in sheets:
+        log.warning("%s: read, and not the other sheets; call a sheet %r to choose it", first.source, name)
+    return sheets.get(name, first)
+
+
+def _without_review(table: Table) -> Table:
+    """Return a table that `read` wrote without its notes for the reviewer, and without the files it failed on."""
+    names = {name_key(name): name for name in table.columns}
+    if not {"verdict", "to_check"} <= names.keys():
+        return table
+    bare, kept = _without(table, _REVIEW_COLUMNS), []
+    for whole, row in zip(table.rows, bare.rows, strict=True):
+        if whole.cells[names["verdict"]].text == "error" and not any(cell.text for cell in row.cells.values()):
+            log.warning("%s, row %d: skipped, since %s could not be read", table.source, row.number, row.file)
+        else:
+            kept.append(row)
+    return replace(bare, rows=kept)
+
+
+def _without(table: Table, keys: tuple[str, ...]) -> Table:
+    columns = [name for name in table.columns if name_key(name) not in keys]
+    rows = [replace(row, cells={name: row.cells[name] for name in columns}) for row in table.rows]
+    return Table(table.source, columns, rows)
+
+
+def _find_documents(table: Table, lookup: DocumentLookup, once: bool) -> tuple[list[Path], list[str]]:
+    """Return each row's file, and what is wrong with any row. With `once`, a file may have only one row."""
+    files, faults = [], []
+    first_rows: dict[Path, int] = {}
+    for row in table.rows:
+        found = lookup.find(row.file) if row.file else []
+        if not found:
+            faults.append(f"row {row.number}: " + (f"there is no file {row.file!r}" if row.file else "names no file"))
+        elif len(found) > 1:
+            faults.append(f"row {row.number}: {row.file!r} could be {found[0]} or {found[1]}")
+        elif once and (first := first_rows.setdefault(found[0].resolve(), row.number)) != row.number:
+            faults.append(f"row {row.number}: {row.file!r} is in row {first} already")
+        files += found[:1]
+    return files, faults
+
+
+def _faulty_rows(values: Table, faults: list[str], items: Table | None, item_faults: list[str]) -> InputError:
+    (source, cause), *others = (
+        (table.source, _listed(found)) for table, found in ((values, faults), (items, item_faults)) if table and found
+    )
+    return InputError(source, ". ".join([cause, *(": ".join(other) for other in others)]))
+
+
+def _listed(faults: list[str]) -> str:
+    """Past `MAX_NAMED` faults only the rows' numbers follow, so that a table in the wrong folder fills no screen."""
+    numbers = [fault.partition(":")[0].removeprefix("row ") for fault in faults[MAX_NAMED:]]
+    more = f"; and {len(numbers)} more, in rows {', '.join(numbers[:200])}{'...' * (len(numbers) > 200)}"
+    return "; ".join(faults[:MAX_NAMED]) + more * bool(numbers)
+
+
+def _log_left_out(values: Table, known: set[Path], listed: dict[Path, list[Row]]) -> None:
+    if left_out := sorted({file.resolve() for file in known} - listed.keys()):
+        log.warning("%s: left out %d documents with no row, such as %s", values.source, len(left_out), left_out[0].name)
