@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from wukong_reader.errors import InputError, ModelError, SettingsError, WukongError
-from wukong_reader.page import Entity, Page, Word
+from wukong_reader.page import Entity, FieldValue, Page, Word
 from wukong_reader.results import Result
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Entity",
+    "FieldValue",
     "InputError",
     "ModelError",
     "Page",

@@ -1,11 +1,14 @@
 """Bytes and batches, through the stored export, which has no graph to compile."""
 
+import csv
 import shutil
 
 import pytest
 
-from tests.commands import CHECKOUT
+from tests.commands import CHECKOUT, printed_by, wukong
 from wukong_reader import InputError, Reader, SettingsError
+from wukong_reader.page import LabelKind
+from wukong_reader.tasks import task_class
 
 STORED = CHECKOUT / "tests/stored/version-1"
 INVOICE = STORED / "invoice.pdf"
@@ -57,3 +60,27 @@ def test_wrong_usage_is_refused_at_the_call(reader):
         reader.read_many([INVOICE], questions="Who?")
     with pytest.raises(SettingsError, match="is one file's OCR, but 2 files are given"):
         reader.read_many([INVOICE, INVOICE], ocr=STORED / "invoice.result")
+
+
+def test_a_model_without_values_has_no_schema_and_writes_no_table(reader, tmp_path):
+    assert reader.schema is None
+    with pytest.raises(SettingsError, match=r"--table: needs a model trained for .*this one's task is entities"):
+        reader.write_table(reader.read_many([INVOICE]), tmp_path / "out.csv")
+    refused = wukong("read", STORED / "onnx", INVOICE, "--table", tmp_path / "out.csv", expect=2)
+    assert "--table: needs" in refused.stderr and not refused.stdout and not any(tmp_path.iterdir())
+
+
+def test_the_command_and_python_write_the_same_table(reader, tmp_path, monkeypatch):
+    """The stored model stands in for one that reads values, with a schema of no fields."""
+    monkeypatch.setattr(task_class(reader.task), "learns_from", LabelKind.VALUES)
+    command = ("read", STORED / "onnx", INVOICE, "--table", tmp_path / "command.csv")
+
+    printed_by(*command)
+    reader.write_table(reader.read_many([INVOICE, b"junk"]), tmp_path / "python.csv")
+
+    ours, theirs = ((tmp_path / name).read_text("utf-8-sig").splitlines() for name in ("command.csv", "python.csv"))
+    assert ours == theirs[:2] and reader.schema.fields == ()
+    assert [row[:2] for row in csv.reader(theirs[::2])] == [["file", "verdict"], ["<bytes>", "error"]]
+    with pytest.raises(InputError, match="exists"):
+        printed_by(*command)
+    assert printed_by(*command, "--overwrite")

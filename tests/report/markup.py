@@ -14,7 +14,7 @@ class StrictParser(HTMLParser):
     def handle_starttag(self, tag, attrs):
         self.builder.start(tag, dict(attrs))
         self.open.append(tag)
-        if tag in ("meta", "input", "br"):
+        if tag in ("meta", "input", "br", "img"):
             self.handle_endtag(tag)
 
     def handle_endtag(self, tag):

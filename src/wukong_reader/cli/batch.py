@@ -1,4 +1,4 @@
-"""Printing many files' results as they come, and writing the report, the review queue and the COCO file beside them."""
+"""Printing many files' results as they come, and writing the report, the table and the other outputs beside them."""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -14,6 +14,7 @@ from wukong_reader.tasks import task_class
 
 if TYPE_CHECKING:
     from wukong_reader.pipeline.reader import Reader
+    from wukong_reader.report.table import Table
 
 log = logging.getLogger(__name__)
 
@@ -25,9 +26,12 @@ def print_results(
     report_folder: Path | None,
     queue_folder: Path | None,
     coco_file: Path | None,
+    table: "Table | None",
 ) -> int:
     with ExitStack() as stack:
         collectors: list[Any] = []
+        if table:
+            stack.enter_context(table)
         if queue_folder:
             from wukong_reader.report.review_queue import ReviewQueue
 
@@ -42,6 +46,8 @@ def print_results(
 
         def collected() -> Iterator[Result]:
             for result in results:
+                if table:
+                    table.add(result)
                 for collector in collectors if result.error is None else ():
                     collector.add(result)
                 yield result

@@ -30,6 +30,7 @@ Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 AnyModel = Annotated[str, Argument(metavar="MODEL", help="A model folder, or a size's name for zero-shot.")]
 HoldOut = Annotated[list[str] | None, Option(metavar="LABEL", help="A label to keep unfamiliar. Repeatable.")]
+SchemaFile = Annotated[Path | None, Option(metavar="FILE", help="The fields' types, in YAML. [default: inferred]")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what an earlier run left in --out.")]
 
 
@@ -78,12 +79,31 @@ def pages(files: Files, ocr: Ocr = "auto", report: ReportFolder = None) -> int:
 
 
 @command
+def check_data(
+    data: Annotated[Path, Argument(metavar="DIR", help="A data set.")],
+    schema: SchemaFile = None,
+    as_json: Json = False,
+    report: Annotated[
+        Path | None, Option(metavar="DIR", help="Also draw the documents with values not found, in DIR/index.html.")
+    ] = None,
+    settings: Settings = None,
+) -> None:
+    """Count a data set's labels before training, and say which values are not found in their documents."""
+    from wukong_reader.cli.data_check import print_check
+    from wukong_reader.workflows import check_data as workflow
+
+    checked = workflow.check_data(data, schema=schema, report=report, settings=_assignments(settings))
+    (streams.print_json if as_json else print_check)(checked)
+
+
+@command
 def train(
     task: Annotated[str, Argument(metavar="TASK", help=f"One of {', '.join(TASKS)}.")],
     data: Annotated[list[Path], Option(metavar="DIR", help="A data set. Repeat it to mix sets.")],
     out: Annotated[Path, Option(metavar="MODEL", help="The folder to write.")],
     model: Annotated[str | None, Option(metavar="NAME|FOLDER", help="Where to start. [default: wukong-small]")] = None,
     config: Annotated[str | None, Option(metavar="NAME|FILE", help="A recipe, shipped or your own.")] = None,
+    schema: SchemaFile = None,
     profile: Profile = None,
     settings: Settings = None,
     hold_out: HoldOut = None,
@@ -99,6 +119,7 @@ def train(
         out=out,
         model=model,
         config=config,
+        **({"schema": schema} if schema else {}),
         profile=profile,
         settings=_assignments(settings),
         hold_out=hold_out or (),
@@ -148,6 +169,10 @@ def read(
     coco: Annotated[Path | None, Option(metavar="FILE", help="Also write the model's regions as COCO.")] = None,
     review_queue: Annotated[Path | None, Option(metavar="DIR", help="Queue doubtful pages for Label Studio.")] = None,
     profile: Profile = None,
+    table: Annotated[
+        Path | None, Option(metavar="FILE.csv|FILE.xlsx", help="Also write a row for each file, for a fields model.")
+    ] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace the --table if it exists.")] = False,
 ) -> int:
     """Print each file's fields, class, regions or answers, and whether to trust them, one JSON object a line."""
     with lasting_objects():
@@ -155,16 +180,26 @@ def read(
         from wukong_reader.engine import folder
         from wukong_reader.page import LabelKind
         from wukong_reader.pipeline.batches import list_sources
-        from wukong_reader.pipeline.reader import Reader, check_questions
+        from wukong_reader.pipeline.reader import Reader, check_gives_table, check_questions
 
-        found, task = list(list_sources(files, ocr)), folder.ModelFolder(model).description.task
+        found, description = list(list_sources(files, ocr)), folder.ModelFolder(model).description
+        task, rows = description.task, None
         questions = check_questions(task, question or ())
         if coco and task_class(task).learns_from is not LabelKind.REGIONS:
             able = " or ".join(task_names(lambda it: it.learns_from is LabelKind.REGIONS))
             raise SettingsError(f"--coco: needs a model trained for {able}, and this one's task is {task}")
+        if review_queue:
+            from wukong_reader.report.review_queue import check_queueable
+
+            check_queueable(task_class(task).learns_from)
+        if table:
+            from wukong_reader.report.table import Table
+
+            check_gives_table(task)
+            rows = Table(table, description.recipe.fields, overwrite)
         reader = Reader.load(model, profile=profile)
     results = reader.read_many(found, ocr=ocr, questions=questions)
-    return print_results(results, len(found), reader, report, review_queue, coco)
+    return print_results(results, len(found), reader, report, review_queue, coco, rows)
 
 
 @command
@@ -174,19 +209,28 @@ def calibrate(
     split: Annotated[str | None, Option(metavar="NAME", help="Of held-out pages. [default: val]")] = None,
     scorer: Annotated[str | None, Option(metavar="NAME", help="Such as knn10, energy or mahalanobis-norm.")] = None,
     keep: Annotated[float | None, Option(help="The share of familiar files to accept. [default: 0.95]")] = None,
+    precision: Annotated[
+        float | None, Option(help="For a fields model, how often accepted values must be right. [default: the model's]")
+    ] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="The folder to write, for a size's name.")] = None,
     profile: Profile = None,
     settings: Settings = None,
 ) -> None:
-    """Fit the gate that sends unfamiliar pages to review."""
+    """Fit the gate that sends unfamiliar pages to review, and choose which values to accept."""
     from wukong_reader.workflows import calibrate as workflow
 
-    chosen = _assignments(settings)
-    streams.print_json(
-        workflow.calibrate(
-            model, data=data, split=split, scorer=scorer, keep=keep, out=out, profile=profile, settings=chosen
-        )
+    summary = workflow.calibrate(
+        model,
+        data=data,
+        split=split,
+        scorer=scorer,
+        keep=keep,
+        **({"precision": precision} if precision is not None else {}),
+        out=out,
+        profile=profile,
+        settings=_assignments(settings),
     )
+    streams.print_json(summary)
 
 
 @command

@@ -14,13 +14,14 @@ def print_scores(scores: dict[str, Any]) -> None:
     for name, value in scores.items():
         if isinstance(value, float):
             console.print(f"{name:<{width}}{value:.4f}")
+    if sentences := _acceptance(scores):
+        console.print("", *sentences, sep="\n", soft_wrap=True)
     for name, rows in scores.items():
         if isinstance(rows, dict) and rows and name != "protocol":
             table = Table(name, *next(iter(rows.values())), box=None, pad_edge=False)
             for label, row in rows.items():
-                table.add_row(
-                    label, *(f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row.values())
-                )
+                table.add_row(label, *map(_figure, row.values()))
+            table.columns[0].overflow = "fold"
             console.print("", table)
     protocol = {name: value for name, value in scores["protocol"].items() if value is not None}
     console.print("\n" + "; ".join(f"{name}: {value}" for name, value in protocol.items()))
@@ -42,6 +43,23 @@ def print_study(study: dict[str, Any]) -> None:
     console.print("OTDD from the familiar set: " + ", ".join(f"{name} {distance:.3f}" for name, distance in distances))
     if rates := study["review_rates"]:
         console.print("sent to review: " + ", ".join(f"{name} {rate:.1%}" for name, rate in rates.items()))
+
+
+def _figure(value: object) -> str:
+    return "-" if value is None else f"{value:.4f}" if isinstance(value, float) else str(value)
+
+
+def _acceptance(scores: dict[str, Any]) -> list[str]:
+    """Return a sentence on what was accepted of the field values, and one for the line items."""
+    promised = scores["protocol"].get("precision")
+    promise = f" (promised: {100 * promised:g}%)" if promised else ""
+    return [
+        f"Accepted {share:.1%} of the {what}; {scores[f'{key}_precision']:.1%} of those are right{promise}."
+        if share
+        else f"Accepted none of the {what}, so each needs a check."
+        for key, what in (("accepted", "field values"), ("accepted_item", "item cells"))
+        if (share := scores.get(f"{key}_share")) is not None
+    ]
 
 
 def _with_interval(scores: dict[str, Any], name: str) -> str:

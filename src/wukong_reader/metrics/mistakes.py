@@ -27,6 +27,11 @@ class Mistake:
         """Return the numbers of the pages that show it. The first page stands for a mistake that has no place."""
         return {item.page for item in self.gold + self.predicted if not isinstance(item, Label) and item.page} or {1}
 
+    @property
+    def unchecked(self) -> bool:
+        """Return whether the model accepted the wrong value, so that no person would have looked at it."""
+        return any(isinstance(item, FieldValue) and item.accepted for item in self.predicted)
+
 
 def entity_mistakes(gold: Document, predicted: Document, same_ocr: bool = True) -> list[Mistake]:
     """Each entity that the scores count as wrong is in exactly one mistake."""

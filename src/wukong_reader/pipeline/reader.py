@@ -11,9 +11,11 @@ from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.engine.recipe import resolve_profile
 from wukong_reader.errors import ModelError, SettingsError
+from wukong_reader.page import LabelKind
 from wukong_reader.pipeline.batches import list_sources, read_each
 from wukong_reader.pipeline.stages import Pipeline
 from wukong_reader.results import Result
+from wukong_reader.settings import Schema
 from wukong_reader.tasks import task_class, task_names
 from wukong_reader.tasks.base import Decoder
 from wukong_reader.trust.gate import Gate
@@ -35,6 +37,14 @@ class Reader:
     @property
     def labels(self) -> list[str]:
         return list(self._pipeline.model.objective.labels)
+
+    @property
+    def schema(self) -> Schema | None:
+        """The fields and the columns of line items that the model reads, or None if its task has no such values."""
+        model = self._pipeline.model
+        if model.objective.learns_from is not LabelKind.VALUES:
+            return None
+        return Schema(**{name: getattr(model.recipe.fields, name) for name in Schema.model_fields})
 
     @property
     def calibrated(self) -> bool:
@@ -70,6 +80,21 @@ class Reader:
         asked = check_questions(self.task, questions)
         sources = list_sources([files] if isinstance(files, Source) else files, ocr)
         return read_each(sources, lambda file: self._pipeline.read_file(file, ocr, asked))
+
+    def write_table(self, results: Result | Iterable[Result], path: str | Path, *, overwrite: bool = False) -> None:
+        """Write the .csv or .xlsx table of `wukong read --table`. After an interrupt, it has the results so far."""
+        from wukong_reader.report.table import Table
+
+        check_gives_table(self.task)
+        with Table(path, self._pipeline.model.recipe.fields, overwrite) as table:
+            for result in [results] if isinstance(results, Result) else results:
+                table.add(result)
+
+
+def check_gives_table(task: str) -> None:
+    if task_class(task).learns_from is not LabelKind.VALUES:
+        able = " or ".join(task_names(lambda it: it.learns_from is LabelKind.VALUES))
+        raise SettingsError(f"--table: needs a model trained for {able}, and this one's task is {task}")
 
 
 def check_questions(task: str, questions: str | Sequence[str]) -> list[str]:

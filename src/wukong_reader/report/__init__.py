@@ -16,13 +16,14 @@ from wukong_reader.page import Document
 from wukong_reader.report.destination import check_destination
 from wukong_reader.report.legend import Legend
 from wukong_reader.report.pages import page_views
+from wukong_reader.report.values import document_values
 from wukong_reader.results import Result
 
 __all__ = ["Report"]
 
 # Control characters, overrides of text direction, and the lone surrogates of file names that are not UTF-8.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_FINDINGS = ("fields", "links", "regions", "answers")
+_FINDINGS = ("values", "fields", "links", "regions", "answers")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class _Row:
     links: int = 0
     regions: int = 0
     answers: int = 0
+    values: int = 0
+    doubtful: int = 0
 
 
 class Report:
@@ -73,6 +76,7 @@ class Report:
     def add(self, document: Document) -> None:
         """Add a `Result`, or a plain document, which has no verdict."""
         result = document if isinstance(document, Result) else None
+        values = document_values(document)
         row = _Row(
             document.file,
             result.verdict if result else None,
@@ -83,9 +87,12 @@ class Report:
             len(document.links),
             len(document.regions),
             sum(answer.text is not None for answer in document.answers),
+            sum(view.found.text is not None for view in values),
+            sum(view.doubtful for view in values),
         )
         reasons, scored = (result.reasons, result.familiarity) if result else ((), {})
-        self._append(row, "file.jinja", document=document, reasons=reasons, scored=scored, views=page_views(document))
+        views = page_views(document)
+        self._append(row, "file.jinja", document=document, reasons=reasons, scored=scored, views=views, values=values)
         self._legend.count(document)
 
     def add_error(self, file: str, message: str) -> None:

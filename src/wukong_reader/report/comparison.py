@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 
 from wukong_reader.atomic import replacing, write_text
 from wukong_reader.errors import SettingsError
+from wukong_reader.report.sheets import as_csv_text
 
 Studies = Mapping[str, Mapping[str, Any]]  # by model, what `wukong ood --json` printed
 MEASURES = ("auroc", "fpr95", "aupr_in", "aupr_out")
@@ -66,14 +67,9 @@ def _every_row(studies: Studies) -> str:
     for model, study in studies.items():
         name, score = _familiar_score(study)
         for row in study["results"]:
-            names = [_as_csv_text(model), score if name else "", _as_csv_text(row["unfamiliar"]), row["scorer"]]
+            names = [as_csv_text(model), score if name else "", as_csv_text(row["unfamiliar"]), row["scorer"]]
             writer.writerow([*names, *(row[measure] for measure in MEASURES)])
     return stream.getvalue()
-
-
-def _as_csv_text(text: str) -> str:
-    """Prefix a quote to text that starts like a formula, which a spreadsheet would otherwise run."""
-    return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
 
 
 def _as_markdown_text(text: str) -> str:

@@ -17,9 +17,11 @@ from wukong_reader.report.destination import check_destination
 from wukong_reader.report.legend import Legend
 from wukong_reader.report.marks import Mark, looks_for, page_marks
 from wukong_reader.report.pages import PageView, page_views
+from wukong_reader.settings import Recipe
 
 Pairs = Sequence[tuple[Document, Document]]
 MAX_PAGES = 20
+MAX_VALUE_PAGES = 300  # Each wrong value is worth a look, but each page adds an image to the file.
 
 
 class ScoredTask(Protocol):
@@ -30,6 +32,9 @@ class ScoredTask(Protocol):
 
     @property
     def learns_from(self) -> LabelKind: ...
+
+    @property
+    def recipe(self) -> Recipe: ...
 
     def mistakes(
         self, gold: Document, predicted: Document, scores: Mapping[str, Any], same_ocr: bool
@@ -49,18 +54,24 @@ def write_evaluation(
     """Write index.html from (gold, predicted) pairs and their `scores`, and return its path."""
     path = Path(folder) / "index.html"
     check_destination(path, "the report")
+    of_values, unchecked = task.learns_from is LabelKind.VALUES, 0
     kinds: Counter[str] = Counter()
     by_page: defaultdict[tuple[int, int], list[Mistake]] = defaultdict(list)
     for index, (gold, predicted) in enumerate(pairs):
         for mistake in task.mistakes(gold, predicted, scores, same_ocr):
             kinds[mistake.kind] += 1
+            unchecked += mistake.unchecked
             for number in mistake.pages:
                 by_page[index, number].append(mistake)
-    worst = dict(sorted(by_page.items(), key=lambda item: _badness(item[1]), reverse=True)[:MAX_PAGES])
+    ranked = sorted(by_page.items(), key=lambda item: _badness(item[1]), reverse=True)
+    worst = dict(ranked[: MAX_VALUE_PAGES if of_values else MAX_PAGES])
     template = templates().get_template("evaluation.jinja")
     parts = template.generate(
         task=task.name,
         of_regions=task.learns_from is LabelKind.REGIONS,
+        of_values=of_values,
+        unchecked=unchecked,
+        plot=_acceptance_plot(task, scores, pairs) if of_values else None,
         headlines={name: value for name, value in scores.items() if value is None or isinstance(value, int | float)},
         protocol=scores.get("protocol", {}),
         tables={name: rows for name, rows in scores.items() if name != "protocol" and isinstance(rows, dict) and rows},
@@ -77,9 +88,16 @@ def write_evaluation(
     return path
 
 
-def _badness(mistakes: Sequence[Mistake]) -> tuple[int, float]:
-    """Rank a page by its number of mistakes, and then by its most confident mistake."""
-    return len(mistakes), max((item.confidence or 0 for it in mistakes for item in it.predicted), default=0)
+def _acceptance_plot(task: ScoredTask, scores: Mapping[str, Any], pairs: Pairs) -> str | None:
+    from wukong_reader.report.acceptance import acceptance_plot  # Matplotlib is slow to import.
+
+    return acceptance_plot(pairs, task.recipe.fields, scores.get("protocol", {}).get("precision"))
+
+
+def _badness(mistakes: Sequence[Mistake]) -> tuple[int, int, float]:
+    """Rank a page by its accepted mistakes, then by all its mistakes, and then by its most confident one."""
+    confidence = max((item.confidence or 0 for it in mistakes for item in it.predicted), default=0)
+    return sum(mistake.unchecked for mistake in mistakes), len(mistakes), confidence
 
 
 def _wrong_pages(worst: Mapping[tuple[int, int], Sequence[Mistake]], pairs: Pairs) -> Iterator[_WrongPage]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wukong_reader.geometry import Box
 from wukong_reader.metrics.mistakes import Item, Mistake
-from wukong_reader.page import Entity, Label, Page, Region
+from wukong_reader.page import Entity, FieldValue, Label, Page, Region
 from wukong_reader.report.pages import Line, line_boxes, link_line
 
 
@@ -22,6 +22,9 @@ LOOKS = {
     "wrong class": Look("C", 4, "the file has another class"),
     "wrong answer": Look("A", 4, "not one of the accepted wordings"),
     "wrong field": Look("F", 9, "the most confident entity of the label does not have the gold text"),
+    "wrong value": Look("W", 4, "another value than the label"),
+    "missed value": Look("MV", 0, "no value, where the label has one"),
+    "spurious value": Look("SV", 2, "a value, where the label is empty or has no such row"),
     "wrong label": Look("L", 3, "the right place with another label"),
     "wrong bounds": Look("B", 2, "the right label, on too much or too little"),
     "missed": Look("M", 0, "in gold, and not predicted"),
@@ -39,12 +42,13 @@ def looks_for(kinds: Iterable[str]) -> dict[str, Look]:
 
 @dataclass(frozen=True)
 class Phrase:
-    """An item in the list. `page` is given only if it is not the one shown."""
+    """An item in the list. `page` is given only if it is not the one shown, and `value` if it is not the `text`."""
 
     label: str | None = None
     text: str | None = None
     page: int | None = None
     confidence: float | None = None
+    value: str | None = None
 
 
 @dataclass(frozen=True)
@@ -70,14 +74,15 @@ class Mark:
             return [((line[0] + line[2]) / 2, (line[1] + line[3]) / 2)]
         ours = [(x0, y0) for x0, y0, _, _ in self.gold.boxes[:1]]
         theirs = [((x0 + x1) / 2, y0) for x0, y0, x1, _ in self.predicted.boxes[:1]]
-        # Only an answer's two boxes can be far apart.
-        return ours + theirs if self.mistake.kind == "wrong answer" else ours or theirs
+        # Only an answer's or a value's two boxes can be far apart.
+        apart = self.mistake.kind in ("wrong answer", "wrong value") and self.gold.boxes != self.predicted.boxes
+        return ours + theirs if apart else ours or theirs
 
 
 def page_marks(mistakes: Sequence[Mistake], gold: Page, predicted: Page) -> list[Mark]:
     """Each side has its own page, whose words may be from another OCR."""
     looks = looks_for(mistake.kind for mistake in mistakes)
-    ordered = sorted(mistakes, key=lambda mistake: list(looks).index(mistake.kind))
+    ordered = sorted(mistakes, key=lambda mistake: (not mistake.unchecked, list(looks).index(mistake.kind)))
     return [
         Mark(it, f"{looks[it.kind].letters}{number}", _side(it.gold, gold), _side(it.predicted, predicted))
         for number, it in enumerate(ordered, 1)
@@ -102,4 +107,5 @@ def _phrase(item: Item, page: Page) -> Phrase:
         return Phrase(item.name, confidence=item.confidence)
     label = item.label if isinstance(item, Entity | Region) else None
     text = None if isinstance(item, Region) else item.text
-    return Phrase(label, text, None if item.page == page.number else item.page, item.confidence)
+    value = item.value if isinstance(item, FieldValue) and item.value != text else None
+    return Phrase(label, text, None if item.page == page.number else item.page, item.confidence, value)

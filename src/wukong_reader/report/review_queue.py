@@ -24,6 +24,19 @@ _TSV_HEADER = "level page_num block_num par_num line_num word_num left top width
 _DRAWN_SIDE = 1600
 
 
+def check_queueable(kind: LabelKind | None) -> None:
+    """Refuse a kind of label whose corrections in Label Studio could not be trained on."""
+    if kind is LabelKind.ANSWERS:
+        raise SettingsError(
+            "--review-queue: answers corrected in Label Studio cannot be read back; use --report to check them"
+        )
+    if kind is LabelKind.VALUES:
+        raise SettingsError(
+            "--review-queue: this model learns from a table, not from Label Studio's boxes; "
+            "use --table FILE.xlsx, which colours the cells to check and is training data once corrected"
+        )
+
+
 class ReviewQueue:
     """Adds to the queue in `folder`, and writes it on leaving the `with` block, even after an error or an interrupt.
 
@@ -31,10 +44,7 @@ class ReviewQueue:
     """
 
     def __init__(self, folder: Path, kind: LabelKind | None, labels: Sequence[str]) -> None:
-        if kind is LabelKind.ANSWERS:
-            raise SettingsError(
-                "--review-queue: answers corrected in Label Studio cannot be read back; use --report to check them"
-            )
+        check_queueable(kind)
         self.folder, self.added = folder, 0
         rectangles = kind in (LabelKind.ENTITIES, LabelKind.REGIONS)
         self._configuration = templates().get_template("labelling.jinja").render(rectangles=rectangles, labels=labels)

@@ -1,7 +1,5 @@
 """The HTML report of `wukong ood`: its table, and plots of the scores and features."""
 
-import base64
-import io
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +13,7 @@ from sklearn.metrics import roc_curve
 from wukong_reader.atomic import write_text
 from wukong_reader.ood.evidence import unit_rows
 from wukong_reader.report import templates
+from wukong_reader.report.inline_figure import data_url
 
 BySet = Mapping[str, np.ndarray]  # the familiar set comes first
 MAX_MAPPED = 500  # rows of each set
@@ -22,8 +21,8 @@ MAX_MAPPED = 500  # rows of each set
 
 def write_study(folder: Path, table: Mapping[str, Any], scores: Mapping[str, BySet], features: BySet) -> None:
     with matplotlib.rc_context({"text.parse_math": False}):  # a folder's name may hold dollar signs
-        curves = {scorer: _data_url(_scores_figure(by_set)) for scorer, by_set in scores.items()}
-        feature_map = _data_url(_map_figure(features))
+        curves = {scorer: data_url(_scores_figure(by_set)) for scorer, by_set in scores.items()}
+        feature_map = data_url(_map_figure(features))
     page = templates().get_template("study.jinja").render(table, curves=curves, feature_map=feature_map)
     write_text(folder / "index.html", page)
 
@@ -61,9 +60,3 @@ def _map_figure(features: BySet) -> Figure:
     panel.legend(drawn, list(features))
     panel.set(xticks=[], yticks=[])
     return figure
-
-
-def _data_url(figure: Figure) -> str:
-    stream = io.BytesIO()
-    figure.savefig(stream, format="png", dpi=100)
-    return "data:image/png;base64," + base64.b64encode(stream.getvalue()).decode()

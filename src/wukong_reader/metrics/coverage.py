@@ -1,0 +1,115 @@
+"""How many of a data set's values are found in their documents. A model cannot learn from the others."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from wukong_reader.metrics.value_match import has_value, is_parsed
+from wukong_reader.page import Document, FieldValue
+from wukong_reader.results import ITEMS
+from wukong_reader.settings import Schema, ValueType
+from wukong_reader.values.placing import Place, place_labels
+
+MIN_PLACED = 0.5  # With a smaller share found, the cause is likely in the column and not in single documents.
+
+
+@dataclass(frozen=True)
+class PlacedLabel:
+    """A label with a value, and its best place. A cell has a `name` like "items.amount", and a `row` from 1."""
+
+    name: str
+    label: FieldValue
+    place: Place | None
+    row: int | None = None
+
+
+@dataclass(frozen=True)
+class PlacedLabels:
+    """`shown` is the document with no other labels than its values, each with its page and box if it was found."""
+
+    shown: Document
+    labels: Sequence[PlacedLabel]
+
+
+def placed_labels(document: Document, schema: Schema) -> PlacedLabels:
+    """Find a document's typed labels on its pages."""
+    placement = place_labels(document, schema)
+    best = {name: max(places, key=lambda place: place.exact) for name, places in placement.fields.items() if places}
+    rows = list(zip(document.items or (), placement.rows, strict=True))
+    labels = [PlacedLabel(name, label, best.get(name)) for name, label in document.fields.items()]
+    for number, (row, places) in enumerate(rows, 1):
+        labels += [PlacedLabel(f"{ITEMS}.{name}", label, places.get(name), number) for name, label in row.items()]
+    fields, items = _at(document.fields, best), [_at(row, places) for row, places in rows]
+    shown = Document(file=document.file, pages=document.pages, fields=fields, items=items)
+    return PlacedLabels(shown, [one for one in labels if has_value(one.label)])
+
+
+def coverage(documents: Sequence[PlacedLabels], schema: Schema) -> dict[str, dict[str, Any]]:
+    """Count each field's and column's values that are `given`, those `placed`, and of those the `exact` matches."""
+    counts = {}
+    for name, type in _types(schema).items():
+        places = [one.place for document in documents for one in document.labels if one.name == name]
+        found = [place.exact for place in places if place]
+        counts[name] = {"type": type, "given": len(places), "placed": len(found), "exact": sum(found)}
+    return counts
+
+
+def values_not_found(documents: Sequence[PlacedLabels]) -> list[dict[str, Any]]:
+    return [
+        {"file": document.shown.file, "field": one.name, "text": one.label.text} | ({"row": one.row} if one.row else {})
+        for document in documents
+        for one in document.labels
+        if one.place is None
+    ]
+
+
+def coverage_warnings(documents: Sequence[PlacedLabels], schema: Schema) -> list[str]:
+    """Say what to do about a field that is mostly not found, and about labels that are not of their field's type."""
+    counts, warnings = coverage(documents, schema), []
+    scarce = [name for name, count in counts.items() if count["placed"] < MIN_PLACED * count["given"]]
+    if len(scarce) > 1 and len(scarce) == sum(count["given"] > 0 for count in counts.values()):
+        warnings.append(
+            "every field is mostly not found. Check that each row names its own file, "
+            "and that `wukong pages FILE` shows the documents' words"
+        )
+    else:
+        warnings += [
+            f"{name}: only {counts[name]['placed']} of {counts[name]['given']} values are found, and the model "
+            f"can only learn what is printed. {_advice(counts[name]['type'], schema.locale)}"
+            for name in scarce
+        ]
+    for name, type in _types(schema).items():
+        if unparsed := [
+            f"{one.label.text!r} for {document.shown.file}"
+            for document in documents
+            for one in document.labels
+            if one.name == name and not is_parsed(one.label.value or "", type)
+        ]:
+            warnings.append(
+                f"{name}: {len(unparsed)} value(s) are not of the type {type} and count as text, such as "
+                f"{unparsed[0]}. Correct them, or give the field another type with --schema"
+            )
+    return warnings
+
+
+def _at(labels: Mapping[str, FieldValue], places: Mapping[str, Place]) -> dict[str, FieldValue]:
+    return {
+        name: replace(label, text=it.text, page=it.page, box=it.box, confidence=None)
+        if (it := places.get(name))
+        else FieldValue(label.value, label.text)
+        for name, label in labels.items()
+    }
+
+
+def _types(schema: Schema) -> dict[str, ValueType]:
+    return {it.name: it.type for it in schema.fields} | {f"{ITEMS}.{it.name}": it.type for it in schema.columns}
+
+
+def _advice(type: ValueType, locale: str | None) -> str:
+    if type == "text":
+        return "Key it in as it is printed, not as a code or a standard name, or leave the field out with --schema"
+    how = "day and month in another order" if type == "date" else "another decimal mark"
+    return (
+        f"If the documents have {how} than {locale}, give `locale` with --schema. "
+        "If the value is calculated and not printed, leave the field out there"
+    )

@@ -1,0 +1,136 @@
+"""Typed rows as CSV files or as an Excel workbook, in which text never becomes a formula or a number."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from datetime import date
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.atomic import replacing
+from wukong_reader.metrics.value_match import is_parsed
+from wukong_reader.settings import FieldSpec, ValueType
+
+EXCEL_ROWS = 1_048_576
+EXCEL_DIGITS = 15
+EXCEL_FIRST_DAY = date(1900, 3, 1)  # Spreadsheet programs disagree about the two months before it.
+TO_CHECK_COLOUR = "#FFE699"
+MIN_WIDTH, MAX_WIDTH = 10, 60
+_TEXT_FORMAT, _DATE_FORMAT = "@", "yyyy-mm-dd"
+_COLUMN_FORMATS = {"text": _TEXT_FORMAT, "date": _DATE_FORMAT, "amount": "#,##0.00", "number": "General"}
+_LEADING_ZERO = re.compile(r"-?0[0-9]")
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """`value` is an ISO date, a plain decimal or text. `of_field` tells a prediction from a note about it."""
+
+    value: str | None
+    to_check: bool = False
+    of_field: bool = False
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    columns: Sequence[FieldSpec]
+    rows: list[list[Cell]]
+
+
+def as_csv_text(text: str) -> str:
+    """Prefix a quote to text that starts like a formula, which a spreadsheet would otherwise run."""
+    return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
+def write_csv(sheets: Mapping[Path, Sheet]) -> None:
+    """No file is replaced until all are written. Excel needs the byte-order mark to know that a file is UTF-8."""
+    with ExitStack() as stack:
+        for path, sheet in sheets.items():
+            temporary = stack.enter_context(replacing(path))
+            with temporary.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
+                writer = csv.writer(file)
+                writer.writerow(as_csv_text(column.name) for column in sheet.columns)
+                writer.writerows(map(_csv_cell, row, sheet.columns) for row in sheet.rows)
+
+
+def write_excel(path: Path, sheets: Sequence[Sheet]) -> None:
+    from xlsxwriter import Workbook
+
+    content = io.BytesIO()
+    workbook = Workbook(content, {"in_memory": True, "use_zip64": True})
+
+    @cache
+    def style(number_format: str, to_check: bool) -> Any:
+        return workbook.add_format({"num_format": number_format} | ({"bg_color": TO_CHECK_COLOUR} if to_check else {}))
+
+    header = workbook.add_format({"num_format": _TEXT_FORMAT, "bold": True, "bottom": 1})
+    for sheet in sheets:
+        _fill(workbook.add_worksheet(sheet.name), sheet, header, style)
+    workbook.close()
+    with replacing(path) as temporary:
+        temporary.write_bytes(content.getvalue())
+
+
+def _csv_cell(cell: Cell, column: FieldSpec) -> str:
+    value = cell.value or ""
+    return value if column.type != "text" and is_parsed(value, column.type) else as_csv_text(value)
+
+
+def _fill(worksheet: Any, sheet: Sheet, header: Any, style: Callable[[str, bool], Any]) -> None:
+    for across, column in enumerate(sheet.columns):
+        cells = [row[across] for row in sheet.rows]
+        # The margin is for the filter's button, and for the separators of thousands.
+        width = max(map(_width, [column.name, *(cell.value or "" for cell in cells)])) + 4
+        # What a person types into an empty cell takes the column's format.
+        empty_format = _COLUMN_FORMATS[column.type]
+        worksheet.set_column(across, across, min(max(width, MIN_WIDTH), MAX_WIDTH), style(empty_format, False))
+        _write_text(worksheet, 0, across, column.name, header)
+        for down, cell in enumerate(cells, 1):
+            if not cell.value:
+                worksheet.write_blank(down, across, None, style(empty_format, cell.to_check))
+            elif typed := _typed(cell.value, column.type):
+                worksheet.write(down, across, typed[0], style(typed[1], cell.to_check))
+            else:
+                _write_text(worksheet, down, across, cell.value, style(_TEXT_FORMAT, cell.to_check))
+    worksheet.freeze_panes(1, 1)
+    worksheet.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
+    worksheet.ignore_errors({"number_stored_as_text": f"A1:XFD{EXCEL_ROWS}"})
+
+
+def _typed(value: str, type: ValueType) -> tuple[date | float, str] | None:
+    """Return the date or number with its format, or None if only text can hold the value unchanged."""
+    if type == "text" or not is_parsed(value, type):
+        return None
+    if type == "date":
+        with suppress(ValueError):
+            if (day := date.fromisoformat(value)) >= EXCEL_FIRST_DAY:
+                return day, _DATE_FORMAT
+        return None
+    whole, _, fraction = value.removeprefix("-").partition(".")
+    if _LEADING_ZERO.match(value) or len(whole.lstrip("0") + fraction.rstrip("0")) > EXCEL_DIGITS:
+        return None
+    # A format with too few decimals would show a corrected value rounded.
+    if type == "amount":
+        return float(value), "#,##0." + "0" * min(max(len(fraction), 2), EXCEL_DIGITS)
+    # The general format shows a number of 12 or more digits with an exponent.
+    return float(value), "General" if len(whole + fraction) < 11 else f"0.{'0' * len(fraction[:EXCEL_DIGITS])}".rstrip(
+        "."
+    )
+
+
+def _write_text(worksheet: Any, down: int, across: int, text: str, style: Any) -> None:
+    text = text.encode(errors="backslashreplace").decode()  # A file's name may not be UTF-8.
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take such a string for its own markup, and write it unescaped.
+        worksheet.write_rich_string(down, across, text[0], text[1], text[2:], style)
+    else:
+        worksheet.write_string(down, across, text, style)
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(it) in "WF") for it in text)

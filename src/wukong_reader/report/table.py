@@ -1,0 +1,114 @@
+"""The table of `read --table`: a row for each file, and a row for each line item."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.page import FieldValue
+from wukong_reader.report.destination import check_destination
+from wukong_reader.report.sheets import EXCEL_ROWS, Cell, Sheet, write_csv, write_excel
+from wukong_reader.results import ITEMS, Result
+from wukong_reader.settings import FieldSpec, Schema
+from wukong_reader.values.label_columns import name_key
+
+log = logging.getLogger(__name__)
+
+VALUES = "values"
+
+
+class Table:
+    """Collects results inside a `with` block, and writes `path` on leaving it, even after an error or an interrupt.
+
+    Making one refuses a path that will not do, so make it before any file is read.
+    """
+
+    def __init__(self, path: str | Path, schema: Schema, overwrite: bool = False) -> None:
+        self.path, self._schema = Path(path), schema
+        if self.path.suffix.lower() not in (".csv", ".xlsx"):
+            raise SettingsError(f"--table {path}: the name must end in .csv or .xlsx")
+        self._excel = self.path.suffix.lower() == ".xlsx"
+        self._values = _empty_sheet(VALUES, ["verdict"], schema.fields, ["to_check", "reasons"])
+        self._items = _empty_sheet(ITEMS, [], schema.columns, ["to_check"])
+        self.paths = [self.path, _items_path(self.path)] if schema.columns and not self._excel else [self.path]
+        for one in self.paths:
+            check_destination(one, "the table")
+            if one.exists() and not overwrite:
+                raise InputError(one, "exists, and may hold labels or corrections; choose another name, or --overwrite")
+        self._doubtful_files = self._failed_files = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind and not self._values.rows:
+            return  # A run that read nothing should not cost the table that was there.
+        sheets = [self._values, self._items] if self._schema.columns else [self._values]
+        if self._excel:
+            write_excel(self.path, sheets)
+        else:
+            write_csv(dict(zip(self.paths, sheets, strict=True)))
+        cells = sum(cell.to_check for sheet in sheets for row in sheet.rows for cell in row if cell.of_field)
+        log.info(
+            "table: %s; %d of %d file(s) and %d cell(s) need a check%s%s",
+            " and ".join(map(str, self.paths)),
+            self._doubtful_files,
+            len(self._values.rows),
+            cells,
+            f"; {self._failed_files} of those files could not be read" if self._failed_files else "",
+            "; the run stopped early, so later files have no row" if kind else "",
+        )
+
+    def add(self, result: Result) -> None:
+        file, failed = Cell(result.file), result.error is not None
+        items = [self._item_row(file, row) for row in result.items or ()]
+        if self._excel and max(len(self._values.rows) + 1, len(self._items.rows) + len(items)) >= EXCEL_ROWS:
+            raise InputError(self.path, f"is full, since a sheet has {EXCEL_ROWS:,} rows; write a .csv table")
+        if failed:
+            cells, doubtful = [Cell(None) for _ in self._schema.fields], []
+        else:
+            cells = _cells(result.fields, self._schema.fields)
+            doubtful = _doubtful(cells, self._schema.fields)
+            rows_may_be_missing = result.more_items is not None and not result.more_items.accepted
+            if rows_may_be_missing or any(cell.to_check for row in items for cell in row):
+                doubtful.append(ITEMS)
+        verdict = Cell("error" if failed else result.verdict, to_check=failed or result.verdict != "accept")
+        reasons = result.error or "; ".join(dict.fromkeys(reason.message for reason in result.reasons))
+        self._items.rows.extend(items)
+        self._values.rows.append([file, verdict, *cells, Cell(", ".join(doubtful)), Cell(reasons)])
+        self._doubtful_files += verdict.to_check or bool(doubtful)
+        self._failed_files += failed
+
+    def _item_row(self, file: Cell, row: Mapping[str, FieldValue]) -> list[Cell]:
+        cells = _cells(row, self._schema.columns)
+        return [file, *cells, Cell(", ".join(_doubtful(cells, self._schema.columns)))]
+
+
+def _items_path(path: Path) -> Path:
+    """A folder with values.csv and items.csv is a data set."""
+    stem = ITEMS if path.stem.lower() == VALUES else f"{path.stem}-{ITEMS}"
+    return path.with_name(stem + path.suffix)
+
+
+def _empty_sheet(name: str, before: Sequence[str], specs: Sequence[FieldSpec], after: Sequence[str]) -> Sheet:
+    """A field keeps its name, and our own columns make way with an underscore in front.
+
+    The notes for the reviewer are renamed together, or training on the table would drop the field as one of them.
+    """
+    taken = {name_key(spec.name) for spec in specs}
+
+    def free(names: Sequence[str]) -> list[FieldSpec]:
+        return [FieldSpec(name=it) for it in names] if taken.isdisjoint(names) else free([f"_{it}" for it in names])
+
+    notes = free([*before, *after])
+    return Sheet(name, [*free(["file"]), *notes[: len(before)], *specs, *notes[len(before) :]], [])
+
+
+def _cells(values: Mapping[str, FieldValue], specs: Sequence[FieldSpec]) -> list[Cell]:
+    found = (values.get(spec.name, FieldValue()) for spec in specs)
+    return [Cell(one.value, to_check=not one.accepted, of_field=True) for one in found]
+
+
+def _doubtful(cells: Sequence[Cell], specs: Sequence[FieldSpec]) -> list[str]:
+    return [spec.name for spec, cell in zip(specs, cells, strict=True) if cell.to_check]

@@ -1,0 +1,128 @@
+"""`check-data`: what a data set's labels hold, and which of its values are not found in their documents."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.label_checks import label_counts, label_warnings
+from wukong_reader.engine.recipe import resolve_recipe
+from wukong_reader.metrics.coverage import coverage, coverage_warnings, placed_labels, values_not_found
+from wukong_reader.page import Document, LabelKind
+from wukong_reader.progress import tracked
+from wukong_reader.report import Report
+from wukong_reader.report.destination import check_destination
+from wukong_reader.settings import Schema
+from wukong_reader.values.schema import infer_schema, read_schema, schema_yaml, typed_labels
+
+log = logging.getLogger(__name__)
+
+MAX_DRAWN = 100  # documents in the report
+Splits = Mapping[str, Sequence[Document]]
+
+
+def check_data(
+    data: str | Path,
+    *,
+    schema: str | Path | None = None,
+    report: str | Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
+    """Return the object that `wukong check-data --json` prints."""
+    recipe = resolve_recipe(None, overrides=settings)
+    given = read_schema(schema) if schema else Schema(fields=recipe.fields.fields, columns=recipe.fields.columns)
+    given = given.model_copy(update={"locale": recipe.fields.locale or given.locale})
+    dataset = Dataset(data, recipe.data)
+    if report:
+        check_destination(Path(report) / "index.html", "the report")
+    splits = _read_splits(dataset)
+    documents = [document for split in splits.values() for document in split]
+    training = splits.get("train") or documents
+    checked: dict[str, Any] = {
+        "documents": len(documents),
+        "format": dataset.format,
+        "splits": {name: len(split) for name, split in splits.items()},
+        "schema": None,
+        "fields": {},
+        "not_found": [],
+        "labels": _label_tables(splits),
+    }
+    kinds = (LabelKind.ENTITIES, LabelKind.CLASSES, LabelKind.REGIONS)
+    warnings = [warning for kind in kinds for warning in label_warnings(label_counts(training, kind))]
+    placed: list[Document] = []
+    if schema or any(map(_has_values, documents)):
+        # Training does not see the other splits, and this should be the schema that it will infer.
+        inferred = infer_schema(training if any(map(_has_values, training)) else documents, given, str(data))
+        typed = [document for split in splits.values() for document in typed_labels(split, inferred)]
+        labels = [placed_labels(document, inferred) for document in tracked(typed, "finding the values")]
+        checked |= {"schema": schema_yaml(inferred), "fields": coverage(labels, inferred)}
+        checked["not_found"] = values_not_found(labels)
+        warnings += label_warnings(label_counts(typed_labels(training, inferred), LabelKind.VALUES))
+        warnings += coverage_warnings(labels, inferred)
+        placed = [one.shown for one in labels if not all(label.place for label in one.labels)]
+    elif not checked["labels"]:
+        warnings.append("no document has a label")
+    if report:
+        _draw(placed, Path(report))
+    return checked | {"warnings": list(dict.fromkeys(warnings + _wordless(documents, checked)))}
+
+
+def _read_splits(dataset: Dataset) -> Splits:
+    # Training allows the split `val` to be empty.
+    both = {"train", "val"} <= set(dataset.splits)
+    read = dict(zip(("train", "val"), dataset.for_training(), strict=True)) if both else {}
+    names = sorted(dataset.splits or ["train"], key=lambda name: (name != "train", name != "val"))
+    return {name: read[name] if name in read else dataset.split(name) for name in names}
+
+
+def _has_values(document: Document) -> bool:
+    return bool(document.fields or document.items)
+
+
+def _label_tables(splits: Splits) -> dict[str, dict[str, dict[str, int]]]:
+    """Return the count of each label in each split, for each kind of label that the data set has."""
+    counted = {name: _counts(documents) for name, documents in splits.items()}
+    tables = {}
+    for kind in next(iter(counted.values())):
+        if labels := sorted({label for counts in counted.values() for label in counts[kind]}):
+            tables[kind] = {label: {name: counts[kind][label] for name, counts in counted.items()} for label in labels}
+    return tables
+
+
+def _counts(documents: Sequence[Document]) -> dict[str, Counter[str]]:
+    return {
+        "entities": label_counts(documents, LabelKind.ENTITIES),
+        "links": Counter(kind for document in documents for kind in _link_kinds(document)),
+        "classes": label_counts(documents, LabelKind.CLASSES),
+        "regions": label_counts(documents, LabelKind.REGIONS),
+        "answers": Counter(
+            "placed" if answer.box else "not found" if answer.text else "no answer given"
+            for document in documents
+            for answer in document.answers
+        ),
+    }
+
+
+def _link_kinds(document: Document) -> Iterable[str]:
+    labels = {entity.id: entity.label for entity in document.entities}
+    return (f"{labels[link.source]} -> {labels[link.target]}" for link in document.links)
+
+
+def _wordless(documents: Sequence[Document], checked: Mapping[str, Any]) -> list[str]:
+    """Classes and regions can be learned from images alone."""
+    empty = [document for document in documents if not any(page.words for page in document.pages)]
+    if not empty or not (checked["fields"] or checked["labels"].keys() & {"entities", "answers"}):
+        return []
+    return [f"{len(empty)} document(s) have no words, such as {empty[0].file}; `wukong pages FILE` says why"]
+
+
+def _draw(documents: Sequence[Document], folder: Path) -> None:
+    title = f"Documents with values that were not found: {len(documents)}"
+    if len(documents) > MAX_DRAWN:
+        title += f", of which the first {MAX_DRAWN} are shown"
+    with Report(folder, title) as report:
+        for document in tracked(documents[:MAX_DRAWN], "drawing"):
+            report.add(document)
+    log.info("report: %s", report.path)
