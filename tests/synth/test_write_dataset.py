@@ -1,10 +1,13 @@
+import csv
 import json
 from collections import Counter
+from decimal import Decimal
 from itertools import combinations
 
 import numpy as np
 import pypdfium2 as pdfium
 import pytest
+from dateutil.parser import parse
 from PIL import Image
 
 from wukong_reader.datasets import jsonl
@@ -54,7 +57,8 @@ def test_each_split_has_its_share_every_kind_and_scans(folder, records):
         assert len(listed) == size
         assert {record["label"]["name"] for record in listed} == set(KINDS)
         assert {record["pages"][0]["unit"] for record in listed} == {"pt", "px"}
-    assert set(files(folder)) == {record["file"] for record in records} | {f"{split}.jsonl" for split in SPLITS}
+    labels = {f"{split}{end}" for split in SPLITS for end in (".jsonl", "/values.csv", "/items.csv")}
+    assert set(files(folder)) == {record["file"] for record in records} | labels
 
 
 def test_the_data_set_reader_takes_it(folder):
@@ -121,6 +125,36 @@ def test_invoices_add_up(records):
         amounts = [record["entities"][link["to"]]["text"] for link in record["links"][-3:]]
         net, tax, total = (int("".join(filter(str.isdigit, amount))) for amount in amounts)
         assert net + tax == total
+
+
+def test_the_tables_say_the_same_as_the_json_lines(folder):
+    for split in SPLITS:
+        values, items = [], []
+        for record in read_split(folder, split):
+            name, fields = {"file": record["file"].removeprefix(f"{split}/")}, record["fields"]
+            items += [name | row for row in fields.pop("items")]
+            values.append(name | fields)
+        for table, rows in (("values.csv", values), ("items.csv", items)):
+            written = list(csv.DictReader((folder / split / table).read_text(encoding="utf-8").splitlines()))
+            assert written == [{name: cell or "" for name, cell in row.items()} for row in rows]
+
+
+def test_the_values_are_those_that_the_page_prints(records):
+    for record in records:
+        fields, kind, entities = record["fields"], record["label"]["name"], record["entities"]
+        printed = {
+            entities[it["from"]]["text"].rstrip(":").lower(): entities[it["to"]]["text"] for it in record["links"]
+        }
+        text = " ".join(word["text"] for word in record["pages"][0]["words"])
+        assert fields["issuer"] in text
+        assert bool(fields["number"]) == bool(fields["total"]) == (kind in ("invoice", "receipt"))
+        assert bool(fields["items"]) == (kind in ("invoice", "receipt", "delivery"))
+        dates = [printed[key] for key in ("date", "issued", "date of issue") if key in printed]
+        assert [parse(it, dayfirst="/" in it).date().isoformat() for it in dates] == [fields["date"]] * (kind != "form")
+        if fields["total"]:
+            net, _, total = (Decimal(it.lstrip("$£").replace(",", "")) for it in list(printed.values())[-3:])
+            assert (sum(Decimal(row["amount"]) for row in fields["items"]), Decimal(fields["total"])) == (net, total)
+            assert fields["number"] == next(iter(printed.values()))
 
 
 def test_an_answer_is_the_text_in_its_box(records):

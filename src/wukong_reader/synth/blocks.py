@@ -17,7 +17,8 @@ def masthead(canvas: PageCanvas, title: str | None, issuer: str = "organisation"
     if title and title_first:
         _title(canvas, title, align)
     with canvas.region("text"):
-        name = canvas.flow(phrase(issuer, canvas.page_rng), canvas.pen(1.15, bold=True), align)
+        canvas.record.values["issuer"] = phrase(issuer, canvas.page_rng)
+        name = canvas.flow(canvas.record.values["issuer"], canvas.pen(1.15, bold=True), align)
         separator = canvas.template_rng.choice((", ", "\n"))
         address = separator.join(phrase(part, canvas.page_rng) for part in ("street", "town"))
         canvas.flow(address, canvas.pen(0.85, colour="#444444"), align)

@@ -15,6 +15,7 @@ from wukong_reader.geometry import Box
 from wukong_reader.synth.templates import Template
 
 INK = "#111111"
+FOOTER_HEIGHT = 45  # Points left free for the footer.
 
 _FACES = {
     "Helvetica": ("Helvetica", "Helvetica-Bold"),
@@ -36,7 +37,10 @@ class Pen:
 
 @dataclass
 class Record:
-    """The words and labels that were drawn. Each range indexes `words`, which holds a text and a point inside it."""
+    """The words and labels that were drawn. Each range indexes `words`, which holds a text and a point inside it.
+
+    `values` holds the printed value of each topic, and `items` the printed cells of each line item, by column.
+    """
 
     words: list[tuple[str, float, float]] = field(default_factory=list)
     entities: list[tuple[str, range]] = field(default_factory=list)
@@ -44,6 +48,8 @@ class Record:
     regions: list[tuple[str, range, Box | None]] = field(default_factory=list)
     questions: list[tuple[str, range | None]] = field(default_factory=list)
     topics: set[str] = field(default_factory=set)
+    values: dict[str, str] = field(default_factory=dict)
+    items: list[dict[str, str]] = field(default_factory=list)
 
     def entity(self, label: str, words: range) -> int:
         self.entities.append((label, words))
@@ -83,6 +89,14 @@ class PageCanvas:
 
     def end_block(self) -> None:
         self.skip(1 if self.narrow else self.style.gap)
+
+    def has_room(self, height: float = 0) -> bool:
+        return self.y + height <= self.height - FOOTER_HEIGHT
+
+    def next_page(self) -> None:
+        """Go on at the top of a new page. The record does not say which page a word is on."""
+        self.pdf_canvas.showPage()
+        self.y = self.margin
 
     def write(self, text: str, x: float, top: float, pen: Pen, align: str = "left") -> range:
         """Draw one line whose left end, centre or right end is at `x`."""

@@ -1,6 +1,6 @@
 """Drawing keys with their values: beside them, aligned in a column, below them or in ruled cells."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from wukong_reader.synth.canvas import PageCanvas, Pen, wrap
@@ -17,8 +17,13 @@ class _Field:
     value: str | None
 
 
-def fields(canvas: PageCanvas, always: str, sometimes: str = "", *, blanks: float = 0) -> None:
-    """Draw the topics in `always` and some of those in `sometimes`. `blanks` is the probability of an empty value."""
+def fields(
+    canvas: PageCanvas, always: str, sometimes: str = "", *, blanks: float = 0, given: Mapping[str, str] | None = None
+) -> None:
+    """Draw the topics in `always` and some of those in `sometimes`. `blanks` is the probability of an empty value.
+
+    A topic's value is made up unless it is `given`.
+    """
     optional = sometimes.split()
     topics = always.split() + canvas.template_rng.sample(
         optional, canvas.template_rng.randint(len(optional) // 2, len(optional))
@@ -26,6 +31,8 @@ def fields(canvas: PageCanvas, always: str, sometimes: str = "", *, blanks: floa
     block = []
     for topic in topics:
         value = None if canvas.page_rng.random() < blanks else phrase(TOPICS[topic].value, canvas.page_rng)
+        if value:
+            value = canvas.record.values[topic] = (given or {}).get(topic, value)
         block.append(_Field(topic, _key(canvas, topic), value))
     ruled = canvas.template.placement == "cells"
     columns = min(canvas.style.columns + ruled, 3, max(1, int((canvas.right - canvas.left) / 140)))
@@ -51,6 +58,7 @@ def totals(canvas: PageCanvas, amounts: Sequence[tuple[str, str]]) -> None:
             key = canvas.write(_key(canvas, topic), canvas.left, canvas.y, _key_pen(canvas))
             value = canvas.write(amount, canvas.right, canvas.y, canvas.pen(bold=topic == "total"), "right")
             _record_field(canvas, topic, key, value)
+            canvas.record.values[topic] = amount
             canvas.skip(1.1)
     canvas.end_block()
 

@@ -7,6 +7,7 @@ from wukong_reader.synth.blocks import bullets, footer, heading, masthead, parag
 from wukong_reader.synth.canvas import PageCanvas
 from wukong_reader.synth.charts import figure
 from wukong_reader.synth.fields import fields, totals
+from wukong_reader.synth.keying import COLUMNS
 from wukong_reader.synth.templates import Template
 from wukong_reader.synth.topics import TOPICS
 from wukong_reader.synth.wording import distinct, money, phrase, prose
@@ -32,7 +33,9 @@ def _invoice(canvas: PageCanvas) -> None:
     head = [_pick(canvas, names) for names in ("Item|Description|Goods", "Qty|Quantity", "Price|Rate", "Amount|Cost")]
     goods = distinct("goods", canvas.page_rng.randint(3, 6), canvas.page_rng)
     items = [(name, canvas.page_rng.randint(1, 24), canvas.page_rng.randrange(150, 9000)) for name in goods]
-    table(canvas, head, [(name, str(count), money(price), money(count * price)) for name, count, price in items])
+    rows = [(name, str(count), money(price), money(count * price)) for name, count, price in items]
+    table(canvas, head, rows)
+    canvas.record.items = [dict(zip(COLUMNS, row, strict=True)) for row in rows]
     with canvas.column(canvas.template_rng.uniform(0.5, 0.6), 1):
         _totals(canvas, sum(count * price for _, count, price in items))
     paragraph(canvas, prose("payment note", 2, canvas.page_rng), 0.9)
@@ -43,7 +46,9 @@ def _receipt(canvas: PageCanvas) -> None:
     fields(canvas, "receipt date", "time till payment")
     goods = distinct("grocery", canvas.page_rng.randint(4, 8), canvas.page_rng)
     items = [(name, canvas.page_rng.randint(1, 4), canvas.page_rng.randrange(60, 900)) for name in goods]
-    table(canvas, ("Item", "Qty", "Amount"), [(name, str(count), money(count * price)) for name, count, price in items])
+    rows = [(name, str(count), money(count * price)) for name, count, price in items]
+    table(canvas, ("Item", "Qty", "Amount"), rows)
+    canvas.record.items = [{"description": name, "quantity": count, "amount": amount} for name, count, amount in rows]
     _totals(canvas, sum(count * price for _, count, price in items))
     paragraph(canvas, prose("farewell", 3, canvas.page_rng), 0.95, "centre")
 
@@ -56,6 +61,7 @@ def _delivery(canvas: PageCanvas) -> None:
     counts = [(canvas.page_rng.randint(5, 60), canvas.page_rng.choice((0, 0, 1, 4))) for _ in goods]
     rows = [(name, str(count), str(count - short)) for name, (count, short) in zip(goods, counts, strict=True)]
     table(canvas, ("Item", "Number ordered", "Number sent"), rows)
+    canvas.record.items = [{"description": name, "quantity": sent} for name, _, sent in rows]
     fields(canvas, "remarks", "approver", blanks=0.15)
     paragraph(canvas, prose("delivery note", 2, canvas.page_rng), 0.9)
 

@@ -34,6 +34,9 @@ _PHRASES = {
     "grade": "Steel|Brass|Nylon|Oak|Rubber|Glass|Canvas|Coated",
     "part": "brackets|hinges|panels|washers|trays|clamps|rollers|filters|spacers|crates",
     "goods": "{grade} {part}",
+    "detail": "1# mm, boxed in tens|cut to length and sealed at both ends|for {site}, as agreed with {department}"
+    "|heavy duty, with fixings and a 1# month guarantee|replacing those damaged in transit on {day}",
+    "service": "Fitting of {part}|Delivery to {site}|Inspection of {part}|Survey of {topic}|Disposal of old {part}",
     "grocery": "Rye bread|Oat milk|Green tea|Apples|Rice|Soup|Coffee|Lentils|Soap|Honey|Pasta|Butter|Lemons|Candles",
     "topic": "energy use|stock levels|delivery times|water quality|machine wear|storage costs|staff training|repairs",
     "period": "this quarter|last month|over the winter|since the audit|in the first half|during the trial",
@@ -76,7 +79,7 @@ _PHRASES = {
 
 def phrase(name: str, random: Random) -> str:
     if name == "date":
-        return _date(random)
+        return random.choice(date_spellings(random_day(random)))
     if name == "money":
         return money(random.randrange(500, 400_000))
     text = random.choice(_PHRASES[name].split("|"))
@@ -103,10 +106,11 @@ def _fill(pattern: str, random: Random) -> str:
     return re.sub(r"\{(.+?)\}", lambda match: phrase(match[1], random), text)
 
 
-def _date(random: Random) -> str:
-    day = datetime.date(2018, 1, 1) + datetime.timedelta(random.randrange(2900))
+def random_day(random: Random) -> datetime.date:
+    return datetime.date(2018, 1, 1) + datetime.timedelta(random.randrange(2900))
+
+
+def date_spellings(day: datetime.date) -> tuple[str, ...]:
     # strftime's %B would follow the locale.
     month = _MONTHS.split()[day.month - 1]
-    return random.choice(
-        (day.isoformat(), f"{day:%d/%m/%Y}", f"{day.day} {month} {day.year}", f"{month[:3]} {day.day}, {day.year}")
-    )
+    return day.isoformat(), f"{day:%d/%m/%Y}", f"{day.day} {month} {day.year}", f"{month[:3]} {day.day}, {day.year}"
