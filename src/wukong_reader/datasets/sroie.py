@@ -4,7 +4,6 @@ import math
 import re
 from pathlib import Path
 
-from wukong_reader.datasets.field_alignment import align_fields
 from wukong_reader.datasets.folders import files_by_stem, images_in, parsing, read_json, read_text
 from wukong_reader.documents.images import image_loader, image_size
 from wukong_reader.errors import InputError
@@ -43,7 +42,7 @@ def _read_receipt(path: Path, image: Path | None, fields_path: Path | None) -> D
             name: re.sub(r"\s", " ", value.strip()) for name, value in read_json(fields_path).items() if value.strip()
         }
     labels = {name: FieldValue(text=fields.get(name)) for name in (*FIELDS, *fields)}
-    return Document(file=str(image), pages=[page], entities=align_fields(page, fields), fields=labels, verbatim=True)
+    return Document(file=str(image), pages=[page], fields=labels, verbatim=True)
 
 
 def _row_words(path: Path, number: int, row: str, line: int) -> list[Word]:
