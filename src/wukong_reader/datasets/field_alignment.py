@@ -1,54 +1,62 @@
-"""Locating fields that are known only as text among a page's words, so that they can be training targets."""
+"""Turning labels that are known only as values into entities, for a task that learns from words."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 
-from rapidfuzz.distance import Indel
-
-from wukong_reader.page import Entity, Page
-
-MIN_SIMILARITY = 0.8
-NUMBER = re.compile(r"\d+(?:[.,/-]\w+)*")
-# Amounts repeat on a receipt. The words of a row tell the total from the cash paid or a line item.
-ROW_HINTS = (
-    (re.compile(r"TOTAL|AMOUNT|AMT|DUE|NETT?\b|PAYABLE"), 2),
-    (re.compile(r"ROUND|GRAND|INCL|FINAL|NETT?\b|DUE|PAYABLE"), 1),
-    (re.compile(r"SUB|EXCL|QTY|CASH|CHANGE|PAID|TENDER|SUMMARY"), -2),
-)
+from wukong_reader.datasets.place_ranking import rank_places
+from wukong_reader.page import Document, Entity
+from wukong_reader.progress import tracked
+from wukong_reader.results import ITEMS
+from wukong_reader.settings import Schema
+from wukong_reader.values.placing import Place, place_labels
+from wukong_reader.values.schema import infer_schema, typed_labels
 
 
-def align_fields(page: Page, fields: Mapping[str, str]) -> list[Entity]:
-    """Return an entity for each field that the page holds, exactly or nearly. Longer fields take their words first."""
-    spans: dict[str, range] = {}
-    for name, value in sorted(fields.items(), key=lambda field: -len(field[1])):
-        taken = {index for span in spans.values() for index in span}
-        matches = [(score, span) for score, span in _matches(page, value) if taken.isdisjoint(span)]
-        if name == "total":
-            matches = [(_total_hint(page, span[0]) + score, span) for score, span in matches]
-        if matches:
-            spans[name] = max(matches, key=lambda match: match[0])[1]
-    ordered = sorted(spans.items(), key=lambda field: field[1][0])
-    return [Entity.from_words(number, name, page, span) for number, (name, span) in enumerate(ordered)]
+def with_value_entities(
+    documents: Sequence[Document], given: Schema | None = None, source: str = "the data"
+) -> list[Document]:
+    """Return the documents with an entity for each value that they print, exactly or nearly.
+
+    A set that has entities of its own, or no values, stays as it is. A line item's cell is labelled `items.COLUMN`.
+    A value that is printed several times gets the place that the other documents suggest, so give a whole split.
+    `given` settles the types and the locale, and messages call the labels `source`.
+    """
+    if any(document.entities for document in documents) or not any(it.fields or it.items for it in documents):
+        return list(documents)
+    schema = infer_schema(documents, given or Schema(), source)
+    placements = [place_labels(it, schema) for it in tracked(typed_labels(documents, schema), "finding the values")]
+    ranked = {
+        field.name: rank_places(documents, [placement.fields.get(field.name, []) for placement in placements])
+        for field in schema.fields
+    }
+    return [
+        _with_entities(document, {name: places[index] for name, places in ranked.items()}, placement.rows)
+        for index, (document, placement) in enumerate(zip(documents, placements, strict=True))
+    ]
 
 
-def _matches(page: Page, value: str) -> Iterator[tuple[float, range]]:
-    """Yield the runs of words that resemble the value, ignoring spaces. A short value's digits must all be right."""
-    wanted = "".join(value.split())
-    numbers = NUMBER.findall(wanted) if len(wanted) <= 12 else None
-    for start, first in enumerate(page.words):
-        if numbers and not (NUMBER.search(first.text) or wanted.startswith(first.text)):
-            continue
-        text = ""
-        for end in range(start, len(page.words)):
-            text += page.words[end].text
-            if len(text) > 1.5 * len(wanted) + 4:
-                break
-            similarity = Indel.normalized_similarity(text, wanted)
-            if NUMBER.findall(text) == numbers if numbers else similarity >= MIN_SIMILARITY:
-                yield similarity, range(start, end + 1)
+def _with_entities(
+    document: Document, fields: Mapping[str, Sequence[Place]], rows: Sequence[Mapping[str, Place]]
+) -> Document:
+    """A word has only one label. Longer fields take their words first, and leave a cell's alone if they can."""
+    cells = [(f"{ITEMS}.{name}", [place]) for row in rows for name, place in row.items()]
+    in_cells = {word for _, (place,) in cells for word in _words(place)}
+    wanted = [
+        (name, sorted(places, key=lambda place: not in_cells.isdisjoint(_words(place))))
+        for name, places in fields.items()
+        if places
+    ]
+    wanted.sort(key=lambda field: -len(field[1][0].text))
+    taken: set[tuple[int, int]] = set()
+    chosen = []
+    for label, places in (*wanted, *cells):
+        if free := next((place for place in places if taken.isdisjoint(_words(place))), None):
+            taken |= _words(free)
+            chosen.append((free.page, sorted(free.words), label))
+    pages = {page.number: page for page in document.pages}
+    return document.with_entities(
+        [Entity.from_words(id, label, pages[page], words) for id, (page, words, label) in enumerate(sorted(chosen))]
+    )
 
 
-def _total_hint(page: Page, index: int) -> float:
-    left, top, _, bottom = page.words[index].box
-    row = " ".join(w.text for w in page.words if w.box[0] < left and top <= (w.box[1] + w.box[3]) / 2 <= bottom)
-    return sum(weight for pattern, weight in ROW_HINTS if pattern.search(row.upper()))
+def _words(place: Place) -> set[tuple[int, int]]:
+    return {(place.page, index) for index in place.words}
