@@ -16,6 +16,9 @@ train:
   freeze: [boxes]
 pretrain: {pyramid_width: 32, roi_width: 32, trc_width: 32, trc_lines: 32}
 tasks:
+  fields:
+    data: {lengths: [320], overlap: 48}
+    train: {epochs: 6}
   classify:
     data: {lengths: [64], overlap: 0}
     train: {epochs: 10}

@@ -5,6 +5,7 @@ resumed run needs no saved data state, and the data is the same however many dev
 """
 
 import math
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
@@ -55,3 +56,14 @@ class Feed:
             row | {"noise": random.integers(NOISE_RANGE, size=length + IMAGE_TOKENS, dtype=np.int32)}
             for row in self.examples.rows(index, length, random)
         ]
+
+
+class Rounds:
+    """Several feeds in turn, each for the same number of steps. An epoch is as long as one of the last feed."""
+
+    def __init__(self, feeds: Sequence[Feed], steps: int) -> None:
+        self.feeds, self.steps = feeds, steps
+        self.examples_per_step, self.steps_per_epoch = feeds[-1].examples_per_step, feeds[-1].steps_per_epoch
+
+    def batches(self, step: int) -> list[Arrays]:
+        return self.feeds[step // self.steps].batches(step % self.steps)

@@ -23,12 +23,17 @@ _HOOK = "coach"  # The stored format keeps a training hook's memory under this p
 
 
 class Checkpoint:
-    """`identity` holds what a resumed run must share with the first: its settings and its data."""
+    """`identity` holds what a resumed run must share with the first: its settings and its data.
 
-    def __init__(self, path: Path, trainer: Trainer, identity: Mapping[str, Any]) -> None:
+    The arrays in `memory` are saved too, and restored in place.
+    """
+
+    def __init__(
+        self, path: Path, trainer: Trainer, identity: Mapping[str, Any], memory: Mapping[str, Any] | None = None
+    ) -> None:
         self.path, self.trainer = path, trainer
         self.identity = json.loads(json.dumps(identity))
-        self.memory = trainer.hook.memory if trainer.hook else {}
+        self.memory = {**(trainer.hook.memory if trainer.hook else {}), **(memory or {})}
 
     def save(self, step: int) -> None:
         tensors = {f"weights.{name}": value for name, value in self.trainer.model.weights().items()}

@@ -21,6 +21,7 @@ from wukong_reader.versions import check_version
 FORMAT_VERSION = 1
 DESCRIPTION, WEIGHTS, TOKENIZER = "model.json", "model.safetensors", "tokenizer.json"
 LOG, CHECKPOINT, GATE, LOSS_CURVES = "log.jsonl", "checkpoint.safetensors", "gate.safetensors", "losses.png"
+STACK, ACCEPTANCE = "stack.safetensors", "acceptance.safetensors"
 
 
 class Export(BaseModel):
@@ -66,16 +67,24 @@ class Description(BaseModel):
         return "".join(digest for name, digest in sorted(self.sha256.items()) if name != TOKENIZER)
 
 
-def save_model(folder: Path, description: Description, weights: Mapping[str, np.ndarray], words: Vocabulary) -> None:
-    """Write a model folder.
+def save_model(
+    folder: Path,
+    description: Description,
+    weights: Mapping[str, np.ndarray],
+    words: Vocabulary,
+    stack: Mapping[str, np.ndarray] | None = None,
+) -> None:
+    """Write a model folder. `stack` is the second model of a task that has one.
 
     All files are complete on disk before the first is moved into place, so a full disk leaves an older model whole.
     """
-    with ExitStack() as stack:
-        paths = {name: stack.enter_context(replacing(folder / name)) for name in (DESCRIPTION, TOKENIZER, WEIGHTS)}
+    tensors = {WEIGHTS: weights} | ({STACK: stack} if stack else {})
+    with ExitStack() as files:
+        paths = {name: files.enter_context(replacing(folder / name)) for name in (DESCRIPTION, TOKENIZER, *tensors)}
         paths[TOKENIZER].write_text(words.tokenizer.to_str(), encoding="utf-8")
-        save_tensors(paths[WEIGHTS], weights)
-        _describe(paths[DESCRIPTION], description, {name: paths[name] for name in (WEIGHTS, TOKENIZER)})
+        for name, arrays in tensors.items():
+            save_tensors(paths[name], arrays)
+        _describe(paths[DESCRIPTION], description, {name: paths[name] for name in (*tensors, TOKENIZER)})
 
 
 def describe_files(folder: Path, description: Description) -> None:
@@ -119,6 +128,10 @@ class ModelFolder:
     def weights(self) -> dict[str, np.ndarray]:
         self.check_not_exported()
         with self._opening(WEIGHTS) as file:
+            return load_file(file)
+
+    def stack(self) -> dict[str, np.ndarray]:
+        with self._opening(STACK) as file:
             return load_file(file)
 
     def graph(self) -> Path:

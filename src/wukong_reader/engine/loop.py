@@ -16,7 +16,7 @@ import numpy as np
 
 from wukong_reader.atomic import write_text
 from wukong_reader.batching.builder import Arrays
-from wukong_reader.batching.feed import Feed
+from wukong_reader.batching.feed import Feed, Rounds
 from wukong_reader.engine.checkpoint import Checkpoint
 from wukong_reader.engine.step import StepReport, Trainer
 from wukong_reader.errors import WukongError
@@ -30,9 +30,18 @@ Validate = Callable[[], dict[str, float]]
 
 
 def run(
-    trainer: Trainer, feed: Feed, steps: range, checkpoint: Checkpoint, log_path: Path, validate: Validate
+    trainer: Trainer,
+    feed: Feed | Rounds,
+    steps: range,
+    checkpoint: Checkpoint,
+    log_path: Path,
+    validate: Validate,
+    after_step: Callable[[int], object] = lambda done: None,
 ) -> dict[str, float]:
-    """Run the training steps, numbered from 0, and return the last validation's scores. Only rank 0 writes files."""
+    """Run the training steps, numbered from 0, and return the last validation's scores. Only rank 0 writes files.
+
+    `after_step` is told how many steps are done, before a checkpoint is saved.
+    """
     runtime, save_every = trainer.model.runtime, trainer.model.recipe.train.save_every
     validate_every = feed.steps_per_epoch * math.ceil(steps.stop / feed.steps_per_epoch / MAX_VALIDATIONS)
     scores: dict[str, float] = {}
@@ -61,6 +70,7 @@ def run(
                 raise WukongError(
                     f"step {done}: the loss or its gradient was not finite {bad_steps} times running{kept}"
                 )
+            after_step(done)
             # Ranks get a signal at different moments, and must all stop at the same step.
             stopping = runtime.sum_over_ranks(np.array([float(stop.is_set())]))[0] > 0
             if done < steps.stop and (stopping or done % save_every == 0) and not bad_steps and runtime.rank == 0:
@@ -85,7 +95,7 @@ def _described(report: StepReport) -> dict[str, Any]:
     return finite | {"loss_scale": report.loss_scale, "skipped": report.skipped}
 
 
-def _prefetched(feed: Feed, steps: range) -> Iterator[list[Arrays]]:
+def _prefetched(feed: Feed | Rounds, steps: range) -> Iterator[list[Arrays]]:
     """Yield each step's batches, building the next step's in a thread while the device works."""
     with ThreadPoolExecutor(1) as builder:
         coming = builder.submit(feed.batches, steps.start)

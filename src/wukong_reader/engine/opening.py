@@ -16,7 +16,7 @@ def open_model(folder: ModelFolder, profile: Profile, recipe: Recipe | None = No
     if export and export.format == "onnx":
         from wukong_reader.engine.onnx_model import OnnxModel
 
-        return OnnxModel(folder, recipe, profile)
+        return OnnxModel(folder, recipe, profile).with_stack(folder)
 
     from wukong_reader.engine import runtime
     from wukong_reader.engine.model import MindirModel, Model
@@ -24,4 +24,5 @@ def open_model(folder: ModelFolder, profile: Profile, recipe: Recipe | None = No
     if export:
         runtime.prepare_for_mindir()
     started = runtime.start(profile)
-    return MindirModel(folder, recipe) if export else Model.load_to_read(folder, started, recipe)
+    model = MindirModel(folder, recipe) if export else Model.load_to_read(folder, started, recipe)
+    return model.with_stack(folder)

@@ -1,8 +1,10 @@
 """The predict stage: from a prepared document to the model's prediction, whatever runs the network."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -10,13 +12,14 @@ from wukong_reader.batching.builder import Arrays, BatchBuilder
 from wukong_reader.batching.input_spec import can_read, tokenise_for
 from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.batching.windows import Window
+from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.errors import InputError, ModelError
 from wukong_reader.ood import Evidence
 from wukong_reader.page import Document, Page
 from wukong_reader.results import Judged, Reason, Result
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks import task_class
-from wukong_reader.tasks.base import Decoder, PageOutputs, Task
+from wukong_reader.tasks.base import Decoder, PageOutputs, StackedTask, Task
 
 
 @dataclass(frozen=True)
@@ -37,10 +40,37 @@ class Prediction:
         return self.result.confident(self.min_confidence)
 
 
+class ReadPages(NamedTuple):
+    """The outputs for each page, the reasons why any could not be read, and the others' evidence by page number."""
+
+    outputs: list[PageOutputs]
+    reasons: list[Reason]
+    evidence: dict[int, Evidence]
+
+
+class _OnDemand(Sequence[Arrays]):
+    """A page's rows, each computed when it is first asked for."""
+
+    def __init__(self, count: int, read: Callable[[int], Arrays]) -> None:
+        self._count, self._read = count, cache(read)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._read(range(self._count)[index])
+
+
 class ReadingModel(ABC):
     def __init__(self, task: str, recipe: Recipe, labels: Sequence[str], vocabulary: Vocabulary) -> None:
         self.recipe, self.objective = recipe, task_class(task)(recipe, labels)
         self.builder = BatchBuilder(vocabulary, recipe.model, recipe.data)
+
+    def with_stack(self, folder: ModelFolder) -> Self:
+        """Load the task's second model, if it has one."""
+        if isinstance(self.objective, StackedTask):
+            self.objective.load_stack(folder.stack())
+        return self
 
     @abstractmethod
     def read_row(self, row: Arrays) -> Arrays:
@@ -63,6 +93,12 @@ class ReadingModel(ABC):
 
     def predict(self, document: Document) -> Prediction:
         """Run the model on every page. The document's `answers` supply the questions to ask, and nothing else."""
+        outputs, reasons, evidence = self.read_pages(document)
+        result = self.decoder.decode(document, outputs)
+        result = replace(result, reasons=[*reasons, *result.reasons])
+        return Prediction(result, evidence, self.decoder.judged, self.decoder.min_confidence)
+
+    def read_pages(self, document: Document) -> ReadPages:
         decoder = self.decoder
         questions = [answer.question for answer in document.answers] if decoder.takes_questions else []
         outputs, reasons, evidence, damage = [], [], {}, []
@@ -83,8 +119,7 @@ class ReadingModel(ABC):
             outputs.append(read)
         if damage and len(damage) == len(document.pages):
             raise damage[0]
-        result = replace(decoder.decode(document, outputs), reasons=reasons)
-        return Prediction(result, evidence, decoder.judged, decoder.min_confidence)
+        return ReadPages(outputs, reasons, evidence)
 
     def _read_page(
         self, page: Page, decoder: Decoder, image: np.ndarray | None, questions: Sequence[str]
@@ -95,12 +130,18 @@ class ReadingModel(ABC):
                 return Reason("no_image", page.number, "no image, and the model goes by the picture")
             return Reason("no_words", page.number, page.empty_reason or "no words")
         first, *asked = passes = [self.run(page, image, question) for question in (None, *questions)]
-        if not all(np.isfinite(values).all() for read in passes for row in read.rows for values in row.values()):
+        rows = [first.rows[0]] if decoder.reads_on_demand else [row for read in passes for row in read.rows]
+        if not all(np.isfinite(values).all() for row in rows for values in row.values()):
             return Reason("not_finite", page.number, "the model's output is not a finite number")
         return replace(first, asked=asked)
 
     def run(self, page: Page, image: np.ndarray | None, question: str | None) -> PageOutputs:
         """Return the head's outputs for each window of an upright page."""
         tokenised, inputs = tokenise_for(self.decoder, self.builder, page, question), self.decoder.page_inputs(page)
-        rows = (self.builder.row(tokenised, window, image, self.length_for(window)) for window in tokenised.windows)
-        return PageOutputs(tokenised, [self.read_row(row | inputs) for row in rows])
+
+        def read(index: int) -> Arrays:
+            window = tokenised.windows[index]
+            return self.read_row(self.builder.row(tokenised, window, image, self.length_for(window)) | inputs)
+
+        rows = _OnDemand(len(tokenised.windows), read)
+        return PageOutputs(tokenised, rows if self.decoder.reads_on_demand else list(rows))

@@ -141,6 +141,11 @@ class Trainer:
         progress = self.optimiser.global_step.asnumpy().item() / self.steps
         return batch | self.hook.inputs(progress, np.random.default_rng(batch["noise"][0]))
 
+    def restart(self) -> None:
+        """Start the schedule and the optimiser's moments anew, in the graphs that are already compiled."""
+        for parameter in (self.optimiser.global_step, *self.optimiser.exp_avg, *self.optimiser.exp_avg_sq):
+            parameter.set_data(Tensor(np.zeros_like(parameter.asnumpy())))
+
     def state(self) -> dict[str, Parameter]:
         """Return everything that the next step depends on, besides the weights and the hook's memory."""
         optimiser = self.optimiser

@@ -18,6 +18,7 @@ from wukong_reader.results import Result
 from wukong_reader.settings import Schema
 from wukong_reader.tasks import task_class, task_names
 from wukong_reader.tasks.base import Decoder
+from wukong_reader.trust.acceptance import Acceptance, load_acceptance
 from wukong_reader.trust.gate import Gate
 from wukong_reader.trust.storage import load_gate
 
@@ -27,8 +28,8 @@ log = logging.getLogger(__name__)
 class Reader:
     """Make one with `Reader.load`, and keep it. Unless the model is ONNX, its first page compiles a graph."""
 
-    def __init__(self, model: ReadingModel, gate: Gate | None = None) -> None:
-        self._pipeline = Pipeline(model, gate)
+    def __init__(self, model: ReadingModel, gate: Gate | None = None, acceptance: Acceptance | None = None) -> None:
+        self._pipeline = Pipeline(model, gate, acceptance)
 
     @property
     def task(self) -> str:
@@ -59,7 +60,7 @@ class Reader:
             raise ModelError(f"{folder}: is only pre-trained; give it to `wukong train --model` to teach it a task")
         if stored.description.boxes == "entity" and task.defaults.get("data.boxes") != "entity":
             log.warning("%s: was trained on gold entity boxes, which no OCR gives; expect worse fields", folder)
-        return cls(open_model(stored, machine), gate)
+        return cls(open_model(stored, machine), gate, load_acceptance(stored))
 
     def read(
         self, path: Source, *, ocr: str | Path = "auto", questions: str | Sequence[str] = (), name: str | None = None

@@ -13,6 +13,7 @@ from wukong_reader.documents.load import Source, load_document
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.page import Answer, Document
 from wukong_reader.results import Result
+from wukong_reader.trust.acceptance import Acceptance
 from wukong_reader.trust.decide import decide
 from wukong_reader.trust.gate import Gate
 from wukong_reader.words.preparing import prepare_words
@@ -22,6 +23,7 @@ from wukong_reader.words.preparing import prepare_words
 class Pipeline:
     model: ReadingModel
     gate: Gate | None = None
+    acceptance: Acceptance | None = None
 
     def read_file(self, file: Source, ocr: str | Path, questions: Sequence[str], name: str | None = None) -> Result:
         document = load_document(file, ocr, name)
@@ -29,7 +31,7 @@ class Pipeline:
 
     def read(self, document: Document) -> Result:
         """Take a document that has its words through prepare, predict and decide."""
-        return decide(self.model.predict(self.prepare(document)), self.gate)
+        return decide(self.model.predict(self.prepare(document)), self.gate, self.acceptance)
 
     def prepare(self, document: Document) -> Document:
         return prepare_words(document, self.model.recipe.data)
@@ -39,5 +41,7 @@ class Pipeline:
         pairs = []
         for gold in documents:
             prediction = self.model.predict(self.prepare(rescan(gold)) if from_scans else gold)
-            pairs.append((gold, replace(decide(prediction, self.gate), regions=prediction.result.regions)))
+            pairs.append(
+                (gold, replace(decide(prediction, self.gate, self.acceptance), regions=prediction.result.regions))
+            )
         return pairs

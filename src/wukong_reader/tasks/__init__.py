@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from wukong_reader.tasks.base import Decoder, Objective
 
 TASKS = {
+    "fields": "wukong_reader.tasks.fields.task:Fields",
     "entities": "wukong_reader.tasks.entities.task:Entities",
     "classify": "wukong_reader.tasks.classify.task:Classify",
     "qa": "wukong_reader.tasks.qa.task:Questions",

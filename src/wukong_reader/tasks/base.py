@@ -30,7 +30,10 @@ Pairs = Sequence[tuple[Document, Document]]  # Each is (gold, predicted).
 
 @dataclass(frozen=True)
 class PageOutputs:
-    """The head's outputs for each window of a page. `rows` is empty for a page that the model cannot read."""
+    """The head's outputs for each window of a page. `rows` is empty for a page that the model cannot read.
+
+    For a task that `reads_on_demand`, a window after the first is encoded only when its row is asked for.
+    """
 
     tokenised: TokenisedPage
     rows: Sequence[Arrays]
@@ -143,13 +146,17 @@ class Decoder(Objective):
     has_logits: ClassVar[bool] = False
     # A region with less confidence is shown to neither a user nor a gate.
     min_confidence: float = 0
+    # Such a task's `decode` needs only some of a document's windows, and its evidence is from each page's first.
+    reads_on_demand: ClassVar[bool] = False
 
     def evidence(self, page: Page, read: PageOutputs) -> Evidence:
         """Return one row for the page, from the head's `features` [D] and any `class_logits` [K].
 
         A task that has entities or regions `judged` returns a row for each confident one, in the order of `decode`.
         """
-        return Evidence(*(_mean_row(read, name) for name in ("features", "class_logits") if name in read.rows[0]))
+        rows = [read.rows[0]] if self.reads_on_demand else read.rows
+        names = [name for name in ("features", "class_logits") if name in rows[0]]
+        return Evidence(*(np.mean([row[name] for row in rows], 0)[None] for name in names))
 
     @abstractmethod
     def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
@@ -177,13 +184,22 @@ class Task(Decoder, TargetBuilder):
         """Fill in the settings that the training documents, or a source of weights, decide."""
         return recipe
 
+    @staticmethod
+    def resolve_labels(recipe: Recipe, documents: Sequence[Document], data: str) -> Recipe:
+        """Fill in the settings that `with_labels` needs, from all the documents. `data` names them in messages."""
+        return recipe
+
+    @staticmethod
+    def with_labels(documents: list[Document], recipe: Recipe) -> list[Document]:
+        """Return a data set's documents with their labels in the form that the task learns from and is scored on."""
+        return documents
+
     @abstractmethod
     def score(self, pairs: Pairs, same_ocr: bool = True) -> dict[str, Any]:
         """Return the scores, and under `protocol` how they were measured."""
 
-    @staticmethod
     @abstractmethod
-    def mistakes(gold: Document, predicted: Document, scores: Mapping[str, Any], same_ocr: bool) -> list[Mistake]:
+    def mistakes(self, gold: Document, predicted: Document, scores: Mapping[str, Any], same_ocr: bool) -> list[Mistake]:
         """Return what the `scores` count as wrong in one document, for the report of `evaluate`."""
 
     @staticmethod
@@ -194,5 +210,30 @@ class Task(Decoder, TargetBuilder):
         write_json_lines(path, [predicted for _, predicted in pairs])
 
 
-def _mean_row(read: PageOutputs, name: str) -> np.ndarray:
-    return np.mean([row[name] for row in read.rows], 0)[None]
+class Stack(Protocol):
+    """The fitting of a second model on the host, which learns from the network's outputs for unseen documents."""
+
+    memory: Arrays  # A checkpoint saves these arrays, and restores them in place. They start as zeros.
+
+    def targets(self, index: int) -> Document:
+        """Return a document with the labels that the network learns from."""
+
+    def record(self, index: int, outputs: Sequence[PageOutputs]) -> None:
+        """Keep in `memory` the outputs for a document, from a network that was not trained on it."""
+
+    def finish(self) -> tuple[Arrays, list[Result]]:
+        """Return the fitted model, and each document's result from models that did not learn from it."""
+
+
+class StackedTask(Task):
+    """A task that decodes with a `Stack`'s model. Its network is trained on each half of the documents, then on all."""
+
+    reads_on_demand = True
+    trains_network: bool = True
+
+    @abstractmethod
+    def new_stack(self, documents: Sequence[Document], groups: np.ndarray) -> Stack:
+        """Start the fitting. `groups` [N] numbers the documents from 0 at random, and copies share a number."""
+
+    @abstractmethod
+    def load_stack(self, arrays: Arrays) -> None: ...

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wukong_reader.engine.reading import ReadingModel
+from wukong_reader.engine.reading import Prediction, ReadingModel
 from wukong_reader.geometry import area, iou, overlap
 from wukong_reader.ood import Evidence
 from wukong_reader.page import Document, Entity, Region
@@ -42,12 +42,19 @@ class FeatureSet:
 
 
 def extract_features(model: ReadingModel, documents: Sequence[Document], title: str) -> tuple[FeatureSet, list[Result]]:
-    """Return the features of the pages that the model can read, and its result for each document."""
+    """Return the features of the pages that the model can read, and its result for each document.
+
+    A task that reads on demand gives no results here, since they would cost more than the features.
+    """
     origins: list[Origin] = []
     rows: list[Evidence] = []
     results, decoder = [], model.decoder
     for document in tracked(documents, title):
-        prediction = model.predict(Document(file=document.file, pages=document.pages))
+        bare = Document(file=document.file, pages=document.pages)
+        undecoded = Result(file=document.file, pages=document.pages)
+        prediction = (
+            Prediction(undecoded, model.read_pages(bare).evidence) if decoder.reads_on_demand else model.predict(bare)
+        )
         by_page = prediction.evidence
         name = "/".join(part for part in PurePath(document.file).parts[-_NAME_PARTS:] if part != "/")
         if decoder.judged == "pages":

@@ -21,9 +21,8 @@ MAX_TYPED_WORDS = 6  # A Chinese date is six words.
 MAX_CUT_WORDS = 4  # A longer span starts at a word's start or after a colon, and cuts off only punctuation.
 MAX_FREE_WORDS = 12  # A longer span starts with a line or after a colon, and ends with a line.
 # A word may be cut between these pieces. A number keeps its minus sign, so that a credit never reads as a charge.
-_PIECE = re.compile(
-    r"(?:(?<!\w)[-−][^\w\s]?)?(?:\d+/\d+/\d+|\d+-\d+-\d+(?![./])|(?:(?<![\w.])\.)?\d+(?:[.,'’]\d+)*)|[^\W\d_]+|\S"
-)
+_DATE, _NUMBER = r"\d+/\d+/\d+|\d+-\d+-\d+(?![./])", r"(?:(?<![\w.])\.)?\d+(?:[.,'’]\d+)*"
+_PIECE = re.compile(rf"{_DATE}|(?:(?<!\w)[-−](?!{_DATE})[^\w\s]?)?{_NUMBER}|[^\W\d_]+|\S")
 
 
 @dataclass(frozen=True)
@@ -59,16 +58,18 @@ class Spans:
         self.text = " ".join(texts)
         self.offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])  # [Q + 1]
         self.first, self.last, self.begin, self.end = self._enumerate(texts, run, novel, max_words, max_lines)
+        self.span_starts = np.searchsorted(self.page_of[self.sequence[self.first]], np.arange(len(pages) + 1))
+        self._characters: dict[str, np.ndarray] = {}
         self._values: dict[tuple[ValueType, str], dict[int, str]] = {}
 
     def __len__(self) -> int:
         return len(self.first)
 
-    @property
+    @cached_property
     def word_counts(self) -> np.ndarray:
         return self.last - self.first + 1
 
-    @property
+    @cached_property
     def line_counts(self) -> np.ndarray:
         return self.line[self.last] - self.line[self.first] + 1
 
@@ -79,6 +80,15 @@ class Spans:
     def words_of(self, span: int) -> np.ndarray:
         return self.sequence[self.first[span] : self.last[span] + 1]
 
+    def characters_of(self, span: int) -> set[tuple[int, int]]:
+        """Return the span's characters as (word, offset), which are the same in every order."""
+        begin, end, positions = self.begin[span], self.end[span], range(self.first[span], self.last[span] + 1)
+        return {
+            (int(self.sequence[at]), offset - int(self.offsets[at]))
+            for at in positions
+            for offset in range(max(begin, self.offsets[at]), min(end, self.offsets[at + 1] - 1))
+        }
+
     def count(self, marked: np.ndarray) -> np.ndarray:
         """Return how many of each span's characters are `marked` [characters], as [S]."""
         before = np.concatenate([[0], np.cumsum(marked, dtype=np.int32)])
@@ -86,7 +96,14 @@ class Spans:
 
     def characters(self, test: str) -> np.ndarray:
         """Return which of the text's characters pass a test of `str`, such as "isdigit"."""
-        return np.fromiter(map(getattr(str, test), self.text), bool, len(self.text))
+        if test not in self._characters:
+            self._characters[test] = np.fromiter(map(getattr(str, test), self.text), bool, len(self.text))
+        return self._characters[test]
+
+    @cached_property
+    def worded_lines(self) -> np.ndarray:
+        """The first words of the lines that hold words and not figures, in ascending order."""
+        return np.sort(self.sequence[(self.order == 1) & (np.diff(self.line, prepend=-1) != 0)])
 
     @cached_property
     def figures(self) -> np.ndarray:

@@ -19,6 +19,7 @@ from wukong_reader.results import Result
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.tasks import task_class
 from wukong_reader.tasks.base import SelfSupervised, Task
+from wukong_reader.trust.acceptance import load_acceptance
 from wukong_reader.trust.gate import Gate
 from wukong_reader.trust.storage import load_gate
 
@@ -55,16 +56,20 @@ def evaluate(
     if predictions:
         check_destination(Path(predictions), "the predictions")
     documents = dataset.split(split)
+    if issubclass(objective, Task):
+        named, documents = objective.labels_in(documents), objective.with_labels(documents, recipe)
     if "all" in dataset.splits and split != "val":
         log.warning("%s: is not split, so all of it is scored, with any pages that the model trained on", data)
 
-    pipeline = Pipeline(open_model(folder, machine, recipe), _usable_gate(folder))
+    pipeline = Pipeline(open_model(folder, machine, recipe), _usable_gate(folder), load_acceptance(folder))
     task = pipeline.model.task
     labels = task.labels_in(documents)
     if task.labels and not labels:
         raise InputError(data, f"its {split} split has no labels for the task {task.name}")
     if unknown := sorted(set(labels) - set(task.labels)):
         log.warning("%s: the model does not know the labels %s, which count as missed", data, ", ".join(unknown))
+    if ignored := sorted(set(named) - set(labels)):
+        log.warning("%s: %s are not in the model's schema, and are not scored", data, ", ".join(ignored))
     pairs = pipeline.read_labelled(tracked(documents, "scoring"), from_scans)
     scores = task.score(pairs, same_ocr=not from_scans)
     protocol = scores.pop("protocol") | {
@@ -76,6 +81,8 @@ def evaluate(
         "boxes": "line" if from_scans and recipe.data.boxes == "entity" else recipe.data.boxes,
         "gate": pipeline.gate.scorer if pipeline.gate else None,
     }
+    if pipeline.acceptance:
+        protocol["precision"] = pipeline.acceptance.precision
     names = [name for name in task.headline if name in scores]
     scores |= _gate_scores(task, pairs if pipeline.gate else [], names, not from_scans) | {"protocol": protocol}
     if predictions:

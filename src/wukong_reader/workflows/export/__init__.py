@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from wukong_reader.datasets.catalogue import Dataset
-from wukong_reader.engine.folder import DESCRIPTION, GATE, ModelFolder
+from wukong_reader.engine.folder import ACCEPTANCE, DESCRIPTION, GATE, ModelFolder
 from wukong_reader.engine.recipe import resolve_profile
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.tasks import task_class, task_names
@@ -45,7 +45,8 @@ def export(
     with TemporaryDirectory(dir=folder if folder.exists() else folder.parent, prefix=".export-") as temporary:
         draft = Path(temporary)
         summary = run_export(source, gate, draft, format, int8, datasets, machine)
-        files = [*ModelFolder(draft).description.sha256, *([GATE] if summary["gate"] else []), DESCRIPTION]
+        fitted = [name for name in (GATE, ACCEPTANCE) if (draft / name).exists()]
+        files = [*ModelFolder(draft).description.sha256, *fitted, DESCRIPTION]
         for name in files:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).replace(folder / name)
@@ -75,4 +76,4 @@ def _earlier_files(folder: Path, overwrite: bool) -> set[str]:
         raise InputError(folder, "holds a trained model; name another --out")
     if not overwrite and folder.exists() and any(folder.iterdir()):
         raise InputError(folder, "is not empty; give --overwrite to replace it")
-    return {*earlier.sha256, GATE} if earlier else set()
+    return {*earlier.sha256, GATE, ACCEPTANCE} if earlier else set()

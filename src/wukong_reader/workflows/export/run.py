@@ -10,13 +10,14 @@ from typing import Any
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.splits import Splits
 from wukong_reader.engine import runtime  # MindSpore must load protobuf before onnx does.
-from wukong_reader.engine.folder import TOKENIZER, Export, ModelFolder, describe_files
+from wukong_reader.engine.folder import STACK, TOKENIZER, Export, ModelFolder, describe_files, save_tensors
 from wukong_reader.engine.model import Model
 from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.engine.recipe import with_overrides
 from wukong_reader.errors import InputError
 from wukong_reader.settings import GateSettings, Profile
+from wukong_reader.trust.acceptance import load_acceptance, save_acceptance
 from wukong_reader.trust.fitting import TooFewPages, fit_gate
 from wukong_reader.trust.gate import Gate
 from wukong_reader.trust.storage import save_gate
@@ -55,6 +56,8 @@ def run_export(
             for part in Path(scratch).glob("model*"):
                 part.rename(draft / part.name)
     (draft / TOKENIZER).write_text(source.vocabulary().tokenizer.to_str(), encoding="utf-8")
+    if STACK in source.description.sha256:
+        save_tensors(draft / STACK, source.stack())
     for file in filter(Path.is_file, draft.rglob("*")):  # Both writers make files that only their owner can read.
         shutil.copymode(draft / TOKENIZER, file)
     facts = {"format": format, "int8": int8, "graph": graph.name, "inputs": inputs, "outputs": outputs}
@@ -68,6 +71,8 @@ def run_export(
         gate = _fitted_again(exported, settings, splits)
     if gate:
         save_gate(folder, gate)
+    if acceptance := load_acceptance(source):
+        save_acceptance(folder, acceptance)
     return {"format": format, "int8": int8, "difference": difference, "gate": gate is not None}
 
 

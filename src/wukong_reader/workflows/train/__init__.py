@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader.engine.folder import CHECKPOINT, DESCRIPTION, LOG, ModelFolder
-from wukong_reader.engine.recipe import names_a_size, resolve_profile, resolve_recipe
+from wukong_reader.engine.recipe import flatten, names_a_size, resolve_profile, resolve_recipe
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.page import LabelKind
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks import task_to_train
+from wukong_reader.tasks import task_names, task_to_train
+from wukong_reader.values.schema_file import read_schema
 
 log = logging.getLogger(__name__)
 
@@ -26,12 +28,18 @@ def train(
     hold_out: Sequence[str] = (),
     resume: bool = False,
     overwrite: bool = False,
+    schema: str | Path | None = None,
 ) -> Path:
     """Train a model into the folder `out`, and return that folder. The arguments are those of `wukong train`."""
     folder, objective = Path(out), task_to_train(task)
     if resume and overwrite:
         raise SettingsError("--resume and --overwrite exclude each other")
     settings = {**(settings or {}), **({"data.hold_out": hold_out} if hold_out else {})}
+    if schema:
+        if objective.learns_from is not LabelKind.VALUES:
+            able = " or ".join(task_names(lambda it: it.learns_from is LabelKind.VALUES))
+            raise SettingsError(f"--schema: is for the task {able}, and not for {task}")
+        settings = flatten(read_schema(schema).model_dump(exclude_none=True), "fields.") | settings
     parent = None if model is None or names_a_size(model) else ModelFolder(model)
     if parent:
         parent.check_not_exported()

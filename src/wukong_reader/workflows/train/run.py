@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import math
 import time
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -11,17 +12,29 @@ from typing import Any
 import numpy as np
 
 from wukong_reader.batching.builder import Arrays
-from wukong_reader.batching.feed import Examples, Feed
+from wukong_reader.batching.feed import Examples, Feed, Rounds
+from wukong_reader.encoders.weights import fill
 from wukong_reader.engine import runtime as runtimes
-from wukong_reader.engine.folder import CHECKPOINT, GATE, LOG, LOSS_CURVES, Description, ModelFolder, save_model
+from wukong_reader.engine.folder import (
+    ACCEPTANCE,
+    CHECKPOINT,
+    GATE,
+    LOG,
+    LOSS_CURVES,
+    STACK,
+    Description,
+    ModelFolder,
+    save_model,
+)
 from wukong_reader.engine.model import Model
 from wukong_reader.engine.recipe import flatten
 from wukong_reader.errors import SettingsError
 from wukong_reader.families import FAMILIES
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.tasks import TASKS, reading_task, task_class
-from wukong_reader.tasks.base import Objective, Task
+from wukong_reader.tasks.base import Objective, StackedTask, Task
 from wukong_reader.trust.fitting import check_scorer
+from wukong_reader.workflows.train.cross_fitted import CrossFittedData
 from wukong_reader.workflows.train.labelled import LabelledData
 from wukong_reader.workflows.train.start import starting_model
 from wukong_reader.workflows.train.training_data import TrainingData
@@ -53,64 +66,78 @@ def run_training(
             "start it with run_scripts/run_distribute_train.sh"
         )
     data: TrainingData
-    if issubclass(task, Task):
-        data = LabelledData(task, roots, recipe.data)
-        recipe = task.resolve_recipe(recipe, data.documents)
+    if issubclass(task, StackedTask):
+        data = CrossFittedData(task, roots, recipe, parent)
     else:
-        data = UnlabelledData(roots, recipe, runtime)
+        data = LabelledData(task, roots, recipe) if issubclass(task, Task) else UnlabelledData(roots, recipe, runtime)
+    recipe = data.recipe if isinstance(data, LabelledData) else recipe
     model, sources = starting_model(task.name, recipe, data.labels, data.words(), parent, runtime)
-    recipe, settings = model.recipe, model.recipe.train
-    feed = Feed(
-        data.examples(model),
-        seed=settings.seed,
-        batch_size=settings.batch_size,
-        accumulate=profile.accumulate,
-        rank=runtime.rank,
-        ranks=runtime.ranks,
-    )
-    steps = settings.max_steps or settings.epochs * feed.steps_per_epoch
+    rounds = data.rounds(model)
+    facts = _run_rounds(model, data, rounds, folder, resume) if rounds else {"steps": 0, "validation": {}}
+
+    if runtime.rank == 0:
+        facts["validation"], stack = data.conclude(model, facts["validation"])
+        facts |= {"data": [root.resolve().name for root in roots], "ranks": runtime.ranks}
+        description = Description(
+            task=task.name,
+            labels=data.labels,
+            ocr=data.text_sources,
+            boxes=recipe.data.boxes,
+            recipe=model.recipe,
+            starting_weights=sources,
+            training=facts | {"profile": profile.model_dump()},
+        )
+        save_model(folder, description, model.weights(), model.builder.vocabulary, stack)
+        # A model that this one replaces may have left these.
+        stale = [GATE, ACCEPTANCE, *([] if stack else [STACK]), *([] if rounds else [LOG, LOSS_CURVES])]
+        for name in (CHECKPOINT, *stale, *(figure for other in TASKS for figure in task_class(other).figures)):
+            (folder / name).unlink(missing_ok=True)
+        if rounds:
+            _draw_losses(model, folder)
+        data.finish(model, folder)
+        log.info("saved %s after %.0f s", folder, time.monotonic() - began)
+    runtime.wait_for_all()
+
+
+def _run_rounds(
+    model: Model, data: TrainingData, rounds: Sequence[Examples], folder: Path, resume: bool
+) -> dict[str, Any]:
+    """Train the network, and return the facts to store about it."""
+    runtime, settings = model.runtime, model.recipe.train
+    shares = {"accumulate": runtime.profile.accumulate, "rank": runtime.rank, "ranks": runtime.ranks}
+    feeds = [Feed(examples, seed=settings.seed, batch_size=settings.batch_size, **shares) for examples in rounds]
+    each = math.ceil((settings.max_steps or settings.epochs * feeds[-1].steps_per_epoch) / len(feeds))
+    steps = each * len(feeds)
 
     # MindFormers takes seconds more to import, so bad data is reported first.
     from wukong_reader.engine import loop
     from wukong_reader.engine.checkpoint import Checkpoint
     from wukong_reader.engine.step import Trainer
 
-    trainer = Trainer(model, steps)
-    checkpoint = Checkpoint(folder / CHECKPOINT, trainer, _identity(model, feed, data))
+    trainer = Trainer(model, each)
+    checkpoint = Checkpoint(folder / CHECKPOINT, trainer, _identity(model, feeds[-1], data), data.memory)
+    first_weights = {name: values.copy() for name, values in model.weights().items()} if len(feeds) > 1 else {}
+
+    def end_round(done: int) -> None:
+        if done % each == 0 and data.end_round(model, done // each - 1):
+            fill(model.network, first_weights, folder)
+        if done % each == 0 and done < steps:
+            trainer.restart()
+
     baseline = data.baseline(model)
     loop.log_scores(0, baseline)
     runtime.wait_for_all()  # Every rank must have checked the folder before rank 0 writes to it.
     done = checkpoint.restore() if resume and checkpoint.path.exists() else 0
     if not done:
-        model.objective.init_from_data(model.network.head, _samples(model, feed.examples))
+        model.objective.init_from_data(model.network.head, _samples(model, rounds[-1]))
     if not resume and runtime.rank == 0:
         checkpoint.path.unlink(missing_ok=True)
-    plan = f"steps {done + 1} to {steps}, {feed.examples_per_step} examples each"
-    log.info("%s on %s: %s", recipe.model.name, runtime, plan)
+    plan = f"steps {done + 1} to {steps}, {feeds[-1].examples_per_step} examples each"
+    log.info("%s on %s: %s%s", model.recipe.model.name, runtime, plan, f", in {len(feeds)} rounds" * (len(feeds) > 1))
     log.info("the first step at each row length compiles its graph, which takes a while")
-    scores = loop.run(trainer, feed, range(done, steps), checkpoint, folder / LOG, partial(data.validate, model))
-
-    if runtime.rank == 0:
-        facts = {"data": [root.resolve().name for root in roots], "rows": len(feed.examples.lengths), "steps": steps}
-        facts |= {"ranks": runtime.ranks, "profile": profile.model_dump(), "baseline": baseline, "validation": scores}
-        description = Description(
-            task=task.name,
-            labels=data.labels,
-            ocr=data.text_sources,
-            boxes=recipe.data.boxes,
-            recipe=recipe,
-            starting_weights=sources,
-            training=facts,
-        )
-        save_model(folder, description, model.weights(), model.builder.vocabulary)
-        checkpoint.path.unlink(missing_ok=True)
-        # A model that this one replaces may have left these.
-        for name in (GATE, *(figure for other in TASKS for figure in task_class(other).figures)):
-            (folder / name).unlink(missing_ok=True)
-        _draw_losses(model, folder)
-        data.finish(model, folder)
-        log.info("saved %s after %.0f s", folder, time.monotonic() - began)
-    runtime.wait_for_all()
+    validate = partial(data.validate, model)
+    scores = loop.run(trainer, Rounds(feeds, each), range(done, steps), checkpoint, folder / LOG, validate, end_round)
+    return {"rows": len(rounds[-1].lengths), "steps": steps, "baseline": baseline, "validation": scores}
 
 
 def _samples(model: Model, examples: Examples) -> Iterator[tuple[Arrays, Arrays]]:

@@ -1,28 +1,46 @@
 """What a training run needs from its data, whether that has labels or not."""
 
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Protocol
 
+import numpy as np
+
+from wukong_reader.batching.builder import Arrays
 from wukong_reader.batching.feed import Examples
 from wukong_reader.engine.model import Model
 
 
-class TrainingData(Protocol):
+class TrainingData(ABC):
     labels: list[str]
     text_sources: list[str]
     digests: list[str]  # A packed corpus is too large to compare on resume, so its digest stands for it.
+    memory: Mapping[str, np.ndarray] = {}  # A checkpoint saves these arrays, and restores them in place.
 
+    @abstractmethod
     def words(self) -> Iterator[str]:
         """Yield text to train a tokenizer on, for a model that has none."""
 
-    def examples(self, model: Model) -> Examples: ...
+    @abstractmethod
+    def rounds(self, model: Model) -> list[Examples]:
+        """Return the examples of each round. The rounds share the run's steps, and each has a whole schedule."""
+
+    def end_round(self, model: Model, number: int) -> bool:
+        """Use the model after a round, counted from 0. Returns whether the next starts from the first weights."""
+        return False
 
     def baseline(self, model: Model) -> dict[str, float]:
         """Return the held-out scores before the first step, if those say anything."""
+        return {}
 
+    @abstractmethod
     def validate(self, model: Model) -> dict[str, float]:
         """Score the held-out pages. Every rank scores them all, so none waits for another and each counts once."""
 
+    def conclude(self, model: Model, scores: dict[str, float]) -> tuple[dict[str, float], Arrays]:
+        """Return the scores to store, given the last validation's, and the task's second model if it has one."""
+        return scores, {}
+
+    @abstractmethod
     def finish(self, model: Model, folder: Path) -> None:
         """Add to the saved model what is made from the data: a gate, or figures."""

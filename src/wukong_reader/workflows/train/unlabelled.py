@@ -21,6 +21,7 @@ from wukong_reader.settings import DataSettings, Recipe
 from wukong_reader.tasks.base import SelfSupervised
 from wukong_reader.words.preparing import prepare_page
 from wukong_reader.workflows.train.class_filter import ClassFilter
+from wukong_reader.workflows.train.training_data import TrainingData
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +53,7 @@ class CorpusPages(Sequence[Page]):
 Pages = CorpusPages | list[Page]
 
 
-class UnlabelledData:
+class UnlabelledData(TrainingData):
     def __init__(self, roots: Sequence[Path], recipe: Recipe, runtime: Runtime) -> None:
         self.labels: list[str] = []
         self.digests: list[str] = []
@@ -92,8 +93,8 @@ class UnlabelledData:
             for index in range(0, len(part), 1 + len(part) // TOKENIZER_PAGES):
                 yield from (word.text for word in part[index].words)
 
-    def examples(self, model: Model) -> Examples:
-        return _objective(model).examples(self.parts, model.builder)
+    def rounds(self, model: Model) -> list[Examples]:
+        return [_objective(model).examples(self.parts, model.builder)]
 
     def baseline(self, model: Model) -> dict[str, float]:
         return self.validate(model)

@@ -1,0 +1,52 @@
+"""The fitted models that turn candidates into values, and their stored form."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from wukong_reader.batching.builder import Arrays
+from wukong_reader.settings import Schema
+from wukong_reader.tasks.fields.boosting import Booster
+from wukong_reader.tasks.fields.hashing import TABLE_SIZE
+from wukong_reader.tasks.fields.linear import Linear
+from wukong_reader.tasks.fields.slots import Slot, Slots
+
+STAGES = ("fields", "anchors", "cells")
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """`boosters` has one for each of `STAGES`. `scaling` [slots + 1, 2] calibrates each slot, and last the rows' count."""
+
+    slots: Slots
+    linear: Linear
+    boosters: Mapping[str, Booster]
+    scaling: np.ndarray
+
+    def to_arrays(self) -> Arrays:
+        """Most hashed features never occur, so only the others' weights are stored."""
+        arrays = {"scaling": self.scaling, "limits": np.array([(it.max_words, it.max_lines) for it in self.slots.all])}
+        arrays["anchor"] = np.array([] if self.slots.anchor is None else [self.slots.anchor], int)
+        for name, table in (("words", self.linear.words), ("spans", self.linear.spans.T)):
+            used = np.flatnonzero(table.any(1)).astype(np.int32)
+            arrays |= {f"{name}.features": used, f"{name}.weights": table[used].astype(np.float16)}
+        for stage, booster in self.boosters.items():
+            arrays |= {f"{stage}.{part.name}": getattr(booster, part.name) for part in fields(booster)}
+        return {name: np.ascontiguousarray(values) for name, values in arrays.items()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, schema: Schema) -> "Ranker":
+        specs = zip((*schema.fields, *schema.columns), arrays["limits"].tolist(), strict=True)
+        every = [Slot(spec.name, spec.type, *limits) for spec, limits in specs]
+        slots = Slots(every, len(schema.fields), next(iter(arrays["anchor"].tolist()), None), schema.locale or "en_US")
+        words, spans = (_table(arrays[f"{name}.features"], arrays[f"{name}.weights"]) for name in ("words", "spans"))
+        parts: Sequence[str] = [part.name for part in fields(Booster)]
+        boosters = {stage: Booster(*(arrays[f"{stage}.{part}"] for part in parts)) for stage in STAGES}
+        return cls(slots, Linear(words, np.ascontiguousarray(spans.T)), boosters, arrays["scaling"])
+
+
+def _table(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    table = np.zeros((TABLE_SIZE, weights.shape[1]), np.float32)
+    table[features] = weights
+    return table

@@ -1,0 +1,40 @@
+"""The things that a model fills in: the schema's fields, and then its columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wukong_reader.results import ITEMS
+from wukong_reader.settings import Schema, ValueType
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A field or a column, with the most words and lines that one of its values may have."""
+
+    name: str
+    type: ValueType
+    max_words: int
+    max_lines: int
+
+
+@dataclass(frozen=True)
+class Slots:
+    """`anchor` is the index of the column that marks a row: wherever it has a cell, there is a line item."""
+
+    all: Sequence[Slot]
+    field_count: int
+    anchor: int | None
+    locale: str
+
+    @property
+    def fields(self) -> range:
+        return range(self.field_count)
+
+    @property
+    def cells(self) -> list[int]:
+        """The indices of the columns other than the anchor."""
+        return [index for index in range(self.field_count, len(self.all)) if index != self.anchor]
+
+
+def slot_names(schema: Schema) -> list[str]:
+    return [*(field.name for field in schema.fields), *(f"{ITEMS}.{column.name}" for column in schema.columns)]
