@@ -11,9 +11,9 @@ from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
 
-import charset_normalizer
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from wukong_reader.datasets.folders import read_text
 from wukong_reader.errors import InputError
 from wukong_reader.page import FieldValue
 from wukong_reader.values.label_columns import name_key
@@ -21,10 +21,9 @@ from wukong_reader.values.label_columns import name_key
 log = logging.getLogger(__name__)
 
 TABLE_SUFFIXES = (".csv", ".xlsx")
-FILE_COLUMNS = ("file", "filename", "file_name")
+# `read --table` writes `_file` if a field is called `file`.
+FILE_COLUMNS = ("_file", "file", "filename", "file_name")
 DELIMITERS = ",;\t|"
-# These are what Excel saves in Western Europe, the Americas and China.
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 
 # An apostrophe keeps Excel from running text as a formula, and ="007" from dropping its zeros.
 _ESCAPED = re.compile(r"""'([=+\-@\t\r].*)|="([^"]*)\"""", re.DOTALL)
@@ -52,14 +51,8 @@ class Table:
 
 
 def read_csv(path: Path) -> Table:
-    try:
-        decoded = charset_normalizer.from_path(path, cp_isolation=ENCODINGS).best()
-    except OSError as error:
-        raise InputError(path, error.strerror or str(error)) from error
-    if decoded is None:
-        raise InputError(path, "is not text in a known encoding; save it as CSV UTF-8")
+    text = read_text(path)
     # The delimiter is the one that gives a header, since a title or decimal commas mislead csv.Sniffer.
-    text = str(decoded)
     delimiter = max(DELIMITERS, key=lambda it: _header_width(path, text[: 2**16], it))
     records = _records(path, f"{text}\n{_LAST_LINE}", delimiter)
     if records.pop() != [_LAST_LINE]:
@@ -112,7 +105,7 @@ def _header_width(path: Path, text: str, delimiter: str) -> int:
 def _text_label(text: str) -> FieldValue:
     if escaped := _ESCAPED.fullmatch(text):
         text = escaped[1] or escaped[2]
-    return FieldValue(text=text.lstrip("\ufeff").strip() or None)
+    return FieldValue(text=text.strip("\ufeff\0").strip() or None)
 
 
 def _sheet_grid(sheet: CalamineSheet) -> Grid:

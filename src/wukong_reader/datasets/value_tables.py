@@ -4,6 +4,7 @@ The root is a folder with values.csv or values.xlsx, a folder of splits that are
 """
 
 import logging
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -25,6 +26,7 @@ VALUES = "values"
 MAX_NAMED = 20  # faulty rows in one message
 
 _REVIEW_COLUMNS = ("verdict", "to_check", "reasons")  # `read --table` adds these.
+_TOTALS = ("total", "totals", "grand_total", "sum", "summe", "gesamt", "合计", "总计")
 
 
 def recognise(root: Path) -> bool:
@@ -46,9 +48,10 @@ def read(root: Path, split: str) -> list[Document]:
     values, items = _read_tables(path)
     values = _without_review(values)
     lookup = DocumentLookup(path.parent, self_contained=root.is_dir())
+    values, items = _without_margins(values, lookup), items and _without_margins(items, lookup)
     files, faults = _find_documents(values, lookup, once=True)
     owners, item_faults = _find_documents(items, lookup, once=False) if items else ([], [])
-    if faults or (items and item_faults):
+    if faults or item_faults:
         raise _faulty_rows(values, faults, items, item_faults)
 
     rows_of: dict[Path, list[Row]] = {file.resolve(): [] for file in files}
@@ -89,7 +92,8 @@ def _read_tables(path: Path) -> tuple[Table, Table | None]:
         found.append(_chosen(_sheets(other), ITEMS))
     if len(found) > 1:
         raise InputError(path, f"has line items in both {found[0].source} and {found[1].source}; remove one")
-    return _chosen(sheets, VALUES), _without(found[0], ("to_check",)) if found else None
+    items = _without(found[0], (f"{_notes_prefix(found[0], 'to_check') or ''}to_check",)) if found else None
+    return _chosen(sheets, VALUES), items
 
 
 def _sheets(path: Path) -> dict[str, Table]:
@@ -105,16 +109,33 @@ def _chosen(sheets: dict[str, Table], name: str) -> Table:
 
 def _without_review(table: Table) -> Table:
     """Return a table that `read` wrote without its notes for the reviewer, and without the files it failed on."""
-    names = {name_key(name): name for name in table.columns}
-    if not {"verdict", "to_check"} <= names.keys():
+    if (prefix := _notes_prefix(table, "verdict", "to_check")) is None:
         return table
-    bare, kept = _without(table, _REVIEW_COLUMNS), []
+    verdict = next(name for name in table.columns if name_key(name) == f"{prefix}verdict")
+    bare, kept = _without(table, tuple(prefix + name for name in _REVIEW_COLUMNS)), []
     for whole, row in zip(table.rows, bare.rows, strict=True):
-        if whole.cells[names["verdict"]].text == "error" and not any(cell.text for cell in row.cells.values()):
+        if whole.cells[verdict].text == "error" and not any(cell.text for cell in row.cells.values()):
             log.warning("%s, row %d: skipped, since %s could not be read", table.source, row.number, row.file)
         else:
             kept.append(row)
     return replace(bare, rows=kept)
+
+
+def _notes_prefix(table: Table, *notes: str) -> str | None:
+    """Return the underscores that `read` put before its notes to keep them apart from fields. None without notes."""
+    keys = set(map(name_key, table.columns))
+    prefixes = (key.removesuffix(notes[0]) for key in keys if key.lstrip("_") == notes[0])
+    return max((prefix for prefix in prefixes if all(prefix + note in keys for note in notes)), default=None)
+
+
+def _without_margins(table: Table, lookup: DocumentLookup) -> Table:
+    """Return the table without a row of units under its header, or a row of totals at its foot."""
+    rows = list(table.rows)
+    if rows and not rows[0].file and not re.search(r"\d", "".join(it.text or "" for it in rows[0].cells.values())):
+        log.warning("%s, row %d: skipped, since it names no file", table.source, rows.pop(0).number)
+    if rows and name_key(rows[-1].file).rstrip(":") in _TOTALS and not lookup.find(rows[-1].file):
+        log.warning("%s, row %d: skipped, since it holds totals", table.source, rows.pop().number)
+    return replace(table, rows=rows)
 
 
 def _without(table: Table, keys: tuple[str, ...]) -> Table:

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date, timedelta
+from decimal import Decimal
 
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.values.conventions import COMMON_LOCALES, CONVENTIONS, MAX_SAMPLE, Kind, PrintedValues, readings
@@ -15,6 +17,10 @@ PLACEHOLDERS = frozenset({"-", "--", "–", "—", "n/a", "#n/a", "n.a.", "na", 
 _CANONICAL = {"date": re.compile(r"\d{4}-\d\d-\d\d"), "amount": PLAIN_DECIMAL}
 # Spreadsheets and databases export a date with a time of day.
 _TIME = re.compile(r"(?:T|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M|Z|UTC|[+-]\d\d:?\d\d)?$", re.IGNORECASE)
+_DAY_COUNT = re.compile("[2-5][0-9]{4}")
+_DAY_ZERO = date(1899, 12, 30)
+_EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]+)?[eE][+-][0-9]{1,2}")
+_POINT_ZERO = re.compile(r"[0-9]{4,}\.0")
 
 
 def name_key(name: str) -> str:
@@ -28,8 +34,21 @@ def is_certain(label: FieldValue, kind: Kind) -> bool:
 
 
 def keyed_text(label: FieldValue, kind: Kind) -> str:
+    """Return the label's text, without what a spreadsheet or a database did to it."""
     text = (label.value or label.text or "").strip()
-    return _TIME.sub("", text) if kind == "date" else text
+    if kind == "date":
+        return str(_DAY_ZERO + timedelta(int(text))) if is_day_count(label) else _TIME.sub("", text)
+    return f"{Decimal(text):f}" if _EXPONENT.fullmatch(text) else without_point_zero(text)
+
+
+def is_day_count(label: FieldValue) -> bool:
+    """Return whether the label may be an Excel date that lost its format, as 43864 is 3 February 2020."""
+    return bool(_DAY_COUNT.fullmatch(label.value or label.text or ""))
+
+
+def without_point_zero(text: str) -> str:
+    """pandas writes the identifier 950658 as 950658.0 if its column has an empty cell."""
+    return text.removesuffix(".0") if _POINT_ZERO.fullmatch(text) else text
 
 
 def locale_for(text: str, kind: Kind, locale: str) -> str:

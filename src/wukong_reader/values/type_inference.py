@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from itertools import chain
 from statistics import median
 
 from wukong_reader.settings import ValueType
-from wukong_reader.values.conventions import readings
-from wukong_reader.values.label_columns import LabelColumn, keyed_text, label_readings
+from wukong_reader.values.conventions import CONVENTIONS, readings
+from wukong_reader.values.label_columns import LabelColumn, is_day_count, keyed_text, label_readings
 from wukong_reader.values.parsing import parse_value
 
 MIN_TYPED = 0.6  # The share of labels that must parse is low, since labels that were copied from OCR are noisy.
@@ -21,12 +22,10 @@ _CENTS = re.compile(r"[.,]\d\d\D*$")
 
 
 def infer_type(column: LabelColumn, locale: str) -> ValueType:
-    needed = MIN_TYPED * len(column.labels)
-    dates = [keyed_text(label, "date") for label, _ in column.labels if label_readings(label, "date", locale)]
-    if dates and len(dates) >= (MIN_COMPACT_DATES * len(column.labels) if all(map(str.isdigit, dates)) else needed):
+    if _holds_dates(column, locale):
         return "date"
     numbers = [keyed_text(label, "amount") for label, _ in column.labels if label_readings(label, "amount", locale)]
-    if not numbers or len(numbers) < needed:
+    if not numbers or len(numbers) < MIN_TYPED * len(column.labels):
         return "text"
     with_currency = sum(_has_currency(text, locale) for text in numbers)
     if with_currency >= MIN_WITH_CURRENCY * len(numbers) or 2 * sum(map(_has_cents, numbers)) >= len(numbers):
@@ -37,6 +36,18 @@ def infer_type(column: LabelColumn, locale: str) -> ValueType:
         return "amount"
     bare = [text for text in numbers if text.isdigit()]
     return "text" if style != "grouped" and len(bare) >= MIN_BARE * len(numbers) and _identify(bare) else "number"
+
+
+def _holds_dates(column: LabelColumn, locale: str) -> bool:
+    dates = [label for label, _ in column.labels if label_readings(label, "date", locale)]
+    if not dates or len(dates) < MIN_TYPED * len(column.labels):
+        return False
+    if 2 * sum(map(is_day_count, dates)) > len(dates):
+        # Only the pages can tell Excel's count of days from any other five digits.
+        found = (column.found("date", other).values() for other in (locale, *CONVENTIONS["date"].values()))
+        return 2 * max(chain(*found), default=0) > len(column.sample())
+    spelt_out = sum(not (label.value or label.text or "").isdigit() for label in dates)
+    return 2 * spelt_out >= len(dates) or len(dates) >= MIN_COMPACT_DATES * len(column.labels)
 
 
 def _has_currency(text: str, locale: str) -> bool:

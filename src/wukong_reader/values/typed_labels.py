@@ -16,6 +16,7 @@ from wukong_reader.values.label_columns import (
     label_readings,
     locale_for,
     name_key,
+    without_point_zero,
 )
 from wukong_reader.values.locales import decimal_mark
 from wukong_reader.values.parsing import parse_value
@@ -61,7 +62,7 @@ def typed_label(label: FieldValue, type: ValueType, locale: str) -> FieldValue:
     if text is None or (type != "text" and text.casefold() in PLACEHOLDERS):
         return FieldValue()
     if type == "text":
-        return replace(label, value=text)
+        return replace(label, value=without_point_zero(text))
     kind = kind_of(type)
     if not is_certain(label, kind):
         keyed = keyed_text(label, kind)
