@@ -7,6 +7,7 @@ import pytest
 from tests.batching.samples import builder_for
 from tests.datasets.public_sets import BOXES, CELLS, LINES, SIZE, edit, save, write_ec_funsd, write_funsd, write_sroie
 from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.field_alignment import with_value_entities
 from wukong_reader.errors import InputError
 from wukong_reader.metrics.entities import tally_fields
 from wukong_reader.page import Link
@@ -137,7 +138,7 @@ def test_sroie_fields_commas_and_glued_values(tmp_path):
     texts = ["ACME,", "LTD,", "DATE:", "25/12/2018", "10:30.15", "TOTAL:", "RM9.00"]
     assert [word.text for word in document.pages[0].words] == texts
     expected = {"company": "ACME, LTD,", "date": "25/12/2018", "total": "RM9.00"}
-    assert dict(labelled(document)) == expected
+    assert dict(labelled(with_value_entities([document])[0])) == expected
     assert {name: label.text for name, label in document.fields.items()} == expected | {"address": None}
     assert document.verbatim
 
@@ -187,5 +188,5 @@ def test_real_test_splits(real_data, name, layout, documents, entities):
 
 def test_real_receipts_hold_most_fields_exactly(real_data):
     receipts = read(real_data / "sroie", "test")
-    tally = tally_fields((receipt, receipt) for receipt in receipts)
+    tally = tally_fields((receipt, receipt) for receipt in with_value_entities(receipts))
     assert (tally.gold.total(), tally.predicted.total(), tally.right.total()) == (484, 483, 455)
