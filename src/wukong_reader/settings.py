@@ -226,6 +226,12 @@ class PretrainSettings(Section):
         return self
 
 
+class EntitySettings(Section):
+    """`weight` is a labelled word's weight in the loss. Training makes it 1, or more if few words have a label."""
+
+    weight: PositiveFloat | None = None
+
+
 class LinkSettings(Section):
     """The settings of entity linking.
 
@@ -329,6 +335,7 @@ class Recipe(Section):
     data: DataSettings = DataSettings()
     train: TrainSettings = TrainSettings()
     pretrain: PretrainSettings = PretrainSettings()
+    entities: EntitySettings = EntitySettings()
     links: LinkSettings = LinkSettings()
     qa: QuestionSettings = QuestionSettings()
     layout: LayoutSettings = LayoutSettings()
