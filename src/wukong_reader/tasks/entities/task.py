@@ -17,6 +17,7 @@ from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks.base import PageOutputs, Pairs, Task
 from wukong_reader.tasks.entities.links import Linker
+from wukong_reader.tasks.entities.sparsity import labelled_word_weight
 from wukong_reader.tasks.entities.tags import decode_spans, tag_words
 
 if TYPE_CHECKING:
@@ -57,10 +58,12 @@ class Entities(Task):
 
     @staticmethod
     def resolve_recipe(recipe: Recipe, documents: Sequence[Document]) -> Recipe:
-        if recipe.links.kinds is not None:
-            return recipe
-        links = recipe.links.model_copy(update={"kinds": tuple(link_kinds(documents))})
-        return recipe.model_copy(update={"links": links})
+        links, entities = recipe.links, recipe.entities
+        if links.kinds is None:
+            links = links.model_copy(update={"kinds": tuple(link_kinds(documents))})
+        if entities.weight is None:
+            entities = entities.model_copy(update={"weight": labelled_word_weight(documents)})
+        return recipe.model_copy(update={"links": links, "entities": entities})
 
     def head(self) -> "nn.Cell":
         from wukong_reader.tasks.entities.head import TagHead
@@ -71,9 +74,10 @@ class Entities(Task):
 
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
         tags = tag_words(len(document.pages[0].words), document.entities, self.labels)
+        weights = np.where(tags > 0, self.recipe.entities.weight or 1, 1)
         return {
             "tags": place_in_row(tags[page.word_of], window, length),
-            "tagged": place_in_row(page.starts_word.astype(np.float32), window, length),
+            "tagged": place_in_row((weights[page.word_of] * page.starts_word).astype(np.float32), window, length),
         } | (self.linker.targets(document, page, window, length) if self.linker else {})
 
     def loss_counts(self, batch: Arrays) -> np.ndarray:
@@ -106,7 +110,9 @@ class Entities(Task):
         protocol = {"match": "label and exact words" if same_ocr else f"label and box, IoU at least {MIN_IOU}"}
         if same_ocr:
             scores["overlap_f1"] = tally_entities(pairs, same_place).scores()["f1"]
-        if with_fields := [(gold, predicted) for gold, predicted in pairs if gold.fields]:
+        with_fields = [(gold, predicted) for gold, predicted in pairs if gold.fields]
+        # A set may have fields beside entities of other names, and this model has then not learned them.
+        if any(name in self.labels for gold, _ in with_fields for name in gold.fields):
             fields = tally_fields(with_fields).scores()
             scores |= {"field_f1": fields["f1"], "fields": fields["labels"]}
             protocol["field_match"] = "exact text of each label's most confident entity, with no corrections"
@@ -119,7 +125,9 @@ class Entities(Task):
     def mistakes(gold: Document, predicted: Document, scores: Mapping[str, Any], same_ocr: bool) -> list[Mistake]:
         # A model that does not link is not scored on links, and so misses none.
         links = link_mistakes(gold, predicted, same_ocr) if "link_f1" in scores else []
-        return field_mistakes(gold, predicted) + entity_mistakes(gold, predicted, same_ocr) + links
+        learns_fields = "field_f1" in scores or any(entity.label in gold.fields for entity in gold.entities)
+        fields = field_mistakes(gold, predicted) if learns_fields else []
+        return fields + entity_mistakes(gold, predicted, same_ocr) + links
 
 
 def link_mistakes(gold: Document, predicted: Document, same_ocr: bool = True) -> list[Mistake]:
