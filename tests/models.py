@@ -15,7 +15,7 @@ from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.engine.folder import Description, save_model
 from wukong_reader.engine.model import Model
 from wukong_reader.engine.recipe import resolve_recipe
-from wukong_reader.page import Answer, Document, Entity, Label, Link, Region
+from wukong_reader.page import Answer, Document, Entity, FieldValue, Label, Link, Region
 from wukong_reader.settings import Profile
 from wukong_reader.tasks.base import SelfSupervised
 
@@ -92,6 +92,8 @@ def documents(count=4):
         labels = {
             "label": Label(CLASSES[index % 2]),
             "links": [Link(0, 1)],
+            "fields": {"key": FieldValue(text="Full name:")},
+            "items": [],
             "regions": [Region("key", 1, entity.box) for entity in entities],
             "answers": [Answer("Name?", "ADA", 1, entities[1].box)],
         }

@@ -18,11 +18,13 @@ from wukong_reader.tasks import TASKS, task_class
 
 # Each task with all its parts on.
 FULLEST = {"entities": {"links.kinds": [["key", "key"]]}, "layout": {"layout.text": True, "layout.encoder_layers": 1}}
+FULLEST["fields"] = {"fields.fields": [{"name": "key"}], "fields.columns": [{"name": "cell"}], "fields.windows": 2}
 FULLEST["detect"] = {"detect.vos": 0.1, "detect.vos_start": 0}
 EVERY_PAIR = [pair for pair in product(ENCODERS, TASKS) if task_class(pair[1]).suits(FAMILIES[pair[0]])]
 # A pair takes most of a minute to compile, so only the sweep does. These run eagerly in every tier.
 SOME_PAIRS = [
     ("wukong", "entities"),
+    ("wukong", "fields"),
     ("wukong", "layout"),
     ("wukong", "pretrain"),
     ("bert", "classify"),
@@ -108,7 +110,7 @@ def test_every_weight_gets_a_finite_gradient(model, gradients_of, batch):
 def test_with_nothing_to_predict_losses_and_gradients_are_zero(gradients_of, batch):
     marks = {"tagged", "classed", "mlm", "trc", "trc_lines", "trc_line_of", "trc_boxes", "mrm", "tgm"}
     marks |= {"link_known", "asked", "region_real", "region_weights", "mim", "mfm", "outlier_real"}
-    marks |= {"anchor_weights", "object_anchor_weights", "object_real", "proposal_weights"}
+    marks |= {"anchor_weights", "object_anchor_weights", "object_real", "proposal_weights", "competing"}
 
     sums, gradients = gradients_of({name: values * (name not in marks) for name, values in batch.items()})
 

@@ -13,7 +13,7 @@ from wukong_reader.tasks import TASKS, task_class, task_to_train
 PACKAGE = Path(wukong_reader.__file__).parent
 NAMES = {*TASKS, "zero-shot"}
 # These are also a result's parts and a kind of label, so they may be keys and values, but not be compared.
-ALSO_DATA = {"entities", "regions"}
+ALSO_DATA = {"entities", "regions", "fields"}
 
 
 def named_in(source):
@@ -57,7 +57,7 @@ def test_each_task_has_the_name_that_it_is_listed_under(name):
 
 
 def test_an_unknown_task_is_named():
-    with pytest.raises(SettingsError, match="zero-shot: is not one of the tasks entities, classify"):
+    with pytest.raises(SettingsError, match="zero-shot: is not one of the tasks fields, entities, classify"):
         task_to_train("zero-shot")
     with pytest.raises(ModelError, match="the model's task, tables, is unknown to this release"):
         task_class("tables")

@@ -26,7 +26,9 @@ train:
 pretrain: {roi_width: 256}
 tasks:
   fields:
-    data: {lengths: [232, 352], overlap: 48}
+    data: {lengths: [216, 320], overlap: 48}
+    train: {epochs: 4, learning_rate: 2.0e-4}
+    gate: {bank: 250}
   classify:
     data: {lengths: [128], overlap: 0, augment: {shift_picture: 1.0}}
     train: {epochs: 4, batch_size: 4, learning_rate: 1.0e-4, freeze: [words, boxes, early_image]}

@@ -48,7 +48,7 @@ def demo(
     out: Annotated[Path, Option(metavar="DIR", help="For the pages, the model and the report.")] = Path("wukong-demo"),
     overwrite: Overwrite = False,
 ) -> None:
-    """Train a tiny model on synthetic pages, offline, and read PDFs that it has not seen."""
+    """Train a tiny model on synthetic invoices, offline, and read others into a spreadsheet."""
     from wukong_reader.cli.demo import run_demo
 
     run_demo(out, overwrite)
@@ -59,12 +59,13 @@ def synth(
     out: Annotated[Path, Option(metavar="DIR", help="For the pages and their labels.")],
     pages: Annotated[int, Option(min=3, help="Over the three splits together.")] = 300,
     seed: Annotated[int, Option(min=0)] = 0,
+    invoices: Annotated[bool, Option("--invoices", help="Only PDF invoices, with tables of their values.")] = False,
     overwrite: Overwrite = False,
 ) -> None:
     """Draw a labelled data set of invoices, forms, letters and the like."""
     from wukong_reader.cli.demo import draw_pages
 
-    draw_pages(out, pages, seed, overwrite)
+    draw_pages(out, pages, seed, overwrite, invoices)
 
 
 @command

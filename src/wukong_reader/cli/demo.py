@@ -1,4 +1,4 @@
-"""Synthetic pages, and the whole product run on them."""
+"""Synthetic documents, and the whole product run on them."""
 
 import logging
 from pathlib import Path
@@ -7,46 +7,56 @@ from wukong_reader.cli import streams
 from wukong_reader.errors import InputError
 from wukong_reader.progress import progress, tracked
 from wukong_reader.synth import write_dataset
+from wukong_reader.synth.invoices import write_invoices
 from wukong_reader.synth.ood_page import write_tide_table
 
 log = logging.getLogger(__name__)
 
-PAGES = 240
+PAGES, INVOICES = 240, 250
 
 
-def draw_pages(out: Path, pages: int, seed: int, overwrite: bool) -> None:
+def draw_pages(out: Path, pages: int, seed: int, overwrite: bool, invoices: bool = False) -> None:
     _check_empty(out, overwrite)
-    with progress("drawing pages", pages) as advance:
-        write_dataset(out, pages, seed, advance)
-    log.info("%s: %d labelled pages", out, pages)
+    with progress("drawing", pages) as advance:
+        (write_invoices if invoices else write_dataset)(out, pages, seed, advance)
+    log.info("%s: %d labelled %s", out, pages, "invoices" if invoices else "pages")
 
 
 def run_demo(out: Path, overwrite: bool) -> None:
-    from wukong_reader.datasets.jsonl import read
-    from wukong_reader.metrics.entities import tally_entities
+    from wukong_reader.datasets.catalogue import Dataset
+    from wukong_reader.metrics.fields import field_scores
     from wukong_reader.pipeline.reader import Reader
     from wukong_reader.report import Report
+    from wukong_reader.settings import DataSettings
+    from wukong_reader.values.typed_labels import typed_labels
     from wukong_reader.workflows.train import train
 
     _check_empty(out, overwrite)
-    draw_pages(out / "data", PAGES, seed=0, overwrite=True)
-    reader = Reader.load(train("entities", data=out / "data", out=out / "model", model="wukong-tiny", overwrite=True))
-    unseen = [document for document in read(out / "data", "test") if document.file.endswith(".pdf")]
-    pairs = [(gold, reader.read(gold.file)) for gold in tracked(unseen, "reading")]
+    draw_pages(out / "data", PAGES, seed=0, overwrite=True)  # The manual tries the other tasks on these.
+    draw_pages(out / "invoices", INVOICES, seed=0, overwrite=True, invoices=True)
+    model = train("fields", data=out / "invoices", out=out / "model", model="wukong-tiny", overwrite=True)
+    reader = Reader.load(model)
+    assert reader.schema
+    unseen = typed_labels(Dataset(out / "invoices", DataSettings()).split("test"), reader.schema)
+    results = [reader.read(gold.file) for gold in tracked(unseen, "reading")]
     write_tide_table(out / "tides.pdf")
     unfamiliar = reader.read(out / "tides.pdf")
+    reader.write_table([*results, unfamiliar], out / "values.xlsx", overwrite=True)
     with Report(out / "report", "Wukong-Reader demo") as report:
-        for _, result in pairs:
+        for result in (*results, unfamiliar):
             report.add(result)
-        report.add(unfamiliar)
-    first = pairs[0][1]
+    scores = field_scores(list(zip(unseen, results, strict=True)), reader.schema)
     lines = [
-        f"The first fields of {first.file}:",
-        *(f"  {entity.label:<9} {entity.text}" for entity in first.entities[:8]),
-        f"Entity F1 on {len(pairs)} synthetic PDFs from unseen templates: {tally_entities(pairs).scores()['f1']:.3f}",
-        f"Of those, the gate accepts {sum(result.verdict == 'accept' for _, result in pairs)}.",
-        f"Its verdict on {unfamiliar.file}, a kind of page that the model never saw: {unfamiliar.verdict}",
-        f"Open {report.path}",
+        f"{results[0].file} has {len(results[0].items or ())} line items, and these fields:",
+        *(
+            f"  {name:<15} {it.value or '(none)':<32} {'accepted' if it.accepted else 'to check'}"
+            for name, it in results[0].fields.items()
+        ),
+        f"On {len(results)} synthetic invoices from unseen templates, the F1 is {scores['field_f1']:.3f} for fields and {scores['item_f1']:.3f} for line items.",
+        f"{scores['accepted_share']:.0%} of the fields are accepted, and {scores['accepted_precision'] or 0:.1%} of those are right.",
+        f"{sum(result.verdict == 'accept' for result in results)} of the invoices need no check at all.",
+        f"The verdict on {unfamiliar.file}, a kind of page that the model never saw: {unfamiliar.verdict}",
+        f"Open {out / 'values.xlsx'} and {report.path}",
     ]
     print(*lines, sep="\n", file=streams.results())
 

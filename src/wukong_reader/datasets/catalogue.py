@@ -30,6 +30,7 @@ from wukong_reader.datasets import (
 )
 from wukong_reader.datasets.answer_alignment import place_answers
 from wukong_reader.datasets.cells import entities_as_lines
+from wukong_reader.datasets.field_alignment import with_value_entities
 from wukong_reader.datasets.link_questions import with_link_questions
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document, LabelKind
@@ -79,6 +80,8 @@ class Dataset:
     def __init__(self, root: str | Path, settings: DataSettings, needs_labels: bool = True) -> None:
         self.root, self.settings = Path(root), settings
         self.withheld: set[str] = set()
+        # If this is set, a set that has only values also gives an entity at the place of each.
+        self.entities_wanted = bool(settings.hold_out)
         if settings.format not in (None, *FORMATS):
             raise SettingsError(f"data.format: {settings.format} is not one of {', '.join(FORMATS)}")
         if not self.root.exists():
@@ -92,6 +95,7 @@ class Dataset:
 
     def check_gives(self, kind: LabelKind) -> None:
         """Refuse a layout that cannot hold such labels. Call it before any page is read, which may take hours."""
+        self.entities_wanted = kind is LabelKind.ENTITIES
         gives = set(getattr(FORMATS[self.format], "GIVES", LabelKind))
         asked = {LabelKind.ANSWERS} if self.settings.link_questions and LabelKind.ENTITIES in gives else set()
         if kind not in gives | asked:
@@ -124,6 +128,10 @@ class Dataset:
                 self.root, f"has no {split} split as {self.format}; found: {', '.join(self.splits) or 'none'}"
             )
         documents = FORMATS[self.format].read(self.root, stored)
+        if self.entities_wanted:
+            documents = with_value_entities(
+                [prepare_words(it, self.settings) for it in documents], source=str(self.root)
+            )
         held = set(self.settings.hold_out)
         self.withheld |= held & {entity.label for doc in documents for entity in doc.entities}
         self.withheld |= held.intersection(chain(*map(_whole_labels, documents)))

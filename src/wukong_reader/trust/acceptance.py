@@ -1,6 +1,7 @@
 """Which of a result's values are accepted, and the evidence for it, which is stored in the model's folder."""
 
 import json
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 
@@ -17,6 +18,8 @@ from wukong_reader.settings import Schema
 from wukong_reader.trust.features import fingerprint
 from wukong_reader.trust.risk_control import CONFIDENCE, Certificate, certify
 from wukong_reader.versions import check_version
+
+log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 FIELDS, CELLS = "values", "cells"
@@ -81,22 +84,20 @@ class Acceptance:
     def precision(self) -> float:
         return next(iter(self.certificates.values())).precision
 
-    def summary(self) -> list[str]:
-        """Say in a sentence for each threshold what it accepts, or what it would take to accept anything."""
-        lines = []
+    def report(self) -> None:
+        """Log what each threshold accepts, or what it would take to accept anything."""
         for part, it in self.certificates.items():
             what, goal = ("values" if part == FIELDS else "line items' cells"), f"a precision of {it.precision:g}"
             if it.threshold is not None:
-                shown = f"{it.documents} documents show {goal}, at a confidence of {CONFIDENCE:g}"
-                lines.append(f"{it.share:.0%} of the {what} are accepted: {shown}")
+                shown = f"{it.documents} documents show {goal}, with a confidence of {CONFIDENCE:g}"
+                log.info("about %.0f%% of the %s will be accepted: %s", 100 * it.share, what, shown)
                 continue
-            remedy = f"About {it.more_documents} more labelled documents would show it; train on them too"
+            remedy = f"Label about {it.more_documents} more, and train again"
             if it.more_documents is None:
                 remedy = (
-                    "The model is wrong too often; check the labels, or give `wukong calibrate` a lower --precision"
+                    "The model is wrong too often: check the labels, or give `wukong calibrate` a lower --precision"
                 )
-            lines.append(f"no {what} are accepted, as {it.documents} documents do not show {goal}. {remedy}")
-        return lines
+            log.warning("no %s will be accepted, as %d documents do not show %s. %s", what, it.documents, goal, remedy)
 
 
 def accept_values(result: Result, acceptance: Acceptance | None) -> Result:
@@ -146,7 +147,7 @@ def load_acceptance(folder: ModelFolder) -> Acceptance | None:
     path = folder.path / ACCEPTANCE
     if not path.exists():
         return None
-    remedy = "delete it, and give `wukong calibrate` labelled documents that the model was not trained on"
+    remedy = "give `wukong calibrate` labelled documents that the model was not trained on"
     try:
         with safe_open(path, "numpy") as stored:
             facts = json.loads(stored.metadata()["acceptance"])

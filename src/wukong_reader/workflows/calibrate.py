@@ -1,5 +1,6 @@
-"""`calibrate`: fit a model's gate."""
+"""`calibrate`: fit a model's gate, and the threshold at which its values are accepted."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,9 +8,14 @@ from typing import Any
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.engine.folder import Description, ModelFolder, save_model
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.page import LabelKind
+from wukong_reader.tasks import task_names
 from wukong_reader.trust.fitting import TooFewPages, check_enough_pages, check_scorer, fit_gate
 from wukong_reader.trust.storage import save_gate
+from wukong_reader.workflows.calibrate_values import calibrate_values
 from wukong_reader.workflows.ood_model import OodModel
+
+log = logging.getLogger(__name__)
 
 
 def calibrate(
@@ -22,12 +28,21 @@ def calibrate(
     out: str | Path | None = None,
     profile: str | Path | None = None,
     settings: Mapping[str, Any] | None = None,
+    precision: float | None = None,
 ) -> dict[str, Any]:
     """Fit a gate and store it in the model's folder. The arguments and the result are those of `wukong calibrate`."""
     chosen = {key: value for key, value in {"gate.scorer": scorer, "gate.keep": keep}.items() if value is not None}
     ood_model = OodModel(model, profile, {**(settings or {}), **chosen})
     recipe = ood_model.recipe
     check_scorer(recipe.gate.scorer, ood_model.task)
+    of_values = ood_model.task.learns_from is LabelKind.VALUES
+    if precision is not None and not of_values:
+        able = " or ".join(task_names(lambda it: it.learns_from is LabelKind.VALUES))
+        raise SettingsError(
+            f"--precision: needs a model trained for {able}, and this one's task is {ood_model.task.name}"
+        )
+    if precision is not None and not 0 < precision < 1:
+        raise SettingsError(f"--precision {precision:g}: must be between 0 and 1, such as 0.95")
     if split == "train":
         raise SettingsError("--split train: a threshold needs pages that the model and the scorer were not fitted on")
     if (out is None) == (ood_model.folder is None):
@@ -39,13 +54,23 @@ def calibrate(
     datasets = [Dataset(root, recipe.data, needs_labels=False) for root in roots]
     # Of a set that is not split, all is offered, and the training pages are then left out.
     offered = [doc for it in datasets for doc in it.split(split or ("all" if "all" in it.splits else "val"))]
-    splits = ood_model.splits(datasets, offered)
+    splits, names = ood_model.splits(datasets, offered), ", ".join(map(str, roots))
+    summary: dict[str, Any] = {}
+    if ood_model.folder and of_values and any(it.fields or it.items for it in offered):
+        # Training has tested its own documents, so they count too unless a split is named.
+        trained = [doc for it in datasets if split is None and "train" in it.splits for doc in splits.of_dataset(it)[0]]
+        summary = calibrate_values(ood_model.folder, ood_model.opened, [*trained, *offered], precision)
+    elif precision is not None:
+        raise InputError(names, "has no labelled values, which --precision is tested on")
     try:
         check_enough_pages(splits, ood_model.task.judged, recipe.gate.keep)
         loaded, bank = ood_model.load(splits, datasets[0].root)
         gate = fit_gate(loaded, splits, recipe.gate, bank)
-    except TooFewPages as error:
-        raise InputError(", ".join(map(str, roots)), str(error)) from error
+    except (TooFewPages, InputError) as error:
+        if not summary:
+            raise InputError(names, str(error)) if isinstance(error, TooFewPages) else error from None
+        log.warning("the gate stays as it was: %s", error)
+        return summary
 
     if out:
         from wukong_reader.engine.model import Model
@@ -56,7 +81,7 @@ def calibrate(
         description = Description(task=ood_model.task.name, labels=[], recipe=loaded.recipe, **facts)
         save_model(Path(out), description, loaded.weights(), loaded.builder.vocabulary)
     save_gate(ModelFolder(out or model), gate)
-    return {
+    return summary | {
         "scorer": gate.scorer,
         "keep": gate.keep,
         "threshold": gate.threshold(),

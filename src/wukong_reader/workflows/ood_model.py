@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,12 @@ class OodModel:
         # These labels are neither familiar nor learned, whether or not this command names them.
         self.withheld = {*self.recipe.data.hold_out, *(stored.recipe.data.hold_out if stored else ())}
 
+    @cached_property
+    def opened(self) -> ReadingModel:
+        """The network of a model that has a folder."""
+        assert self.folder
+        return open_model(self.folder, self.machine, self.recipe)
+
     def gate(self) -> Gate | None:
         """Return the model's stored gate, unless it has none, or one that is damaged or was made for other weights."""
         try:
@@ -66,7 +73,7 @@ class OodModel:
         documents = [] if gate else splits.training
         if self.zero_shot:  # Any other model has had its labels checked, in training or by `ood`.
             check_withheld(splits.datasets, self.recipe.data)
-        model = open_model(self.folder, self.machine, self.recipe) if self.folder else self._untrained(documents)
+        model = self.opened if self.folder else self._untrained(documents)
         return model, gate.bank if gate else None
 
     def _untrained(self, documents: Sequence[Document]) -> ReadingModel:

@@ -102,7 +102,9 @@ def _sets(ood_model: OodModel, data: Path, split: str, roots: Sequence[Path]) ->
         raise SettingsError(f"--unfamiliar: each set needs a name of its own, and these are {listed}")
 
     everything = ood_model.recipe.data.model_copy(update={"hold_out": ()})
-    sets = {FAMILIAR: Dataset(data, everything, needs_labels=False).split(split)}
+    familiar = Dataset(data, everything, needs_labels=False)
+    familiar.entities_wanted = ood_model.task.learns_from is LabelKind.ENTITIES
+    sets = {FAMILIAR: familiar.split(split)}
     for name, root in zip(names, roots, strict=True):
         other = Dataset(root, everything.model_copy(update={"format": None}), needs_labels=False)
         sets[name] = other.split(other.splits[0] if len(other.splits) == 1 else "test")

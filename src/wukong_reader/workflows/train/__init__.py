@@ -39,7 +39,7 @@ def train(
         if objective.learns_from is not LabelKind.VALUES:
             able = " or ".join(task_names(lambda it: it.learns_from is LabelKind.VALUES))
             raise SettingsError(f"--schema: is for the task {able}, and not for {task}")
-        settings = flatten(read_schema(schema).model_dump(exclude_none=True), "fields.") | settings
+        settings = flatten(read_schema(schema).model_dump(exclude_unset=True), "fields.") | settings
     parent = None if model is None or names_a_size(model) else ModelFolder(model)
     if parent:
         parent.check_not_exported()

@@ -99,8 +99,7 @@ class CrossFittedData(LabelledData):
         acceptance = Acceptance(outcomes.certificates(settings, settings.precision), trained_on, outcomes)
         save_acceptance(ModelFolder(folder), acceptance)
         super().finish(model, folder)
-        for line, certificate in zip(acceptance.summary(), acceptance.certificates.values(), strict=True):
-            log.log(logging.WARNING if certificate.threshold is None else logging.INFO, "%s", line)
+        acceptance.report()
 
 
 def _groups(documents: Sequence[Document], by_name: bool) -> np.ndarray:

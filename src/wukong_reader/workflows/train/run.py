@@ -73,7 +73,7 @@ def run_training(
     recipe = data.recipe if isinstance(data, LabelledData) else recipe
     model, sources = starting_model(task.name, recipe, data.labels, data.words(), parent, runtime)
     rounds = data.rounds(model)
-    facts = _run_rounds(model, data, rounds, folder, resume) if rounds else {"steps": 0, "validation": {}}
+    facts: dict[str, Any] = _run_rounds(model, data, rounds, folder, resume) if rounds else {"validation": {}}
 
     if runtime.rank == 0:
         facts["validation"], stack = data.conclude(model, facts["validation"])
