@@ -7,7 +7,9 @@ import psutil
 import pytest
 from safetensors import safe_open
 
+from tests.commands import logged
 from wukong_reader.synth import write_dataset
+from wukong_reader.synth.invoices import write_invoices
 
 SETTINGS = ["data.lengths=[64]", "data.overlap=16", "data.validation=0", "train.batch_size=1", "train.max_steps=99999"]
 TRAIN = ["entities", "--data", "data", "--out", "model", "--model", "bert-tiny", "--profile", "cpu_2p"]
@@ -42,3 +44,20 @@ def test_a_stopped_job_resumes_and_a_killed_worker_fails_it_within_a_minute(laun
     assert f"steps {stopped_at + 1} to 99999" in launches.errors
     assert "error: rank 1 was killed" in launches.errors
     assert launches.survivors() == []
+
+
+@pytest.mark.sweep
+def test_two_ranks_train_fields_in_fp16_through_all_rounds(launches):
+    write_invoices(launches.folder / "data", 10, 0)
+    settings = ["data.lengths=[64]", "data.overlap=16", "train.batch_size=1", "train.max_steps=9", "fields.windows=2"]
+    settings += ["profile.precision=fp16", "profile.loss_scale=128"]
+    command = ["fields", "--data", "data", "--out", "model", "--model", "wukong-tiny", "--profile", "cpu_2p"]
+
+    launcher = launches.start(
+        "run_distribute_train.sh", *command, *(f"--set={it}" for it in settings), real_training=True
+    )
+
+    assert launcher.wait(600) == 0, launches.errors
+    training = json.loads((launches.folder / "model/model.json").read_text())["training"]
+    assert (training["ranks"], training["steps"]) == (2, 9) and training["validation"]["item_f1"] > 0.3
+    assert not any(line["skipped"] for line in logged(launches.folder / "model"))

@@ -29,7 +29,7 @@ def print_check(checked: dict[str, Any]) -> None:
         for value in sorted(missing, key=lambda value: list(checked["fields"]).index(value["field"])):
             named[value["field"]] += 1
             if named[value["field"]] <= MAX_NAMED:
-                row = f", row {value['row']}" if "row" in value else ""
+                row = f", item {value['row']}" if "row" in value else ""
                 line = f"  {value['field']}: {value['text']!r} in {value['file']}{row}"
                 console.print(_printable(line), soft_wrap=True)
     for kind, rows in checked["labels"].items():

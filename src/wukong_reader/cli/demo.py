@@ -52,8 +52,10 @@ def run_demo(out: Path, overwrite: bool) -> None:
             f"  {name:<15} {it.value or '(none)':<32} {'accepted' if it.accepted else 'to check'}"
             for name, it in results[0].fields.items()
         ),
-        f"On {len(results)} synthetic invoices from unseen templates, the F1 is {scores['field_f1']:.3f} for fields and {scores['item_f1']:.3f} for line items.",
-        f"{scores['accepted_share']:.0%} of the fields are accepted, and {scores['accepted_precision'] or 0:.1%} of those are right.",
+        f"On {len(results)} synthetic invoices from unseen templates, the F1 is {scores['field_f1']:.3f} for fields "
+        f"and {scores['item_f1']:.3f} for line items.",
+        f"{scores['accepted_share']:.0%} of the fields are accepted"
+        + (f", and {scores['accepted_precision']:.1%} of those are right." if scores["accepted_share"] else "."),
         f"{sum(result.verdict == 'accept' for result in results)} of the invoices need no check at all.",
         f"The verdict on {unfamiliar.file}, a kind of page that the model never saw: {unfamiliar.verdict}",
         f"Open {out / 'values.xlsx'} and {report.path}",

@@ -118,6 +118,9 @@ def _start_framework(device: str, threads: int | None) -> tuple[int, int]:
     log.info("device: %s", device)
     if "MS_ROLE" not in os.environ:
         return 0, 1
+    if device == "CPU":
+        # A CPU rank gives up on a collective after 30 s, and the others wait longer while rank 0 fits the gate.
+        os.environ.setdefault("MS_NODE_TIMEOUT", "1800")
     communication.init()
     ms.set_auto_parallel_context(parallel_mode=ms.ParallelMode.DATA_PARALLEL, gradients_mean=False)
     return communication.get_rank(), communication.get_group_size()

@@ -10,7 +10,7 @@ from wukong_reader.results import ITEMS
 from wukong_reader.settings import Schema, ValueType
 from wukong_reader.values.placing import Place, place_labels
 
-MIN_PLACED = 0.5  # With a smaller share found, the cause is likely in the column and not in single documents.
+MIN_PLACED = 0.7  # With a smaller share found, the cause is likely in the column and not in single documents.
 
 
 @dataclass(frozen=True)
@@ -64,12 +64,12 @@ def values_not_found(documents: Sequence[PlacedLabels]) -> list[dict[str, Any]]:
 
 
 def coverage_warnings(documents: Sequence[PlacedLabels], schema: Schema) -> list[str]:
-    """Say what to do about a field that is mostly not found, and about labels that are not of their field's type."""
+    """Say what to do about a field that is often not found, and about labels that are not of their field's type."""
     counts, warnings = coverage(documents, schema), []
     scarce = [name for name, count in counts.items() if count["placed"] < MIN_PLACED * count["given"]]
     if len(scarce) > 1 and len(scarce) == sum(count["given"] > 0 for count in counts.values()):
         warnings.append(
-            "every field is mostly not found. Check that each row names its own file, "
+            "every field is often not found. Check that each row names its own file, "
             "and that `wukong pages FILE` shows the documents' words"
         )
     else:

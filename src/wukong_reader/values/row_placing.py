@@ -12,7 +12,7 @@ from wukong_reader.values.spans import Spans
 
 MAX_ROW_GAP = 12  # in line heights, between a row's key cell and any other
 # These only break ties: rows keep their order, and of equal numbers in a row the key is the one on the right.
-ORDER_WEIGHT, RIGHT_WEIGHT = 0.02, 0.01
+ORDER_WEIGHT, RIGHT_WEIGHT = 0.001, 0.02
 Row = dict[str, Match]
 
 
@@ -41,7 +41,7 @@ def _options(
     The key is the last cell that is printed, and a date or a number if there is one.
     """
     spans = matcher.spans
-    ranked = sorted(reversed(columns), key=lambda column: column.type == "text")
+    ranked = sorted(columns, key=lambda column: (column.type == "text", -columns.index(column)))
     found = {it.name: matcher.find(row.get(it.name, FieldValue()), it.type, near_misses=True) for it in ranked}
     printed = [name for name, matches in found.items() if matches]
     options = {}

@@ -139,7 +139,7 @@ class Spans:
         return Place(page.number, box, self.text_of(span), tuple((words - self.page_starts[index]).tolist()), exact)
 
     def _arrange(self) -> tuple[np.ndarray, ...]:
-        """Return each position's word, order, line and run, and whether no earlier order steps to it so. All are [Q]."""
+        """Return each position's word, order, line and run, and whether the step to its line is new. All are [Q]."""
         rows, lines, runs = [], 0, 0
         for layout, start in zip(self.layouts, self.page_starts.tolist(), strict=False):
             members: list[list[int]] = [[] for _ in layout.line_boxes]

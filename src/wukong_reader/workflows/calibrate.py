@@ -56,6 +56,8 @@ def calibrate(
     offered = [doc for it in datasets for doc in it.split(split or ("all" if "all" in it.splits else "val"))]
     splits, names = ood_model.splits(datasets, offered), ", ".join(map(str, roots))
     summary: dict[str, Any] = {}
+    # Someone who only changes the gate must not lose the thresholds to a test on a few documents.
+    of_values &= precision is not None or not chosen
     if ood_model.folder and of_values and any(it.fields or it.items for it in offered):
         # Training has tested its own documents, so they count too unless a split is named.
         trained = [doc for it in datasets if split is None and "train" in it.splits for doc in splits.of_dataset(it)[0]]

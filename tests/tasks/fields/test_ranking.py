@@ -1,5 +1,6 @@
 """The models on the host, with no encoder."""
 
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,7 @@ from wukong_reader import SettingsError
 from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.tasks.fields import boosting, linear
+from wukong_reader.tasks.fields.candidates import Candidates
 from wukong_reader.tasks.fields.cross_fitting import platt_scaling
 from wukong_reader.tasks.fields.hashing import feature, substring_hashes
 from wukong_reader.tasks.fields.task import Fields
@@ -66,6 +68,16 @@ def test_a_total_that_is_not_the_sum_of_its_rows_is_a_reason_for_review(task):
     assert f"is {total}.00" in reason.message and f"adds up to {total - 10}.00" in reason.message
 
 
+def test_a_missing_value_is_not_confidently_replaced_by_its_rival(task):
+    """Every training document has a date, and this one has only the due date."""
+    gold = order(3)
+    words = tuple(word for word in gold.pages[0].words if word.line != 3)
+
+    date = task.decode(replace(gold, pages=[replace(gold.pages[0], words=words), gold.pages[1]]), []).fields["date"]
+
+    assert date.value is None or date.confidence < 0.7
+
+
 def test_a_garbled_date_is_offered_with_too_little_confidence_to_be_accepted(task):
     gold = order(3)
     words = [replace(it, text="3/1O/20") if it.text.startswith("3/") else it for it in gold.pages[0].words]
@@ -97,8 +109,6 @@ def test_a_documents_cross_fitted_result_does_not_know_its_label():
     task, results = fitted(documents)
 
     def favourite(document):
-        from wukong_reader.tasks.fields.candidates import Candidates
-
         candidates = Candidates(document.pages, task.ranker.slots)
         return candidates.spans.text_of(candidates.pools[2].spans[task.ranker.linear.scores(candidates)[2].argmax()])
 
@@ -162,8 +172,6 @@ def test_two_substrings_hash_alike_exactly_if_their_kept_characters_are_the_same
 
 
 def test_a_features_index_is_the_same_in_plain_integers():
-    import zlib
-
     code = (zlib.crc32(b"key") ^ 12345) * 0x9E3779B97F4A7C15 % 2**64
 
     assert feature("key", np.array([12345])).tolist() == [(code ^ code >> 29) % 2**19]

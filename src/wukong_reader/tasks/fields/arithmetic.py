@@ -7,7 +7,7 @@ from wukong_reader.tasks.fields.scored import Scored
 
 COLUMN_WIDTH = 4  # in word heights, between the right edges of a column's numbers
 MAX_TERMS = 30  # above and below a number
-SUMS, ROW_FACTS = 5, 4
+SUMS = 5  # the length of what `column_sums` returns
 
 
 class Numbers:
@@ -27,7 +27,7 @@ class Numbers:
         self.known = np.unique(self.cents[self.cents != 0])
 
     def _on_page(self, word: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return the page's other numbers, and how far below the word and right of its end they are, in word heights."""
+        """Return the page's other numbers, and by how many word heights they are below the word and right of it."""
         spans = self.candidates.spans
         rows = slice(*np.searchsorted(self.pages, spans.page_of[word] + np.arange(2)))
         other = self.words[rows] != word

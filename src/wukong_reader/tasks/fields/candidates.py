@@ -10,7 +10,7 @@ from wukong_reader.page import Page
 from wukong_reader.settings import ValueType
 from wukong_reader.tasks.fields.hashing import bucket, feature, hashed, substring_hashes
 from wukong_reader.tasks.fields.slots import Slot, Slots
-from wukong_reader.tasks.fields.word_features import shape, word_features
+from wukong_reader.tasks.fields.word_features import letterhead, shape, word_features
 from wukong_reader.values.parsing import comparable
 from wukong_reader.values.repairs import repaired_value
 from wukong_reader.values.spans import Spans
@@ -40,8 +40,9 @@ class Candidates:
         self.spans = spans = Spans(
             pages, *(max(getattr(it, name) for it in slots.all) for name in ("max_words", "max_lines"))
         )
+        self.issuer = letterhead(spans.words)
         by_page = [
-            word_features([word.text for word in page.words], layout, index, len(pages))
+            word_features([word.text for word in page.words], layout, index, len(pages), self.issuer)
             for index, (page, layout) in enumerate(zip(pages, spans.layouts, strict=True))
             if page.words
         ]
@@ -60,6 +61,14 @@ class Candidates:
         """The width and height of each word's page, [W, 2]."""
         return np.array([layout.size[:2] for layout in self.spans.layouts]).reshape(-1, 2)[self.spans.page_of]
 
+    @cached_property
+    def _uncut(self) -> np.ndarray:
+        """Which of the spans' `figures` leave no digit of their words out. A part of a garbled number is no value."""
+        spans, chosen = self.spans, self.spans.figures
+        digits = np.concatenate([[0], np.cumsum(spans.characters("isdigit"))])
+        of_words = digits[spans.offsets[spans.last[chosen] + 1] - 1] - digits[spans.offsets[spans.first[chosen]]]
+        return digits[spans.end[chosen]] - digits[spans.begin[chosen]] == of_words
+
     def _pool(self, slot: Slot) -> Pool:
         spans, alnum = self.spans, self.spans.characters("isalnum")
         values, repaired = self._values(slot.type)
@@ -70,7 +79,7 @@ class Candidates:
         else:
             digits = spans.count(spans.characters("isdigit"))[spans.figures]
             garbled = (digits >= 3) & ((slot.type == "date") | (digits >= 0.7 * spans.count(alnum)[spans.figures]))
-            garbled &= spans.line_counts[spans.figures] <= slot.max_lines
+            garbled &= (spans.line_counts[spans.figures] <= slot.max_lines) & self._uncut
             chosen = np.union1d(spans.figures[garbled], np.array([*values, *repaired], int))
         lower = "".join(it.lower()[0] for it in spans.text)
         key = substring_hashes(lower, alnum, spans.begin[chosen], spans.end[chosen])
@@ -90,7 +99,7 @@ class Candidates:
             return {}, {}
         spans, locale = self.spans, self.slots.locale
         values = spans.values(type, locale)
-        others = (span for span in spans.figures.tolist() if span not in values)
+        others = (span for span in spans.figures[self._uncut].tolist() if span not in values)
         repaired = ((span, repaired_value(spans.text_of(span), type, locale)) for span in others)
         return values, {span: value for span, value in repaired if value is not None}
 
@@ -104,7 +113,8 @@ class Candidates:
         opens = (np.diff(spans.line, prepend=-1) != 0)[first] & (begin == spans.offsets[first])
         closes = (np.diff(spans.line, append=-1) != 0)[last] & (end == spans.offsets[last + 1] - 1)
         words, lines = bucket(last - first + 1, COUNTS), spans.line_counts[chosen].clip(max=6)
-        gaps = self._widest_gaps(first, last)
+        gaps, issuer = self._widest_gaps(first, last), np.full(len(chosen), self.issuer)
+        outline = substring_hashes(shapes, changes, begin + 1, end)
         return [
             feature("words", words),
             feature("length", bucket(end - begin, (*range(2, 14), 16, 20, 26, 34, 45, 60, 80, 110))),
@@ -115,7 +125,10 @@ class Candidates:
             feature("dropped before", substring_hashes(shapes, every, spans.offsets[first], begin)),
             feature("dropped after", substring_hashes(shapes, every, end, spans.offsets[last + 1] - 1)),
             feature("shape", substring_hashes(shapes, every, begin, end)),
-            feature("outline", substring_hashes(shapes, changes, begin + 1, end), codes[begin + 1]),
+            feature("outline", outline, codes[begin + 1]),
+            feature("issuer's outline", outline, codes[begin + 1], issuer),
+            feature("issuer's ends", codes[begin + 1], codes[end], issuer),
+            feature("issuer's size", lines, opens, closes, issuer),
             feature("text", substring_hashes(spans.text, every, begin, end)),
             feature(
                 "brackets", spans.count(codes[1:-1] == ord("("))[chosen] - spans.count(codes[1:-1] == ord(")"))[chosen]

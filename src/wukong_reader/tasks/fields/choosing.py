@@ -15,7 +15,8 @@ from wukong_reader.settings import Schema
 from wukong_reader.tasks.fields.boosting import Booster
 from wukong_reader.tasks.fields.candidates import PARSED
 from wukong_reader.tasks.fields.scored import NONE, Scored
-from wukong_reader.tasks.fields.shortlists import Shortlist, Shortlists
+from wukong_reader.tasks.fields.shortlist import Shortlist
+from wukong_reader.tasks.fields.shortlists import Shortlists
 
 # A value with less probability is not offered, and one with more is offered even if "none" is likelier. The cell is
 # checked either way, and a person confirms a value faster than they find one.

@@ -32,7 +32,7 @@ def with_places(document: Document, example: Example, scores: Sequence[np.ndarra
         liked = softmax(np.append(scores[slot], 0))[:-1]
         places += [(RIVAL, spans[it], liked[it] / 2) for it in np.argsort(-liked)[:RIVALS] if it not in right]
     places += [(names[slot], match.span, 1.0) for row in example.rows for slot, match in row.items()]
-    entities = []
+    entities: list[Entity] = []
     for name, span, share in places:
         place = candidates.spans.place(span)
         entities.append(Entity.from_words(len(entities), name, document.pages[place.page - 1], place.words, share))

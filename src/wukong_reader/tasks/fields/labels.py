@@ -8,6 +8,7 @@ import numpy as np
 
 from wukong_reader.datasets.label_checks import label_counts
 from wukong_reader.errors import SettingsError
+from wukong_reader.metrics.coverage import MIN_PLACED
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.results import ITEMS
 from wukong_reader.settings import Schema
@@ -21,7 +22,6 @@ from wukong_reader.values.spans import MAX_LINES, MAX_WORDS
 
 log = logging.getLogger(__name__)
 
-MIN_PLACED = 0.8
 USUAL = 98  # This percentile of the labels' sizes sets a slot's limits, so that a stray label does not.
 
 
@@ -85,9 +85,11 @@ def make_example(document: Document, schema: Schema, slots: Slots) -> Example:
         name = slots.all[slot].name
         nearby = nearby_cells(candidates, slot, np.array([row[key].span for _, row in rows], int))
         for near, (labels, row) in zip(nearby, rows, strict=True):
-            right = np.flatnonzero(candidates.pools[slot].spans[near.members] == row[name].span) if name in row else []
+            right = np.flatnonzero(
+                candidates.pools[slot].spans[near.members] == (row[name].span if name in row else -1)
+            )
             if len(right) or (name in labels and not labels[name].text):
-                of_slot.append((near, np.array(right, int)))
+                of_slot.append((near, right))
     # Where most rows were not found, the document would teach that rows are not rows.
     anchors = in_pool(slots.anchor, [row[key] for _, row in rows]) if 2 * len(rows) >= len(found.rows) else None
     columns = {slots.all[slot].name: slot for slot in (*slots.cells, slots.anchor)}

@@ -17,8 +17,9 @@ from wukong_reader.tasks.fields.rows import Nearby
 from wukong_reader.values.matching import Match
 
 EPOCHS, MIN_UPDATES = 6, 600
-RATE, DROPOUT, DAMPING = 0.1, 0.3, 0.3
+RATE, DROPOUT, DAMPING = 0.06, 0.4, 0.3
 INSIDE = 0.3  # A span has many words, so their shared weights count for less.
+ABSENCE = 0.2  # This weights a second loss: with its label's places blotted out, a document should give "none".
 ANCHOR_BIAS = -6.0  # Few of a page's numbers mark a row.
 MIN_GRADIENT = 1e-3  # Smaller ones are dropped, which keeps the steps and the weights sparse.
 
@@ -85,6 +86,8 @@ def _step(model: Linear, squares: Linear, example: Example, random: np.random.Ge
         gradient, parts = np.zeros(len(scores)), []
         if slot in example.fields:
             gradient = _softmax_gradient(np.append(scores, 0), example.fields[slot])[:-1]
+            others = _apart_from(candidates, slot, example.fields[slot])
+            gradient[others] += ABSENCE * softmax(np.append(scores[others], 0))[:-1]
         elif slot == candidates.slots.anchor and example.anchors is not None:
             gradient = expit(scores)
             gradient[example.anchors] -= 1
@@ -102,6 +105,16 @@ def _step(model: Linear, squares: Linear, example: Example, random: np.random.Ge
     touched, inverse = np.unique(candidates.words[active], return_inverse=True)
     matrix = _matrix(inverse.reshape(len(active), candidates.words.shape[1]), kept[active], len(touched))
     _adagrad(model.words, squares.words, touched, matrix.T @ by_word[active])
+
+
+def _apart_from(candidates: Candidates, slot: int, members: np.ndarray) -> np.ndarray:
+    """Return which of a pool's candidates [C] share no word with these."""
+    spans, chosen = candidates.spans, candidates.pools[slot].spans
+    marked = np.zeros(len(candidates.words), bool)
+    for span in chosen[members].tolist():
+        marked[spans.words_of(span)] = True
+    before = np.concatenate([[0], np.cumsum(marked[spans.sequence])])
+    return before[spans.last[chosen] + 1] == before[spans.first[chosen]]
 
 
 def _softmax_gradient(scores: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -11,22 +11,30 @@ from wukong_reader.tasks.fields.boosting import Booster
 from wukong_reader.tasks.fields.hashing import TABLE_SIZE
 from wukong_reader.tasks.fields.linear import Linear
 from wukong_reader.tasks.fields.slots import Slot, Slots
+from wukong_reader.versions import check_version
 
+# This covers the features too, since the stored weights and trees mean nothing with others.
+FORMAT_VERSION = 1
 STAGES = ("fields", "anchors", "cells")
 
 
 @dataclass(frozen=True)
 class Ranker:
-    """`boosters` has one for each of `STAGES`. `scaling` [slots + 1, 2] calibrates each slot, and last the rows' count."""
+    """`boosters` has one for each of `STAGES`.
+
+    `scaling` [slots + 1, 2] calibrates the confidence of each slot, and last that of no row being missing.
+    """
 
     slots: Slots
     linear: Linear
     boosters: Mapping[str, Booster]
     scaling: np.ndarray
+    uses_encoder: bool
 
     def to_arrays(self) -> Arrays:
         """Most hashed features never occur, so only the others' weights are stored."""
         arrays = {"scaling": self.scaling, "limits": np.array([(it.max_words, it.max_lines) for it in self.slots.all])}
+        arrays |= {"format_version": np.array([FORMAT_VERSION]), "uses_encoder": np.array([self.uses_encoder])}
         arrays["anchor"] = np.array([] if self.slots.anchor is None else [self.slots.anchor], int)
         for name, table in (("words", self.linear.words), ("spans", self.linear.spans.T)):
             used = np.flatnonzero(table.any(1)).astype(np.int32)
@@ -37,13 +45,20 @@ class Ranker:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, schema: Schema) -> "Ranker":
+        check_version("the model's stack.safetensors", int(arrays["format_version"][0]), FORMAT_VERSION)
         specs = zip((*schema.fields, *schema.columns), arrays["limits"].tolist(), strict=True)
         every = [Slot(spec.name, spec.type, *limits) for spec, limits in specs]
         slots = Slots(every, len(schema.fields), next(iter(arrays["anchor"].tolist()), None), schema.locale or "en_US")
         words, spans = (_table(arrays[f"{name}.features"], arrays[f"{name}.weights"]) for name in ("words", "spans"))
         parts: Sequence[str] = [part.name for part in fields(Booster)]
         boosters = {stage: Booster(*(arrays[f"{stage}.{part}"] for part in parts)) for stage in STAGES}
-        return cls(slots, Linear(words, np.ascontiguousarray(spans.T)), boosters, arrays["scaling"])
+        return cls(
+            slots,
+            Linear(words, np.ascontiguousarray(spans.T)),
+            boosters,
+            arrays["scaling"],
+            bool(arrays["uses_encoder"][0]),
+        )
 
 
 def _table(features: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -9,9 +9,11 @@ from wukong_reader.page import FieldValue
 from wukong_reader.tasks.fields.candidates import Candidates
 from wukong_reader.tasks.fields.encoder_targets import END, INSIDE, START
 from wukong_reader.tasks.fields.linear import Linear
+from wukong_reader.tasks.fields.rows import distinct
 
 NONE = -1  # This index into a pool stands for "the document has no such value".
 FLOOR = -12.0  # This is the least that a logit or a log-probability counts, and what an unencoded word gets.
+MIN_ANCHOR = 0.01
 ENCODER_SHARE = 0.6  # in the first ranking, which only makes the short lists
 
 
@@ -46,7 +48,7 @@ class Scored:
 
     @cached_property
     def field_views(self) -> list[np.ndarray]:
-        """Each field's log-probabilities [3, C + 1] over the document: the linear model's, the encoder's, and joint."""
+        """Each field's log-probabilities [3, C + 1]: joint, by the linear model and by the encoder."""
         views = []
         for slot in self.slots.fields:
             by_word = log_softmax(self.logits[:, slot], 0).clip(FLOOR)
@@ -55,7 +57,7 @@ class Scored:
             )
             linear = log_softmax(np.append(self.linear[slot], 0))
             joint = linear + ENCODER_SHARE * encoder
-            views.append(np.stack([linear, encoder, joint - logsumexp(joint)]))
+            views.append(np.stack([joint - logsumexp(joint), linear, encoder]))
         return views
 
     @cached_property
@@ -67,11 +69,24 @@ class Scored:
         return ENCODER_SHARE * ends + (1 - ENCODER_SHARE / 2) * self.linear[slot]
 
     @cached_property
+    def likely_rows(self) -> tuple[np.ndarray, float]:
+        """The members of the anchor's pool that may mark a row, and the sum of those that probably do."""
+        if self.slots.anchor is None:
+            return np.zeros(0, int), 0
+        pool, logits = self.candidates.pools[self.slots.anchor], self.anchor_logits
+        members = np.flatnonzero(expit(logits) > MIN_ANCHOR)
+        members = members[distinct(self.candidates, pool.spans[members], logits[members])]
+        return members, float(np.nansum(pool.number[members[logits[members] > 0]]))
+
+    def likeliest_number(self, slot: int) -> float:
+        return np.append(self.candidates.pools[slot].number, np.nan)[self.field_views[slot][0].argmax()]
+
+    @cached_property
     def claims(self) -> np.ndarray:
         """The probability [fields + 1, W] that each field, and last a row's anchor, ends at each word."""
         candidates, claims = self.candidates, np.zeros((self.slots.field_count + 1, len(self.candidates.words)))
         for slot, view in enumerate(self.field_views):
-            np.add.at(claims[slot], candidates.last_word[candidates.pools[slot].spans], np.exp(view[2, :-1]))
+            np.add.at(claims[slot], candidates.last_word[candidates.pools[slot].spans], np.exp(view[0, :-1]))
         if self.slots.anchor is not None:
             words = candidates.last_word[candidates.pools[self.slots.anchor].spans]
             np.maximum.at(claims[-1], words, expit(self.anchor_logits))

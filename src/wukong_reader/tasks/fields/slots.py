@@ -30,6 +30,10 @@ class Slots:
     def fields(self) -> range:
         return range(self.field_count)
 
+    def fields_like(self, slot: int) -> list[int]:
+        """Return the indices of the fields that have a slot's type."""
+        return [index for index in self.fields if self.all[index].type == self.all[slot].type]
+
     @property
     def cells(self) -> list[int]:
         """The indices of the columns other than the anchor."""

@@ -71,13 +71,17 @@ class Fields(StackedTask):
         schema = infer_schema(documents, recipe.fields, data)
         log.info("the schema, which --schema FILE overrides:\n%s", schema_yaml(schema).rstrip())
         words = np.median([sum(len(page.words) for page in document.pages) for document in documents])
-        windows = recipe.fields.windows or min(math.ceil(max(words, 1) / SHORT_DOCUMENT), 2)
+        windows = recipe.fields.windows or min(math.ceil(max(float(words), 1) / SHORT_DOCUMENT), 2)
         chosen = {"locale": schema.locale, "fields": schema.fields, "columns": schema.columns, "windows": windows}
         return recipe.model_copy(update={"fields": recipe.fields.model_copy(update=chosen)})
 
     @staticmethod
     def with_labels(documents: list[Document], recipe: Recipe) -> list[Document]:
         return typed_labels(documents, recipe.fields)
+
+    @staticmethod
+    def graph_settings(recipe: Recipe) -> object:
+        return recipe.fields.fields, recipe.fields.columns
 
     def head(self) -> "nn.Cell":
         from wukong_reader.tasks.fields.head import ValueHead
@@ -105,7 +109,7 @@ class Fields(StackedTask):
         assert self.ranker
         candidates = Candidates(document.pages, self.ranker.slots)
         linear = self.ranker.linear.scores(candidates)
-        logits = word_logits(candidates, linear, outputs) if self.settings.encoder else None
+        logits = word_logits(candidates, linear, outputs) if self.ranker.uses_encoder else None
         scored = Scored(candidates, self.ranker.linear, linear, logits)
         reading = read_lists(Shortlists(scored), self.ranker.boosters)
         return make_result(document, scored, reading, self.ranker.scaling, self.settings)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -61,10 +62,20 @@ class PageWords:
         return pointer
 
 
-def word_features(texts: Sequence[str], layout: PageLayout, page: int, pages: int) -> np.ndarray:
+def word_features(texts: Sequence[str], layout: PageLayout, page: int, pages: int, issuer: int) -> np.ndarray:
     """Return the hashed features [W, F] of the words of the page with index `page`."""
-    words = PageWords(texts, layout)
-    return np.stack([*_own(words), *_context(words), *_place(words, page, pages)], 1)
+    words, issuers = PageWords(texts, layout), np.full(len(texts), issuer)
+    habits = [
+        feature("issuer's key", words.plain[words.skipping(words.left)[:-1]], issuers),
+        feature("issuer's word", words.plain[:-1], issuers),
+    ]
+    return np.stack([*_own(words), *_context(words), *_place(words, page, pages), *habits], 1)
+
+
+def letterhead(texts: Sequence[str]) -> int:
+    """Hash a document's first words. They often name its issuer, whose habits can then be learned apart."""
+    first = islice((text.casefold() for text in texts if len(text) > 2 and text.isalpha()), 3)
+    return int(hashed([" ".join(first)])[0])
 
 
 def _own(words: PageWords) -> list[np.ndarray]:

@@ -90,7 +90,7 @@ class CrossFittedData(LabelledData):
         if len(fresh) < len(tested):
             known = len(tested) - len(fresh)
             log.warning(
-                "--model: was trained on %d of these documents, so they cannot show its precision; leave it out to count them",
+                "--model: has learned %d of these documents, so they cannot test the precision; start without it",
                 known,
             )
         settings = model.recipe.fields

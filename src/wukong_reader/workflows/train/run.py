@@ -74,9 +74,10 @@ def run_training(
     model, sources = starting_model(task.name, recipe, data.labels, data.words(), parent, runtime)
     rounds = data.rounds(model)
     facts: dict[str, Any] = _run_rounds(model, data, rounds, folder, resume) if rounds else {"validation": {}}
+    # This may take minutes. Every rank does it, so that none times out while it waits for the first.
+    facts["validation"], stack = data.conclude(model, facts["validation"])
 
     if runtime.rank == 0:
-        facts["validation"], stack = data.conclude(model, facts["validation"])
         facts |= {"data": [root.resolve().name for root in roots], "ranks": runtime.ranks}
         description = Description(
             task=task.name,
