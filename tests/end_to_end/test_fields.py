@@ -5,6 +5,7 @@ import json
 import shutil
 from decimal import Decimal
 
+import numpy as np
 import pytest
 from python_calamine import CalamineWorkbook
 
@@ -21,8 +22,8 @@ pytestmark = pytest.mark.slow
 SETTINGS = {
     "data.lengths": [96],
     "data.overlap": 16,
-    "train.max_steps": 12,
-    "train.save_every": 6,
+    "train.max_steps": 48,
+    "train.save_every": 25,
     "train.batch_size": 2,
 }
 SETTINGS |= {
@@ -105,8 +106,15 @@ def test_each_document_is_read_once_and_each_round_has_its_own_schedule(trained,
     steps, indices = zip(*trained[1], strict=True)
     rates = [line["learning_rate"] for line in logged(model)]
 
-    assert sorted(indices) == list(range(28)) and rates[:4] == rates[4:8] == rates[8:]
+    assert sorted(indices) == list(range(28)) and rates[:16] == rates[16:32] == rates[32:]
     assert [steps.count(step) for step in sorted(set(steps))] == [11, 12, 5]
+
+
+def test_the_second_round_starts_afresh_and_learns_as_the_first_did(model):
+    first, second, third = np.reshape([line["values"] for line in logged(model)], (3, -1))
+
+    assert second[:2].mean() > first[-3:].mean() + 0.3
+    assert second[-3:].mean() < second[:2].mean() - 0.3 and third.mean() < second.mean()
 
 
 def test_a_run_that_is_resumed_between_rounds_ends_with_the_same_model(trained, model, data):

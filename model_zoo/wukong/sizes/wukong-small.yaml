@@ -26,6 +26,8 @@ train:
 pretrain: {roi_width: 256}
 tasks:
   fields:
+    # Values are read from the words, so a large image backbone would only cost time.
+    model: {image: {source: null, backbone: tiny}}
     data: {lengths: [216, 320], overlap: 48}
     train: {epochs: 4, learning_rate: 2.0e-4}
     gate: {bank: 250}

@@ -8,6 +8,7 @@ import numpy as np
 from mindspore import Parameter, Tensor, mutable, nn, ops
 
 from wukong_reader.batching.builder import Arrays
+from wukong_reader.encoders.weights import stored_parameters
 from wukong_reader.engine.mindformers_parts import MFTrainOneStepCell
 from wukong_reader.engine.model import Compiled, Model, Network
 from wukong_reader.engine.optimiser import build_optimiser
@@ -141,10 +142,16 @@ class Trainer:
         progress = self.optimiser.global_step.asnumpy().item() / self.steps
         return batch | self.hook.inputs(progress, np.random.default_rng(batch["noise"][0]))
 
-    def restart(self) -> None:
-        """Start the schedule and the optimiser's moments anew, in the graphs that are already compiled."""
+    def restart(self, weights: Arrays) -> None:
+        """Start the schedule and the optimiser's moments anew, and put back any `weights`, given by their stored names.
+
+        They are assigned in place. After `set_data`, the compiled update would go on writing to the old memory.
+        """
         for parameter in (self.optimiser.global_step, *self.optimiser.exp_avg, *self.optimiser.exp_avg_sq):
-            parameter.set_data(Tensor(np.zeros_like(parameter.asnumpy())))
+            ops.assign(parameter, Tensor(np.zeros_like(parameter.asnumpy())))
+        for name, parameter in stored_parameters(self.model.network).items():
+            if name in weights and parameter.requires_grad:
+                ops.assign(parameter, Tensor(weights[name]))
 
     def state(self) -> dict[str, Parameter]:
         """Return everything that the next step depends on, besides the weights and the hook's memory."""

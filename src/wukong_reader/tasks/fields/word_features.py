@@ -69,7 +69,7 @@ def word_features(texts: Sequence[str], layout: PageLayout, page: int, pages: in
         feature("issuer's key", words.plain[words.skipping(words.left)[:-1]], issuers),
         feature("issuer's word", words.plain[:-1], issuers),
     ]
-    return np.stack([*_own(words), *_context(words), *_place(words, page, pages), *habits], 1)
+    return np.stack([*_own(words), *_context(words), *_spelling(words), *_place(words, page, pages), *habits], 1)
 
 
 def letterhead(texts: Sequence[str]) -> int:
@@ -124,8 +124,28 @@ def _context(words: PageWords) -> list[np.ndarray]:
         feature("key pair", nearest, next_nearest),
         feature("key triple", nearest, next_nearest, third),
         feature("key and heading", nearest, words.plain[above[:-1]]),
+        feature("joins left", words.outline[words.left[:-1]], words.shape[:-1], words.opens),
+        feature("joins right", words.outline[:-1], words.shape[words.right[:-1]], words.closes),
         feature("key and outline", nearest, words.outline[:-1]),
     ]
+
+
+def _spelling(words: PageWords) -> list[np.ndarray]:
+    """Return the letter triples of the key to the left and of the heading above, which survive OCR's faults."""
+    letters = [*("".join(filter(str.isalpha, text.casefold())) for text in words.texts), ""]
+    left, above = _follow(words.skipping(words.left), 3), words.skipping(words.above)[:-1]
+    sources = {"key": (left[::-1], 10), "heading": ([words.left[above], above, words.within[above]], 8)}
+    found = []
+    for name, (members, count) in sources.items():
+        texts = ("".join(letters[it] for it in own) for own in zip(*(it.tolist() for it in members), strict=True))
+        triples = np.array([_triples(text[-count - 2 :], count) for text in texts])
+        found += [feature(f"{name} letters", column) for column in triples.T]
+    return found
+
+
+@lru_cache(1 << 14)
+def _triples(text: str, count: int) -> np.ndarray:
+    return hashed(text[start : start + 3] if start + 3 <= len(text) else f"#{start}" for start in range(count))
 
 
 def _place(words: PageWords, page: int, pages: int) -> list[np.ndarray]:

@@ -13,7 +13,6 @@ import numpy as np
 
 from wukong_reader.batching.builder import Arrays
 from wukong_reader.batching.feed import Examples, Feed, Rounds
-from wukong_reader.encoders.weights import fill
 from wukong_reader.engine import runtime as runtimes
 from wukong_reader.engine.folder import (
     ACCEPTANCE,
@@ -120,10 +119,10 @@ def _run_rounds(
     first_weights = {name: values.copy() for name, values in model.weights().items()} if len(feeds) > 1 else {}
 
     def end_round(done: int) -> None:
-        if done % each == 0 and data.end_round(model, done // each - 1):
-            fill(model.network, first_weights, folder)
-        if done % each == 0 and done < steps:
-            trainer.restart()
+        if done % each == 0:
+            afresh = data.end_round(model, done // each - 1)
+            if done < steps:
+                trainer.restart(first_weights if afresh else {})
 
     baseline = data.baseline(model)
     loop.log_scores(0, baseline)
