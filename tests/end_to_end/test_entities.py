@@ -2,14 +2,13 @@
 
 import json
 import os
-import re
 import shutil
 
 import pypdfium2
 import pytest
 from seqeval.metrics import f1_score
 
-from tests.commands import CHECKOUT, assignments, logged, printed_by, wukong
+from tests.commands import assignments, logged, printed_by, wukong
 from tests.documents.samples import scan, write_pdf, write_tsv
 from wukong_reader import ModelError, Reader, evaluate
 from wukong_reader.datasets import jsonl
@@ -188,18 +187,6 @@ def test_the_total_after_700_words_is_found_and_odd_words_are_text(reader, tmp_p
 
     assert len(result.pages[0].words) == 702 and result.entities[-1].words[-1] == 701
     assert [word.text for word in reader.read(table).pages[0].words] == odd
-
-
-def test_the_readmes_python_runs(runtime, work, model, tmp_path, monkeypatch, capsys):
-    (tmp_path / "wukong-demo").symlink_to(work)
-    monkeypatch.chdir(tmp_path)
-    (example,) = re.findall(r"```python\n(.*?)```", (CHECKOUT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
-
-    exec(example, {})
-
-    verdict, *fields = capsys.readouterr().out.splitlines()
-    assert verdict == "uncalibrated"
-    assert {line.split()[0] for line in fields} == {"answer", "header", "question"}
 
 
 def cut_short(path):

@@ -40,6 +40,14 @@ def test_a_model_folder_reads_as_it_did(runtime, folder, monkeypatch):
     assert_holds(result.to_json(), json.loads(Path("invoice.result").read_bytes()))
 
 
+def test_a_fields_model_gives_and_accepts_the_values_that_it_did(monkeypatch):
+    monkeypatch.chdir(STORED / "fields")
+
+    result = Reader.load("onnx").read("invoice.pdf")
+
+    assert_holds(result.to_json(), json.loads(Path("invoice.result").read_bytes()))
+
+
 def test_a_corpus_gives_the_page_that_was_packed(tmp_path):
     shutil.unpack_archive(STORED / "corpus.zip", tmp_path)  # MindRecord pads a shard to 6 MB
     (page,), (original,) = Corpus(tmp_path / "corpus"), load_document(STORED / "invoice.pdf").pages

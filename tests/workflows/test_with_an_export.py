@@ -1,10 +1,12 @@
 """Evaluating, calibrating, the study and the demo, on the stored export, which has no graph to compile."""
 
 import json
+import re
 import shutil
 
 import numpy as np
 import pytest
+from python_calamine import CalamineWorkbook
 
 from tests.commands import CHECKOUT, printed_by
 from tests.documents.samples import write_pdf
@@ -14,6 +16,7 @@ from wukong_reader.datasets import jsonl
 from wukong_reader.synth import write_dataset
 
 STORED = CHECKOUT / "tests/stored/version-1/onnx"
+FIELDS = CHECKOUT / "tests/stored/version-1/fields/onnx"
 
 
 @pytest.fixture(scope="module")
@@ -94,12 +97,29 @@ def test_the_study_gives_the_review_rates_of_reading_file_by_file(model, data, t
     assert "sent to review: familiar" in printed_by(*asked)
 
 
-def test_the_demo_reports_on_unseen_pdfs_and_on_an_unfamiliar_page(tmp_path, monkeypatch):
-    monkeypatch.setattr(demo, "PAGES", 20)
-    monkeypatch.setattr("wukong_reader.workflows.train.train", lambda *_, out, **__: shutil.copytree(STORED, out))
+def test_the_demo_reads_unseen_invoices_and_an_unfamiliar_page_into_a_table(tmp_path, monkeypatch):
+    monkeypatch.setattr(demo, "PAGES", 3)
+    monkeypatch.setattr(demo, "INVOICES", 10)
+    monkeypatch.setattr("wukong_reader.workflows.train.train", lambda *_, out, **__: shutil.copytree(FIELDS, out))
 
     lines = printed_by("demo", "--out", tmp_path / "demo")
 
-    f1 = evaluate(STORED, data=tmp_path / "demo/data")["f1"]
-    assert f"on 2 synthetic PDFs from unseen templates: {f1:.3f}" in lines and "never saw: review" in lines
+    f1 = evaluate(FIELDS, data=tmp_path / "demo/invoices")["field_f1"]
+    assert (
+        f"On 2 synthetic invoices from unseen templates, the F1 is {f1:.3f}" in lines and "never saw: review" in lines
+    )
     assert "tides.pdf" in (tmp_path / "demo/report/index.html").read_text()
+    assert len(CalamineWorkbook.from_path(tmp_path / "demo/values.xlsx").get_sheet_by_name("values").to_python()) == 4
+
+
+def test_the_readmes_python_runs(tmp_path, monkeypatch, capsys):
+    (tmp_path / "wukong-demo/invoices/test").mkdir(parents=True)
+    (tmp_path / "wukong-demo/model").symlink_to(FIELDS)
+    shutil.copy(FIELDS.with_name("invoice.pdf"), tmp_path / "wukong-demo/invoices/test/invoice-0201.pdf")
+    monkeypatch.chdir(tmp_path)
+    (example,) = re.findall(r"```python\n(.*?)```", (CHECKOUT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
+
+    exec(example, {})
+
+    verdict, *fields = capsys.readouterr().out.splitlines()
+    assert verdict in ("accept", "review") and [line.split()[0] for line in fields] == ["date", "total"]

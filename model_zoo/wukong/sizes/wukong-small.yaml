@@ -29,7 +29,7 @@ tasks:
     # Values are read from the words, so a large image backbone would only cost time.
     model: {image: {source: null, backbone: tiny}}
     data: {lengths: [216, 320], overlap: 48}
-    train: {epochs: 4, learning_rate: 2.0e-4}
+    train: {epochs: 3, learning_rate: 2.5e-4}
     gate: {bank: 250}
   classify:
     data: {lengths: [128], overlap: 0, augment: {shift_picture: 1.0}}
