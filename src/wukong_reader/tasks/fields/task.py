@@ -69,7 +69,9 @@ class Fields(StackedTask):
         if not label_counts(documents, LabelKind.VALUES).total():
             return recipe
         schema = infer_schema(documents, recipe.fields, data)
-        log.info("the schema, which --schema FILE overrides:\n%s", schema_yaml(schema).rstrip())
+        log.info("the schema, which --schema FILE overrides:")
+        for line in schema_yaml(schema).splitlines():
+            log.info("  %s", line)
         words = np.median([sum(len(page.words) for page in document.pages) for document in documents])
         windows = recipe.fields.windows or min(math.ceil(max(float(words), 1) / SHORT_DOCUMENT), 2)
         chosen = {"locale": schema.locale, "fields": schema.fields, "columns": schema.columns, "windows": windows}
