@@ -1,4 +1,4 @@
-# Random weights and a tokenizer trained on the data: for tests and the demo, with no download.
+# Random weights and a tokenizer trained on the data: for fields, tests and the demo, with no download.
 model:
   text: {layers: 2, text_layers: 1, hidden_size: 96, heads: 4, intermediate_size: 192, vocabulary_size: 2000}
   image: {backbone: tiny}
@@ -17,8 +17,9 @@ train:
 pretrain: {pyramid_width: 32, roi_width: 32, trc_width: 32, trc_lines: 32}
 tasks:
   fields:
-    data: {lengths: [320], overlap: 48}
+    data: {lengths: [384], overlap: 48}
     train: {epochs: 6}
+    gate: {bank: 250}
   classify:
     data: {lengths: [64], overlap: 0}
     train: {epochs: 10}

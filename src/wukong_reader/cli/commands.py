@@ -102,7 +102,7 @@ def train(
     task: Annotated[str, Argument(metavar="TASK", help=f"One of {', '.join(TASKS)}.")],
     data: Annotated[list[Path], Option(metavar="DIR", help="A data set. Repeat it to mix sets.")],
     out: Annotated[Path, Option(metavar="MODEL", help="The folder to write.")],
-    model: Annotated[str | None, Option(metavar="NAME|FOLDER", help="Where to start. [default: wukong-small]")] = None,
+    model: Annotated[str | None, Option(metavar="NAME|FOLDER", help="Where to start. [default: by task]")] = None,
     config: Annotated[str | None, Option(metavar="NAME|FILE", help="A recipe, shipped or your own.")] = None,
     schema: SchemaFile = None,
     profile: Profile = None,

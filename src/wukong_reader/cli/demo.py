@@ -34,7 +34,7 @@ def run_demo(out: Path, overwrite: bool) -> None:
     _check_empty(out, overwrite)
     draw_pages(out / "data", PAGES, seed=0, overwrite=True)  # The manual tries the other tasks on these.
     draw_pages(out / "invoices", INVOICES, seed=0, overwrite=True, invoices=True)
-    model = train("fields", data=out / "invoices", out=out / "model", model="wukong-tiny", overwrite=True)
+    model = train("fields", data=out / "invoices", out=out / "model", overwrite=True)
     reader = Reader.load(model)
     assert reader.schema
     unseen = typed_labels(Dataset(out / "invoices", DataSettings()).split("test"), reader.schema)

@@ -12,8 +12,8 @@ from wukong_reader.datasets.folders import read_text
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.settings import ModelSettings, Profile, Recipe
 from wukong_reader.tasks import task_class
+from wukong_reader.tasks.base import Objective
 
-DEFAULT_MODEL = "wukong-small"
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folders inside the package; a checkout has them at its top.
 SHIPPED = _PACKAGE if (_PACKAGE / "model_zoo").is_dir() else _PACKAGE.parents[1]
@@ -47,7 +47,8 @@ def resolve_recipe(
     """Return a run's settings. `model` is a size's name, or an earlier run's model, whose shapes are then kept."""
     configured = _read_settings(config, shipped_recipes(), Recipe) if config else {}
     overridden = _recipe_overrides(overrides or {})
-    name = model.name if isinstance(model, ModelSettings) else model or configured.get("model.name", DEFAULT_MODEL)
+    default = (task_class(task) if task else Objective).default_size
+    name = model.name if isinstance(model, ModelSettings) else model or configured.get("model.name", default)
     sizes = model_sizes()
     if name not in sizes:
         raise SettingsError(f"{name}: is neither a model folder nor one of {', '.join(sizes)}")

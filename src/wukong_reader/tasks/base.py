@@ -58,6 +58,8 @@ class Objective(InputSpec, ABC):
     name: ClassVar[str]
     # The kind of label that a data set must hold, or None for a task that needs no labels.
     learns_from: ClassVar[LabelKind | None] = None
+    # The size to train if none is named.
+    default_size: ClassVar[str] = "wukong-small"
     # The settings that the task needs, whatever the model's size.
     defaults: ClassVar[Mapping[str, Any]] = {}
     exportable: ClassVar[bool] = False

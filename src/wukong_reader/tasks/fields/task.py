@@ -47,6 +47,8 @@ class Fields(StackedTask):
     name: ClassVar[str] = "fields"
     headline: ClassVar[tuple[str, ...]] = ("field_f1", "item_f1")
     learns_from: ClassVar[LabelKind] = LabelKind.VALUES
+    # Within a CPU's half hour a larger encoder scores no better, since the other models do most of the work.
+    default_size: ClassVar[str] = "wukong-tiny"
     exportable = True
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
