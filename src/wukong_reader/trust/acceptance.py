@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 FORMAT_VERSION = 1
 FIELDS, CELLS = "values", "cells"
 MIN_CONFIDENCE = 0.5  # A value that is no more likely right than wrong is never accepted, whatever the others earn.
+MAX_ADVISED = 10  # Nobody is advised to label over this many times the documents that they have.
 ROWS_COUNTED = 5  # A document with more line items counts as one with this many, so that it cannot outweigh the rest.
 
 
@@ -93,7 +94,7 @@ class Acceptance:
                 log.info("about %.0f%% of the %s will be accepted: %s", 100 * it.share, what, shown)
                 continue
             remedy = f"Label about {it.more_documents} more, and train again"
-            if it.more_documents is None:
+            if it.more_documents is None or it.more_documents > MAX_ADVISED * max(it.documents, 100):
                 remedy = (
                     "The model is wrong too often: check the labels, or give `wukong calibrate` a lower --precision"
                 )

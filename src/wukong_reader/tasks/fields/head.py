@@ -41,5 +41,5 @@ class ValueHead(nn.Cell):
 
 def _log_sum_exp(logits: Tensor) -> Tensor:
     """Reduce [documents, places, channels] over the places."""
-    largest = ops.stop_gradient(ops.ReduceMax(keep_dims=True)(logits, 1))
-    return ops.log(ops.exp(logits - largest).sum(1)) + largest.squeeze(1)
+    largest = ops.stop_gradient(ops.amax(logits, 1))
+    return ops.log(ops.exp(logits - largest.expand_dims(1)).sum(1)) + largest

@@ -19,6 +19,7 @@ def operators(runtime: Runtime) -> list[Operator]:
     update = partial(_first_update, one_kernel=runtime.one_kernel_optimiser)
     reference = partial(first_adamw_step, rate=RATE, decay=DECAY)
     found = [stateful("AdamW, from MindFormers", update, reference, (sample(4, 6), sample(4, 6, seed=1)))]
+    found.append(stateful("Assign", _overwritten, lambda old, new: new, (sample(4, 6), sample(4, 6, seed=1))))
     if runtime.overflow_saturates:
         # The flag has to rise at the second product, and to be down again for the third.
         sizes = np.array([1.0, 300.0, 1.0])
@@ -34,6 +35,12 @@ def _first_update(weight: Tensor, gradient: Tensor, one_kernel: bool) -> Tensor:
     settings = TrainSettings(learning_rate=RATE, weight_decay=DECAY, warmup=0)
     build_optimiser(layer, settings, 10, one_kernel)((gradient,))
     return Tensor(layer.weight.asnumpy() - before)
+
+
+def _overwritten(old: Tensor, new: Tensor) -> Tensor:
+    parameter = ms.Parameter(old.copy())
+    ops.assign(parameter, new)
+    return Tensor(parameter.asnumpy())
 
 
 class _FlaggedProduct(nn.TrainOneStepWithLossScaleCell):
