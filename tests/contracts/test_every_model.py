@@ -97,7 +97,7 @@ def rows_of(batch):
 def test_every_weight_gets_a_finite_gradient(model, gradients_of, batch):
     sums, gradients = gradients_of(batch)
     # In Longformer's last layer, global attention serves only the start token, which a head on words does not read.
-    reads_start = model.objective.page_level or model.objective.takes_questions
+    reads_start = model.objective.page_level or model.objective.takes_questions or model.objective.name == "fields"
     unused = [
         name for name in gradients if name.startswith("encoder.layers.1.") and "_global." in name and not reads_start
     ]
