@@ -96,6 +96,13 @@ def test_a_page_with_nothing_on_it_gives_every_field_with_no_value(task, lines):
     assert plain(result) == [dict.fromkeys(["number", "date", "buyer", "total"])]
 
 
+def test_none_is_confident_only_for_a_field_that_the_labels_often_leave_empty(task):
+    result = task.decode(Document(file="", pages=[page_of(("nothing to see", 5, 5))]), [])
+
+    assert [name for name, it in result.fields.items() if it.confidence > 0.5] == ["buyer"]
+    assert result.items == [] and result.more_items.confidence <= 0.5
+
+
 def test_a_documents_cross_fitted_result_does_not_know_its_label():
     """Each label here is one of six random words, so only a model that has seen it can find it."""
     random = np.random.default_rng(0)

@@ -21,7 +21,9 @@ from wukong_reader.tasks.fields.shortlists import Shortlists
 # A value with less probability is not offered, and one with more is offered even if "none" is likelier. The cell is
 # checked either way, and a person confirms a value faster than they find one.
 MIN_VALUE, MIN_ROW = 0.3, 0.4
-GARBLED = 0.5  # A date or number that does not parse as it is printed has at most this confidence.
+# No evidence stands behind a date or number that does not parse as it is printed, or behind "none" where the labels
+# nearly always have a value. Those get at most this confidence, which is too little to be accepted.
+UNTESTED = 0.5
 
 
 class Choice(NamedTuple):
@@ -94,18 +96,23 @@ def make_result(
     def value(slot: int, choice: Choice) -> FieldValue:
         found = replace(scored.value(slot, choice.member), confidence=confidence(slot, choice.probability))
         if choice.member == NONE:
-            return found
+            return (
+                found
+                if scored.slots.all[slot].optional
+                else replace(found, confidence=min(found.confidence or 0, UNTESTED))
+            )
         pool = scored.candidates.pools[slot]
         place = scored.candidates.spans.place(pool.spans[choice.member])
-        most = 1 if pool.parse[choice.member] == PARSED else GARBLED
+        most = 1 if pool.parse[choice.member] == PARSED else UNTESTED
         return replace(found, page=place.page, box=place.box, confidence=min(found.confidence or 0, most))
 
     def by_name(choices: Mapping[int, Choice]) -> dict[str, FieldValue]:
         return {scored.slots.all[slot].name: value(slot, choices[slot]) for slot in sorted(choices)}
 
     result = Result(file=document.file, pages=document.pages, fields=by_name(reading.fields))
-    if schema.columns:
-        more = FieldValue(confidence=confidence(-1, reading.complete))
+    if scored.slots.anchor is not None:
+        most = 1 if reading.rows or scored.slots.all[scored.slots.anchor].optional else UNTESTED
+        more = FieldValue(confidence=min(confidence(-1, reading.complete), most))
         result = replace(result, items=[by_name(row) for row in reading.rows], more_items=more)
     return replace(result, reasons=sum_mismatches(result, schema))
 

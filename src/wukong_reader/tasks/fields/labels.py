@@ -3,10 +3,11 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from wukong_reader.datasets.label_checks import label_counts
+from wukong_reader.datasets.label_checks import MIN_EXAMPLES, label_counts
 from wukong_reader.errors import SettingsError
 from wukong_reader.metrics.coverage import MIN_PLACED
 from wukong_reader.page import Document, LabelKind
@@ -61,6 +62,12 @@ def measure_slots(documents: Sequence[Document], placements: Sequence[Placement]
     filled = Counter({index: len(sizes[index]) for index in range(len(schema.fields), len(slots))})
     # A number marks a row better than a text that may wrap, so it wins unless it is often missing.
     anchor = max(filled, key=lambda it: (filled[it] * (0.8 if slots[it].type == "text" else 1), it), default=None)
+    labels = [[it.fields.get(field.name) for it in documents] for field in schema.fields]
+    labels += [[row.get(column.name) for it in documents for row in it.items or ()] for column in schema.columns]
+    empty = [sum(label is not None and not label.text for label in of_slot) for of_slot in labels]
+    if anchor is not None:
+        empty[anchor] = sum(it.items is not None and not it.items for it in documents)
+    slots = [replace(slot, optional=count >= MIN_EXAMPLES) for slot, count in zip(slots, empty, strict=True)]
     return Slots(slots, len(schema.fields), anchor, schema.locale or "en_US")
 
 

@@ -33,7 +33,8 @@ class Ranker:
 
     def to_arrays(self) -> Arrays:
         """Most hashed features never occur, so only the others' weights are stored."""
-        arrays = {"scaling": self.scaling, "limits": np.array([(it.max_words, it.max_lines) for it in self.slots.all])}
+        limits = np.array([(it.max_words, it.max_lines, it.optional) for it in self.slots.all])
+        arrays = {"scaling": self.scaling, "limits": limits}
         arrays |= {"format_version": np.array([FORMAT_VERSION]), "uses_encoder": np.array([self.uses_encoder])}
         arrays["anchor"] = np.array([] if self.slots.anchor is None else [self.slots.anchor], int)
         for name, table in (("words", self.linear.words), ("spans", self.linear.spans.T)):
@@ -47,7 +48,7 @@ class Ranker:
     def from_arrays(cls, arrays: Arrays, schema: Schema) -> "Ranker":
         check_version("the model's stack.safetensors", int(arrays["format_version"][0]), FORMAT_VERSION)
         specs = zip((*schema.fields, *schema.columns), arrays["limits"].tolist(), strict=True)
-        every = [Slot(spec.name, spec.type, *limits) for spec, limits in specs]
+        every = [Slot(spec.name, spec.type, words, lines, bool(optional)) for spec, (words, lines, optional) in specs]
         slots = Slots(every, len(schema.fields), next(iter(arrays["anchor"].tolist()), None), schema.locale or "en_US")
         words, spans = (_table(arrays[f"{name}.features"], arrays[f"{name}.weights"]) for name in ("words", "spans"))
         parts: Sequence[str] = [part.name for part in fields(Booster)]

@@ -9,12 +9,16 @@ from wukong_reader.settings import Schema, ValueType
 
 @dataclass(frozen=True)
 class Slot:
-    """A field or a column, with the most words and lines that one of its values may have."""
+    """A field or a column, with the most words and lines that one of its values may have.
+
+    It is `optional` if the labels often leave it empty, or for the anchor column, if they often have no line items.
+    """
 
     name: str
     type: ValueType
     max_words: int
     max_lines: int
+    optional: bool = False
 
 
 @dataclass(frozen=True)
