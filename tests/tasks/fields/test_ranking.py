@@ -37,7 +37,7 @@ def fitted(documents):
 
 @pytest.fixture(scope="module")
 def task():
-    return fitted([order(seed) for seed in range(20)])[0]
+    return fitted([order(seed) for seed in range(24)])[0]
 
 
 def plain(result):
