@@ -89,30 +89,26 @@ def make_result(
 ) -> Result:
     """With no `scaling` [slots + 1, 2], the confidences are the raw probabilities."""
 
-    def confidence(slot: int, probability: float) -> float:
+    def confidence(slot: int, probability: float, tested: bool) -> float:
         slope, shift = (1, 0) if scaling is None else scaling[slot]
-        return float(expit(slope * logit(np.clip(probability, 1e-6, 1 - 1e-6)) + shift))
+        scaled = float(expit(slope * logit(np.clip(probability, 1e-6, 1 - 1e-6)) + shift))
+        return scaled if tested else min(scaled, UNTESTED)
 
     def value(slot: int, choice: Choice) -> FieldValue:
-        found = replace(scored.value(slot, choice.member), confidence=confidence(slot, choice.probability))
         if choice.member == NONE:
-            return (
-                found
-                if scored.slots.all[slot].optional
-                else replace(found, confidence=min(found.confidence or 0, UNTESTED))
-            )
+            return FieldValue(confidence=confidence(slot, choice.probability, scored.slots.all[slot].optional))
         pool = scored.candidates.pools[slot]
         place = scored.candidates.spans.place(pool.spans[choice.member])
-        most = 1 if pool.parse[choice.member] == PARSED else UNTESTED
-        return replace(found, page=place.page, box=place.box, confidence=min(found.confidence or 0, most))
+        sure = confidence(slot, choice.probability, pool.parse[choice.member] == PARSED)
+        return replace(scored.value(slot, choice.member), page=place.page, box=place.box, confidence=sure)
 
     def by_name(choices: Mapping[int, Choice]) -> dict[str, FieldValue]:
         return {scored.slots.all[slot].name: value(slot, choices[slot]) for slot in sorted(choices)}
 
     result = Result(file=document.file, pages=document.pages, fields=by_name(reading.fields))
     if scored.slots.anchor is not None:
-        most = 1 if reading.rows or scored.slots.all[scored.slots.anchor].optional else UNTESTED
-        more = FieldValue(confidence=min(confidence(-1, reading.complete), most))
+        tested = bool(reading.rows) or scored.slots.all[scored.slots.anchor].optional
+        more = FieldValue(confidence=confidence(-1, reading.complete, tested))
         result = replace(result, items=[by_name(row) for row in reading.rows], more_items=more)
     return replace(result, reasons=sum_mismatches(result, schema))
 

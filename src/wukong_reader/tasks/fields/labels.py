@@ -75,8 +75,8 @@ def make_example(document: Document, schema: Schema, slots: Slots) -> Example:
     candidates = Candidates(document.pages, slots)
     found = match_labels(Matcher(candidates.spans, slots.locale), document, schema)
 
-    def in_pool(slot: int, matches: Sequence[Match | None]) -> np.ndarray:
-        return np.flatnonzero(np.isin(candidates.pools[slot].spans, [it.span for it in matches if it]))
+    def in_pool(slot: int, matches: Sequence[Match]) -> np.ndarray:
+        return np.flatnonzero(np.isin(candidates.pools[slot].spans, [it.span for it in matches]))
 
     fields = {}
     for slot in slots.fields:
