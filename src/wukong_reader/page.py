@@ -35,6 +35,15 @@ class Word:
 
 
 @dataclass(frozen=True)
+class PageWarning:
+    """Something visible on a page may be missing from its words, or wrong. `box` says where, if that is known."""
+
+    code: str
+    message: str
+    box: Box | None = None
+
+
+@dataclass(frozen=True)
 class Page:
     """One page as a viewer shows it. Words are in reading order, and their boxes lie within `width` x `height`.
 
@@ -52,6 +61,7 @@ class Page:
     rotation: int = 0
     empty_reason: str | None = None
     load_image: Callable[[], Image] | None = field(default=None, compare=False, repr=False)
+    warnings: tuple[PageWarning, ...] = ()
 
     def upright(self) -> Page:
         """Return the page as the model sees it. Word indices are unchanged, so results map back through them."""
