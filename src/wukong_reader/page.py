@@ -49,7 +49,7 @@ class Page:
 
     `load_image` gives the page in RGB at any resolution. It decodes on every call, so that pages cost little memory.
     `rotation` is the clockwise turn, in degrees, that makes the text upright.
-    `empty_reason` says why a page has no words.
+    `empty_reason` says why a page has no words. Any of its `warnings` sends the file to review.
     """
 
     number: int
@@ -68,9 +68,11 @@ class Page:
         if not self.rotation:
             return self
         width, height = (self.height, self.width) if self.rotation % 180 else (self.width, self.height)
-        words = tuple(replace(word, box=turn(word.box, self.rotation, self.width, self.height)) for word in self.words)
-        load_image = partial(_turned_image, self.load_image, self.rotation) if self.load_image else None
-        return replace(self, width=width, height=height, words=words, rotation=0, load_image=load_image)
+        turned = partial(turn, degrees=self.rotation, width=self.width, height=self.height)
+        words = tuple(replace(word, box=turned(word.box)) for word in self.words)
+        warnings = tuple(replace(warning, box=warning.box and turned(warning.box)) for warning in self.warnings)
+        image = partial(_turned_image, self.load_image, self.rotation) if self.load_image else None
+        return replace(self, width=width, height=height, words=words, rotation=0, load_image=image, warnings=warnings)
 
 
 def _turned_image(load_image: Callable[[], Image], degrees: int) -> Image:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, Self
 
+from wukong_reader.geometry import Box
 from wukong_reader.page import Answer, Document, Entity, Familiarity, FieldValue, Label, Page, Region
 
 SCHEMA = 1
@@ -97,10 +98,8 @@ def _page_json(page: Page) -> dict[str, Any]:
         "unit": page.unit,
         "text_source": page.text_source,
         "rotation": page.rotation,
-        "words": [
-            {"text": word.text, "box": [_coordinate(value) for value in word.box], "line": word.line}
-            for word in page.words
-        ],
+        "words": [{"text": word.text, "box": _box_json(word.box), "line": word.line} for word in page.words],
+        "warnings": [asdict(warning) | {"box": _box_json(warning.box)} for warning in page.warnings],
     }
     return described | ({"empty_reason": page.empty_reason} if page.empty_reason else {})
 
@@ -120,8 +119,7 @@ def _value_json(found: FieldValue) -> dict[str, Any] | str | None:
     """A label has no confidence, and is written as it was keyed in."""
     if found.confidence is None:
         return found.text
-    box = [_coordinate(value) for value in found.box] if found.box else None
-    place = {"value": found.value, "text": found.text, "page": found.page, "box": box}
+    place = {"value": found.value, "text": found.text, "page": found.page, "box": _box_json(found.box)}
     return place | _confidence_json(found.confidence) | {"accepted": found.accepted}
 
 
@@ -131,7 +129,7 @@ def _annotation_json(annotation: Label | Entity | Region | Answer) -> dict[str, 
     if familiarity := described.pop("familiarity", None):
         del familiarity["nearest"]
     if described.get("box"):
-        described["box"] = [_coordinate(value) for value in described["box"]]
+        described["box"] = _box_json(described["box"])
     if "words" in described:
         described["words"] = list(described["words"])
     return described | _confidence_json(annotation.confidence) | ({"familiarity": familiarity} if familiarity else {})
@@ -139,6 +137,10 @@ def _annotation_json(annotation: Label | Entity | Region | Answer) -> dict[str, 
 
 def _confidence_json(confidence: float | None) -> dict[str, float]:
     return {} if confidence is None else {"confidence": round(float(confidence), 4)}
+
+
+def _box_json(box: Box | None) -> list[float] | None:
+    return [_coordinate(value) for value in box] if box else None
 
 
 def _coordinate(value: float) -> float:

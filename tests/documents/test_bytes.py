@@ -138,7 +138,11 @@ def test_with_a_path_the_name_only_replaces_the_file(form):
     [
         (b"", None, "<bytes>: the file is empty"),
         (bytearray(), "in/a.pdf", "in/a.pdf: the file is empty"),
-        (b"PK\x03\x04", None, "<bytes>: is not an image in a known format (PNG, JPEG, TIFF, BMP, WEBP, GIF), a PDF or"),
+        (
+            b"PK\x03\x04",
+            None,
+            "<bytes>: is not an image in a known format (PNG, JPEG, TIFF, BMP, WEBP, GIF, HEIF), a PDF",
+        ),
         (b"junk", "a.png", "a.png: is damaged, or is not an image"),
         (b"<html>Not found</html>", "a.pdf", "a.pdf: the PDF is cut off, or is not a PDF"),
         (b"{}", "a.json", "a.json: is in none of the known OCR formats"),

@@ -4,11 +4,12 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from wukong_reader.documents.sidecars import PAGE_SUFFIXES, Sidecars
-from wukong_reader.ocr.formats import OCR_SUFFIXES, is_ocr_file
+from wukong_reader.documents.file_kinds import PAGE_SUFFIXES, starts_as_page
+from wukong_reader.documents.sidecars import Sidecars
+from wukong_reader.ocr.formats import format_of, is_ocr_file
 
 # Photo formats that cannot be decoded are listed too, so that they get an error line and are not silently skipped.
-_LISTED_SUFFIXES = PAGE_SUFFIXES | {".heic", ".heif", ".avif", ".jp2"}
+_LISTED_SUFFIXES = PAGE_SUFFIXES | {".avif", ".jp2"}
 # PPOCRLabel's file describes the images around it and is no document of its own.
 _FOLDER_LABELS = "label.txt"
 
@@ -34,6 +35,9 @@ def _walk(folder: Path, roots: set[Path]) -> Iterator[Path]:
     pages = {path for path in entries if path.suffix.lower() in _LISTED_SUFFIXES} - folders
     sidecars = Sidecars(path.name for path in entries)
     sidecar_names = {name for page in pages for name in sidecars.of(page)}
+    misnamed = {path for path in set(entries) - pages if path.name not in sidecar_names and starts_as_page(path)}
+    pages |= misnamed
+    sidecar_names.update(name for page in misnamed for name in sidecars.of(page))
     for path in entries:
         if path in folders:
             if _should_walk(path, roots):
@@ -61,4 +65,5 @@ def _should_walk(folder: Path, roots: set[Path]) -> bool:
 def _is_standalone_ocr(path: Path, beside_pages: bool) -> bool:
     if beside_pages and path.name.lower() == _FOLDER_LABELS:
         return False
-    return path.suffix.lower() in OCR_SUFFIXES and is_ocr_file(path)
+    # Our own output, and a data set in our format, describe documents that lie elsewhere.
+    return is_ocr_file(path) and (format_of(path) != "wukong" or not (beside_pages or path.suffix.lower() == ".jsonl"))

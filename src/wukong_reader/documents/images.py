@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+import pi_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from wukong_reader import limits
@@ -14,9 +15,11 @@ from wukong_reader.memory_file import File, open_binary
 from wukong_reader.page import Page
 from wukong_reader.words.assemble import assemble_page
 
-IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif"})
+IMAGE_SUFFIXES = frozenset(
+    {".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".heic", ".heif", ".hif"}
+)
 # The formats are listed because Pillow would otherwise try every format it knows, and one of them runs Ghostscript.
-IMAGE_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF")
+IMAGE_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF", "HEIF")
 _TRANSPOSE_BY_ORIENTATION = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -27,6 +30,9 @@ _TRANSPOSE_BY_ORIENTATION = {
     8: Image.Transpose.ROTATE_90,
 }
 
+# The plugin turns a HEIC photo as it decodes it, and resets the orientation tag so that it is not turned twice.
+pi_heif.register_heif_opener()
+
 
 def image_loader(file: str | File, frame: int = 0) -> Callable[[], Image.Image]:
     """Return a picklable function that decodes the image when it is called."""
@@ -35,8 +41,7 @@ def image_loader(file: str | File, frame: int = 0) -> Callable[[], Image.Image]:
 
 def image_size(file: str | File, frame: int = 0) -> tuple[int, int]:
     """Return the displayed width and height, reading only the header."""
-    with _opened(file) as image:
-        image.seek(frame)
+    with _opened(file, frame) as image:
         return _displayed_size(file, image)
 
 
@@ -45,12 +50,13 @@ def image_pages(file: str | File) -> list[Page]:
     sizes: dict[int, tuple[int, int]] = {}
     with _opened(file) as image:
         for frame in itertools.count() if image.format == "TIFF" else [0]:
-            try:
-                image.seek(frame)
-            except EOFError:
-                break
-            if frame and _is_thumbnail(image):
-                continue
+            if frame:
+                try:
+                    image.seek(frame)
+                except EOFError:
+                    break
+                if _is_thumbnail(image):
+                    continue
             sizes[frame] = _displayed_size(file, image)
             if len(sizes) > limits.MAX_PAGES:
                 raise InputError(file, f"the file has more pages than the limit of {limits.MAX_PAGES:,}")
@@ -63,7 +69,8 @@ def image_pages(file: str | File) -> list[Page]:
 
 
 @contextmanager
-def _opened(file: str | File) -> Iterator[Image.Image]:
+def _opened(file: str | File, frame: int = 0) -> Iterator[Image.Image]:
+    """Open a page. The first is the image that the file opens at, which in HEIC need not be the first one stored."""
     limits.check_file_size(file, limits.MAX_FILE_BYTES)
     try:
         # Pillow warns of odd metadata, and of sizes that are within our own limit.
@@ -72,6 +79,8 @@ def _opened(file: str | File) -> Iterator[Image.Image]:
             open_binary(file) as stream,
             Image.open(stream, formats=IMAGE_FORMATS) as image,
         ):
+            if frame:
+                image.seek(frame)
             yield image
     except InputError:
         raise
@@ -105,8 +114,7 @@ def _displayed_size(file: str | File, image: Image.Image) -> tuple[int, int]:
 
 
 def _decode(file: str | File, frame: int) -> Image.Image:
-    with _opened(file) as image:
-        image.seek(frame)
+    with _opened(file, frame) as image:
         limits.check_pixels(file, "the image", *image.size)
         turn = _TRANSPOSE_BY_ORIENTATION.get(_orientation(image))
         shown = _to_rgb(image)

@@ -3,28 +3,22 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from wukong_reader import limits
-from wukong_reader.documents.images import IMAGE_FORMATS, IMAGE_SUFFIXES, image_pages
+from wukong_reader.documents.file_kinds import kind_of
+from wukong_reader.documents.images import image_pages
 from wukong_reader.documents.sidecars import find_sidecar
 from wukong_reader.errors import InputError
 from wukong_reader.memory_file import UNNAMED, File, MemoryFile
-from wukong_reader.ocr.formats import OCR_SUFFIXES, format_of, read_ocr
-from wukong_reader.page import Document, Page
-from wukong_reader.words.direction import rotation_of
+from wukong_reader.ocr.formats import UnparsableOcrError, read_ocr
+from wukong_reader.page import Document, Page, PageWarning
 from wukong_reader.words.packed_pages import keep_pages
 
 Content = bytes | bytearray | memoryview
 Source = str | Path | Content
-_Kind = Literal["image", "pdf", "ocr"]
 
 # OCR replaces a sparse text layer only when it finds this many times as much text.
 _MIN_OCR_GAIN = 1.5
-# PNG, JPEG and TIFF have magic numbers that no other file starts with.
-_IMAGE_MAGIC = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
-# BMP, GIF, WebP and the other kinds of TIFF start with letters, as a text file might.
-_WEAK_IMAGE_MAGIC = (b"BM", b"GIF8", b"RIFF", b"II", b"MM")
 
 
 def load_document(path: Source, ocr: str | Path = "auto", name: str | None = None) -> Document:
@@ -62,46 +56,27 @@ def _pages(file: File, ocr: str | Path) -> Iterator[Page]:
         next(file.iterdir(), None)  # Raises for a folder that cannot be listed, so that it is not called empty.
         raise InputError(file, "is a folder with no image, PDF or OCR file to read")
     limits.check_file_size(file, limits.MAX_FILE_BYTES)
-    if _is_ocr(file):
-        return _finish_supplied(file, read_ocr(file))
-    if source := _find_ocr_file(file, ocr):
-        frames = [page for page, _ in _read_pages(file, read_text=False)]
-        image_name = file.absolute().as_posix() if isinstance(file, Path) else file.filename
-        return _finish_supplied(source, read_ocr(source, frames, image_name))
+    if kind_of(file) == "ocr":
+        return iter(read_ocr(file))
+    source = _find_ocr_file(file, ocr)
+    if source is None:
+        return _own_pages(file, ocr)
+    frames = [page for page, _ in _read_pages(file, read_text=False)]
+    image_name = file.absolute().as_posix() if isinstance(file, Path) else file.filename
+    try:
+        return iter(read_ocr(source, frames, image_name))
+    except UnparsableOcrError as error:
+        if ocr not in ("auto", "never"):
+            raise
+        warning = PageWarning("unreadable_ocr_file", f"the OCR file {source.name} was not used: {error.cause}")
+        return (replace(page, warnings=(*page.warnings, warning)) for page in _own_pages(file, ocr))
+
+
+def _own_pages(file: File, ocr: str | Path) -> Iterator[Page]:
+    """Return the pages with the words of their text layer, or of the built-in OCR."""
     if ocr == "never":
         return (_without_ocr(page, needs_ocr) for page, needs_ocr in _read_pages(file))
     return (_with_ocr(file, page) if needs_ocr else page for page, needs_ocr in _read_pages(file))
-
-
-def _is_ocr(file: File) -> bool:
-    return file.suffix.lower() in OCR_SUFFIXES if isinstance(file, Path) else _kind_of_content(file) == "ocr"
-
-
-def _is_pdf(file: File) -> bool:
-    """Tell a PDF from an image. The content counts before the suffix, since files are often misnamed."""
-    if isinstance(file, MemoryFile):
-        return _kind_of_content(file) == "pdf"
-    with file.open("rb") as stream:
-        head = stream.read(1024)
-    return not head.startswith(_IMAGE_MAGIC) and (b"%PDF-" in head or file.suffix.lower() == ".pdf")
-
-
-def _kind_of_content(file: MemoryFile) -> _Kind:
-    """Return the reader that the content needs. If none knows it, the name's suffix picks the one that says why."""
-    head, suffix = file.content[:1024], file.suffix.lower()
-    if head.startswith(_IMAGE_MAGIC):
-        return "image"
-    if not head.startswith(b"%PDF-") and format_of(file):
-        return "ocr"
-    if b"%PDF-" in head:
-        return "pdf"
-    if head.startswith(_WEAK_IMAGE_MAGIC) or suffix in IMAGE_SUFFIXES:
-        return "image"
-    if suffix == ".pdf":
-        return "pdf"
-    if suffix in OCR_SUFFIXES:
-        return "ocr"
-    raise InputError(file, f"is not an image in a known format ({', '.join(IMAGE_FORMATS)}), a PDF or an OCR file")
 
 
 def _find_ocr_file(file: File, ocr: str | Path) -> Path | None:
@@ -118,21 +93,11 @@ def _find_ocr_file(file: File, ocr: str | Path) -> Path | None:
 
 def _read_pages(file: File, read_text: bool = True) -> Iterable[tuple[Page, bool]]:
     """Return each page of an image or a PDF, and whether it needs OCR."""
-    if not _is_pdf(file):
+    if kind_of(file) == "image":
         return [(page, True) for page in image_pages(file)]
     from wukong_reader.documents.pdf import stream_pdf  # Imported late, since images do not need PDFium.
 
     return stream_pdf(file, read_text)
-
-
-def _finish_supplied(source: File, pages: list[Page]) -> Iterator[Page]:
-    """Give each page of an OCR file its rotation or, if it has no words, the reason."""
-    return (
-        replace(page, rotation=page.rotation or rotation_of(page.words))
-        if page.words
-        else replace(page, empty_reason=page.empty_reason or f"{source.name} has no words for this page")
-        for page in pages
-    )
 
 
 def _without_ocr(page: Page, needs_ocr: bool) -> Page:

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
-from wukong_reader.documents.images import IMAGE_SUFFIXES
+from wukong_reader.documents.file_kinds import PAGE_SUFFIXES, starts_as_page
 from wukong_reader.errors import InputError
 from wukong_reader.memory_file import File
 from wukong_reader.ocr.formats import OCR_SUFFIXES, is_ocr_file
+from wukong_reader.ocr.formats.lookalikes import resembles_ocr
 
-PAGE_SUFFIXES = IMAGE_SUFFIXES | {".pdf"}
 # form.alto.xml belongs to form.png, but form.2.xml does not.
 _FORMAT_TAGS = frozenset(
     {".alto", ".page", ".hocr", ".ocr", ".tesseract", ".textract", ".azure", ".google", ".vision", ".gcv", ".paddle"}
@@ -38,12 +38,30 @@ class Sidecars:
 
 
 def find_sidecar(page: File, folder: Path) -> Path | None:
-    """Return the OCR file in `folder` that is named after `page`, or None. Several matches are an error."""
-    found = [folder / name for name in _sidecars(folder).of(page) if is_ocr_file(folder / name)]
+    """Return the OCR file in `folder` that is named after `page`, or None. Several matches are an error.
+
+    If none is in a known format, one that was meant as OCR is returned, so that reading it can say what is wrong.
+    """
+    named = [folder / name for name in _sidecars(folder).of(page)]
+    found = [path for path in named if is_ocr_file(path)]
     if len(found) > 1:
         names = ", ".join(path.name for path in found)
         raise InputError(page, f"several OCR files match it ({names}); choose one with --ocr")
-    return found[0] if found else None
+    return found[0] if found else next((path for path in named if _is_meant_as_ocr(path, page)), None)
+
+
+def _is_meant_as_ocr(path: Path, page: File) -> bool:
+    try:
+        if not path.is_file() or starts_as_page(path):
+            return False
+        # The shell makes an empty scan.json before it runs `wukong pages scan.png > scan.json`.
+        if path.suffix.lower() in (".json", ".jsonl") and not path.stat().st_size:
+            return False
+        # A plain transcript, such as scan.ocr.txt, has no boxes and so loses nothing.
+        is_tagged = path.stem not in (page.stem, page.name) and path.suffix.lower() != ".txt"
+        return is_tagged or resembles_ocr(path)
+    except OSError:  # A file that cannot be opened may well be OCR.
+        return True
 
 
 def _sidecars(folder: Path) -> Sidecars:

@@ -1,6 +1,8 @@
 """Reading other OCR engines' files. A format is one module with `SIGNATURE` and `parse`, and one line in `FORMATS`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 
 from wukong_reader import limits
@@ -16,19 +18,22 @@ from wukong_reader.ocr.formats import (
     ppocrlabel,
     tesseract_tsv,
     textract,
+    wukong,
 )
 from wukong_reader.ocr.formats.placing import place
 from wukong_reader.ocr.formats.raw_page import RawPage
 from wukong_reader.ocr.formats.size_check import check_counts
 from wukong_reader.ocr.formats.syntax import as_input_errors
 from wukong_reader.page import Page
+from wukong_reader.words.direction import rotation_of
 
-__all__ = ["OCR_SUFFIXES", "format_of", "is_ocr_file", "read_ocr"]
+__all__ = ["OCR_SUFFIXES", "UnparsableOcrError", "format_of", "is_ocr_file", "read_ocr"]
 
-OCR_SUFFIXES = (".tsv", ".hocr", ".html", ".htm", ".xhtml", ".xml", ".alto", ".json", ".txt")
+OCR_SUFFIXES = (".tsv", ".hocr", ".html", ".htm", ".xhtml", ".xml", ".alto", ".json", ".jsonl", ".txt")
 
 # The key is the pages' `text_source`.
 FORMATS = {
+    "wukong": wukong,
     "tesseract-tsv": tesseract_tsv,
     "alto": alto,
     "page-xml": page_xml,
@@ -42,6 +47,10 @@ FORMATS = {
 
 # Some services put a document's whole text before the keys that tell their format.
 HEAD_BYTES = 2**21
+
+
+class UnparsableOcrError(InputError):
+    """An OCR file is damaged, unfinished or in no known format, as opposed to made from another document."""
 
 
 def is_ocr_file(path: Path) -> bool:
@@ -58,22 +67,18 @@ def read_ocr(file: File, frames: Sequence[Page] | None = None, image_name: str |
     `frames` are a document's pages without words; if they are given, the words are scaled onto them. Otherwise pages
     have the size that the file states. `image_name` picks the entry of a file that lists many images.
     """
-    with as_input_errors(file, "OCR"):
-        limits.check_file_size(file)
-        name = format_of(file)
-    if name is None:
-        raise InputError(file, f"is in none of the known OCR formats ({', '.join(FORMATS)})")
+    try:
+        name, parsed = _parse(file)
+    except InputError as error:
+        raise UnparsableOcrError(error.file, error.cause) from error
     with as_input_errors(file, name):
-        check_counts(file, name)
-        raw_pages = _pages_for_image(file, FORMATS[name].parse(file), image_name)
-        if not raw_pages:
-            raise InputError(file, "holds no pages")
+        raw_pages = _pages_for_image(file, parsed, image_name)
         limits.check_count(file, "the file", len(raw_pages), "pages", limits.MAX_PAGES)
         if frames is not None and len(frames) != len(raw_pages):
             raise InputError(file, f"holds {len(raw_pages)} page(s) of OCR, but the document has {len(frames)}")
         return [
-            place(file, raw_page, frames[index] if frames else None, number=index + 1, text_source=name)
-            for index, raw_page in enumerate(raw_pages)
+            _finish(raw_page, place(file, raw_page, frame, number=number, text_source=name))
+            for number, (raw_page, frame) in enumerate(zip_longest(raw_pages, frames or ()), 1)
         ]
 
 
@@ -83,6 +88,28 @@ def format_of(file: File) -> str | None:
         # Without byte-order marks and zero bytes, the ASCII of a signature looks the same in every Unicode encoding.
         head = stream.read(HEAD_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     return next((name for name, module in FORMATS.items() if module.SIGNATURE.match(head)), None)
+
+
+def _parse(file: File) -> tuple[str, list[RawPage]]:
+    """Return the name of the file's format, and its pages."""
+    with as_input_errors(file, "OCR"):
+        limits.check_file_size(file)
+        name = format_of(file)
+    if name is None:
+        raise InputError(file, f"is in none of the known OCR formats ({', '.join(FORMATS)})")
+    with as_input_errors(file, name):
+        check_counts(file, name)
+        raw_pages = FORMATS[name].parse(file)
+    if not raw_pages:
+        raise InputError(file, "holds no pages")
+    return name, raw_pages
+
+
+def _finish(raw_page: RawPage, page: Page) -> Page:
+    """Give the page its rotation or, if it has no words, the reason."""
+    if not page.words:
+        return replace(page, empty_reason=raw_page.empty_reason or page.empty_reason)
+    return page if raw_page.states_rotation else replace(page, rotation=page.rotation or rotation_of(page.words))
 
 
 def _pages_for_image(file: File, raw_pages: list[RawPage], image_name: str | None) -> list[RawPage]:

@@ -11,7 +11,7 @@ from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box, area, turn
 from wukong_reader.ocr.formats.raw_page import Outline, Point, RawPage, Span, bounds, corners, is_finite
 from wukong_reader.page import Page, Word
-from wukong_reader.words.assemble import assemble_page
+from wukong_reader.words.assemble import assemble_page, clamp_box
 from wukong_reader.words.direction import rotation_of
 from wukong_reader.words.reordering import in_reading_order
 from wukong_reader.words.split_line import line_words, runs_downwards
@@ -49,14 +49,14 @@ def place(file: object, raw_page: RawPage, frame: Page | None, *, number: int, t
 
     x_scale, y_scale = frame.width / source_size[0], frame.height / source_size[1]
     words = [
-        Word(text, (x0 * x_scale, y0 * y_scale, x1 * x_scale, y1 * y_scale), line)
+        Word(text, _scaled(box, x_scale, y_scale), line)
         for line, members in enumerate(lines)
         for span in members
-        for text, (x0, y0, x1, y1) in _words(span, raw_page, source_size)
+        for text, box in _words(span, raw_page, source_size)
     ]
     page = assemble_page(
         file,
-        [replace(word, box=_rounded(word.box)) for word in words],
+        words,
         number=number,
         width=frame.width,
         height=frame.height,
@@ -64,7 +64,12 @@ def place(file: object, raw_page: RawPage, frame: Page | None, *, number: int, t
         text_source=text_source,
         load_image=frame.load_image,
     )
-    page = replace(page, rotation=raw_page.rotation, empty_reason=None if words else "the OCR file has no words for it")
+    warnings = tuple(
+        replace(warning, box=warning.box and clamp_box(_scaled(warning.box, x_scale, y_scale), page.width, page.height))
+        for warning in raw_page.warnings
+    )
+    reason = None if words else "the OCR file has no words for it"
+    page = replace(page, rotation=raw_page.rotation, empty_reason=reason, warnings=warnings)
     return in_reading_order(page, ())[0] if raw_page.ungrouped else page
 
 
@@ -88,7 +93,7 @@ def _turn_upright(file: object, page: Page) -> RawPage:
     page = replace(page, rotation=rotation or 90).upright()
     lines = groupby(page.words, key=lambda word: word.line)
     spans = [[Span(word.text, corners(*word.box)) for word in words] for _, words in lines]
-    return RawPage(lines=spans, size=(page.width, page.height))
+    return RawPage(lines=spans, size=(page.width, page.height), warnings=list(page.warnings))
 
 
 def _check(file: object, number: int, raw_page: RawPage, spans: Sequence[Span]) -> None:
@@ -201,6 +206,7 @@ def _is_tilted(outline: Outline) -> bool:
     return abs((cx - ax) * (dy - by) - (dx - bx) * (cy - ay)) / 2 < MIN_UPRIGHT_FILL * area(bounds(outline))
 
 
-def _rounded(box: Box) -> Box:
-    """Round away floating-point error: 100.00000000000001 on a page 100 wide must not cause a warning."""
-    return round(box[0], 3), round(box[1], 3), round(box[2], 3), round(box[3], 3)
+def _scaled(box: Box, x_scale: float, y_scale: float) -> Box:
+    """Scale a box, and round it: 100.00000000000001 on a page 100 wide must not count as off the page."""
+    x0, y0, x1, y1 = box
+    return round(x0 * x_scale, 3), round(y0 * y_scale, 3), round(x1 * x_scale, 3), round(y1 * y_scale, 3)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from wukong_reader.geometry import Box
+from wukong_reader.page import PageWarning
 
 Point = tuple[float, float]
 Outline = Sequence[Point]
@@ -28,6 +29,7 @@ class RawPage:
     `size` is in the coordinates' own scale, or None when the file does not state it; `scale` takes them to `unit`.
     The unit "fraction" means that coordinates run from 0 to 1, on a page whose shape is unknown.
     `rotation` is the clockwise turn that makes the text upright; with `straightened`, the coordinates already had it.
+    With `states_rotation`, a rotation of 0 is a fact, and is not checked against the direction of the lines.
     `image` tells apart the entries of a file that lists many images.
     """
 
@@ -38,7 +40,10 @@ class RawPage:
     scale: float = 1
     rotation: int = 0
     straightened: bool = False
+    states_rotation: bool = False
     image: str | None = None
+    warnings: list[PageWarning] = field(default_factory=list)
+    empty_reason: str | None = None
 
 
 def number(value: Any) -> float:
