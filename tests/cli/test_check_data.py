@@ -113,3 +113,11 @@ def test_it_needs_no_mindspore(data):
     code = "import sys, wukong_reader.workflows.check_data as it; it.check_data(sys.argv[1]); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code, data], capture_output=True, text=True, check=True)
     assert "mindspore" not in done.stdout.split()
+
+
+def test_pages_with_warnings_are_counted(tmp_path):
+    write_split(tmp_path / "train", NAMES)
+    for name in NAMES[1:3]:
+        (tmp_path / "train" / f"{name}.json").write_text('{"Blocks": [')
+    (said,) = [warning for warning in check_data(tmp_path)["warnings"] if "unreadable_ocr_file" in warning]
+    assert said.startswith("2 page(s)") and "Bolton.pdf, page 1: the OCR file Bolton.json was not used" in said

@@ -37,7 +37,7 @@ def test_a_line_a_file_with_warnings_apart(scans):
     code, (image, pdf), errors = wukong(scans.parent, scans.name)
     page = {"number": 1, "width": 480, "height": 200, "unit": "px", "text_source": "tesseract-tsv", "rotation": 0}
     word = {"text": "发票", "box": [0, 10, 50, 30], "line": 0}
-    assert image == {"schema": 1, "file": "我的 scans/a.PNG", "pages": [page | {"words": [word]}]}
+    assert image == {"schema": 1, "file": "我的 scans/a.PNG", "pages": [page | {"words": [word], "warnings": []}]}
     assert words(pdf) == [["Total", "9.00"], [], ["Total", "9.00"]]
     assert pdf["pages"][1]["empty_reason"] == "the page is blank"
     assert (code, errors) == (0, ["warning: 我的 scans/a.tsv: page 1: ordered or clamped 1 of 1 boxes"])

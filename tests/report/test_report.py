@@ -9,7 +9,7 @@ from PIL import Image
 
 from tests.report.markup import boxes, parse, rows, text
 from wukong_reader.errors import InputError
-from wukong_reader.page import Answer, Document, Entity, Label, Link, Page, Region, Word
+from wukong_reader.page import Answer, Document, Entity, Label, Link, Page, PageWarning, Region, Word
 from wukong_reader.report import Report
 from wukong_reader.report.legend import Legend
 from wukong_reader.results import Reason, Result
@@ -210,3 +210,11 @@ def test_images_are_not_kept_in_memory(tmp_path):
     finally:
         tracemalloc.stop()
     assert peak < report.path.stat().st_size / 3
+
+
+def test_a_warning_is_drawn_and_said_even_without_a_model(tmp_path):
+    warnings = (PageWarning("unread_area", "<b>not read</b>", (5, 50, 105, 90)), PageWarning("other", "no place"))
+    html = render(tmp_path, Document(file="a.pdf", pages=[replace(BARE, warnings=warnings)]))
+    assert [boxes(group) for group in html.findall(".//g[@class='warning']")] == [[(5, 50, 100, 40)]]
+    notices = html.findall(".//article//p[@class='notice']")
+    assert list(map(text, notices)) == ["<b>not read</b> unread_area", "no place other"]

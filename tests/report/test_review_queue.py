@@ -11,7 +11,7 @@ from tests.batching.samples import form
 from tests.documents.samples import texts
 from wukong_reader.datasets import label_studio
 from wukong_reader.errors import SettingsError
-from wukong_reader.page import Entity, Label, Link, Page, Region
+from wukong_reader.page import Entity, Label, Link, Page, PageWarning, Region
 from wukong_reader.report.review_queue import ReviewQueue
 from wukong_reader.results import Reason, Result
 from wukong_reader.tasks import task_class
@@ -82,3 +82,16 @@ def test_answers_are_refused_before_anything_is_written(tmp_path):
     with pytest.raises(SettingsError, match="cannot be read back"):
         ReviewQueue(tmp_path / "queue", task_class("qa").learns_from, [])
     assert not list(tmp_path.iterdir())
+
+
+def test_a_warning_is_boxed_on_the_upright_page_and_does_not_come_back_as_a_label(tmp_path):
+    warnings = (PageWarning("unread_area", "not read", (20, 10, 60, 30)), PageWarning("other", "no place"))
+    page = Page(1, 200, 100, "px", "none", (), 90, warnings=warnings)
+    with ReviewQueue(tmp_path, task_class("classify").learns_from, ["memo"]) as queue:
+        queue.add(Result(file="a.png", pages=[page], label=Label("memo"), reasons=[Reason("unread_area", 1, "")]))
+
+    _, shown = json.loads((tmp_path / "tasks.json").read_text())[0]["predictions"][0]["result"]
+    assert shown["value"] == {"x": 70, "y": 10, "width": 20, "height": 20, "rotation": 0}
+    assert ElementTree.parse(tmp_path / "config.xml").find("Rectangle").get("name") == shown["from_name"]
+    (document,) = accepted(tmp_path)
+    assert (document.label.name, document.entities, document.regions) == ("memo", [], [])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from wukong_reader.engine.reading import Prediction
-from wukong_reader.page import FieldValue
+from wukong_reader.page import FieldValue, Page, PageWarning
 from wukong_reader.results import Reason, Result
 from wukong_reader.settings import FieldSpec, Schema
 from wukong_reader.trust.acceptance import Acceptance, Outcomes
@@ -17,12 +17,12 @@ def acceptance(values=0.9, cells=0.8):
     return Acceptance(certificates, np.zeros(0, np.uint64), Outcomes.of([], SCHEMA))
 
 
-def decided(given, reasons=(), first=0.9, cell=0.85, complete=0.85):
+def decided(given, reasons=(), first=0.9, cell=0.85, complete=0.85, pages=()):
     fields = {"a": FieldValue("1", "1", 1, confidence=first), "b": FieldValue("2", "2", 2, confidence=0.99)}
     fields["none"] = FieldValue(confidence=0.99)
     items, more = [{"c": FieldValue("3", "3", 1, confidence=cell)}], FieldValue(confidence=complete)
     result = decide(
-        Prediction(Result(file="", pages=[], fields=fields, items=items, more_items=more, reasons=reasons), {}),
+        Prediction(Result(file="", pages=pages, fields=fields, items=items, more_items=more, reasons=reasons), {}),
         None,
         given,
     )
@@ -54,6 +54,12 @@ def test_with_no_evidence_nothing_is_accepted(given):
 
 def test_an_unfamiliar_page_withdraws_its_values_and_every_claim_that_there_is_none():
     assert decided(acceptance(), [Reason("unfamiliar", 2, "")])[0] == ["b", "none", "more"]
+
+
+def test_a_warning_on_any_page_withdraws_every_value():
+    warned = Page(3, 9, 9, "px", "none", (), warnings=(PageWarning("unread_area", ""),))
+
+    assert decided(acceptance(), pages=[warned])[0] == ["a", "b", "none", "c", "more"]
 
 
 def test_a_reason_about_one_field_withdraws_only_that_one():

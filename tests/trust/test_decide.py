@@ -8,7 +8,7 @@ import pytest
 from tests.batching.samples import form
 from wukong_reader.engine.reading import Prediction
 from wukong_reader.ood import Evidence
-from wukong_reader.page import Region
+from wukong_reader.page import PageWarning, Region
 from wukong_reader.results import Reason, Result
 from wukong_reader.trust.decide import decide
 from wukong_reader.trust.features import FeatureSet, Origin
@@ -101,3 +101,17 @@ def test_each_region_gets_its_own_score_and_a_page_with_none_goes_to_review(gate
     assert (usual["score"], odd["score"]) == pytest.approx((1.01**-0.5, 0), abs=1e-6)
     assert usual["threshold"] == pytest.approx(0.9 + 0.4 / 98) and result.familiarity[1].score == odd["score"]
     assert [(reason.code, reason.page) for reason in result.reasons] == [("unfamiliar", 1), ("no_regions", 2)]
+
+
+@pytest.mark.parametrize("gated", [True, False])
+def test_a_warning_sends_a_familiar_file_to_review(gate, gated):
+    warnings = tuple(PageWarning("unread_area", "a part was not read", box) for box in [(1, 2, 3.004, 4), None])
+    result = Result(file="a.pdf", pages=[form(), replace(form(), number=2, warnings=warnings)])
+
+    printed = decide(
+        Prediction(result, dict.fromkeys((1, 2), Evidence(USUAL[None]))), gate if gated else None
+    ).to_json()
+
+    said = {"code": "unread_area", "message": "a part was not read"}
+    assert (printed["verdict"], printed["reasons"]) == ("review", [said | {"page": 2}])
+    assert [page["warnings"] for page in printed["pages"]] == [[], [said | {"box": [1, 2, 3, 4]}, said | {"box": None}]]

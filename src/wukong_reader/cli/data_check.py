@@ -35,7 +35,7 @@ def print_check(checked: dict[str, Any]) -> None:
     for kind, rows in checked["labels"].items():
         console.print("", _table(kind, rows))
     for warning in checked["warnings"]:
-        log.warning("%s", warning)
+        log.warning("%s", _printable(warning))
 
 
 def _printable(text: str) -> str:

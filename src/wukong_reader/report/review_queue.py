@@ -116,11 +116,17 @@ def _predictions(result: Result, page: Page, size: tuple[int, int]) -> list[dict
     entities = {entity.id: entity for entity in result.entities if entity.page == page.number}
     for id, entity in entities.items():
         box = union(page.words[index].box for index in entity.words)
-        found.append(_rectangle(f"field-{id}", entity, box, page, size))
+        found.append(_labelled(f"field-{id}", entity, box, page, size))
     shown = result.pages[page.number - 1]
     for id, region in enumerate(region for region in result.regions if region.page == page.number):
         box = turn(region.box, shown.rotation, shown.width, shown.height)
-        found.append(_rectangle(f"region-{id}", region, box, page, size))
+        found.append(_labelled(f"region-{id}", region, box, page, size))
+    # A warning's box has no label, so training passes over it. Drawn into the image, it would be learned.
+    found += [
+        _rectangle(f"warning-{id}", warning.box, page, size) | {"readonly": True, "meta": {"text": [warning.message]}}
+        for id, warning in enumerate(page.warnings)
+        if warning.box
+    ]
     return found + [
         {"type": "relation", "from_id": f"field-{link.source}", "to_id": f"field-{link.target}", "direction": "right"}
         for link in result.links
@@ -128,12 +134,15 @@ def _predictions(result: Result, page: Page, size: tuple[int, int]) -> list[dict
     ]
 
 
-def _rectangle(id: str, item: Entity | Region, box: Box, page: Page, size: tuple[int, int]) -> dict[str, Any]:
+def _labelled(id: str, item: Entity | Region, box: Box, page: Page, size: tuple[int, int]) -> dict[str, Any]:
+    shape = _rectangle(id, box, page, size)
+    value = shape["value"] | {"rectanglelabels": [item.label]}
+    return shape | {"from_name": "field", "type": "rectanglelabels", "score": item.confidence, "value": value}
+
+
+def _rectangle(id: str, box: Box, page: Page, size: tuple[int, int]) -> dict[str, Any]:
     x0, y0, x1, y1 = map(float, box)
     across, down = 100 / page.width, 100 / page.height
     value = {"x": x0 * across, "y": y0 * down, "width": (x1 - x0) * across, "height": (y1 - y0) * down, "rotation": 0}
-    return (
-        {"id": id, "from_name": "field", "to_name": "image", "type": "rectanglelabels", "score": item.confidence}
-        | {"original_width": size[0], "original_height": size[1], "image_rotation": 0}
-        | {"value": value | {"rectanglelabels": [item.label]}}
-    )
+    image = {"to_name": "image", "original_width": size[0], "original_height": size[1], "image_rotation": 0}
+    return {"id": id, "from_name": "warning", "type": "rectangle", "value": value} | image

@@ -1,7 +1,7 @@
 """`check-data`: what a data set's labels hold, and which of its values are not found in their documents."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -66,7 +66,8 @@ def check_data(
         warnings.append("no document has a label")
     if report:
         _draw(placed, Path(report))
-    return checked | {"warnings": list(dict.fromkeys(warnings + _wordless(documents, checked)))}
+    warnings += _wordless(documents, checked) + _warned_pages(documents)
+    return checked | {"warnings": list(dict.fromkeys(warnings))}
 
 
 def _read_splits(dataset: Dataset) -> Splits:
@@ -116,6 +117,16 @@ def _wordless(documents: Sequence[Document], checked: Mapping[str, Any]) -> list
     if not empty or not (checked["fields"] or checked["labels"].keys() & {"entities", "answers"}):
         return []
     return [f"{len(empty)} document(s) have no words, such as {empty[0].file}; `wukong pages FILE` says why"]
+
+
+def _warned_pages(documents: Sequence[Document]) -> list[str]:
+    """Return a line for each code of page warning, with its count and an example."""
+    pages: defaultdict[str, list[str]] = defaultdict(list)
+    for document in documents:
+        for page in document.pages:
+            for code, message in {warning.code: warning.message for warning in page.warnings}.items():
+                pages[code].append(f"{document.file}, page {page.number}: {message}")
+    return [f"{len(found)} page(s) have the warning {code}, such as {found[0]}" for code, found in pages.items()]
 
 
 def _draw(documents: Sequence[Document], folder: Path) -> None:
