@@ -13,16 +13,6 @@ FRAME = Page(1, 200, 400, "px", "none", ())
 HEADER = "level\tpage_num\tblock_num\tpar_num\tline_num\tword_num\tleft\ttop\twidth\theight\tconf\ttext\n"
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, *arguments):
-        path = tmp_path / "ocr.txt"
-        path.write_text(content if isinstance(content, str) else json.dumps(content), encoding="utf-8")
-        return read_ocr(path, *arguments)
-
-    return read
-
-
 def boxes(page):
     return [(word.text, word.box) for word in page.words]
 

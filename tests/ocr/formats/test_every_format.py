@@ -118,7 +118,14 @@ def label_txt(lines, width):
     return f"scans/a.png\t{json.dumps(items, ensure_ascii=False)}\n"
 
 
+def wukong(lines, width):
+    words = [{"text": text, "box": box, "line": number} for number, line in enumerate(lines) for text, box in line]
+    page = {"width": width, "height": HEIGHT, "unit": "px", "text_source": "pdf", "rotation": 0, "words": words}
+    return json.dumps({"schema": 1, "file": "a.png", "pages": [page]}, indent=1)
+
+
 WRITERS = {
+    wukong: ("wukong", ".json"),
     tsv: ("tesseract-tsv", ".tsv"),
     hocr: ("hocr", ".hocr"),
     alto: ("alto", ".xml"),
@@ -131,7 +138,7 @@ WRITERS = {
     paddle_3: ("paddleocr", ".json"),
     label_txt: ("ppocrlabel", ".txt"),
 }
-SIZED = [tsv, hocr, alto, page_xml, azure_2, azure_4, google]
+SIZED = [tsv, hocr, alto, page_xml, azure_2, azure_4, google, wukong]
 every_writer = pytest.mark.parametrize("writer", WRITERS)
 
 
@@ -198,7 +205,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, writer):
     assert words_of(read_ocr(path, [frame()])[0]) == EXPECTED
 
 
-@pytest.mark.parametrize("writer", [textract, azure_2, google, alto])
+@pytest.mark.parametrize("writer", [textract, azure_2, google, alto, wukong])
 def test_utf16_as_powershell_redirects_it(write, writer):
     path = write(writer)
     path.write_text(path.read_text(encoding="utf-8"), encoding="utf-16")

@@ -1,6 +1,7 @@
 """Parsing ALTO, versions 1 to 4: pages of `TextLine` elements, each made of `String` elements."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 from xml.etree.ElementTree import Element
@@ -34,21 +35,55 @@ def parse(file: File) -> list[RawPage]:
     if name not in UNITS:
         raise InputError(file, f"has the MeasurementUnit {name!r}, which is none of {', '.join(UNITS)}")
     unit, scale = UNITS[name]
+    listed = [id for member in root.iterfind("ReadingOrder//*") for id in member.get("REF", "").split()]
     return [
         RawPage(
-            lines=[_line(line) for line in page.iter("TextLine")],
-            size=(number(page.get("WIDTH")), number(page.get("HEIGHT"))) if "WIDTH" in page.attrib else None,
+            lines=[_line(line) for line in _ordered_lines(page, listed or _chained_blocks(page))],
+            size=_size(page),
             unit=unit,
             scale=scale,
             # ROTATION is anticlockwise, so the same turn clockwise undoes it.
             rotation=most_common_rotation(
-                nearest_quarter_turn(block.get("ROTATION"))
+                nearest_quarter_turn(block.get("ROTATION", page.get("ROTATION")))
                 for block in page.iter("TextBlock")
                 for _ in block.iter("String")
             ),
         )
         for page in root.iter("Page")
     ]
+
+
+def _size(page: Element) -> tuple[float, float] | None:
+    width, height = page.get("WIDTH"), page.get("HEIGHT")
+    return None if width is None or height is None else (number(width), number(height))
+
+
+def _chained_blocks(page: Element) -> list[str]:
+    """Return the blocks' ids in the order of their IDNEXT, or none if no block has one."""
+    following = {block.get("ID", ""): block.get("IDNEXT") for block in page.iter() if block.tag.endswith("Block")}
+    later = set(following.values())
+    chained = []
+    for start in [id for id in following if id not in later] if any(later) else []:
+        id: str | None = start
+        while id is not None and id in following:
+            chained.append(id)
+            id = following.pop(id)
+    return chained
+
+
+def _ordered_lines(page: Element, order: list[str]) -> list[Element]:
+    """Return the lines, each ranked by its own id, its first listed word's or its block's. Unlisted ones come last."""
+    ranks = {id: rank for rank, id in enumerate(dict.fromkeys(order))}
+
+    def ranked(parent: Element, inherited: int) -> Iterator[tuple[int, Element]]:
+        for child in parent:
+            rank = ranks.get(child.get("ID", ""), inherited)
+            if child.tag == "TextLine":
+                yield min((ranks[id] for word in child if (id := word.get("ID", "")) in ranks), default=rank), child
+            else:
+                yield from ranked(child, rank)
+
+    return [line for _, line in sorted(ranked(page, len(ranks)), key=lambda pair: pair[0])]
 
 
 def _line(line: Element) -> list[Span]:

@@ -5,11 +5,22 @@ In Form Recognizer 2.x and Read, lines hold their words. Document Intelligence l
 
 import re
 from bisect import bisect_right
+from dataclasses import replace
 from typing import Any
 
 from wukong_reader.errors import InputError
 from wukong_reader.memory_file import File
-from wukong_reader.ocr.formats.raw_page import RawPage, Span, nearest_quarter_turn, number, pairs, rotation_of
+from wukong_reader.ocr.formats.raw_page import (
+    Outline,
+    RawPage,
+    Span,
+    engine_warning,
+    nearest_quarter_turn,
+    number,
+    pairs,
+    rotation_of,
+)
+from wukong_reader.ocr.formats.selection_marks import selection_mark
 from wukong_reader.ocr.formats.syntax import load_json
 
 SIGNATURE = re.compile(
@@ -33,7 +44,12 @@ def parse(file: File) -> list[RawPage]:
     pages = result.get("readresults") or result.get("recognitionresults") or result["pages"]
     if "readresults" in result and not any("lines" in page for page in pages):
         raise InputError(file, "holds no text; analyse the document again with includeTextDetails=true")
-    return [_raw_page(page) for page in pages]
+    if any(page.get("width") is None for page in pages):
+        raise InputError(file, "has a page with no size or boxes, as Word, Excel and HTML files give; analyse a PDF")
+    # Version 2 calls them errors. Neither version says which page they concern.
+    reports = [*(result.get("warnings") or []), *(result.get("errors") or [])]
+    warnings = [engine_warning("Azure", report["message"]) for report in reports]
+    return [replace(_raw_page(page), warnings=warnings) for page in pages]
 
 
 def _raw_page(page: Any) -> RawPage:
@@ -41,6 +57,7 @@ def _raw_page(page: Any) -> RawPage:
     lines = page.get("lines") or []
     raw_page = RawPage(
         size=(number(page["width"]), number(page["height"])),
+        marks=[selection_mark(mark["state"], _outline(mark)) for mark in page.get("selectionmarks") or []],
         unit="pt" if in_inches else "px",
         scale=72 if in_inches else 1,
         # The angle is how far the text is turned clockwise.
@@ -73,5 +90,8 @@ def _group_by_offset(words: list[Any], lines: list[Any]) -> list[list[Span]]:
 
 
 def _span(item: Any, is_line: bool = False) -> Span:
-    outline = item.get("polygon") or item.get("boundingbox") or item.get("boundingpolygon") or []
-    return Span(item["content"] if "content" in item else item["text"], pairs(outline), is_line)
+    return Span(item["content"] if "content" in item else item["text"], _outline(item), is_line)
+
+
+def _outline(item: Any) -> Outline:
+    return pairs(item.get("polygon") or item.get("boundingbox") or item.get("boundingpolygon") or [])

@@ -6,7 +6,7 @@ from typing import Any
 
 from wukong_reader.errors import InputError
 from wukong_reader.memory_file import File
-from wukong_reader.ocr.formats.raw_page import RawPage, Span, number, pairs, rotation_of
+from wukong_reader.ocr.formats.raw_page import RawPage, Span, engine_warning, number, pairs, rotation_of
 from wukong_reader.ocr.formats.syntax import load_json
 
 SIGNATURE = re.compile(
@@ -17,6 +17,8 @@ SIGNATURE = re.compile(
 
 # The client libraries save the break's number instead of its name.
 LINE_ENDS = {"EOL_SURE_SPACE", "HYPHEN", "LINE_BREAK", 3, 4, 5}
+# This break stands for a printed hyphen, which the symbols leave out.
+HYPHENS = {"HYPHEN", 4}
 
 
 def parse(file: File) -> list[RawPage]:
@@ -28,6 +30,8 @@ def parse(file: File) -> list[RawPage]:
         for raw_page in [_raw_page(page) for page in pages] if pages else [_bare_raw_page(response)]:
             raw_page.rotation = rotation_of(word for line in [*raw_page.lines, raw_page.ungrouped] for word in line)
             raw_page.image = (response.get("context") or {}).get("uri")
+            if message := _error(response):  # One page of a PDF may fail while the others are read.
+                raw_page.warnings.append(engine_warning("Google Vision", message))
             raw_pages.append(raw_page)
     if len({raw_page.image for raw_page in raw_pages}) == 1:  # an upload's name need not be the local file's
         for raw_page in raw_pages:
@@ -40,12 +44,16 @@ def _responses(file: File, content: Any) -> Iterator[Any]:
     if isinstance(content, list):
         for member in content:
             yield from _responses(file, member)
-    elif message := (content.get("error") or {}).get("message"):
+    elif (message := _error(content)) and not (content.get("context") or {}).get("pagenumber"):
         raise InputError(file, f"holds an error from Google Vision: {message}")
     elif "responses" in content:
         yield from _responses(file, content["responses"])
     else:
         yield content
+
+
+def _error(response: Any) -> str | None:
+    return (response.get("error") or {}).get("message")
 
 
 def _raw_page(page: Any) -> RawPage:
@@ -54,19 +62,25 @@ def _raw_page(page: Any) -> RawPage:
     for paragraph in (paragraph for block in page.get("blocks", []) for paragraph in block.get("paragraphs", [])):
         raw_page.lines.append([])
         for word in paragraph.get("words", []):
-            box, symbols = word.get("boundingbox") or {}, word["symbols"]
+            box, symbols = word.get("boundingbox") or {}, word.get("symbols") or []
             outline = pairs(box.get("vertices") or [])
             if not outline:  # a PDF's page, measured in points
                 outline = [(x * width, y * height) for x, y in pairs(box.get("normalizedvertices") or [])]
                 raw_page.unit = "pt"
-            raw_page.lines[-1].append(Span("".join(symbol.get("text", "") for symbol in symbols), outline))
-            if any(_ends_line(part) for part in [word, *symbols[-1:]]):
+            text = "".join(symbol.get("text", "") for symbol in symbols)
+            if _breaks([word, *symbols[:1]], before=True) & LINE_ENDS:
+                raw_page.lines.append([])
+            after = _breaks([word, *symbols[-1:]], before=False)
+            raw_page.lines[-1].append(Span(text.removesuffix("-") + "-" if after & HYPHENS else text, outline))
+            if after & LINE_ENDS:
                 raw_page.lines.append([])
     return raw_page
 
 
-def _ends_line(part: Any) -> bool:
-    return ((part.get("property") or {}).get("detectedbreak") or {}).get("type") in LINE_ENDS
+def _breaks(parts: list[Any], before: bool) -> set[str | int]:
+    """Return the types of the breaks that stand before these parts, or else after them."""
+    found = ((part.get("property") or {}).get("detectedbreak") or {} for part in parts)
+    return {it.get("type") for it in found if bool(it.get("isprefix")) == before}
 
 
 def _bare_raw_page(response: Any) -> RawPage:

@@ -15,12 +15,15 @@ from wukong_reader.ocr.formats.raw_page import (
     most_common_rotation,
     nearest_quarter_turn,
     number,
+    pairs,
+    split_into_lines,
 )
 from wukong_reader.ocr.formats.syntax import NO_ENTITIES
 
 SIGNATURE = re.compile(rb"""<.*?\bclass\s*=\s*["']?[\w -]{0,80}\bocr_page\b""", re.DOTALL)
 
-LINES = {"ocr_line", "ocrx_line", "ocr_header", "ocr_footer", "ocr_caption", "ocr_textfloat"}
+LINES = {"ocr_line", "ocrx_line", "ocr_header", "ocr_footer", "ocr_caption", "ocr_textfloat", "ocr_pageno"}
+BLOCKS = {"ocr_par", "ocr_carea", "ocrx_block"}
 WORDS = {"ocrx_word", "ocr_word"}
 # Ids under which Tesseract lists the readings that it rejected.
 ALTERNATIVES = ("lstm_choices", "timestep", "symbol", "choice")
@@ -65,10 +68,13 @@ def parse(file: File) -> list[RawPage]:
 
 def _raw_page(page: Element) -> RawPage:
     box = _outline(page)
-    raw_page = RawPage(size=box[2] if box else None)
+    raw_page = RawPage(size=box[2] if len(box) == 4 else None)
     lines = list(_innermost(page, LINES))
     if not lines:
         raw_page.ungrouped = [_word(word) for word in _innermost(page, WORDS)]
+        if not raw_page.ungrouped:  # Every level below the page is optional.
+            blocks = _innermost(page, BLOCKS)
+            raw_page.lines = [[row] for block in blocks for row in split_into_lines(_text(block), _outline(block))]
         return raw_page
     members = {line: list(_innermost(line, WORDS)) for line in lines}
     in_lines = {word for words in members.values() for word in words}
@@ -94,7 +100,10 @@ def _word(word: Element) -> Span:
 def _text(element: Element) -> str:
     if element.tag == "del" or element.get("id", "").startswith(ALTERNATIVES):
         return ""
-    return (element.text or "") + "".join(map(_text, element))
+    if "alternatives" in _classes(element):  # The white space between them is only indentation.
+        return "".join(_text(child) for child in element if child.tag != "text")
+    # A drop capital may be an image, and a soft hyphen marks one that is printed at the end of a line.
+    return (element.text or element.get("alt", "")).replace("\xad", "-") + "".join(map(_text, element))
 
 
 def _innermost(parent: Element, classes: set[str]) -> Iterator[Element]:
@@ -118,4 +127,4 @@ def _property(element: Element, name: str) -> list[str]:
 
 def _outline(element: Element) -> Outline:
     values = _property(element, "bbox")
-    return corners(*map(number, values)) if len(values) == 4 else []
+    return corners(*map(number, values)) if len(values) == 4 else pairs(_property(element, "poly"))

@@ -25,18 +25,21 @@ POINTS_PER_PIXEL = 0.5
 
 
 def parse(file: File) -> list[RawPage]:
-    return list(_raw_pages(file, load_json(file), {}))
+    # A PDF's files are often joined in the order of their names, in which page 10 comes before page 2.
+    return [raw_page for _, raw_page in sorted(_raw_pages(file, load_json(file), {}), key=lambda pair: pair[0])]
 
 
-def _raw_pages(file: File, content: Any, outer: dict[str, Any]) -> Iterator[RawPage]:
+def _raw_pages(file: File, content: Any, outer: dict[str, Any]) -> Iterator[tuple[int, RawPage]]:
+    """Yield each page with its index in its PDF, or 0."""
     if isinstance(content, dict):
         if "rectexts" in content:
-            yield _raw_page(file, outer | {key: value for key, value in content.items() if value is not None})
+            result = outer | {key: value for key, value in content.items() if value is not None}
+            yield result.get("pageindex") or 0, _raw_page(file, result)
         else:
             wrapper = next((key for key in WRAPPERS if key in content), "rec_texts")
             yield from _raw_pages(file, content[wrapper], outer | content)
     elif not content or _is_line(content[0]):
-        yield RawPage(lines=[[_line(item)] for item in content or []])
+        yield 0, RawPage(lines=[[_line(item)] for item in content or []])
     else:
         for page in content:
             yield from _raw_pages(file, page, outer)

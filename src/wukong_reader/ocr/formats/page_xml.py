@@ -9,6 +9,7 @@ from wukong_reader.ocr.formats.raw_page import (
     Outline,
     RawPage,
     Span,
+    most_common_rotation,
     nearest_quarter_turn,
     number,
     pairs,
@@ -24,10 +25,19 @@ def parse(file: File) -> list[RawPage]:
         RawPage(
             lines=[line for region in _regions(page) for line in _lines(region)],
             size=(number(page.attrib["imageWidth"]), number(page.attrib["imageHeight"])),
-            rotation=nearest_quarter_turn(page.get("orientation")),
+            rotation=_rotation(page),
         )
         for page in load_xml(file).iter("Page")
     ]
+
+
+def _rotation(page: Element) -> int:
+    """Return the page's own turn, or else the one that most of its lines have from their regions."""
+    return nearest_quarter_turn(page.get("orientation")) or most_common_rotation(
+        nearest_quarter_turn(number(region.get("orientation", 0)) + number(region.get("readingOrientation", 0)))
+        for region in page.iter("TextRegion")
+        for _ in region.findall("TextLine") or [region]
+    )
 
 
 def _regions(page: Element) -> list[Element]:
@@ -53,11 +63,17 @@ def _references(group: Element) -> Iterator[str]:
 
 
 def _lines(region: Element) -> Iterator[list[Span]]:
-    if not any(_text(part) for tag in ("TextLine", "Word", "TextRegion") for part in region.iterfind(f".//{tag}")):
+    levels = ("TextRegion", "TextLine", "Word", "Glyph")
+    if not any(_text(part) for tag in levels for part in region.iterfind(f".//{tag}")):
         yield from ([row] for row in split_into_lines(_text(region), _outline(region)))
     for line in _by_index(region.findall("TextLine")):
-        words = [Span(_text(word), _outline(word)) for word in line.findall("Word")]
-        if any(word.text for word in words):
+        words = [
+            Span(_text(word) or "".join(map(_text, word.findall("Glyph"))), _outline(word))
+            for word in line.findall("Word")
+        ]
+        # Text is optional at every level, so the line may say more than its words do.
+        spelled = sum(len(word.text) for word in words)
+        if (words and all(word.text for word in words)) or spelled >= len("".join(_text(line).split())):
             yield words
         else:
             yield [Span(_text(line), _outline(line), is_line=True)]

@@ -9,7 +9,8 @@ from itertools import groupby
 from wukong_reader import limits
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box, area, turn
-from wukong_reader.ocr.formats.raw_page import Outline, Point, RawPage, Span, bounds, corners, is_finite
+from wukong_reader.ocr.formats.raw_page import Outline, RawPage, Span, bounds, corners, is_finite, part_of
+from wukong_reader.ocr.formats.selection_marks import with_marks
 from wukong_reader.page import Page, Word
 from wukong_reader.words.assemble import assemble_page, clamp_box
 from wukong_reader.words.direction import rotation_of
@@ -35,7 +36,9 @@ def place(file: object, raw_page: RawPage, frame: Page | None, *, number: int, t
     if frame and _is_sideways(raw_page, frame):
         raw_page = _turn_upright(file, place(file, raw_page, None, number=number, text_source=text_source))
     lines = [
-        kept for line in [*raw_page.lines, raw_page.ungrouped] if (kept := [span for span in line if span.text.strip()])
+        kept
+        for line in [*raw_page.lines, raw_page.ungrouped, raw_page.marks]
+        if (kept := [span for span in line if span.text.strip()])
     ]
     spans = [span for line in lines for span in line]
     _check(file, number, raw_page, spans)
@@ -70,7 +73,17 @@ def place(file: object, raw_page: RawPage, frame: Page | None, *, number: int, t
     )
     reason = None if words else "the OCR file has no words for it"
     page = replace(page, rotation=raw_page.rotation, empty_reason=reason, warnings=warnings)
-    return in_reading_order(page, ())[0] if raw_page.ungrouped else page
+    if raw_page.ungrouped:
+        return in_reading_order(page, ())[0]
+    return _with_marks_in_order(page, len(raw_page.marks)) if raw_page.marks else page
+
+
+def _with_marks_in_order(page: Page, count: int) -> Page:
+    """Move the page's last `count` words, which are selection marks, to their places among the others."""
+    upright = page.upright()
+    shown = {turned.box: word.box for turned, word in zip(upright.words, page.words, strict=True)}
+    words = with_marks(upright.words[:-count], upright.words[-count:])
+    return replace(page, words=tuple(replace(word, box=shown[word.box]) for word in words))
 
 
 def _is_sideways(raw_page: RawPage, frame: Page) -> bool:
@@ -165,7 +178,8 @@ def _words(span: Span, raw_page: RawPage, size: tuple[float, float]) -> list[tup
     if runs_downwards(text, bounds(outline)):
         upright = [(word.text, word.box) for word in line_words(text, bounds(outline), 0)]
     else:
-        upright = [(word.text, _segment_box(outline, *word.box[::2])) for word in line_words(text, (0, 0, 1, 1), 0)]
+        # Following the line's tilt keeps the words' boxes from growing tall.
+        upright = [(word.text, bounds(part_of(outline, word.box))) for word in line_words(text, (0, 0, 1, 1), 0)]
     return [(word, turn(box, -raw_page.rotation, *upright_size)) for word, box in upright]
 
 
@@ -179,24 +193,6 @@ def _word_box(outline: Outline) -> Box:
         if last == (x0, y1) and (x1 < x0) != (y1 < y0):  # both reversed is upside-down text, not a fault
             return x0, y0, x1, y1
     return bounds(outline)
-
-
-def _segment_box(outline: Outline, start: float, end: float) -> Box:
-    """Return the box of the part of a line between two fractions of its length.
-
-    It follows the line's tilt, which keeps the words' boxes from growing tall.
-    """
-    if len(outline) != 4:
-        x0, y0, x1, y1 = bounds(outline)
-        outline = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
-    by_x = sorted(outline)
-    left, right = (sorted(side, key=lambda point: point[1]) for side in (by_x[:2], by_x[2:]))
-    edges = zip(left, right, strict=True)
-    return bounds([_interpolate(first, last, fraction) for first, last in edges for fraction in (start, end)])
-
-
-def _interpolate(first: Point, last: Point, fraction: float) -> Point:
-    return first[0] + (last[0] - first[0]) * fraction, first[1] + (last[1] - first[1]) * fraction
 
 
 def _is_tilted(outline: Outline) -> bool:

@@ -26,6 +26,7 @@ class Span:
 class RawPage:
     """A parsed page. `lines` holds the file's textlines, and `ungrouped` the words of a file that has no lines.
 
+    `marks` are the check boxes that it lists apart from the words.
     `size` is in the coordinates' own scale, or None when the file does not state it; `scale` takes them to `unit`.
     The unit "fraction" means that coordinates run from 0 to 1, on a page whose shape is unknown.
     `rotation` is the clockwise turn that makes the text upright; with `straightened`, the coordinates already had it.
@@ -35,6 +36,7 @@ class RawPage:
 
     lines: list[list[Span]] = field(default_factory=list)
     ungrouped: list[Span] = field(default_factory=list)
+    marks: list[Span] = field(default_factory=list)
     size: tuple[float, float] | None = None
     unit: Literal["px", "pt", "fraction"] = "px"
     scale: float = 1
@@ -44,6 +46,10 @@ class RawPage:
     image: str | None = None
     warnings: list[PageWarning] = field(default_factory=list)
     empty_reason: str | None = None
+
+
+def engine_warning(engine: str, report: str) -> PageWarning:
+    return PageWarning("ocr_incomplete", f"{engine} reported a problem: {report}")
 
 
 def number(value: Any) -> float:
@@ -86,12 +92,26 @@ def split_into_lines(text: str, outline: Outline) -> list[Span]:
     rows = [row for row in text.splitlines() if row.strip()]
     if len(rows) < 2 or not (outline and is_finite(outline)):
         return [Span(row, outline, is_line=True) for row in rows]
-    x0, y0, x1, y1 = bounds(outline)
-    step = (y1 - y0) / len(rows)
     return [
-        Span(row, corners(x0, y0 + index * step, x1, y0 + (index + 1) * step), is_line=True)
+        Span(row, part_of(outline, (0, index / len(rows), 1, (index + 1) / len(rows))), is_line=True)
         for index, row in enumerate(rows)
     ]
+
+
+def part_of(outline: Outline, fractions: Box) -> Outline:
+    """Return the part of an outline between fractions of its width and height. A quadrilateral keeps its tilt."""
+    by_x = sorted(outline if len(outline) == 4 else corners(*bounds(outline)))
+    (top_left, bottom_left), (top_right, bottom_right) = (
+        sorted(side, key=lambda point: point[1]) for side in (by_x[:2], by_x[2:])
+    )
+    return [
+        _between(_between(top_left, top_right, across), _between(bottom_left, bottom_right, across), down)
+        for across, down in corners(*fractions)
+    ]
+
+
+def _between(first: Point, last: Point, fraction: float) -> Point:
+    return first[0] + (last[0] - first[0]) * fraction, first[1] + (last[1] - first[1]) * fraction
 
 
 def nearest_quarter_turn(degrees: Any) -> int:

@@ -6,7 +6,17 @@ from typing import Any
 
 from wukong_reader.errors import InputError
 from wukong_reader.memory_file import File
-from wukong_reader.ocr.formats.raw_page import RawPage, Span, is_finite, pairs, rectangle, rotation_of
+from wukong_reader.ocr.formats.raw_page import (
+    Outline,
+    RawPage,
+    Span,
+    engine_warning,
+    is_finite,
+    pairs,
+    rectangle,
+    rotation_of,
+)
+from wukong_reader.ocr.formats.selection_marks import selection_mark
 from wukong_reader.ocr.formats.syntax import load_json
 
 SIGNATURE = re.compile(
@@ -17,7 +27,9 @@ SIGNATURE = re.compile(
 
 
 def parse(file: File) -> list[RawPage]:
-    blocks = _blocks(file, load_json(file))
+    content = load_json(file)
+    responses = content if isinstance(content, list) else [content]
+    blocks = _blocks(file, responses)
     words = {block["id"]: block for block in blocks if block["blocktype"] == "WORD"}
     in_lines = {id for block in blocks if block["blocktype"] == "LINE" for id in _children(block)}
     raw_pages: dict[int, RawPage] = defaultdict(lambda: RawPage(size=(1, 1), unit="fraction"))
@@ -33,14 +45,19 @@ def parse(file: File) -> list[RawPage]:
             raw_page.ungrouped.append(_span(block))
         elif kind == "WORD" and block["id"] not in in_lines:
             raw_page.lines.append([_span(block)])
+        elif kind == "SELECTION_ELEMENT":
+            raw_page.marks.append(selection_mark(block["selectionstatus"], _outline(block)))
+    # A job that partly succeeded names the pages that it could not read, in each of its responses.
+    warnings = [warning for response in responses for warning in response.get("warnings") or []]
+    for page, code in {(page, warning.get("errorcode")): None for warning in warnings for page in warning["pages"]}:
+        raw_pages[page].warnings.append(engine_warning("Textract", code))
     for raw_page in raw_pages.values():
         raw_page.rotation = rotation_of(word for line in [*raw_page.lines, raw_page.ungrouped] for word in line)
     return [raw_pages[number] for number in sorted(raw_pages)]
 
 
-def _blocks(file: File, content: Any) -> list[Any]:
+def _blocks(file: File, responses: list[Any]) -> list[Any]:
     """Return the blocks of one response, of the list of a long job's responses, or of a bare list of blocks."""
-    responses = content if isinstance(content, list) else [content]
     if "blocktype" in responses[0]:
         return responses
     last = responses[-1]
@@ -64,10 +81,14 @@ def _children(block: Any) -> list[str]:
 
 
 def _span(block: Any) -> Span:
+    return Span(block["text"], _outline(block), is_line=block["blocktype"] == "LINE")
+
+
+def _outline(block: Any) -> Outline:
     geometry = block.get("geometry") or {}
     outline = pairs(geometry.get("polygon") or [])
     if box := geometry.get("boundingbox"):
         upright = rectangle(box["left"], box["top"], box["width"], box["height"])
         # The polygon is preferred, but a damaged box is kept so that it is reported.
         outline = outline if outline and is_finite(upright) else upright
-    return Span(block["text"], outline, is_line=block["blocktype"] == "LINE")
+    return outline
