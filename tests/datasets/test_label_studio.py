@@ -1,10 +1,12 @@
 import json
+import math
 import shutil
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from tests.documents.samples import write_tsv
 from wukong_reader.datasets import label_studio
 from wukong_reader.datasets.catalogue import holds
 from wukong_reader.errors import InputError
@@ -62,6 +64,36 @@ def test_a_real_export(tmp_path, name, caplog):
 def test_a_rectangle_turns_about_its_first_corner_in_pixels(tmp_path):
     (document,) = read(tmp_path, task(region("r", (50, 10, 25, 10), "stamp", "PAID", rotation=90)))
     assert fields(document) == [("stamp", "PAID", (180, 20, 200, 120))]
+
+
+@pytest.mark.parametrize("degrees", [355, 8, 330, 90])
+def test_a_turned_rectangle_takes_only_the_words_inside_it(tmp_path, degrees):
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+
+    def box(along, down):
+        points = [(along + dx, down + dy) for dx in (2, 38) for dy in (2, 10)]
+        xs, ys = zip(*((100 + x * cos - y * sin, 70 + x * sin + y * cos) for x, y in points), strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+    words = [
+        (f"{row}{at}", box(40 * at, down)) for row, down in zip("abc", (-12, 0, 12), strict=True) for at in range(3)
+    ]
+    write_tsv(image(tmp_path / "a.png").with_suffix(".tsv"), words, (400, 200))
+    (document,) = read(tmp_path, task(region("r", (25, 35, 30, 6), "name", rotation=degrees)))
+    assert document.entities[0].text == "b0 b1 b2"
+
+
+def test_the_transcription_of_a_turned_rectangle_follows_its_slope(tmp_path):
+    (document,) = read(tmp_path, task(region("r", (10, 60, 50, 10), "address", "Mill Lane|West Town", rotation=330)))
+    (entity,), words = document.entities, {word.text: word.box for word in document.pages[0].words}
+    assert entity.text == "Mill Lane West Town"
+    assert words["Lane"][3] < words["Mill"][1] and words["Mill"][1] < words["West"][1]
+
+
+def test_lines_transcribed_in_a_turned_view_lie_side_by_side_on_the_image(tmp_path):
+    (document,) = read(tmp_path, task(region("r", (10, 10, 10, 50), "address", "Main|Town", image_rotation=90)))
+    assert document.pages[0].rotation == 90
+    assert [word.box for word in document.pages[0].words] == [(40, 20, 60, 120), (60, 20, 80, 120)]
 
 
 def test_polygons_and_transcriptions_of_several_lines(tmp_path):

@@ -17,7 +17,14 @@ from wukong_reader.documents.images import IMAGE_SUFFIXES
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
 from wukong_reader.ocr.formats.placing import same_shape
-from wukong_reader.ocr.formats.raw_page import Outline, bounds, nearest_quarter_turn, number, pairs
+from wukong_reader.ocr.formats.raw_page import (
+    Outline,
+    bounds,
+    most_common_rotation,
+    nearest_quarter_turn,
+    number,
+    pairs,
+)
 from wukong_reader.page import Document, Entity, Label, Link, Page, Region
 from wukong_reader.words.assemble import assemble_page
 
@@ -149,7 +156,8 @@ def _page(where: str, name: str, image: Path | None, regions: list[dict[str, Any
     else:
         page = assemble_page(where, (), width=width, height=height, text_source="label-studio")
     # Whoever turned the view did so to read it. The boxes stay those of the unturned image.
-    return replace(page, rotation=page.rotation or nearest_quarter_turn(first.get("image_rotation")))
+    viewed = most_common_rotation(nearest_quarter_turn(region.get("image_rotation")) for region in regions)
+    return replace(page, rotation=page.rotation or viewed)
 
 
 def _label(region: Mapping[str, Any]) -> str | None:
