@@ -22,7 +22,7 @@ def test_words_are_found_whichever_way_the_page_lies(rotation, capfd):
     assert (page.rotation, page.text_source, texts(page)) == (rotation, "rapidocr", SCAN_WORDS)
     assert [word.line for word in page.words] == [0, 0, 0, 1, 1, 1, 1, 2, 2, 2]
     assert all(iou(word.box, box) > 0.4 for word, box in zip(page.upright().words, boxes, strict=True))
-    assert ink_outside_boxes(page) is None
+    assert ink_outside_boxes(page) is None and not page.warnings
     assert capfd.readouterr() == ("", "")
 
 
@@ -52,7 +52,7 @@ def runs(monkeypatch, tmp_path):
 
     def recognise(image):
         seen.append(image)
-        return [Word("总", (0.1, 0.2, 0.3, 0.4), 0)], 90
+        return [Word("总", (0.1, 0.2, 0.3, 0.4), 0)], 90, [(0, 0, 0.5, 1)]
 
     monkeypatch.setattr(rapid, "recognise", recognise)
     monkeypatch.setenv("WUKONG_CACHE", str(tmp_path / "cache"))
@@ -63,6 +63,7 @@ def test_the_cache_goes_by_content_and_revision(runs, monkeypatch):
     image = Image.new("RGB", (100, 300))
     first = recognised(image)
     assert first.words[0].box == pytest.approx((20, 210, 40, 270))
+    assert [warning.box for warning in first.warnings] == [(0, 150, 100, 300)]
     assert (recognised(image.copy()), len(runs)) == (first, 1)
     image.putpixel((99, 299), (1, 0, 0))
     recognised(image)

@@ -6,7 +6,9 @@ from wukong_reader import limits
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box, turn
 from wukong_reader.ocr import cache
-from wukong_reader.page import Page, Word
+from wukong_reader.page import Page, PageWarning, Word
+
+_ILLEGIBLE = "some text could not be read: it is illegible, or in a script that the built-in OCR lacks"
 
 
 def recognise_page(file: object, page: Page) -> Page:
@@ -19,15 +21,22 @@ def recognise_page(file: object, page: Page) -> Page:
     if recognised is None:
         from wukong_reader.ocr.rapid import recognise  # It is slow to import, and a cache hit does not need it.
 
-        recognised = recognise(image)
+        recognised = cache.Recognised(*recognise(image))
         cache.store(key, recognised)
-    upright, rotation = recognised
+    upright, rotation, illegible = recognised
     limits.check_count(file, f"page {page.number}", len(upright), "words", limits.MAX_PAGE_WORDS)
-    words = tuple(Word(word.text, _scale_to_page(turn(word.box, -rotation, 1, 1), page), word.line) for word in upright)
-    reason = None if words else "OCR found no text"
-    return replace(page, words=words, rotation=rotation if words else 0, text_source="rapidocr", empty_reason=reason)
+    words = tuple(Word(word.text, _on_page(word.box, rotation, page), word.line) for word in upright)
+    warnings = [PageWarning("unreadable_text", _ILLEGIBLE, _on_page(box, rotation, page)) for box in illegible]
+    return replace(
+        page,
+        words=words,
+        rotation=rotation if words else 0,
+        text_source="rapidocr",
+        empty_reason=None if words else "OCR could read none of the text" if illegible else "OCR found no text",
+        warnings=tuple(dict.fromkeys([*page.warnings, *warnings])),
+    )
 
 
-def _scale_to_page(fractions: Box, page: Page) -> Box:
-    x0, y0, x1, y1 = fractions
+def _on_page(fractions: Box, rotation: int, page: Page) -> Box:
+    x0, y0, x1, y1 = turn(fractions, -rotation, 1, 1)
     return x0 * page.width, y0 * page.height, x1 * page.width, y1 * page.height

@@ -2,24 +2,35 @@
 
 import hashlib
 import logging
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL.Image import Image
 from pydantic import TypeAdapter
 
 from wukong_reader.atomic import write_text
 from wukong_reader.cache import cache_path
+from wukong_reader.geometry import Box
 from wukong_reader.page import Word
 
 log = logging.getLogger(__name__)
 
-# Increase this whenever the words, boxes or order that an image gives would change.
-REVISION = 1
+# Increase this whenever the words, boxes, order or illegible areas that an image gives would change.
+REVISION = 2
 _HASHED_ROWS = 256
 
-Recognised = tuple[list[Word], int]
+
+class Recognised(NamedTuple):
+    """What the engine finds in an image. Boxes are fractions of the image after its clockwise `rotation`."""
+
+    words: list[Word]
+    rotation: int
+    illegible: Sequence[Box] = ()
+
+
 _ENTRY = TypeAdapter(Recognised)
 
 
@@ -32,11 +43,12 @@ def cache_key(image: Image) -> str:
 
 def fetch(key: str) -> Recognised | None:
     try:
-        words, rotation = _ENTRY.validate_json(_path(key).read_bytes())
+        recognised = _ENTRY.validate_json(_path(key).read_bytes())
     except (OSError, RuntimeError, ValueError):
         return None
-    is_valid = rotation in (0, 90, 180, 270) and all(0 <= value <= 1 for word in words for value in word.box)
-    return (words, rotation) if is_valid else None
+    boxes = [*(word.box for word in recognised.words), *recognised.illegible]
+    is_valid = recognised.rotation in (0, 90, 180, 270) and all(0 <= value <= 1 for box in boxes for value in box)
+    return recognised if is_valid else None
 
 
 def store(key: str, recognised: Recognised) -> None:

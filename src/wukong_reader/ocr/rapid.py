@@ -6,6 +6,7 @@ A quad (quadrilateral) is a [4, 2] array of corners, clockwise from the corner w
 import math
 import os
 from functools import cache
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,9 @@ from rapidocr.main import RapidOCRError
 
 from wukong_reader.errors import ModelError
 from wukong_reader.geometry import Box
+from wukong_reader.ocr.illegible import illegible_lines, measure_line, share_of_ink, widen_to_gaps
 from wukong_reader.page import Word
+from wukong_reader.spacing import word_spans
 from wukong_reader.words.glyphs import Glyph, join_glyphs
 from wukong_reader.words.textlines import order_lines
 
@@ -39,25 +42,73 @@ class _RecognisedLine(NamedTuple):
     text: str
     score: float
     centres: list[float]
+    character_scores: list[float]
 
 
-def recognise(image: Image.Image) -> tuple[list[Word], int]:
-    """Return the words, with boxes as fractions of the upright image, and the clockwise turn that makes it upright."""
+def recognise(image: Image.Image) -> tuple[list[Word], int, list[Box]]:
+    """Return the words, the clockwise turn that makes the image upright, and the areas whose text is illegible.
+
+    Boxes are fractions of the upright image.
+    """
     shrink = math.ceil(math.sqrt(image.width * image.height / _MAX_CROPPED_PIXELS))
     pixels = cv2.cvtColor(np.asarray(image.reduce(shrink)), cv2.COLOR_RGB2BGR)
     quads = _detect(pixels)
     rotation = _page_rotation(pixels, quads)
+    words, illegible, is_mostly_illegible = _read_page(pixels, quads, rotation)
+    if is_mostly_illegible and rotation == 180:  # Nonsense is no evidence that a page is upside down.
+        rotation = 0
+        words, illegible, _ = _read_page(pixels, quads, rotation)
+    return words, rotation, illegible
+
+
+def _read_page(pixels: np.ndarray, quads: list[np.ndarray], rotation: int) -> tuple[list[Word], list[Box], bool]:
+    """Return the turned page's words and illegible areas, and whether those hold most of its ink."""
     if rotation:
         pixels = np.ascontiguousarray(np.rot90(pixels, -rotation // 90))
         quads = _detect(pixels)
-    lines = [line for line in _recognise_lines(pixels, quads) if line.score >= _MIN_SCORE and line.centres]
     size = np.array(pixels.shape[1::-1])
+    read = _recognise_lines(pixels, quads)
+    ink = [measure_line(_crop(pixels, line.quad), line.text, line.score, line.centres) for line in read]
+    suspect = illegible_lines(ink)
+    is_mostly_illegible = share_of_ink(ink, suspect) > 0.5
+    # On such a page, the lines that seem legible are look-alikes too.
+    for at in range(len(read)) if is_mostly_illegible else suspect:
+        read[at] = _without_guesses(pixels, read[at])
+    lines = [line for line in read if line.score >= _MIN_SCORE and line.centres]
     words = [
         Word(text, _bounds(np.clip(quad / size, 0, 1)), number)
         for number, index in enumerate(order_lines(_deskewed_boxes(lines), [line.text.strip() for line in lines]))
         for text, quad in _words(lines[index])
     ]
-    return words, rotation
+    downwards = sorted(range(len(read)), key=lambda at: read[at].quad[:, 1].min())
+    runs = [list(run) for is_suspect, run in groupby(downwards, suspect.__contains__) if is_suspect]
+    areas = [_bounds(np.clip(np.concatenate([read[at].quad for at in run]) / size, 0, 1)) for run in runs]
+    return words, areas, is_mostly_illegible
+
+
+def _without_guesses(pixels: np.ndarray, line: _RecognisedLine) -> _RecognisedLine:
+    """Keep only the words that the recogniser is sure of.
+
+    Beside unknown letters it drops digits too, so each number is read again on its own.
+    """
+    crop, centres = _crop(pixels, line.quad), iter(line.centres)
+    kept: dict[tuple[float, float], tuple[str, list[float]]] = {}
+    for start, end in word_spans(line.text):
+        text, places = line.text[start:end], list(islice(centres, end - start))
+        left, right, score = places[0], places[-1], min(line.character_scores[start:end])
+        if any(map(str.isdigit, text)) and not any(map(str.isalpha, text)):
+            left, right = widen_to_gaps(crop, left, right)
+            alone = _recognise_line(pixels, _stretch(line.quad, left, right))
+            text, places, score = alone.text, [left + (right - left) * at for at in alone.centres], alone.score
+        if score >= _CONFIDENT_SCORE:
+            kept[left, right] = text, places
+    text = " ".join(text for text, _ in kept.values())
+    return line._replace(text=text, centres=[at for _, places in kept.values() for at in places])
+
+
+def _stretch(quad: np.ndarray, start: float, end: float) -> np.ndarray:
+    """Return the part of a line's quad between two fractions of its length."""
+    return quad[[0, 0, 3, 3]] + (quad[[1, 1, 2, 2]] - quad[[0, 0, 3, 3]]) * np.array([[start], [end], [end], [start]])
 
 
 @cache
@@ -120,7 +171,7 @@ def _recognise_line(pixels: np.ndarray, quad: np.ndarray) -> _RecognisedLine:
     result = _engine().recognize_txt([_crop(pixels, quad)])
     steps = result.word_results[0]
     centres = [(step + 0.5) / steps.line_txt_len for word in steps.word_cols for step in word]
-    return _RecognisedLine(quad, result.txts[0], result.scores[0], centres)
+    return _RecognisedLine(quad, result.txts[0], result.scores[0], centres, steps.confs)
 
 
 def _legibility(reading: _RecognisedLine) -> float:
@@ -183,9 +234,8 @@ def _words(line: _RecognisedLine) -> list[tuple[str, np.ndarray]]:
     for character in line.text:
         start, end = (0, 0) if character.isspace() else next(spans)
         glyphs.append(Glyph(character, (start, 0, end, height)))
-    top, bottom = line.quad[[0, 1]], line.quad[[3, 2]]
     return [
-        (text, np.array([edge[0] + (edge[1] - edge[0]) * x / length for edge in (top, bottom) for x in box[::2]]))
+        (text, _stretch(line.quad, box[0] / length, box[2] / length))
         for text, box in join_glyphs(glyphs, _MAX_LETTER_GAP)
     ]
 
