@@ -80,7 +80,7 @@ def _raw_page(page: Any) -> RawPage:
 def _breaks(parts: list[Any], before: bool) -> set[str | int]:
     """Return the types of the breaks that stand before these parts, or else after them."""
     found = ((part.get("property") or {}).get("detectedbreak") or {} for part in parts)
-    return {it.get("type") for it in found if bool(it.get("isprefix")) == before}
+    return {it.get("type", "UNKNOWN") for it in found if bool(it.get("isprefix")) == before}
 
 
 def _bare_raw_page(response: Any) -> RawPage:
