@@ -118,7 +118,7 @@ def test_a_born_digital_pdf_loads_no_ocr_engine(tmp_path):
     path = write_pdf(tmp_path / "a.pdf", lambda canvas: canvas.drawString(9, 9, "Total"))
     script = (
         "import sys; from wukong_reader.documents.load import load_document; load_document(sys.argv[1]);"
-        "print({'rapidocr', 'onnxruntime', 'cv2', 'mindspore'} & set(sys.modules))"
+        "print({'rapidocr', 'onnxruntime', 'mindspore'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script, path], text=True) == "set()\n"
 

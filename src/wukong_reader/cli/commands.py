@@ -23,7 +23,9 @@ app = typer.Typer(
 
 ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="A folder that `train` or `export` wrote.")]
 Files = Annotated[list[Path], Argument(metavar="FILE...", help="Images, PDFs, OCR files, or folders of them.")]
-Ocr = Annotated[str, Option(metavar="auto|never|PATH", help="PATH is an OCR file, or a folder matched by stem.")]
+_OCR_PATH = "PATH is an OCR file, or a folder matched by stem."
+Ocr = Annotated[str, Option(metavar="auto|always|never|PATH", help=f"always ignores a PDF's own text. {_OCR_PATH}")]
+PackOcr = Annotated[str, Option(metavar="auto|never|PATH", help=_OCR_PATH)]
 ReportFolder = Annotated[Path | None, Option(metavar="DIR", help="Also draw the pages in DIR/index.html.")]
 Profile = Annotated[str | None, Option(metavar="NAME|FILE", help="The machine: device, precision, recompute.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")]
@@ -267,7 +269,7 @@ def ood(
 def pack(
     files: Files,
     out: Annotated[Path, Option(metavar="DIR", help="The corpus. Run the same command again to go on with it.")],
-    ocr: Ocr = "auto",
+    ocr: PackOcr = "auto",
     exclude: Annotated[list[Path] | None, Option(metavar="LIST", help="Pages to leave out. Repeatable.")] = None,
     workers: Annotated[int | None, Option(min=1, help="Processes. [default: one a core]")] = None,
     image_size: Annotated[int, Option(min=224, help="The model's model.image.size.")] = 224,

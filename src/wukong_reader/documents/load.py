@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from wukong_reader import limits
+from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.file_kinds import kind_of
 from wukong_reader.documents.images import image_pages
 from wukong_reader.documents.sidecars import find_sidecar
@@ -17,15 +18,13 @@ from wukong_reader.words.packed_pages import keep_pages
 Content = bytes | bytearray | memoryview
 Source = str | Path | Content
 
-# OCR replaces a sparse text layer only when it finds this many times as much text.
-_MIN_OCR_GAIN = 1.5
-
 
 def load_document(path: Source, ocr: str | Path = "auto", name: str | None = None) -> Document:
     """Read an image, a PDF or an OCR file, given as a path or as the file's content. Any failure is an `InputError`.
 
     With `ocr="auto"` the words come from the OCR file beside it, else from the text layer, else from RapidOCR.
-    "never" leaves out RapidOCR. Anything else names an OCR file, or a folder of them that are matched by stem.
+    "never" leaves out RapidOCR, and "always" uses nothing else. Anything else names an OCR file, or a folder of them
+    that are matched by stem.
 
     `name` becomes `Document.file`. For content it defaults to "<bytes>", and is also what messages call the file and
     what `ocr` is matched against. Content has no OCR file beside it, whatever its name, and is never written to disk.
@@ -58,7 +57,7 @@ def _pages(file: File, ocr: str | Path) -> Iterator[Page]:
     limits.check_file_size(file, limits.MAX_FILE_BYTES)
     if kind_of(file) == "ocr":
         return iter(read_ocr(file))
-    source = _find_ocr_file(file, ocr)
+    source = None if ocr == "always" else _find_ocr_file(file, ocr)
     if source is None:
         return _own_pages(file, ocr)
     frames = [page for page, _ in _read_pages(file, read_text=False)]
@@ -74,16 +73,26 @@ def _pages(file: File, ocr: str | Path) -> Iterator[Page]:
 
 def _own_pages(file: File, ocr: str | Path) -> Iterator[Page]:
     """Return the pages with the words of their text layer, or of the built-in OCR."""
-    if ocr == "never":
-        return (_without_ocr(page, needs_ocr) for page, needs_ocr in _read_pages(file))
-    return (_with_ocr(file, page) if needs_ocr else page for page, needs_ocr in _read_pages(file))
+    for page, doubts in _read_pages(file, read_text=ocr != "always"):
+        if doubts is None:
+            yield page
+        elif page.words:
+            from wukong_reader.documents.pdf_ocr import read_doubts, warn_of_doubts  # Few PDFs need it.
+
+            yield warn_of_doubts(page, doubts) if ocr == "never" else read_doubts(file, page, doubts)
+        elif ocr == "never":
+            yield replace(page, empty_reason=f"{page.empty_reason or 'the page is an image'}, and OCR is turned off")
+        else:
+            from wukong_reader.ocr.builtin import recognise_page  # Born-digital PDFs do not need it.
+
+            yield recognise_page(file, page)
 
 
 def _find_ocr_file(file: File, ocr: str | Path) -> Path | None:
     if ocr in ("auto", "never"):
         return find_sidecar(file, file.parent) if isinstance(file, Path) else None
     if not Path(ocr).exists():
-        raise InputError(ocr, "no such OCR file or folder; --ocr takes auto, never or a path")
+        raise InputError(ocr, "no such OCR file or folder; --ocr takes auto, always, never or a path")
     if not Path(ocr).is_dir():
         return Path(ocr)
     if found := find_sidecar(file, Path(ocr)):
@@ -91,27 +100,10 @@ def _find_ocr_file(file: File, ocr: str | Path) -> Path | None:
     raise InputError(file, f"{ocr} holds no OCR file with the stem {file.stem!r}")
 
 
-def _read_pages(file: File, read_text: bool = True) -> Iterable[tuple[Page, bool]]:
-    """Return each page of an image or a PDF, and whether it needs OCR."""
+def _read_pages(file: File, read_text: bool = True) -> Iterable[tuple[Page, Doubts | None]]:
+    """Return each page of an image or a PDF, and what is left for OCR to settle, if anything."""
     if kind_of(file) == "image":
-        return [(page, True) for page in image_pages(file)]
+        return [(page, Doubts()) for page in image_pages(file)]
     from wukong_reader.documents.pdf import stream_pdf  # Imported late, since images do not need PDFium.
 
     return stream_pdf(file, read_text)
-
-
-def _without_ocr(page: Page, needs_ocr: bool) -> Page:
-    if page.words or not needs_ocr:
-        return page
-    return replace(page, empty_reason=f"{page.empty_reason or 'the page is an image'}, and OCR is turned off")
-
-
-def _with_ocr(file: File, page: Page) -> Page:
-    from wukong_reader.ocr.builtin import recognise_page  # Imported late, since born-digital PDFs do not need it.
-
-    recognised = recognise_page(file, page)
-    return recognised if _count_characters(recognised) >= _MIN_OCR_GAIN * _count_characters(page) else page
-
-
-def _count_characters(page: Page) -> int:
-    return sum(len(word.text) for word in page.words)

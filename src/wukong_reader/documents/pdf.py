@@ -1,4 +1,4 @@
-"""Reading PDF files: their pages, the rendered image of each page, and whether it needs OCR despite its text layer."""
+"""Reading PDF files: their pages, the rendered image of each page, and what OCR should add to its text layer."""
 
 import io
 import math
@@ -9,14 +9,17 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL.Image import Image
 
 from wukong_reader import limits
-from wukong_reader.documents.pdf_text import is_garbled, read_text_layer
+from wukong_reader.documents.doubts import Doubts
+from wukong_reader.documents.pdf_annotations import draw_text_boxes, flatten_annotations
+from wukong_reader.documents.pdf_objects import list_objects
+from wukong_reader.documents.pdf_text import read_text_layer
 from wukong_reader.errors import InputError
-from wukong_reader.geometry import area
 from wukong_reader.memory_file import File, open_binary
 from wukong_reader.page import Page
 from wukong_reader.words.assemble import assemble_page
@@ -24,21 +27,25 @@ from wukong_reader.words.assemble import assemble_page
 # This is A4 at 180 dpi. A fixed pixel count also suits scans whose stated page size is arbitrary.
 _RENDERED_PIXELS = 3_100_000
 _MAX_RENDERED_SIDE = 8_000
-# If images cover over this fraction of a page with fewer words than this, it may be a scan with a stamp or fax header.
-_SCAN_IMAGE_FRACTION = 0.4
-_SPARSE_WORD_COUNT = 100
-_TEXT_ANNOTATIONS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
 # PDFium keeps all that it has parsed until the file is closed.
 _PAGES_PER_OPENING = 16
+_TWO_LETTERS = b"""%PDF-1.4
+1 0 obj<</Type/Catalog/Pages<</Type/Pages/Count 1/Kids[2 0 R]>>>>endobj
+2 0 obj<</Type/Page/MediaBox[0 0 9 9]/Contents 3 0 R/Resources<</Font<<
+/A<</Subtype/TrueType/BaseFont/Absent/FirstChar 110/Widths[450]/FontDescriptor<</Flags 32>>>>
+/B<</Subtype/TrueType/BaseFont/Absent/FirstChar 110/Widths[450]/FontDescriptor<</Flags 34>>>>>>>>>>endobj
+3 0 obj<<>>stream
+BT/A 8 Tf(n)Tj/B 8 Tf(n)Tj ET
+endstream endobj trailer<</Root 1 0 R>>"""
 # PDFium is not thread-safe, even across documents.
 _LOCK = threading.RLock()
 
 
 class PdfPage(NamedTuple):
-    """A page with the words of its text layer. `needs_ocr` is True if its image may show words that the layer lacks."""
+    """A page with the words of its text layer. `doubts` is None if there is nothing on it for OCR to read."""
 
     page: Page
-    needs_ocr: bool
+    doubts: Doubts | None
 
 
 def pdf_pages(file: str | File, read_text: bool = True) -> list[PdfPage]:
@@ -51,7 +58,7 @@ def stream_pdf(file: str | File, read_text: bool = True) -> Iterator[PdfPage]:
         limits.check_count(file, "the file", len(document), "pages", limits.MAX_PAGES)
         frames = [_wordless_page(file, document, index) for index in range(len(document))]
     if not read_text:
-        yield from (PdfPage(frame, needs_ocr=True) for frame in frames)
+        yield from (PdfPage(frame, Doubts()) for frame in frames)
         return
     for start in range(0, len(frames), _PAGES_PER_OPENING):
         with _opened(file) as document:
@@ -69,6 +76,7 @@ def _opened(file: str | File) -> Iterator[pdfium.PdfDocument]:
             if b"%%EOF" not in stream.read().rpartition(b"endobj")[2]:
                 raise InputError(file, "the PDF is cut off, or is not a PDF: it has no end mark")
             stream.seek(0)
+            _reset_substitute_fonts()
             with closing(pdfium.PdfDocument(stream)) as document:
                 if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
                     document.init_forms()
@@ -79,6 +87,15 @@ def _opened(file: str | File) -> Iterator[pdfium.PdfDocument]:
         raise InputError(file, f"the PDF is damaged ({error})") from error
     except OSError as error:
         raise InputError(file, f"cannot be read: {error.strerror}") from error
+
+
+def _reset_substitute_fonts() -> None:
+    """Draw a letter in each of the two fonts that PDFium stretches to stand in for missing ones.
+
+    They keep their last shape, so the boxes of a file's words would depend on the file that was drawn before it.
+    """
+    with closing(pdfium.PdfDocument(_TWO_LETTERS)) as document, closing(document[0]) as page:
+        page.render().close()
 
 
 def _wordless_page(file: str | File, document: pdfium.PdfDocument, index: int) -> Page:
@@ -94,64 +111,19 @@ def _wordless_page(file: str | File, document: pdfium.PdfDocument, index: int) -
 
 def _read_page(file: str | File, document: pdfium.PdfDocument, frame: Page) -> PdfPage:
     index = frame.number - 1
-    _flatten_fields(document, index)
     with closing(document[index]) as source:
-        image_area = _image_area(file, index, source)
         if not raw.FPDFPage_CountObjects(source) and not raw.FPDFPage_GetAnnotCount(source):
-            return PdfPage(replace(frame, empty_reason="the page is blank"), needs_ocr=False)
-        words, rotation = read_text_layer(file, frame.number, source)
-        is_sparse_scan = (
-            len(words) < _SPARSE_WORD_COUNT and image_area > _SCAN_IMAGE_FRACTION * frame.width * frame.height
-        )
-        needs_ocr = is_sparse_scan and not _has_ocr_layer(source)
-    if not words:
-        return PdfPage(replace(frame, empty_reason="the page has no text layer"), needs_ocr=True)
-    if is_garbled(words):
-        return PdfPage(replace(frame, empty_reason="the page's text layer is garbled"), needs_ocr=True)
-    return PdfPage(replace(frame, words=tuple(words), rotation=rotation, text_source="pdf"), needs_ocr)
-
-
-def _has_ocr_layer(page: pdfium.PdfPage) -> bool:
-    """Return whether the page has invisible text, which OCR programs lay over a scan."""
-    modes = map(raw.FPDFTextObj_GetTextRenderMode, page.get_objects([raw.FPDF_PAGEOBJ_TEXT]))
-    return raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes
-
-
-def _flatten_fields(document: pdfium.PdfDocument, index: int) -> None:
-    """Merge what was typed into fields and text boxes with the page's own text, in memory only."""
-    with closing(document[index]) as page:
-        if any(kind in _TEXT_ANNOTATIONS for kind in _annotation_kinds(page)):
-            # Flattening overlooks boxes that a page inherits, and would assume US Letter.
-            box = page.get_bbox()
-            page.set_mediabox(*box)
-            page.set_cropbox(*box)
-            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
-
-
-def _annotation_kinds(page: pdfium.PdfPage) -> Iterator[int]:
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, index)
-        kind = raw.FPDFAnnot_GetSubtype(annotation)
-        raw.FPDFPage_CloseAnnot(annotation)
-        yield kind
-
-
-def _image_area(file: str | File, index: int, page: pdfium.PdfPage) -> float:
-    """Return the total area of the page's embedded images, and refuse any that is too large to decode."""
-    total = 0.0
-    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-        limits.check_pixels(file, f"an image on page {index + 1}", *image.get_px_size())
-        covered, container = area(image.get_bounds()), image.container
-        while container is not None:  # Bounds are in the units of the form that holds the image.
-            a, b, c, d, _, _ = container.get_matrix().get()
-            covered, container = covered * abs(a * d - b * c), container.container
-        total += covered
-    return total
+            return PdfPage(replace(frame, empty_reason="the page is blank"), None)
+        if (fields := flatten_annotations(file, frame.number, source)) is None:
+            return PdfPage(*read_text_layer(file, frame, source, np.zeros((0, 5))))
+    with closing(document[index]) as flattened:
+        return PdfPage(*read_text_layer(file, frame, flattened, fields))
 
 
 def _render(file: str | File, index: int) -> Image:
     with _opened(file) as document, closing(document[index]) as page:
-        _image_area(file, index, page)
+        list_objects(file, index + 1, page)  # This refuses an oversized image before it is drawn.
+        draw_text_boxes(page)
         width, height = page.get_size()
         scale = min(math.sqrt(_RENDERED_PIXELS / (width * height)), _MAX_RENDERED_SIDE / max(width, height))
         if document.formenv:

@@ -1,110 +1,132 @@
-"""Extracting the words of a PDF page's text layer, grouped into textlines like those of OCR."""
+"""Reading the words that a PDF page shows from its text layer, and noting what only OCR can settle."""
 
-import math
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import closing
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+import numpy as np
 import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
 from wukong_reader import limits
+from wukong_reader.documents.box_arrays import bounds, centred_in, padded
+from wukong_reader.documents.doubts import Doubts
+from wukong_reader.documents.pdf_characters import font_name, is_unreadable, read_upright
+from wukong_reader.documents.pdf_fonts import in_suspect_font
+from wukong_reader.documents.pdf_ink import Ink, scale_of, shapes_of
+from wukong_reader.documents.pdf_objects import list_objects, on_page, widen_empty
+from wukong_reader.documents.pdf_ticks import add_ticks, drawn_boxes, spell_symbols
+from wukong_reader.documents.pdf_unread import (
+    areas_to_read,
+    find_blobs,
+    is_on_paper,
+    possible_scans,
+    text_rows,
+    without_logos,
+)
+from wukong_reader.documents.pdf_visibility import is_invisible, lacks_glyph, measure_contrast
+from wukong_reader.documents.pdf_words import read_words
 from wukong_reader.geometry import Box, turn
-from wukong_reader.page import Word
-from wukong_reader.words.glyphs import Glyph, count_words, join_glyphs
-from wukong_reader.words.textlines import arrange
+from wukong_reader.page import Page, PageWarning, Word
+from wukong_reader.words.assemble import clamp_box
+from wukong_reader.words.textlines import chain_lines
 
-_MAX_LETTER_GAP = 0.3
 _MAX_UNREADABLE_FRACTION = 0.3
-_UNREADABLE = "\ufffd"
+_SYMBOL_FONT = re.compile("dings|dingbats|symbol|awesome|icon|barcode|code ?(39|128)", re.IGNORECASE)
+_MIN_SCANNED_INK = 0.02
 
 
-def read_text_layer(file: object, number: int, page: pdfium.PdfPage) -> tuple[list[Word], int]:
-    """Return the words, with boxes on the page as displayed, and the clockwise turn that makes most of them upright."""
-    shown = page.get_rotation()
-    # PDFium's order of characters and its guesses at spaces depend on /Rotate, so it is shown the text upright.
-    page.set_rotation(0)
-    width, height = page.get_size()
-    glyphs = _glyphs_by_rotation(file, number, page, width, height)
-    main = max(sorted(glyphs), key=lambda rotation: len(glyphs[rotation]), default=shown)
-    if main and glyphs:
-        page.set_rotation(main)
-        glyphs = _glyphs_by_rotation(file, number, page, width, height)
-    page.set_rotation(shown)
+def read_text_layer(
+    file: object, frame: Page, source: pdfium.PdfPage, fields: np.ndarray
+) -> tuple[Page, Doubts | None]:
+    """Return the page with the words that it shows, or with the reason why it has none. `fields` are its tick boxes."""
+    shown = source.get_rotation()
+    objects = list_objects(file, frame.number, source)
+    widen_empty(objects.texts)
+    characters = read_upright(file, frame.number, source)
+    if (characters["text"] == " ").all() and not len(fields):
+        return replace(frame, empty_reason="the page has no text layer"), Doubts()
+    main, size = source.get_rotation(), np.array(source.get_size())
+    images, paths = on_page(source, objects.images), on_page(source, objects.paths)
+    characters, background = measure_contrast(source, objects.texts, characters)
+    fields = np.hstack([on_page(source, fields[:, :4]), fields[:, 4:]])
+    shapes = shapes_of(background, scale_of(source))
 
-    words: list[Word] = []
-    for rotation in sorted(glyphs, key=lambda rotation: (rotation - main) % 360):
-        upright = [Word(text, box, 0) for text, box in join_glyphs(glyphs[rotation], _MAX_LETTER_GAP)]
-        limits.check_count(file, f"page {number}", len(words) + len(upright), "words", limits.MAX_PAGE_WORDS)
-        size = (height, width) if rotation % 180 else (width, height)
-        first_line = words[-1].line + 1 if words else 0
-        words += [
-            Word(upright[index].text, turn(upright[index].box, shown - rotation, *size), first_line + line)
-            for index, line in arrange(upright)
-        ]
-    return words, (main - shown) % 360
+    def displayed(box: Iterable[float]) -> Box:
+        x0, y0, x1, y1 = map(float, box)
+        return clamp_box(turn((x0, y0, x1, y1), shown - main, *size.tolist()), frame.width, frame.height)
+
+    spell_symbols(characters)
+    unseen = np.flatnonzero((characters["contrast"] == 0) & (characters["text"] != " "))
+    undrawn = unseen[lacks_glyph(characters[unseen]) & ~is_invisible(characters[unseen])]
+    scanned = _over_scan(characters, np.setdiff1d(unseen, undrawn), images, shapes)
+    unproven = characters["box"][np.union1d(scanned, in_suspect_font(characters))]
+    characters["contrast"][np.union1d(undrawn, scanned)] = 255
+    blobs, fills = find_blobs(shapes)
+    is_left = _marked(padded(characters["box"][scanned], 2, 2), shapes).fraction(blobs) < 0.5
+    squares = drawn_boxes(paths, images, blobs[is_left], shapes, background)
+    is_left &= _marked(np.vstack([fields, squares])[:, :4], shapes).fraction(blobs) < 0.5
+    rows = without_logos(text_rows(blobs[is_left], fills[is_left]), blobs, images, size)
+    rows = rows[[is_on_paper(row[:4], shapes, background) for row in rows]]
+    if len(scanned):  # The rest of a scan with an OCR layer has been read already.
+        areas = areas_to_read(rows, blobs[:0], images[:0])
+    else:
+        areas = areas_to_read(rows, blobs[is_left], images) + possible_scans(blobs, images, size)
+
+    groups = read_words(add_ticks(characters, fields, squares), shapes, *size.tolist())
+    words = chain_lines(groups)
+    limits.check_count(file, f"page {frame.number}", len(words), "words", limits.MAX_PAGE_WORDS)
+    if not words or _is_garbled(words):
+        reason = "the page's text layer is garbled" if words else "the page's text layer cannot be seen"
+        return replace(frame, empty_reason=reason), Doubts()
+    boxes = np.array([word.box for word in words])
+    doubts = Doubts(
+        areas=[*map(displayed, areas)],
+        rows=[(displayed(row[:4]), int(row[4])) for row in rows],
+        unreadable=_unreadable(words, characters),
+        unproven=np.flatnonzero(_marked(unproven, shapes).fraction(boxes) > 0.6).tolist() if len(unproven) else (),
+        body=len(groups[0]),
+    )
+    if shown != main:
+        words = [Word(word.text, displayed(word.box), word.line) for word in words]
+    warnings = tuple(replace(it, box=it.box and displayed(it.box)) for it in _missing_fonts(characters[undrawn]))
+    page = replace(frame, words=tuple(words), rotation=(main - shown) % 360, text_source="pdf", warnings=warnings)
+    return page, doubts if doubts.areas or doubts.unreadable or doubts.unproven else None
 
 
-def is_garbled(words: list[Word]) -> bool:
-    """Return whether too many characters are unreadable, because their fonts do not map them to Unicode."""
+def _marked(boxes: np.ndarray, like: Ink) -> Ink:
+    mask = np.zeros(like.mask.shape if len(boxes) else (1, 1), bool)
+    for x0, y0, x1, y1 in like.pixels(boxes).tolist():
+        mask[y0:y1, x0:x1] = True
+    return Ink(mask, like.scale)
+
+
+def _over_scan(characters: np.ndarray, unseen: np.ndarray, images: np.ndarray, shapes: Ink) -> np.ndarray:
+    """Return the unseen characters that may be an OCR layer: words over ink that are invisible or in an image."""
+    if not len(unseen):
+        return unseen
+    owners, boxes = characters["owner"][unseen], characters["box"][unseen]
+    is_layer = is_invisible(characters[unseen]) | (_marked(images, shapes).fraction(boxes) > 0.5)
+    words = np.append(0, (np.diff(unseen) > 1) | (owners[1:] != owners[:-1])).cumsum()
+    ink = np.bincount(words, shapes.fraction(boxes)) / np.bincount(words)
+    return unseen[is_layer & (ink[words] > _MIN_SCANNED_INK)]
+
+
+def _missing_fonts(undrawn: np.ndarray) -> Iterator[PageWarning]:
+    for font in dict.fromkeys(undrawn["font"].tolist()):
+        message = f"the font {font_name(font)} is neither embedded nor installed, so its text cannot be checked"
+        yield PageWarning("missing_font", message, bounds(undrawn["box"][undrawn["font"] == font]))
+
+
+def _is_garbled(words: list[Word]) -> bool:
     text = "".join(word.text for word in words)
-    unreadable = sum(character == _UNREADABLE or unicodedata.category(character) == "Co" for character in text)
-    return unreadable > _MAX_UNREADABLE_FRACTION * len(text)
+    return not text.isascii() and sum(map(is_unreadable, text)) > _MAX_UNREADABLE_FRACTION * len(text)
 
 
-def _glyphs_by_rotation(
-    file: object, number: int, page: pdfium.PdfPage, width: float, height: float
-) -> dict[int, list[Glyph]]:
-    """Group the characters inside the crop box by the turn that makes them upright. Boxes are given after that turn."""
-    left, _, _, top = page.get_bbox()
-    groups: defaultdict[int, list[Glyph]] = defaultdict(list)
-    group: list[Glyph] = []
-    rect = raw.FS_RECTF()
-    with closing(page.get_textpage()) as layer:
-        limits.check_count(file, f"page {number}", layer.count_chars(), "characters", limits.MAX_PAGE_CHARACTERS)
-        # The word count is estimated first, since fetching the boxes takes far longer.
-        limits.check_count(file, f"page {number}", count_words(layer.get_text_range()), "words", limits.MAX_PAGE_WORDS)
-        for index, text in _characters(layer):
-            if text.isspace():
-                group.append(Glyph(" ", (0, 0, 0, 0)))
-                continue
-            raw.FPDFText_GetLooseCharBox(layer.raw, index, rect)
-            box = _visible_part((rect.left - left, top - rect.top, rect.right - left, top - rect.bottom), width, height)
-            if box:
-                rotation = -90 * round(math.degrees(raw.FPDFText_GetCharAngle(layer.raw, index)) / 90) % 360
-                group = groups[rotation]
-                group.append(Glyph(text, turn(box, rotation, width, height)))
-    return groups
-
-
-def _visible_part(box: Box, width: float, height: float) -> Box | None:
-    x0, y0, x1, y1 = box
-    if not (0 <= (x0 + x1) / 2 <= width and 0 <= (y0 + y1) / 2 <= height):
-        return None
-    return max(x0, 0), max(y0, 0), min(x1, width), min(y1, height)
-
-
-def _characters(layer: pdfium.PdfTextPage) -> Iterator[tuple[int, str]]:
-    high_surrogate = 0
-    for index in range(layer.count_chars()):
-        code = raw.FPDFText_GetUnicode(layer.raw, index)
-        if 0xD800 <= code < 0xDC00:  # Characters beyond 16 bits come as a surrogate pair.
-            high_surrogate = code
-            continue
-        if high_surrogate and 0xDC00 <= code < 0xE000:
-            code = 0x10000 + (high_surrogate - 0xD800 << 10) + code - 0xDC00
-        high_surrogate = 0
-        # Line breaks are left to the boxes: PDFium also puts them around superscripts.
-        if code not in (0x0A, 0x0D) or not raw.FPDFText_IsGenerated(layer.raw, index):
-            yield index, _text(layer, index, chr(code) if code <= 0x10FFFF else _UNREADABLE)
-
-
-def _text(layer: pdfium.PdfTextPage, index: int, character: str) -> str:
-    if character == "\xad" or (character in "\x02\ufffe" and raw.FPDFText_IsHyphen(layer.raw, index)):
-        return "-"
-    if character in " \t\r\n":
-        return " "
-    if unicodedata.category(character) in ("Cc", "Cs") or raw.FPDFText_HasUnicodeMapError(layer.raw, index) == 1:
-        return _UNREADABLE
-    return character
+def _unreadable(words: list[Word], characters: np.ndarray) -> list[int]:
+    """Return the words that have a character with no meaning, other than the bullets and icons of a symbol font."""
+    found = [i for i, word in enumerate(words) if not word.text.isascii() and any(map(is_unreadable, word.text))]
+    if not found:
+        return found
+    fonts = [font for font in set(characters["font"].tolist()) if _SYMBOL_FONT.search(font_name(font))]
+    symbols = characters["box"][np.isin(characters["font"], np.array(fonts, np.uint64))]
+    return [index for index in found if not centred_in(symbols, np.array(words[index].box)).any()]

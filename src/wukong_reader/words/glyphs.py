@@ -20,11 +20,11 @@ def join_glyphs(glyphs: Iterable[Glyph], max_gap: float) -> Iterator[Glyph]:
     run: list[Glyph] = []
     for glyph in glyphs:
         if run and (glyph.text.isspace() or _is_word_break(run[-1], glyph, max_gap)):
-            yield from _words(run)
+            yield from join_run(run)
             run = []
         if not glyph.text.isspace():
             run.append(glyph)
-    yield from _words(run)
+    yield from join_run(run)
 
 
 def count_words(text: str) -> int:
@@ -40,7 +40,8 @@ def _is_word_break(first: Glyph, second: Glyph, max_gap: float) -> bool:
     return vertical_overlap < 0.4 * short or gap > max_gap * tall
 
 
-def _words(run: list[Glyph]) -> Iterator[Glyph]:
+def join_run(run: list[Glyph]) -> Iterator[Glyph]:
+    """Join characters with no gap between them into one word, or into several if some are Chinese or Japanese."""
     return (_joined(run[start:end]) for start, end in word_spans("".join(glyph.text[0] for glyph in run)))
 
 
