@@ -117,6 +117,14 @@ def test_a_clip_cuts_a_cell_at_its_side_and_at_its_foot(tmp_path):
     assert said(written(tmp_path, f"{cell} BT/F 12 Tf 104 200 Td(310.00)Tj ET")) == "Glazed tiles 310.00"
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [("0 0 66 300 re W n", "", "12,345"), ("0 0 53 300 re W n", "", "12"), ("", "1 g 70 0 50 300 re f", "12,34")],
+)
+def test_only_a_word_that_a_clip_mostly_shows_is_kept_whole(tmp_path, before, after, expected):
+    assert said(written(tmp_path, f"{before} BT/F 12 Tf 40 200 Td(12,345)Tj ET {after}")) == expected
+
+
 def test_only_layers_that_are_on_are_read(tmp_path):
     page = written(
         tmp_path,

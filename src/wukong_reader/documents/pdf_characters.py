@@ -27,6 +27,7 @@ CHARACTER = np.dtype(
         ("owner", np.uint64),  # This is the address of its text object.
         ("font", np.uint64),
         ("is_guessed", bool),  # PDFium adds a space wherever it guesses that a word ends.
+        ("is_cut_off", bool),  # It is not seen, but ends a word that mostly is.
         ("contrast", float),  # This is how far drawing it changes the page, from 0 to 255.
     ],
     align=True,

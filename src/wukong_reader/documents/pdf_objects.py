@@ -16,6 +16,8 @@ import pypdfium2.raw as raw
 from wukong_reader import limits
 from wukong_reader.geometry import turn
 
+_MAX_CLIP_POINTS = 100
+
 
 class PageObjects(NamedTuple):
     """The addresses of a page's text objects, and the bounds of its images and paths in PDF's own coordinates."""
@@ -100,6 +102,18 @@ def widen_empty(texts: list[int]) -> None:
         set_width(text, 0.1)
         move(text, 1, 0, 0, 1, 0, 0)
         set_mode(text, mode)
+
+
+def is_clipped(drawn: int) -> bool:
+    """Return whether an object reaches beyond the bounds of one of its clipping paths."""
+    clip, (own,) = by_address(raw.FPDFPageObj_GetClipPath)(drawn), _bounds([drawn])
+    for path in range(by_address(raw.FPDFClipPath_CountPaths)(clip)):
+        count = min(by_address(raw.FPDFClipPath_CountPathSegments)(clip, path), _MAX_CLIP_POINTS)
+        segments = map(by_address(raw.FPDFClipPath_GetPathSegment), repeat(clip), repeat(path), range(count))
+        points = fetch(raw.FPDFPathSegment_GetPoint, count, 2, np.float32, segments)
+        if count and ((own[:2] < points.min(axis=0)).any() or (own[2:] > points.max(axis=0)).any()):
+            return True
+    return False
 
 
 def _bounds(objects: list[int]) -> np.ndarray:

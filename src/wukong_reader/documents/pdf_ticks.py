@@ -77,7 +77,7 @@ def add_ticks(characters: np.ndarray, fields: np.ndarray, squares: np.ndarray) -
                 continue
             is_ticked = is_ticked or inside.any()
         characters["contrast"][shown[inside]] = 0
-        marks[index] = MARKS[bool(is_ticked)], box, box, min(sides(box)[1], 10), 0, 0, 0, False, 255
+        marks[index] = MARKS[bool(is_ticked)], box, box, min(sides(box)[1], 10), 0, 0, 0, False, False, 255
     return np.concatenate([characters, marks[marks["contrast"] > 0]]) if len(marks) else characters
 
 

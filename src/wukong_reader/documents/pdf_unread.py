@@ -15,7 +15,7 @@ _MIN_PAPER = 0.55
 _MAX_ROWS = 2000
 _MAX_BLOBS = 10_000
 # An image over this fraction of the page, with this many blobs of a letter's size, may be a blurred or tilted scan.
-_MIN_SCAN_FRACTION = 0.05
+_MIN_SCAN_FRACTION = 0.025
 _MIN_SCAN_BLOBS = 20
 # A logo lies within this fraction of the page's top or foot, and takes no more than this fraction of its width.
 _MARGIN = 0.2

@@ -16,7 +16,7 @@ import pypdfium2.raw as raw
 from wukong_reader.documents.box_arrays import overlapping_pairs, padded, shared_area, sides
 from wukong_reader.documents.pdf_characters import read_characters
 from wukong_reader.documents.pdf_ink import Ink, render, scale_of
-from wukong_reader.documents.pdf_objects import by_address, set_active
+from wukong_reader.documents.pdf_objects import by_address, is_clipped, set_active
 
 _MIN_CONTRAST = 5
 _WHITE = 245
@@ -41,6 +41,7 @@ def measure_contrast(page: pdfium.PdfPage, texts: list[int], characters: np.ndar
         set_active(texts, True)
         _compare(page, texts, passes, characters, in_colour=True)
     _fill_gaps(characters)
+    _complete_clipped(characters)
     return characters, background
 
 
@@ -54,6 +55,7 @@ def lacks_glyph(characters: np.ndarray) -> np.ndarray:
     """Return which characters cannot be drawn here, because their font is neither embedded nor installed."""
     fonts = [font for font in set(characters["font"].tolist()) if not by_address(raw.FPDFFont_GetIsEmbedded)(font)]
     is_flat = sides(characters["ink"]).min(axis=1) < 0.005 * characters["size"]
+    is_flat &= characters["size"] >= _MIN_SIZE
     return np.isin(characters["font"], np.array(fonts, np.uint64)) & is_flat & np.char.isalnum(characters["text"])
 
 
@@ -151,6 +153,20 @@ def _sample(image: np.ndarray, boxes: np.ndarray, scale: float) -> np.ndarray:
     xs, ys = ((boxes[:, [axis]] + sides(boxes)[:, [axis]] * np.linspace(0.1, 0.9, 5)) * scale for axis in (0, 1))
     rows, columns = ys.clip(0, image.shape[0] - 1).astype(int), xs.clip(0, image.shape[1] - 1).astype(int)
     return image[rows[:, :, None], columns[:, None, :]].reshape(-1, 25)
+
+
+def _complete_clipped(characters: np.ndarray) -> None:
+    """Keep the whole of a word if a clip leaves most of it, or a figure without its last digit would pass."""
+    is_space, owners = characters["text"] == " ", characters["owner"]
+    starts = np.flatnonzero(np.append(True, is_space[1:] | is_space[:-1] | (owners[1:] != owners[:-1]))[: len(owners)])
+    lengths = np.diff(starts, append=len(owners))
+    seen = np.add.reduceat(characters["contrast"] > 0, starts)
+    is_cut = (2 * seen > lengths) & (seen < lengths)
+    for start, length in zip(starts[is_cut], lengths[is_cut], strict=True):
+        if is_clipped(int(owners[start])):
+            word = characters[start : start + length]
+            word["is_cut_off"] = word["contrast"] == 0
+            word["contrast"] = word["contrast"].max()
 
 
 def _fill_gaps(characters: np.ndarray) -> None:

@@ -98,7 +98,7 @@ def _breaks(characters: np.ndarray, counts: np.ndarray, shapes: Ink, rotation: i
     is_open = is_level & ~is_spaced
     is_apart &= ~_is_tracked(characters, gap, is_open, ~is_seam & ~is_guessed)
     # One cell's text may run under the next, or be cut off where the next begins.
-    overflows = is_seam & ~both_alone & ((gap < -0.3) | (hidden > 0))
+    overflows = is_seam & ~both_alone & ((gap < -0.3) | (hidden > 0) | characters["is_cut_off"][:-1])
     may_be_cells = is_open & ~is_apart & ((gap > 0.04) | (is_seam & ~both_alone))
     is_apart[may_be_cells] = _has_rule(first[may_be_cells], second[may_be_cells], shapes, rotation)
     is_mark = np.isin(characters["text"], MARKS)
