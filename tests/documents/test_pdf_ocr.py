@@ -73,6 +73,8 @@ def chart(canvas):
     for step in range(20):
         canvas.rect(60 + 12 * step, 450, 8, 10 + step * 7 % 30, fill=1)
         canvas.circle(60 + 9 * step, 600 + step % 3, 3)
+    for step in range(12):
+        canvas.circle(470 + step % 2 * 70.3, 60 + 57.7 * step, 18 + step, stroke=0, fill=1)
     canvas.setDash(4, 3)
     canvas.line(60, 700, 500, 700)
 
@@ -133,6 +135,19 @@ def test_a_true_ocr_layer_stays(tmp_path, is_under, rotation):
 )
 def test_a_false_or_partial_ocr_layer_gives_way(tmp_path, layer):
     assert said(drawn(tmp_path, searchable(layer.split()))) == SCANNED
+
+
+def test_a_faint_scan_keeps_its_layer_or_is_read(tmp_path):
+    def stamped(canvas):
+        paste(canvas, scan()[0].point(lambda value: 220 + value * 35 // 255), 0, 200)
+        canvas.drawString(9, 190, "Received")
+
+    def with_layer(canvas):
+        stamped(canvas)
+        canvas.drawString(15, 276, "Invoice", mode=3)
+
+    assert said(drawn(tmp_path, stamped, crop=(0, 180, 240, 300))) == f"{SCANNED} Received"
+    assert said(drawn(tmp_path, with_layer, ocr="never")) == "Invoice Received"
 
 
 def test_a_junk_layer_gets_a_warning_without_ocr(tmp_path):

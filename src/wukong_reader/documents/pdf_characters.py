@@ -67,7 +67,7 @@ def _read(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> np.ndarray:
     def numbers(function: Any, width: int, dtype: type, indices: Sequence[int] = range(count)) -> np.ndarray:
         return fetch(function, len(indices), width, dtype, repeat(handle), indices)
 
-    characters = np.zeros(count, CHARACTER)
+    characters: np.ndarray = np.zeros(count, CHARACTER)
     characters["text"] = _texts(layer, each(raw.FPDFText_GetUnicode), each(raw.FPDFText_HasUnicodeMapError))
     spaces = np.flatnonzero(characters["text"] == " ").tolist()
     characters["is_guessed"][spaces] = [*map(by_address(raw.FPDFText_IsGenerated), repeat(handle), spaces)]

@@ -7,6 +7,8 @@ import cv2
 import numpy as np
 import pypdfium2 as pdfium
 
+from wukong_reader.documents.box_arrays import sides
+
 # A page of A4 gets 1.5 pixels to the point. A smaller one gets more, and a poster gets fewer.
 _SCALES = (1.5, 3.0)
 _PIXELS = (1_050_000, 8_000_000)
@@ -48,6 +50,13 @@ def render(page: pdfium.PdfPage, in_colour: bool = False) -> np.ndarray:
     with closing(page.render(scale=scale_of(page), **options)) as bitmap:
         pixels = np.array(bitmap.to_numpy())
     return pixels[..., :3] if in_colour else pixels.reshape(pixels.shape[:2])
+
+
+def sample(image: np.ndarray, boxes: np.ndarray, scale: float) -> np.ndarray:
+    """Return the image's values on a grid of 5 x 5 points in each box."""
+    xs, ys = ((boxes[:, [axis]] + sides(boxes)[:, [axis]] * np.linspace(0.1, 0.9, 5)) * scale for axis in (0, 1))
+    rows, columns = ys.clip(0, image.shape[0] - 1).astype(int), xs.clip(0, image.shape[1] - 1).astype(int)
+    return image[rows[:, :, None], columns[:, None, :]].reshape(-1, 25)
 
 
 def shapes_of(grey: np.ndarray, scale: float) -> Ink:

@@ -8,11 +8,11 @@ import numpy as np
 import pypdfium2 as pdfium
 
 from wukong_reader import limits
-from wukong_reader.documents.box_arrays import bounds, centred_in, padded
+from wukong_reader.documents.box_arrays import bounds, centred_in, padded, sides
 from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.pdf_characters import font_name, is_unreadable, read_upright
 from wukong_reader.documents.pdf_fonts import in_suspect_font
-from wukong_reader.documents.pdf_ink import Ink, scale_of, shapes_of
+from wukong_reader.documents.pdf_ink import Ink, sample, scale_of, shapes_of
 from wukong_reader.documents.pdf_objects import list_objects, on_page, widen_empty
 from wukong_reader.documents.pdf_ticks import add_ticks, drawn_boxes, spell_symbols
 from wukong_reader.documents.pdf_unread import (
@@ -33,6 +33,10 @@ from wukong_reader.words.textlines import chain_lines
 _MAX_UNREADABLE_FRACTION = 0.3
 _SYMBOL_FONT = re.compile("dings|dingbats|symbol|awesome|icon|barcode|code ?(39|128)", re.IGNORECASE)
 _MIN_SCANNED_INK = 0.02
+_MIN_FAINT_CONTRAST = 12
+# If images cover over this fraction of a page with fewer words than this, it may be a faint scan with a stamp.
+_SCAN_IMAGE_FRACTION = 0.4
+_SPARSE_WORD_COUNT = 100
 
 
 def read_text_layer(
@@ -58,7 +62,7 @@ def read_text_layer(
     spell_symbols(characters)
     unseen = np.flatnonzero((characters["contrast"] == 0) & (characters["text"] != " "))
     undrawn = unseen[lacks_glyph(characters[unseen]) & ~is_invisible(characters[unseen])]
-    scanned = _over_scan(characters, np.setdiff1d(unseen, undrawn), images, shapes)
+    scanned = _over_scan(characters, np.setdiff1d(unseen, undrawn), images, shapes, background)
     unproven = characters["box"][np.union1d(scanned, in_suspect_font(characters))]
     characters["contrast"][np.union1d(undrawn, scanned)] = 255
     blobs, fills = find_blobs(shapes)
@@ -78,6 +82,9 @@ def read_text_layer(
     if not words or _is_garbled(words):
         reason = "the page's text layer is garbled" if words else "the page's text layer cannot be seen"
         return replace(frame, empty_reason=reason), Doubts()
+    is_mostly_image = sides(images).prod(axis=1).sum() > _SCAN_IMAGE_FRACTION * size.prod()
+    if is_mostly_image and len(words) < _SPARSE_WORD_COUNT and not len(scanned):
+        areas += list(images)
     boxes = np.array([word.box for word in words])
     doubts = Doubts(
         areas=[*map(displayed, areas)],
@@ -100,15 +107,20 @@ def _marked(boxes: np.ndarray, like: Ink) -> Ink:
     return Ink(mask, like.scale)
 
 
-def _over_scan(characters: np.ndarray, unseen: np.ndarray, images: np.ndarray, shapes: Ink) -> np.ndarray:
+def _over_scan(
+    characters: np.ndarray, unseen: np.ndarray, images: np.ndarray, shapes: Ink, grey: np.ndarray
+) -> np.ndarray:
     """Return the unseen characters that may be an OCR layer: words over ink that are invisible or in an image."""
     if not len(unseen):
         return unseen
     owners, boxes = characters["owner"][unseen], characters["box"][unseen]
-    is_layer = is_invisible(characters[unseen]) | (_marked(images, shapes).fraction(boxes) > 0.5)
     words = np.append(0, (np.diff(unseen) > 1) | (owners[1:] != owners[:-1])).cumsum()
-    ink = np.bincount(words, shapes.fraction(boxes)) / np.bincount(words)
-    return unseen[is_layer & (ink[words] > _MIN_SCANNED_INK)]
+    is_on_ink = np.bincount(words, shapes.fraction(boxes)) > _MIN_SCANNED_INK * np.bincount(words)
+    is_in_image = _marked(images, shapes).fraction(boxes) > 0.5
+    is_on_faint_ink = np.bincount(words, np.ptp(sample(grey, boxes, shapes.scale), axis=1) > _MIN_FAINT_CONTRAST) > 0
+    return unseen[
+        np.where(is_invisible(characters[unseen]), (is_on_ink | is_on_faint_ink)[words], is_on_ink[words] & is_in_image)
+    ]
 
 
 def _missing_fonts(undrawn: np.ndarray) -> Iterator[PageWarning]:

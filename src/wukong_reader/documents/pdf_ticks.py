@@ -65,7 +65,7 @@ def add_ticks(characters: np.ndarray, fields: np.ndarray, squares: np.ndarray) -
     """Return the characters with a mark for each field and each labelled square, in place of what is written in it."""
     shown = np.flatnonzero((characters["contrast"] > 0) & (characters["text"] != " "))
     _tick_symbols(characters, shown)
-    marks = np.zeros(len(fields) + len(squares), CHARACTER)
+    marks: np.ndarray = np.zeros(len(fields) + len(squares), CHARACTER)
     inks, texts = characters["ink"][shown], characters["text"][shown]
     for index, (*corners, is_ticked) in enumerate([*fields, *squares][:_MAX_BOXES]):
         box = np.array(corners)

@@ -12,6 +12,7 @@ from wukong_reader.documents.pdf_ink import Ink
 _LETTER_HEIGHTS = (2.5, 60)
 _MIN_ROW_LETTERS = 3
 _MIN_PAPER = 0.55
+_PAPER_TOLERANCE = 16
 _MAX_ROWS = 2000
 _MAX_BLOBS = 10_000
 # An image over this fraction of the page, with this many blobs of a letter's size, may be a blurred or tilted scan.
@@ -42,10 +43,14 @@ def text_rows(blobs: np.ndarray, fills: np.ndarray) -> np.ndarray:
 
 
 def is_on_paper(row: np.ndarray, shapes: Ink, grey: np.ndarray) -> bool:
-    """Return whether most of the row and its margin is one shade. That of a photo or a QR code is not."""
+    """Return whether the row lies on one shade, unlike a patch of a photo or a QR code, or the edge of a shape."""
     margin = 0.3 * sides(row).min()
     pixels = shapes.crop(grey, padded(row, margin, margin))
-    return bool((abs(pixels - np.median(pixels)) < 16).mean() > _MIN_PAPER)
+    wider = shapes.crop(grey, padded(row, 2 * margin, 2 * margin))
+    across = wider if wider.shape[0] < wider.shape[1] else wider.T
+    before, *_, after = np.array_split(across, min(4, len(across)))
+    is_even = (abs(pixels - np.median(pixels)) < _PAPER_TOLERANCE).mean() > _MIN_PAPER
+    return bool(is_even and abs(np.median(before) - np.median(after)) < 3 * _PAPER_TOLERANCE)
 
 
 def without_logos(rows: np.ndarray, blobs: np.ndarray, images: np.ndarray, size: np.ndarray) -> np.ndarray:

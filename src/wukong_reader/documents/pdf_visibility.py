@@ -15,7 +15,7 @@ import pypdfium2.raw as raw
 
 from wukong_reader.documents.box_arrays import overlapping_pairs, padded, shared_area, sides
 from wukong_reader.documents.pdf_characters import read_characters
-from wukong_reader.documents.pdf_ink import Ink, render, scale_of
+from wukong_reader.documents.pdf_ink import Ink, render, sample, scale_of
 from wukong_reader.documents.pdf_objects import by_address, is_clipped, set_active
 
 _MIN_CONTRAST = 5
@@ -36,7 +36,7 @@ def measure_contrast(page: pdfium.PdfPage, texts: list[int], characters: np.ndar
             characters = _restore_dropped(characters, read_characters(page), owners)
     background = _compare(page, texts, passes, characters, in_colour=False)
     unseen = characters[(characters["contrast"] == 0) & (characters["text"] != " ")]
-    shades = _sample(background, unseen["ink"][~is_invisible(unseen)], scale_of(page))
+    shades = sample(background, unseen["ink"][~is_invisible(unseen)], scale_of(page))
     if (np.median(shades, axis=1) < _WHITE).any():  # Two colours may be the same grey.
         set_active(texts, True)
         _compare(page, texts, passes, characters, in_colour=True)
@@ -145,14 +145,7 @@ def _contrast(characters: np.ndarray, change: np.ndarray, scale: float) -> np.nd
     is_thin = sides(boxes).min(axis=1) * scale < 3
     is_seen = reaches | (is_thin & (ink.fraction(padded(boxes, 0.5 / scale, 0.5 / scale)) > 0))
     is_seen |= (characters["size"] * scale < _MIN_SIZE) & (characters["size"] >= _MIN_SIZE)
-    return is_seen * _sample(change, boxes, scale).max(axis=1).clip(1)
-
-
-def _sample(image: np.ndarray, boxes: np.ndarray, scale: float) -> np.ndarray:
-    """Return the image's values on a grid of 5 x 5 points in each box."""
-    xs, ys = ((boxes[:, [axis]] + sides(boxes)[:, [axis]] * np.linspace(0.1, 0.9, 5)) * scale for axis in (0, 1))
-    rows, columns = ys.clip(0, image.shape[0] - 1).astype(int), xs.clip(0, image.shape[1] - 1).astype(int)
-    return image[rows[:, :, None], columns[:, None, :]].reshape(-1, 25)
+    return is_seen * sample(change, boxes, scale).max(axis=1).clip(1)
 
 
 def _complete_clipped(characters: np.ndarray) -> None:
