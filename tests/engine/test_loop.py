@@ -41,6 +41,7 @@ def run(runtime, tmp_path, saved):
 def test_checkpoints_come_on_time_and_validation_after_each_epoch_and_at_the_end(run, saved, tmp_path):
     assert run([GOOD] * 12) == {"f1": 0.5}
     assert saved == [4, 8]
+    assert all(line["peak_host_bytes"] > 0 for line in logged(tmp_path))
     assert [line["step"] for line in logged(tmp_path) if "validation" in line] == [5, 10, 12]
 
 

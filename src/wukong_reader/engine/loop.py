@@ -18,6 +18,7 @@ from wukong_reader.atomic import write_text
 from wukong_reader.batching.builder import Arrays
 from wukong_reader.batching.feed import Feed, Rounds
 from wukong_reader.engine.checkpoint import Checkpoint
+from wukong_reader.engine.peak_memory import peak_memory
 from wukong_reader.engine.step import StepReport, Trainer
 from wukong_reader.errors import WukongError
 from wukong_reader.progress import progress
@@ -61,7 +62,7 @@ def run(
             if (done % validate_every == 0 or done == steps.stop) and (scores := validate()):
                 line["validation"] = scores
                 log_scores(done, scores)
-            write(line)
+            write(line | peak_memory())
 
             scaling_down = report.loss_scale > 1 and math.isfinite(report.losses["loss"])
             bad_steps = bad_steps + (not scaling_down) if report.skipped else 0
