@@ -50,7 +50,8 @@ def test_a_file_cut_short_is_called_damaged(tmp_path, kept):
     [
         ([], "", "tensors", rf"has no model.safetensors \({SETTING}\)"),
         (["pytorch_model.bin"], "", "tensors", "has no model.safetensors, and pytorch_model.bin is a pickle"),
-        (["model_final.pth"], "model_final.pth", "tensors", "is a pickle, .* docs/starting-weights.md"),
+        (["model_final.pth"], "model_final.pth", "tensors", "is a pickle, .* weights_only=True"),
+        (["model_final.pkl"], "model_final.pkl", "tensors", "is a pickle, .* only if you trust the file"),
         (["a.safetensors", "b.safetensors"], "", "tensors", f"has 2 safetensors files; name one in {SETTING}"),
         ([], "gone.safetensors", "tensors", "no such file"),
         ([], "", "config", "has no config.json"),

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,8 @@ from wukong_reader.errors import ModelError
 
 _DTYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2", "I64": "<i8", "I32": "<i4"}
 _PICKLES = (".bin", ".pth", ".pt", ".pkl")
-_CONVERT = "is a pickle, which can run code and is never loaded; convert it as docs/starting-weights.md shows"
+_WEIGHTS, _TORCH_WEIGHTS = "model.safetensors", "pytorch_model.bin"
+_PICKLE = "is a pickle, which can run code and is never loaded"
 
 
 class Source:
@@ -31,7 +33,8 @@ class Source:
             if not path.is_file():
                 raise ModelError(f"{path}: no such file ({setting})")
             if path.suffix in _PICKLES:
-                raise ModelError(f"{path}: {_CONVERT}")
+                converted = path.with_suffix(".safetensors")
+                raise ModelError(f"{path}: {_PICKLE}. {self._conversion(path, converted, converted)}")
             self.folder, self.single_file = path.parent, path
 
     def config(self) -> dict[str, Any]:
@@ -88,15 +91,45 @@ class Source:
     def _weights(self) -> Path:
         if self.single_file:
             return self.single_file
-        if self.folder and not (self.folder / "model.safetensors").is_file():
+        if self.folder and not (self.folder / _WEIGHTS).is_file():
             found = sorted(self.folder.glob("*.safetensors"))
             if len(found) == 1:
                 return found[0]
             if found:
                 raise ModelError(f"{self.folder}: has {len(found)} safetensors files; name one in {self.setting}")
-            if pickles := sorted(path for suffix in _PICKLES for path in self.folder.glob(f"*{suffix}")):
-                raise ModelError(f"{self.folder}: has no model.safetensors, and {pickles[0].name} {_CONVERT}")
-        return self._file("model.safetensors")
+            pickles = sorted(path for suffix in _PICKLES for path in self.folder.glob(f"*{suffix}"))
+            if not pickles:
+                raise ModelError(f"{self.folder}: has no {_WEIGHTS} ({self.setting}), nor {_TORCH_WEIGHTS} to convert")
+            # A trainer leaves other pickles beside the weights, such as optimizer.pt.
+            pickle = min(pickles, key=lambda path: (path.name != _TORCH_WEIGHTS, "model" not in path.name))
+            steps = self._conversion(pickle, self.folder / _WEIGHTS, self.folder)
+            raise ModelError(f"{self.folder}: has no {_WEIGHTS}, and {pickle.name} {_PICKLE}. {steps}")
+        return self._file(_WEIGHTS)
+
+    def _conversion(self, pickle: Path, converted: Path, source: Path, download: str = "") -> str:
+        """Return the steps that convert a pickle, on one line. `source` is what the setting must name afterwards."""
+        load, caution = 'w = torch.load(sys.argv[1], "cpu", weights_only=True)', ""
+        if pickle.suffix == ".pkl":  # Detectron2's own format has no safe loader.
+            load = 'import pickle; w = pickle.load(open(sys.argv[1], "rb"), encoding="latin1")'
+            caution = " and only if you trust the file"
+        script = (
+            f"import sys, torch, safetensors.torch as s; {load}; "
+            's.save_file({k: torch.as_tensor(v).contiguous().clone() for k, v in w.get("model", w).items()}, '
+            "sys.argv[2])"
+        )
+        command = download + shlex.join(["python", "-c", script, str(pickle), str(converted)])
+        assignment = shlex.quote(f"{self.setting}={source}")
+        return f"To convert it, where PyTorch is installed{caution}, run `{command}` and pass --set {assignment}"
+
+    def _not_on_hub(self, name: str) -> str:
+        missing = f"{self.name}: has no {name} on the hub ({self.setting})"
+        if name != _WEIGHTS:
+            return missing
+        folder = Path(Path(self.name).name)
+        files = ["*.json", "*.txt", "README.md", _TORCH_WEIGHTS]
+        download = shlex.join(["hf", "download", self.name, *files, "--local-dir", str(folder)])
+        steps = self._conversion(folder / _TORCH_WEIGHTS, folder / _WEIGHTS, folder, f"{download} && ")
+        return f"{missing}. If it has {_TORCH_WEIGHTS}, that {_PICKLE}. {steps}"
 
     def _file(self, name: str) -> Path:
         if self.folder:
@@ -107,7 +140,7 @@ class Source:
             return Path(hf_hub_download(self.name, name))
         except (OSError, ValueError, EntryNotFoundError) as error:
             if isinstance(error, EntryNotFoundError) and not isinstance(error, LocalEntryNotFoundError):
-                raise ModelError(f"{self.name}: has no {name} on the hub ({self.setting})") from error
+                raise ModelError(self._not_on_hub(name)) from error
             raise ModelError(
                 f"{self.name}: is not a folder and cannot be fetched from the Hugging Face hub "
                 f"({type(error).__name__}). Set HF_ENDPOINT to a mirror, or download it elsewhere and pass "

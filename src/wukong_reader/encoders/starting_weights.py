@@ -17,6 +17,8 @@ from wukong_reader.settings import ImageSettings, ModelSettings, TextSettings
 
 log = logging.getLogger(__name__)
 
+PAPER_SIZES = ("wukong-base", "wukong-large", "wukong-base-zh", "wukong-large-zh")
+
 
 def resolve_model(settings: ModelSettings, words: Iterable[str]) -> tuple[ModelSettings, Vocabulary]:
     """Return the settings, updated with their sources' shapes, and the tokenizer."""
@@ -81,6 +83,13 @@ def import_weights(encoder: nn.Cell, settings: ModelSettings, head: nn.Cell | No
         used["image"] = Source(settings.image.source, "model.image.source")
         contrast = getattr(head, "trc", None)
         _import_image(encoder.image, None if contrast is None else contrast.roi, used["image"], settings.image)
+    elif settings.name in PAPER_SIZES:
+        log.warning(
+            "%s: the image backbone starts from random weights, and the paper's starts from a Mask R-CNN trained on "
+            "PubLayNet. Download that from https://github.com/hpanwar08/detectron2, convert it as "
+            "docs/starting-weights.md shows, and pass --set model.image.source=publaynet.safetensors",
+            settings.name,
+        )
     return [{"part": part, "source": source.name, "licence": source.licence()} for part, source in used.items()]
 
 
