@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Try a new Ascend node: `doctor`, the device tests, and short runs on one device and on eight. It needs no data and no
+# network, and writes one report to send to the maintainers. Without an NPU it rehearses on CPU ranks.
+#
+#   run_first_hour.sh [--out DIR] [--time-limit MINUTES]
+
+# shellcheck source=run_scripts/common.sh
+source "$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")/common.sh"
+exec "$PYTHON" "$ROOT/run_scripts/launcher/first_hour.py" "$@"
