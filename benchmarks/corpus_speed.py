@@ -12,10 +12,11 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from wukong_reader.corpus.offsets import read_record
 from wukong_reader.corpus.packing import pack
 from wukong_reader.corpus.reading import Corpus
 from wukong_reader.corpus.records import Record
-from wukong_reader.corpus.shards import read_record, write_shard
+from wukong_reader.corpus.shards import write_shard
 
 SHARD_PAGES = 4000
 

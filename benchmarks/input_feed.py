@@ -13,6 +13,7 @@ import numpy as np
 
 from wukong_reader.batching.builder import BatchBuilder
 from wukong_reader.batching.feed import Feed
+from wukong_reader.corpus.reading import Corpus
 from wukong_reader.encoders.starting_weights import resolve_model
 from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.tasks.pretrain.masking import Masker
@@ -33,7 +34,7 @@ def main() -> None:
 
     recipe = resolve_recipe(None, options.config, {}, "pretrain")
     builder = BatchBuilder(resolve_model(recipe.model, ())[1], recipe.model, recipe.data)
-    pages = MaskedPageExamples([corpus_split(options.data, "all", recipe)], Masker(builder, recipe.pretrain))
+    pages = MaskedPageExamples([corpus_split(Corpus(options.data), "all", recipe)], Masker(builder, recipe.pretrain))
     feed = Feed(pages, seed=0, batch_size=recipe.train.batch_size)
     feed.batches(0)
     began = time.perf_counter()

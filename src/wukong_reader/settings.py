@@ -118,6 +118,11 @@ class ModelSettings(Section):
         return self.region.vision if self.traits.by_line else self.traits.sees_image
 
     @property
+    def image_side(self) -> int:
+        """The side of the image that the model sees, or 0 if it sees none."""
+        return self.image.size if self.sees_image else 0
+
+    @property
     def embeds_words(self) -> bool:
         return self.region.text if self.traits.by_line else self.traits.reads_text
 
@@ -362,5 +367,6 @@ class Profile(Section):
     threads: PositiveInt | None = None
     precision: Literal["fp32", "fp16"] = "fp32"
     loss_scale: Annotated[float, Field(ge=1)] = 65536.0
+    jit_level: Literal["O0", "O1", "O2"] = "O0"  # for an NPU; a CPU ignores it
     recompute: bool = False
     accumulate: PositiveInt = 1

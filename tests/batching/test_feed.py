@@ -10,6 +10,7 @@ from tests.batching.samples import builder_for, page_of, prose
 from wukong_reader.batching.builder import place_in_row
 from wukong_reader.batching.examples import TargetBuilder, labelled_examples
 from wukong_reader.batching.feed import Feed
+from wukong_reader.errors import InputError
 from wukong_reader.geometry import turn
 from wukong_reader.page import Document, Entity
 from wukong_reader.tasks.entities.tags import tag_words
@@ -136,3 +137,39 @@ def test_each_epoch_and_seed_has_its_own_order_and_draws():
 def test_a_set_smaller_than_a_batch_is_repeated():
     (batch,) = Feed(Numbered(), seed=0, batch_size=22).batches(0)
     assert np.bincount(batch["index"]).tolist() == [2] * 11
+
+
+class Damaged(Numbered):
+    def __init__(self, *damaged):
+        self.damaged = damaged
+
+    def rows(self, index, length, random):
+        if index in self.damaged:
+            raise InputError(f"{index}.png", "is cut off")
+        return super().rows(index, length, random)
+
+
+def test_another_example_stands_in_for_a_damaged_one_however_devices_share_them():
+    met = []
+    alone = epoch_of(Feed(Damaged(4), seed=0, batch_size=2, on_damage=met.append), 0)
+    shares = [
+        epoch_of(Feed(Damaged(4), seed=0, batch_size=1, rank=it, ranks=2, on_damage=met.append), 0) for it in (0, 1)
+    ]
+    undamaged = epoch_of(Feed(Numbered(), seed=0, batch_size=2), 0)
+
+    drawn, planned = (np.array([batch["index"] for batch in batches]) for batches in (alone, undamaged))
+    assert 4 not in drawn and (drawn == planned)[planned != 4].all()
+    assert drawn.T.tolist() == [[batch["index"][0] for batch in share] for share in shares]
+    assert [batch["mask"].shape for batch in alone] == [batch["mask"].shape for batch in undamaged]
+    assert {error.file for error in met} == {"4.png"}
+
+
+def test_a_longer_example_stands_in_when_all_the_short_ones_are_damaged():
+    short = np.flatnonzero(Numbered.lengths == Numbered.lengths.min()).tolist()
+
+    batches = epoch_of(Feed(Damaged(*short), seed=0, batch_size=1, on_damage=lambda error: None), 0)
+
+    assert len(batches) == 11 and all(
+        batch["mask"].shape[1] == Numbered.lengths[batch["index"][0]] for batch in batches
+    )
+    assert not {batch["index"][0] for batch in batches} & set(short)

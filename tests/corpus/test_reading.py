@@ -17,10 +17,11 @@ from tests.corpus.folders import first_words, write_report, write_scan
 from tests.documents.samples import write_pdf, write_tsv
 from wukong_reader.batching.builder import BatchBuilder
 from wukong_reader.corpus.manifest import MANIFEST, Summary
+from wukong_reader.corpus.offsets import read_record
 from wukong_reader.corpus.packing import pack
 from wukong_reader.corpus.reading import Corpus, is_corpus
 from wukong_reader.corpus.records import Record
-from wukong_reader.corpus.shards import read_record, write_shard
+from wukong_reader.corpus.shards import write_shard
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import ModelError
 
@@ -157,7 +158,7 @@ def test_damaged_offsets_never_give_a_page(copy, filler):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('{"format_version": 2}', "has format version 2"),
+        ('{"format_version": 3}', "has format version 3"),
         ('{"format_version": 1}', "is damaged"),
         ("[]", "has no format version"),
         ('{"format', "is damaged"),

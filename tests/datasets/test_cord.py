@@ -3,6 +3,7 @@ import json
 import pytest
 from PIL import Image
 
+from tests.datasets.loading import loaded
 from wukong_reader.datasets import cord
 from wukong_reader.errors import InputError
 
@@ -28,7 +29,7 @@ def test_a_receipt(tmp_path):
     (tmp_path / "dev/image").mkdir()
     Image.new("L", (300, 200)).save(tmp_path / "dev/image/receipt_00000.png")
     assert cord.recognise(tmp_path) and cord.splits(tmp_path) == ["val"]
-    (document,) = cord.read(tmp_path, "val")
+    (document,) = loaded(cord, tmp_path, "val")
     assert [(entity.label, entity.text, entity.words, entity.box) for entity in document.entities] == [
         ("total.total_price", "9,000", (2,), (200, 90, 240, 110)),
         ("menu.nm", "ICE TEA", (0, 1), (10, 10, 95, 30)),
@@ -39,7 +40,7 @@ def test_a_receipt(tmp_path):
 def test_the_gold_grouping_does_not_reach_the_page(tmp_path):
     first = write(tmp_path / "a", [("a", [ICE, TEA]), ("b", [PRICE]), ("c", [TOTAL])])
     second = write(tmp_path / "b", [("a", [TOTAL, TEA]), ("b", [PRICE, ICE])])
-    assert cord.read(first, "val")[0].pages == cord.read(second, "val")[0].pages
+    assert loaded(cord, first, "val")[0].pages == loaded(cord, second, "val")[0].pages
 
 
 @pytest.mark.parametrize(
@@ -47,7 +48,7 @@ def test_the_gold_grouping_does_not_reach_the_page(tmp_path):
 )
 def test_a_fault_names_the_receipt(tmp_path, given, cause):
     with pytest.raises(InputError, match=f"receipt_00000.json: .*{cause}"):
-        cord.read(write(tmp_path, [("a", [given])]), "val")
+        loaded(cord, write(tmp_path, [("a", [given])]), "val")
 
 
 def test_other_json_in_the_same_folders_is_not_cord(tmp_path):

@@ -5,6 +5,7 @@ import pytest
 from tests.datasets.public_sets import SIZE, edit, save
 from wukong_reader.datasets import rescanned
 from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.errors import InputError
 from wukong_reader.page import GoldAnswer, Region, Word
 from wukong_reader.settings import DataSettings
@@ -61,7 +62,7 @@ def test_other_words_keep_the_labels_and_may_hold_more_answers(tmp_path, monkeyp
     words = (Word("9.00", (1, 2, 3, 4), 0),)
     monkeypatch.setattr(rescanned, "recognise_page", lambda file, page: replace(page, words=words))
     (read,) = rescanned.reading_words(
-        [replace(given, regions=[Region("table", 1, (0, 0, 9, 9))])], DataSettings(words="ocr")
+        [replace(given, regions=[Region("table", 1, (0, 0, 9, 9))])], DataSettings(words="ocr"), Skipped()
     )
     assert [answer.box for answer in read.answers] == [None, (1, 2, 3, 4), None]
     assert read.regions == [Region("table", 1, (0, 0, 9, 9))]

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
+from tests.datasets.loading import loaded
 from wukong_reader.datasets import jsonl
 from wukong_reader.datasets.catalogue import holds
 from wukong_reader.errors import InputError
@@ -21,7 +22,7 @@ def write(path, *records, **options):
 
 
 def read(folder, *records, **options):
-    return jsonl.read(write(folder / "set.jsonl", *records, **options), "all")
+    return loaded(jsonl, write(folder / "set.jsonl", *records, **options), "all")
 
 
 def test_what_read_prints_comes_back_as_gold(tmp_path):
@@ -114,4 +115,4 @@ def test_layouts(tmp_path):
     write(tmp_path / "test.jsonl")
     write(tmp_path / "train.jsonl", {"pages": [PAGE]})
     assert jsonl.splits(tmp_path) == ["train", "test"]
-    assert [len(jsonl.read(tmp_path, split)) for split in ("train", "test")] == [1, 0]
+    assert [len(loaded(jsonl, tmp_path, split)) for split in ("train", "test")] == [1, 0]

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from tests.datasets.loading import loaded
 from wukong_reader.datasets import label_studio
 from wukong_reader.datasets.catalogue import holds
 from wukong_reader.errors import InputError
@@ -34,7 +35,7 @@ def task(results, address="a.png"):
 
 def read(folder, *tasks):
     (folder / "export.json").write_text(json.dumps(tasks))
-    return label_studio.read(folder, "all")
+    return loaded(label_studio, folder, "all")
 
 
 def fields(document):
@@ -47,7 +48,7 @@ def test_a_real_export(tmp_path, name, caplog):
     if name:
         image(tmp_path / name)
     assert holds(tmp_path, "label-studio") and label_studio.splits(tmp_path / EXPORT.name) == ["all"]
-    (document,) = label_studio.read(tmp_path, "all")
+    (document,) = loaded(label_studio, tmp_path, "all")
     assert fields(document) == [
         ("question", "Invoice no", (40, 40, 140, 60)),
         ("answer", "A-17", (200, 40, 240, 60)),
@@ -136,6 +137,6 @@ def test_layouts(tmp_path):
     assert not holds(tmp_path, "label-studio")
     shutil.copy(EXPORT, tmp_path / "one.json"), shutil.copy(EXPORT, tmp_path / "two.json")
     with pytest.raises(InputError, match="several exports"):
-        label_studio.read(tmp_path, "all")
+        loaded(label_studio, tmp_path, "all")
     shutil.copy(EXPORT, tmp_path / "train.json")
     assert label_studio.splits(tmp_path) == ["train"]

@@ -3,6 +3,7 @@ import json
 import pytest
 from PIL import Image
 
+from tests.datasets.loading import loaded
 from wukong_reader.datasets import ppocrlabel
 from wukong_reader.datasets.catalogue import holds
 from wukong_reader.errors import InputError
@@ -29,7 +30,7 @@ def test_classes_become_entities_and_absent_images_are_skipped(tmp_path, caplog)
     items = [item("footer", 10, 150, 70, 160, key_cls="None"), NAME, item("###", 0, 90, 9, 99)]
     root = write(tmp_path / "Label.txt", {"old\\表 1.png": items, "old/gone.png": [NAME]}, ["表 1.png"])
     assert ppocrlabel.splits(root) == ppocrlabel.splits(root / "Label.txt") == ["all"]
-    (document,) = ppocrlabel.read(root, "all")
+    (document,) = loaded(ppocrlabel, root, "all")
     assert [(word.text, word.box, word.line) for word in document.pages[0].words] == [
         ("姓", (10, 10, 30, 20), 0),
         ("名", (30, 10, 50, 20), 0),
@@ -46,7 +47,7 @@ def test_key_information_sets_have_splits_and_links(tmp_path, caplog):
     write(tmp_path / "train.json", {"a.png": [value, key]}, ["image/a.png"])
     write(tmp_path / "val.txt", {"a.png": [key]})
     assert ppocrlabel.splits(tmp_path) == ["train", "val"]
-    (document,) = ppocrlabel.read(tmp_path, "train")
+    (document,) = loaded(ppocrlabel, tmp_path, "train")
     assert ([entity.text for entity in document.entities], document.links) == (["7", "No"], [Link(1, 0)])
     assert "unknown ids, such as 99" in caplog.text
 
@@ -63,7 +64,7 @@ def test_key_information_sets_have_splits_and_links(tmp_path, caplog):
 )
 def test_a_fault_names_the_file(tmp_path, entries, cause):
     with pytest.raises(InputError, match=f"Label.txt.*{cause}"):
-        ppocrlabel.read(write(tmp_path / "Label.txt", entries, ["a.png"]), "all")
+        loaded(ppocrlabel, write(tmp_path / "Label.txt", entries, ["a.png"]), "all")
 
 
 def test_a_list_of_images_and_classes_is_not_ppocrlabel(tmp_path):
@@ -72,6 +73,6 @@ def test_a_list_of_images_and_classes_is_not_ppocrlabel(tmp_path):
 
 
 def test_a_real_label_file(real_data):
-    (document,) = ppocrlabel.read(real_data / "ocr/ppocrlabel", "all")
+    (document,) = loaded(ppocrlabel, real_data / "ocr/ppocrlabel", "all")
     assert [entity.label for entity in document.entities] == ["name_q", "name_a", "docid_q"]
     assert (document.entities[1].text, document.entities[1].box) == ("Carl", (33, 131, 62, 142))

@@ -9,6 +9,7 @@ import pytest
 from seqeval.metrics import f1_score
 
 from tests.commands import assignments, logged, printed_by, wukong
+from tests.datasets.loading import loaded
 from tests.documents.samples import scan, write_pdf, write_tsv
 from wukong_reader import ModelError, Reader, evaluate
 from wukong_reader.datasets import jsonl
@@ -82,7 +83,7 @@ def test_it_learns_and_its_score_is_seqevals(model, data, reader):
 
     scores = json.loads(printed_by("evaluate", model, "--data", data, "--json"))
 
-    gold = jsonl.read(data, "test")
+    gold = loaded(jsonl, data, "test")
     expected = f1_score([tags(each) for each in gold], [tags(reader.read(each.file)) for each in gold])
     assert scores["f1"] == pytest.approx(expected) and expected > 0.7
     assert (scores["protocol"]["split"], scores["protocol"]["boxes"]) == ("test", "line")
@@ -92,7 +93,7 @@ def test_one_read_of_an_unlabelled_form_gives_its_pairs(runtime, model, data, re
     def pairs(document):
         return {(document.entities[link.source].text, document.entities[link.target].text) for link in document.links}
 
-    gold, found = pairs(jsonl.read(data, "test")[0]), pairs(reader.read(invoice))
+    gold, found = pairs(loaded(jsonl, data, "test")[0]), pairs(reader.read(invoice))
     scores = evaluate(model, data=data, report=tmp_path)
 
     assert len(gold & found) > len(gold | found) / 2

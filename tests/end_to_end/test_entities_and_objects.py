@@ -10,6 +10,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from tests.commands import CHECKOUT, assignments, logged
+from tests.datasets.loading import loaded
 from tests.datasets.public_sets import write_funsd
 from wukong_reader import Reader, SettingsError, evaluate, train
 from wukong_reader.datasets import jsonl
@@ -70,7 +71,7 @@ def test_objects_are_found_with_vos_and_each_has_a_score(runtime, tmp_path):
 
     model = train("detect", data=tmp_path, model="resnet-tiny", out=tmp_path / "model", settings=settings)
 
-    steps, reader, pages = logged(model), Reader.load(model), jsonl.read(tmp_path, "test")
+    steps, reader, pages = logged(model), Reader.load(model), loaded(jsonl, tmp_path, "test")
     results = list(reader.read_many([gold.file for gold in pages], ocr="never"))
     for loss in ("objectness", "proposal", "class"):
         assert sum(line[loss] for line in steps[-24:]) < 0.8 * sum(line[loss] for line in steps[:24]), loss

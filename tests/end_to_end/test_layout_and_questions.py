@@ -9,6 +9,7 @@ import pytest
 from pycocotools.coco import COCO
 
 from tests.commands import assignments, logged, printed_by, wukong
+from tests.datasets.loading import loaded
 from tests.documents.samples import write_pdf
 from wukong_reader import Reader, SettingsError, evaluate
 from wukong_reader.datasets import jsonl
@@ -53,7 +54,7 @@ def test_layout_is_learned_scored_drawn_and_written_as_coco(runtime, tmp_path):
     data = tmp_path / "data"
     printed_by("synth", "--out", data, "--pages", 30)
     model = trained("layout", "wukong-tiny", data, tmp_path / "model", {"train.max_steps": 70, "train.batch_size": 2})
-    gold = jsonl.read(data, "test")[0]
+    gold = loaded(jsonl, data, "test")[0]
     outputs = ("--coco", tmp_path / "found.json", "--report", tmp_path / "read")
 
     scores = evaluate(model, data=data, report=tmp_path / "errors")
@@ -73,7 +74,7 @@ def test_questions_are_learned_and_answered_over_the_pages_of_a_file(runtime, tm
         write_forms(data, split, count, random)
     settings = {"train.max_steps": 240, "data.lengths": "[32]", "data.overlap": 8}
     model = trained("qa", "bert-tiny", data, tmp_path / "model", settings)
-    gold = jsonl.read(data, "test")[0]
+    gold = loaded(jsonl, data, "test")[0]
     longer = pypdfium2.PdfDocument.new()
     longer.new_page(595, 842)
     longer.import_pages(pypdfium2.PdfDocument(gold.file))
@@ -87,7 +88,7 @@ def test_questions_are_learned_and_answered_over_the_pages_of_a_file(runtime, tm
     assert scores["questions"]["answerable"]["anls"] > 0.9 and scores["questions"]["unanswerable"]["anls"] > 0.9
     assert "anls" in logged(model)[-1]["validation"]
     submitted = json.loads((tmp_path / "submission.json").read_text())
-    assert len(submitted) == sum(len(document.answers) for document in jsonl.read(data, "test"))
+    assert len(submitted) == sum(len(document.answers) for document in loaded(jsonl, data, "test"))
     found = [answer for answer in result["answers"] if answer["text"]]
     assert {answer["page"] for answer in found} == {2}
     assert sum(it["text"] == wanted.text for it, wanted in zip(result["answers"], gold.answers, strict=True)) >= 5

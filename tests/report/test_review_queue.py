@@ -8,6 +8,7 @@ from defusedxml import ElementTree
 from PIL import Image
 
 from tests.batching.samples import form
+from tests.datasets.loading import loaded
 from tests.documents.samples import texts
 from wukong_reader.datasets import label_studio
 from wukong_reader.errors import SettingsError
@@ -30,7 +31,7 @@ def accepted(folder):
     tasks = json.loads((folder / "tasks.json").read_text())
     export = [{"id": 1, "annotations": task["predictions"], "data": task["data"]} for task in tasks]
     (folder / "export.json").write_text(json.dumps(export))
-    return label_studio.read(folder, "all")
+    return loaded(label_studio, folder, "all")
 
 
 def test_only_doubtful_pages_are_queued_once_and_come_back_with_their_words_and_fields(tmp_path):

@@ -14,6 +14,7 @@ from tests.commands import logged
 from wukong_reader import Reader, ood, train
 from wukong_reader.cli.commands import app
 from wukong_reader.corpus.reading import Corpus
+from wukong_reader.datasets import catalogue
 from wukong_reader.documents.load import load_document
 
 STORED = Path(__file__).with_name("version-1")
@@ -60,7 +61,8 @@ def test_a_corpus_gives_the_page_that_was_packed(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_checkpoint_resumes_to_the_losses_of_the_release_that_wrote_it(runtime, tmp_path):
+def test_a_checkpoint_resumes_to_the_losses_of_the_release_that_wrote_it(runtime, tmp_path, monkeypatch):
+    monkeypatch.setattr(catalogue, "MAX_LOADED", 0)  # A new run would stream a set of this size.
     unfinished = STORED / "unfinished"
     run = shutil.copytree(unfinished / "run", tmp_path / "run")
     earlier = logged(run)

@@ -10,6 +10,7 @@ import pytest
 from dateutil.parser import parse
 from PIL import Image
 
+from tests.datasets.loading import loaded
 from wukong_reader.datasets import jsonl
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError, SettingsError
@@ -62,7 +63,7 @@ def test_each_split_has_its_share_every_kind_and_scans(folder, records):
 
 
 def test_the_data_set_reader_takes_it(folder):
-    for document, record in zip(jsonl.read(folder, "test"), read_split(folder, "test"), strict=True):
+    for document, record in zip(loaded(jsonl, folder, "test"), read_split(folder, "test"), strict=True):
         assert [entity.text for entity in document.entities] == [entity["text"] for entity in record["entities"]]
         assert document.pages[0].load_image is not None
 

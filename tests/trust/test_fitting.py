@@ -2,6 +2,7 @@ import json
 import shutil
 
 from tests.commands import CHECKOUT
+from tests.datasets.loading import loaded
 from tests.pipeline.test_same_words import COLUMNS, write_scan
 from wukong_reader import calibrate
 from wukong_reader.datasets import jsonl
@@ -18,7 +19,7 @@ def test_a_gate_still_knows_a_training_page_that_it_saw_in_the_ocrs_own_order(tm
     described["recipe"]["data"] |= {"words": "ocr", "order": "columns"}
     (model / "model.json").write_text(json.dumps(described))
     gate = load_gate(ModelFolder(model))
-    gate.bank.fingerprints[0] = fingerprint(rescan(jsonl.read(seen, "train")[0]))
+    gate.bank.fingerprints[0] = fingerprint(rescan(loaded(jsonl, seen, "train")[0]))
     save_gate(ModelFolder(model), gate)
 
     fitted = calibrate(model, data=[seen, fresh], split="test", keep=0.5)

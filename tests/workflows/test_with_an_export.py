@@ -9,6 +9,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from tests.commands import CHECKOUT, printed_by
+from tests.datasets.loading import loaded
 from tests.documents.samples import write_pdf
 from wukong_reader import Reader, calibrate, evaluate
 from wukong_reader.cli import demo
@@ -40,7 +41,7 @@ def test_evaluate_gives_the_share_sent_to_review_and_the_score_of_the_rest(model
         return {(it.file, entity.label, entity.words) for it in documents for entity in it.entities}
 
     calibrate(model, data=data, keep=0.5)
-    gold = jsonl.read(data, "test")
+    gold = loaded(jsonl, data, "test")
     results = list(Reader.load(model).read_many(it.file for it in gold))
     accepted = [index for index, result in enumerate(results) if result.verdict == "accept"]
     wanted, found = (spans(documents[index] for index in accepted) for documents in (gold, results))
@@ -89,7 +90,7 @@ def test_the_study_gives_the_review_rates_of_reading_file_by_file(model, data, t
 
     table = json.loads(printed_by(*asked, "--json", "--report", tmp_path / "report"))
 
-    files = {"familiar": [it.file for it in jsonl.read(data, "test")], "tables": tmp_path / "tables"}
+    files = {"familiar": [it.file for it in loaded(jsonl, data, "test")], "tables": tmp_path / "tables"}
     verdicts = {name: [it.verdict for it in Reader.load(model).read_many(given)] for name, given in files.items()}
     assert table["review_rates"] == {name: np.mean(np.array(found) == "review") for name, found in verdicts.items()}
     assert table["review_rates"]["tables"] > table["review_rates"]["familiar"]

@@ -154,3 +154,30 @@ def labelled_examples(
     documents: Sequence[Document], builder: BatchBuilder, task: TargetBuilder
 ) -> WindowExamples | DocumentExamples:
     return (DocumentExamples if task.document_windows else WindowExamples)(documents, builder, task)
+
+
+class StreamedExamples:
+    """The examples of documents that are loaded only when a batch needs them. All rows have the greatest length.
+
+    `sampled` says how many examples a document has on average, and an epoch has that many for each. They are shared
+    among the documents by their numbers of `questions` [N], if the task takes any. Each is a random one of its
+    document's examples, so a document that has just one is seen once in an epoch.
+    """
+
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        questions: np.ndarray,
+        sampled: float,
+        builder: BatchBuilder,
+        task: TargetBuilder,
+    ) -> None:
+        self.documents, self.builder, self.task = documents, builder, task
+        ends = np.cumsum(np.maximum(questions * task.takes_questions, 1))
+        count = max(round(sampled * len(documents)), ends[-1])
+        self.owners = np.searchsorted(ends, (np.arange(count) + 0.5) * ends[-1] / count).astype(np.int32)
+        self.lengths = np.full(count, max(builder.data.lengths), np.int16)
+
+    def rows(self, index: int, length: int, random: np.random.Generator) -> list[Arrays]:
+        own = labelled_examples([self.documents[int(self.owners[index])]], self.builder, self.task)
+        return own.rows(int(random.integers(len(own.lengths))), length, random) if len(own.lengths) else []

@@ -265,8 +265,10 @@ def ood(
 
 @command
 def pack(
-    files: Files,
+    files: Annotated[list[Path] | None, Argument(metavar="[FILE...]", help="Unlabelled files, or folders.")] = None,
+    *,
     out: Annotated[Path, Option(metavar="DIR", help="The corpus. Run the same command again to go on with it.")],
+    data: Annotated[Path | None, Option(metavar="DIR", help="A data set, with its labels and splits.")] = None,
     ocr: Ocr = "auto",
     exclude: Annotated[list[Path] | None, Option(metavar="LIST", help="Pages to leave out. Repeatable.")] = None,
     workers: Annotated[int | None, Option(min=1, help="Processes. [default: one a core]")] = None,
@@ -274,18 +276,16 @@ def pack(
     shard_size: Annotated[int | None, Option(min=1, help="Files a shard.")] = None,
     overwrite: Overwrite = False,
 ) -> int:
-    """Pack documents into a corpus for pre-training."""
+    """Pack files for pre-training, or a labelled data set for any task, so that they are read only once."""
     from wukong_reader.corpus import packing
+    from wukong_reader.workflows.pack_data import pack_data
 
-    summary = packing.pack(
-        files,
-        out,
-        ocr=ocr,
-        exclude=exclude or (),
-        workers=workers,
-        image_size=image_size,
-        overwrite=overwrite,
-        **({"shard_size": shard_size} if shard_size else {}),
+    options: dict[str, Any] = {"ocr": ocr, "workers": workers, "image_size": image_size, "overwrite": overwrite}
+    options |= {"shard_size": shard_size} if shard_size else {}
+    if data and (files or exclude):
+        raise SettingsError("--data: packs a whole data set, so it takes neither other files nor --exclude")
+    summary = (
+        pack_data(data, out, **options) if data else packing.pack(files or (), out, exclude=exclude or (), **options)
     )
     streams.print_json(asdict(summary))
     return int(summary.failed > 0)

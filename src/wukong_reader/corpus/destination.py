@@ -11,6 +11,7 @@ from wukong_reader.corpus.manifest import (
     DATA,
     DATABASE,
     FAILURES,
+    INDEX,
     JOB,
     MANIFEST,
     OFFSETS,
@@ -53,8 +54,8 @@ def prepare_folder(out: Path, job: Job, overwrite: bool) -> None:
         # The order matters: a kill on the way then leaves an unfinished corpus of the old job.
         (out / MANIFEST).unlink(missing_ok=True)
         _remove(out, SHARD_FILE)
-        (out / FAILURES).unlink(missing_ok=True)
-        (out / JOB).unlink(missing_ok=True)
+        for name in (FAILURES, INDEX, JOB):
+            (out / name).unlink(missing_ok=True)
     _remove(out, _HALF_WRITTEN)
     if not (out / JOB).exists():
         job.save(out / JOB)

@@ -5,11 +5,13 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from wukong_reader.corpus.exclusion import WHOLE_FILE, Exclusions
+from wukong_reader.corpus.manifest import Job
+from wukong_reader.corpus.worker import Outcome, convert
 from wukong_reader.documents.discovery import find_files
 from wukong_reader.documents.sidecars import Sidecars
 
@@ -25,23 +27,32 @@ class Source(NamedTuple):
     def is_excluded(self) -> bool:
         return self.excluded_pages == [WHOLE_FILE]
 
+    def conversion(self, job: Job) -> Callable[[], Outcome]:
+        return partial(convert, *self, job.ocr, job.image_size)
+
+    def index_line(self, outcome: Outcome) -> None:
+        return None
+
 
 class Listing:
     """The files under `paths`, except those in `out`. The list is stored in `spool`, an empty temporary file."""
 
     def __init__(self, paths: Sequence[Path], out: Path, ocr: str, exclusions: Exclusions, spool: IO[bytes]) -> None:
         self._spool = spool
-        self.files = 0
+        self._files = 0
         digest = hashlib.sha256()
-        ocr_files = _ocr_finder(ocr)
+        ocr_files = ocr_finder(ocr)
         with gzip.open(spool, "wt", compresslevel=1, encoding="ascii") as stream:
             for path, name in _named_files(paths, out):
                 source = Source(str(path), name, exclusions.of(path))
-                stamps = [] if source.is_excluded else [_size_and_mtime(file) for file in (path, *ocr_files(path))]
+                stamps = [] if source.is_excluded else [size_and_mtime(file) for file in (path, *ocr_files(path))]
                 digest.update(json.dumps([name, source.excluded_pages, stamps]).encode())
                 stream.write(json.dumps(source) + "\n")
-                self.files += 1
+                self._files += 1
         self.digest = digest.hexdigest()
+
+    def __len__(self) -> int:
+        return self._files
 
     def __iter__(self) -> Iterator[Source]:
         self._spool.seek(0)
@@ -65,7 +76,7 @@ def _is_found_under(folder: Path, path: Path) -> bool:
     return os.path.lexists(path) and not hidden
 
 
-def _ocr_finder(ocr: str) -> Callable[[Path], list[Path]]:
+def ocr_finder(ocr: str) -> Callable[[Path], list[Path]]:
     """Return a function that lists the files that could hold a page's OCR.
 
     It goes by name alone, since opening millions of them here would take hours.
@@ -88,7 +99,7 @@ def _ocr_finder(ocr: str) -> Callable[[Path], list[Path]]:
     return find
 
 
-def _size_and_mtime(path: Path) -> tuple[int, int] | None:
+def size_and_mtime(path: Path) -> tuple[int, int] | None:
     try:
         status = path.stat()
     except OSError:

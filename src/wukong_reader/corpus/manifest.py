@@ -12,10 +12,12 @@ from wukong_reader.atomic import write_text
 from wukong_reader.errors import ModelError
 from wukong_reader.versions import check_version
 
-FORMAT_VERSION = 1
+# Only a packed data set has version 2. An earlier release refuses it, and so cannot pre-train on its test split.
+FORMAT_VERSION, LABELLED_VERSION = 1, 2
 JOB = "wukong-packing.json"  # written first
 MANIFEST = "wukong-corpus.json"  # written last
 FAILURES = "failed.jsonl"
+INDEX = "documents.jsonl"
 DATA, DATABASE, OFFSETS, RECEIPT = ".mindrecord", ".mindrecord.db", ".offsets", ".json"
 SHARD_FILE = re.compile(r"shard-\d{6,}\.(mindrecord(\.db(-journal)?)?|offsets|json)")
 
@@ -40,18 +42,26 @@ class VersionedJson(BaseModel):
     format_version: int = FORMAT_VERSION
 
     def save(self, path: Path) -> None:
-        write_text(path, json.dumps(self.model_dump(), indent=1) + "\n")
+        write_text(path, json.dumps(self.model_dump(exclude_none=True), indent=1) + "\n")
 
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
             content = json.loads(path.read_bytes())
-            check_version(path, content.get("format_version") if isinstance(content, dict) else None, FORMAT_VERSION)
+            check_version(path, content.get("format_version") if isinstance(content, dict) else None, LABELLED_VERSION)
             return cls.model_validate(content)
         except OSError as error:
             raise ModelError(f"{path}: cannot be read: {error.strerror}") from error
         except ValueError as error:
             raise ModelError(f"{path}: is damaged: it is not the JSON that `wukong pack` writes") from error
+
+
+class Labelled(BaseModel):
+    """The layout and the splits of a packed data set. With `whole_images`, they are not resized for one model."""
+
+    format: str
+    splits: list[str]
+    whole_images: bool
 
 
 class Job(VersionedJson):
@@ -61,6 +71,7 @@ class Job(VersionedJson):
     ocr: str
     image_size: PositiveInt
     shard_size: PositiveInt
+    labelled: Labelled | None = None
 
 
 class Shard(BaseModel):
@@ -89,6 +100,7 @@ class Receipt(VersionedJson):
     excluded: int
     empty: int
     failures: list[dict[str, str]]
+    index: list[str] | None = None
 
 
 class Manifest(VersionedJson):
@@ -97,6 +109,14 @@ class Manifest(VersionedJson):
     text_sources: list[str]
     summary: Summary
     shards: list[Shard]
+    labelled: Labelled | None = None
+    index_digest: str | None = None
+
+    @classmethod
+    def of_finished(cls, folder: Path) -> Self:
+        if not (folder / MANIFEST).exists():
+            raise ModelError(f"{folder}: packing has not finished; repeat the `wukong pack` command to go on")
+        return cls.load(folder / MANIFEST)
 
 
 def damaged(path: Path, cause: str) -> ModelError:

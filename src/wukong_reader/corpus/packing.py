@@ -11,13 +11,24 @@ from itertools import islice, tee
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from wukong_reader.atomic import replacing
+from wukong_reader.atomic import replacing, write_text
 from wukong_reader.corpus.destination import clear_shard, finished_receipt, locked, prepare_folder
 from wukong_reader.corpus.exclusion import Exclusions
-from wukong_reader.corpus.listing import Listing, Source
-from wukong_reader.corpus.manifest import FAILURES, MANIFEST, RECEIPT, Job, Manifest, Receipt, Summary, shard_name
-from wukong_reader.corpus.pool import convert_all
-from wukong_reader.corpus.records import Record
+from wukong_reader.corpus.listing import Listing
+from wukong_reader.corpus.manifest import (
+    FAILURES,
+    INDEX,
+    LABELLED_VERSION,
+    MANIFEST,
+    RECEIPT,
+    Job,
+    Manifest,
+    Receipt,
+    Summary,
+    shard_name,
+)
+from wukong_reader.corpus.pool import Packable, convert_all
+from wukong_reader.corpus.records import WHOLE_IMAGE_SIDE, Record
 from wukong_reader.corpus.shards import write_shard
 from wukong_reader.corpus.worker import Outcome
 from wukong_reader.errors import InputError, ModelError, SettingsError
@@ -27,6 +38,7 @@ log = logging.getLogger(__name__)
 
 SHARD_SIZE = 2000  # files
 MAX_IMAGE_SIZE = 4096  # a record has to fit in a MindRecord block
+Sources = Listing | Sequence[Packable]
 
 
 def pack(
@@ -44,8 +56,8 @@ def pack(
 
     `overwrite` lets it replace a corpus of other input or settings. The summary covers the whole corpus.
     """
-    workers = _count_cores() if workers is None else workers
-    _check_arguments(paths, ocr, workers, image_size, shard_size)
+    check_sizes(workers, image_size, shard_size)
+    _check_inputs(paths, ocr)
     ocr = ocr if ocr in ("auto", "never") else str(Path(ocr).resolve())
     out = Path(os.path.abspath(out))  # noqa: PTH100 (spelt as the listed files are)
     exclusions = Exclusions(exclude)
@@ -53,20 +65,25 @@ def pack(
         log.info("listing the files")
         listing = Listing(paths, out, ocr, exclusions, spool)
         exclusions.report()
-        if not listing.files:
+        if not listing:
             raise SettingsError(f"{out}: is the folder of the documents themselves; choose another --out")
-        if listing.files > 1 and ocr not in ("auto", "never") and Path(ocr).is_file():
-            raise SettingsError(f"--ocr {ocr}: is one file's OCR, but {listing.files} files are given; name a folder")
+        if len(listing) > 1 and ocr not in ("auto", "never") and Path(ocr).is_file():
+            raise SettingsError(f"--ocr {ocr}: is one file's OCR, but {len(listing)} files are given; name a folder")
         job = Job(input=listing.digest, ocr=ocr, image_size=image_size, shard_size=shard_size)
-        prepare_folder(out, job, overwrite)
-        count = math.ceil(listing.files / shard_size)
-        missing = [number for number in range(count) if finished_receipt(out, number) is None]
-        if len(missing) < count:
-            log.info("%s: %d of %d shards are already packed", out, count - len(missing), count)
-        if missing:
-            (out / MANIFEST).unlink(missing_ok=True)
-            _write_shards(out, listing, missing, job, workers)
-        summary = _finish(out, job, listing.files, count)
+        return write_corpus(out, listing, job, workers, overwrite)
+
+
+def write_corpus(out: Path, sources: Sources, job: Job, workers: int | None, overwrite: bool) -> Summary:
+    """Write the shards that `out` lacks, and then its manifest. The caller holds the folder's lock."""
+    prepare_folder(out, job, overwrite)
+    count = math.ceil(len(sources) / job.shard_size)
+    missing = [number for number in range(count) if finished_receipt(out, number) is None]
+    if len(missing) < count:
+        log.info("%s: %d of %d shards are already packed", out, count - len(missing), count)
+    if missing or (job.labelled and not (out / INDEX).exists()):
+        (out / MANIFEST).unlink(missing_ok=True)
+        _write_shards(out, sources, missing, job, workers or _count_cores())
+    summary = _finish(out, job, len(sources), count)
     if summary.failed:
         log.info("%d of %d files failed; they are listed in %s", summary.failed, summary.files, out / FAILURES)
     if not summary.pages:
@@ -78,37 +95,40 @@ def _count_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _check_arguments(paths: Sequence[Path], ocr: str, workers: int, image_size: int, shard_size: int) -> None:
+def check_sizes(workers: int | None, image_size: int, shard_size: int) -> None:
     for option, value in (("--workers", workers), ("--image-size", image_size), ("--shard-size", shard_size)):
-        if value < 1:
+        if value is not None and value < 1:
             raise SettingsError(f"{option} {value}: must be at least 1")
     if image_size > MAX_IMAGE_SIZE:
         raise SettingsError(f"--image-size {image_size}: must be at most {MAX_IMAGE_SIZE}")
+
+
+def _check_inputs(paths: Sequence[Path], ocr: str) -> None:
     if not paths:
-        raise SettingsError("there is nothing to pack: name a file or a folder")
+        raise SettingsError("there is nothing to pack: name a file or a folder, or give --data")
     if not any(map(os.path.exists, paths)):  # A typing mistake must not replace a corpus with nothing.
         raise InputError(paths[0], "no such file or folder")
     if ocr not in ("auto", "never") and not Path(ocr).exists():
         raise InputError(ocr, "no such OCR file or folder; --ocr takes auto, never or a path")
 
 
-def _write_shards(out: Path, listing: Listing, numbers: list[int], job: Job, workers: int) -> None:
-    sizes = {number: min(job.shard_size, listing.files - number * job.shard_size) for number in numbers}
+def _write_shards(out: Path, listing: Sources, numbers: list[int], job: Job, workers: int) -> None:
+    sizes = {number: min(job.shard_size, len(listing) - number * job.shard_size) for number in numbers}
     sources, ahead = tee(source for index, source in enumerate(listing) if index // job.shard_size in sizes)
     with (
-        closing(convert_all(ahead, job.ocr, job.image_size, workers)) as outcomes,
-        progress("packing", listing.files, listing.files - sum(sizes.values())) as advance,
+        closing(convert_all(ahead, job, workers)) as outcomes,
+        progress("packing", len(listing), len(listing) - sum(sizes.values())) as advance,
     ):
         converted = zip(sources, outcomes, strict=True)
         for number, size in sizes.items():
-            _write_shard_and_receipt(out, number, islice(converted, size), job.image_size, advance)
+            _write_shard_and_receipt(out, number, islice(converted, size), job, advance)
 
 
 def _write_shard_and_receipt(
-    out: Path, number: int, files: Iterable[tuple[Source, Outcome]], image_size: int, advance: Callable[[], None]
+    out: Path, number: int, files: Iterable[tuple[Packable, Outcome]], job: Job, advance: Callable[[], None]
 ) -> None:
     text_sources: set[str] = set()
-    failures = []
+    failures, index = [], []
     excluded = empty = 0
 
     def records() -> Iterator[Record]:
@@ -119,14 +139,24 @@ def _write_shard_and_receipt(
             if outcome.error:
                 log.error("%s", outcome.error)
                 failures.append({"file": source.path, "error": outcome.error})
+            if line := source.index_line(outcome):
+                index.append(line)
             text_sources.update(outcome.text_sources)
             excluded, empty = excluded + outcome.excluded, empty + outcome.empty
             yield from outcome.records
             advance()
 
     clear_shard(out, number)
-    shard = write_shard(out, shard_name(number), records(), image_size)
-    receipt = Receipt(shard=shard, text_sources=sorted(text_sources), excluded=excluded, empty=empty, failures=failures)
+    side = WHOLE_IMAGE_SIDE if job.labelled and job.labelled.whole_images else job.image_size
+    shard = write_shard(out, shard_name(number), records(), side)
+    receipt = Receipt(
+        shard=shard,
+        text_sources=sorted(text_sources),
+        excluded=excluded,
+        empty=empty,
+        failures=failures,
+        index=index or None,
+    )
     receipt.save(out / (shard.name + RECEIPT))
 
 
@@ -135,6 +165,7 @@ def _finish(out: Path, job: Job, files: int, count: int) -> Summary:
     with suppress(ModelError):
         return Manifest.load(out / MANIFEST).summary
     shards = []
+    index: list[str] = []
     text_sources: set[str] = set()
     failed = excluded = empty = 0
     with (
@@ -144,13 +175,20 @@ def _finish(out: Path, job: Job, files: int, count: int) -> Summary:
         for number in range(count):
             receipt = Receipt.load(out / (shard_name(number) + RECEIPT))
             lines.writelines(json.dumps(failure, ensure_ascii=False) + "\n" for failure in receipt.failures)
+            index += receipt.index or ()
             text_sources.update(receipt.text_sources)
             failed, excluded, empty = failed + len(receipt.failures), excluded + receipt.excluded, empty + receipt.empty
             if receipt.shard.pages:
                 shards.append(receipt.shard)
     summary = Summary(sum(shard.pages for shard in shards), files, failed, excluded, empty, len(shards))
     digest = hashlib.sha256("".join(shard.digest for shard in shards).encode()).hexdigest()
-    Manifest(
+    manifest = Manifest(
         image_size=job.image_size, digest=digest, text_sources=sorted(text_sources), summary=summary, shards=shards
-    ).save(out / MANIFEST)
+    )
+    if job.labelled:
+        text = "".join(line + "\n" for line in index)
+        write_text(out / INDEX, text)
+        manifest.format_version, manifest.labelled = LABELLED_VERSION, job.labelled
+        manifest.index_digest = hashlib.sha256(text.encode()).hexdigest()
+    manifest.save(out / MANIFEST)
     return summary

@@ -4,24 +4,40 @@ Each process is driven by a thread over its own connection. In `ProcessPoolExecu
 not tell which file caused it, and can hang the pool if it comes in the middle of a result.
 """
 
-import json
 import os
 import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from multiprocessing import Pipe
 from queue import LifoQueue
+from typing import Protocol
 
-from wukong_reader.corpus.listing import Source
+from wukong_reader.corpus.manifest import Job
 from wukong_reader.corpus.worker import Outcome
 from wukong_reader.errors import WukongError
 
 COMMAND = [sys.executable, "-P", "-W", "ignore", "-m", "wukong_reader.corpus.worker"]
 # Workers may run this far ahead of a slow file, or of a shard that is being written.
 _FILES_AHEAD_PER_WORKER = 16
+
+
+class Packable(Protocol):
+    """A file to pack, with or without labels."""
+
+    @property
+    def path(self) -> str: ...
+
+    @property
+    def is_excluded(self) -> bool: ...
+
+    def conversion(self, job: Job) -> Callable[[], Outcome]:
+        """Return the work to do, in a form that can be pickled."""
+
+    def index_line(self, outcome: Outcome) -> str | None:
+        """Return the file's line in a packed data set's index."""
 
 
 class _Worker:
@@ -32,13 +48,13 @@ class _Worker:
         self._lock = threading.Lock()
         self._cancelled = False
 
-    def convert(self, source: Source, ocr: str, image_size: int) -> Outcome:
+    def convert(self, source: Packable, job: Job) -> Outcome:
         for _ in range(2):  # The first crash may have had another cause, such as a neighbour's use of memory.
             if self._process is None:
                 self._start()
             try:
-                self._connection.send_bytes(json.dumps([*source, ocr, image_size]).encode())
-                return Outcome.receive(self._connection)
+                self._connection.send((source.path, source.conversion(job)))
+                return Outcome(**self._connection.recv())
             except (EOFError, OSError):
                 exit_status = self.close()
         return Outcome(error=f"{source.path}: the process that read it crashed twice ({exit_status})")
@@ -85,19 +101,19 @@ class _Worker:
         return f"signal {-process.returncode}" if process.returncode < 0 else f"exit code {process.returncode}"
 
 
-def convert_all(sources: Iterable[Source], ocr: str, image_size: int, workers: int) -> Generator[Outcome, None, None]:
+def convert_all(sources: Iterable[Packable], job: Job, workers: int) -> Generator[Outcome, None, None]:
     """Yield one outcome for each source, in order. Closing the generator ends the processes."""
     all_workers = [_Worker() for _ in range(workers)]
     idle: LifoQueue[_Worker] = LifoQueue()
     for worker in all_workers:
         idle.put(worker)
 
-    def convert(source: Source) -> Outcome:
+    def convert(source: Packable) -> Outcome:
         if source.is_excluded:
             return Outcome(excluded=1)
         worker = idle.get()
         try:
-            return worker.convert(source, ocr, image_size)
+            return worker.convert(source, job)
         finally:
             idle.put(worker)
 

@@ -6,11 +6,13 @@ from bisect import bisect_right
 from itertools import accumulate
 from pathlib import Path
 
+from wukong_reader.corpus.labelled import decode_labels
 from wukong_reader.corpus.manifest import JOB, MANIFEST, Manifest
-from wukong_reader.corpus.records import decode
-from wukong_reader.corpus.shards import read_record
-from wukong_reader.errors import ModelError
-from wukong_reader.page import Page
+from wukong_reader.corpus.offsets import read_record
+from wukong_reader.corpus.records import Decoded, decode
+from wukong_reader.errors import InputError, ModelError
+from wukong_reader.page import Document, Page
+from wukong_reader.words.packed_pages import keep_pages
 
 
 def is_corpus(path: str | Path) -> bool:
@@ -28,14 +30,13 @@ class Corpus:
         self.path = Path(path).absolute()
         if not is_corpus(path):
             raise ModelError(f"{path}: is not a packed corpus: it has no {MANIFEST}")
-        if not (self.path / MANIFEST).exists():
-            raise ModelError(f"{path}: packing has not finished; repeat the `wukong pack` command to go on")
-        manifest = Manifest.load(self.path / MANIFEST)
+        manifest = Manifest.of_finished(Path(path))
         if not manifest.shards:
             raise ModelError(f"{path}: holds no pages: every one was empty, excluded or unreadable")
         for shard in manifest.shards:
             shard.check(self.path)
         self.image_size: int = manifest.image_size
+        self._whole_images = bool(manifest.labelled and manifest.labelled.whole_images)
         self.text_sources: list[str] = manifest.text_sources
         self.digest: str = manifest.digest
         self._names = [shard.name for shard in manifest.shards]
@@ -45,13 +46,22 @@ class Corpus:
         return self._shard_starts[-1]
 
     def __getitem__(self, index: int) -> Page:
-        return self._read(index)[1]
+        return self._read(index).page.upright()
 
     def name(self, index: int) -> str:
         """Return the page's file and number, such as `scans/1994/memo.tif#2`, which is valid in an `--exclude` list."""
-        return self._read(index)[0]
+        return self._read(index).name
 
-    def _read(self, index: int) -> tuple[str, Page]:
+    def document(self, first: int, pages: int) -> Document:
+        """Return a packed data set's document, whose pages start at the index `first`, as it was loaded."""
+        records = [self._read(index) for index in range(first, first + pages)]
+        return decode_labels(records[0].labels, keep_pages(record.page for record in records))
+
+    def check_image_size(self, size: int) -> None:
+        if self.image_size < size and not self._whole_images:
+            raise InputError(self.path, f"was packed at {self.image_size} pixels; pack it with --image-size {size}")
+
+    def _read(self, index: int) -> Decoded:
         if not -len(self) <= index < len(self):
             raise IndexError(f"{self.path} has {len(self)} pages, and none at index {index}")
         index = operator.index(index) % len(self)

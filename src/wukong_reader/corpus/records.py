@@ -5,6 +5,7 @@ import io
 import json
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, NamedTuple
 
 from PIL import Image
 
@@ -12,6 +13,7 @@ from wukong_reader.limits import check_count
 from wukong_reader.page import Page, Word
 
 MAX_PAGE_BYTES = 3_000_000  # with its image, a page has to fit in one MindRecord block
+WHOLE_IMAGE_SIDE = 1600  # An image that keeps its shape is shrunk to this longer side.
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +25,44 @@ class Record:
     image: bytes
 
 
+class Decoded(NamedTuple):
+    name: str
+    page: Page
+    labels: dict[str, Any]
+
+
 def encode(name: str, page: Page, image_size: int) -> Record:
     page = page.upright()
+    return _record(name, page, _model_input(page, image_size), {})
+
+
+def encode_labelled(name: str, page: Page, image_size: int | None, labels: dict[str, Any] | None) -> Record:
+    """Keep the page as it is shown, since its labels' boxes are. With no `image_size`, its image keeps its shape."""
+    if image_size:
+        image = _model_input(page.upright(), image_size)
+        image = image and image.rotate(page.rotation)
+    elif image := page.load_image() if page.load_image else None:
+        image.thumbnail((WHOLE_IMAGE_SIDE, WHOLE_IMAGE_SIDE), Image.Resampling.BILINEAR)
+    return _record(name, page, image, {"rotation": page.rotation, "empty_reason": page.empty_reason, "labels": labels})
+
+
+def decode(page: bytes, image: bytes) -> Decoded:
+    content = json.loads(gzip.decompress(page))
+    decoded = Page(
+        number=content["number"],
+        width=content["width"],
+        height=content["height"],
+        unit=content["unit"],
+        text_source=content["text_source"],
+        words=tuple(map(Word, content["words"], map(tuple, content["boxes"]), content["lines"])),
+        rotation=content.get("rotation", 0),
+        empty_reason=content.get("empty_reason"),
+        load_image=partial(_decode_png, image) if image else None,
+    )
+    return Decoded(content["name"], decoded, content.get("labels") or {})
+
+
+def _record(name: str, page: Page, image: Image.Image | None, more: dict[str, Any]) -> Record:
     name = name.encode(errors="backslashreplace").decode()  # MindRecord takes only valid UTF-8
     content = {
         "name": name,
@@ -37,34 +75,24 @@ def encode(name: str, page: Page, image_size: int) -> Record:
         "boxes": [word.box for word in page.words],
         "lines": [word.line for word in page.words],
     }
-    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"), default=lambda number: number.item())
-    image = _encode_png(page.load_image(), image_size) if page.load_image else b""
+    text = json.dumps(content | more, ensure_ascii=False, separators=(",", ":"), default=lambda number: number.item())
     packed = gzip.compress(text.encode(errors="surrogatepass"), compresslevel=6, mtime=0)
     check_count(name, "the page", len(packed), "bytes of compressed words", MAX_PAGE_BYTES)
-    return Record(name, packed, image)
+    return Record(name, packed, _encode_png(image) if image else b"")
 
 
-def decode(page: bytes, image: bytes) -> tuple[str, Page]:
-    """Return the page's name and the page."""
-    content = json.loads(gzip.decompress(page))
-    return content["name"], Page(
-        number=content["number"],
-        width=content["width"],
-        height=content["height"],
-        unit=content["unit"],
-        text_source=content["text_source"],
-        words=tuple(map(Word, content["words"], map(tuple, content["boxes"]), content["lines"])),
-        load_image=partial(_decode_png, image) if image else None,
+def _model_input(page: Page, side: int) -> Image.Image | None:
+    """Resize the image as `BatchBuilder` does, so that the model gets the same pixels."""
+    return (
+        page.load_image().resize((side, side), Image.Resampling.BILINEAR, reducing_gap=3) if page.load_image else None
     )
 
 
-def _encode_png(image: Image.Image, side: int) -> bytes:
-    """Resize the image as `BatchBuilder` does and encode it losslessly, so that the model gets the same pixels."""
-    small = image.resize((side, side), Image.Resampling.BILINEAR, reducing_gap=3)
-    red, green, blue = small.split()
+def _encode_png(image: Image.Image) -> bytes:
+    red, green, blue = image.split()
     grey = red.tobytes() == green.tobytes() == blue.tobytes()  # most scans are, and one channel takes half the room
     stream = io.BytesIO()
-    (red if grey else small).save(stream, "PNG", icc_profile=None)
+    (red if grey else image).save(stream, "PNG", icc_profile=None)
     return stream.getvalue()
 
 

@@ -1,27 +1,20 @@
-"""Writing one MindRecord shard, and reading any one of its records.
-
-`MindDataset[i]` loads a shard's whole index when it opens it, and a global shuffle over thousands of shards opens one
-for nearly every page. So each shard has a table of where its records lie, and reading one takes two small reads.
-"""
+"""Writing one MindRecord shard, with the table of where its records lie."""
 
 import hashlib
 import os
 import shutil
 import sqlite3
-import struct
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import chain, islice
 from pathlib import Path
 
-from wukong_reader.corpus.manifest import DATA, DATABASE, OFFSETS, Shard, damaged, unreadable
+from wukong_reader.corpus.manifest import DATA, DATABASE, OFFSETS, Shard
+from wukong_reader.corpus.offsets import ENTRY, PREFIX, checksum, read_record
 from wukong_reader.corpus.records import MAX_PAGE_BYTES, Record
 from wukong_reader.errors import ModelError
 
 SCHEMA = {"name": {"type": "string"}, "image": {"type": "bytes"}, "page": {"type": "bytes"}}
-_ENTRY = struct.Struct("<QIII")  # where the image starts, its length, the page's length, their checksum
-_PREFIX = 8  # MindRecord puts a length before each row, and before each of its byte fields in the order of their names
 _ROWS_PER_WRITE = 64
 # MindDataset opens shards together only if their header and block sizes agree, so neither follows a shard's content.
 # MindSpore's defaults would pad even a tiny shard to 48 MB.
@@ -40,7 +33,7 @@ def write_shard(folder: Path, name: str, records: Iterable[Record], image_size: 
         remaining = iter(records)
         while batch := list(islice(remaining, _ROWS_PER_WRITE)):
             for record in batch:
-                rows.append((len(record.image), len(record.page), _checksum(len(rows), record.image, record.page)))
+                rows.append((len(record.image), len(record.page), checksum(len(rows), record.image, record.page)))
                 digest.update(record.image + record.page)
             yield batch
 
@@ -48,7 +41,7 @@ def write_shard(folder: Path, name: str, records: Iterable[Record], image_size: 
     if not rows:
         return Shard(name=name, pages=0, digest=digest.hexdigest(), sizes={})
     starts = _row_offsets(paths[DATABASE], block_bytes)
-    paths[OFFSETS].write_bytes(b"".join(_ENTRY.pack(start, *row) for start, row in zip(starts, rows, strict=True)))
+    paths[OFFSETS].write_bytes(b"".join(ENTRY.pack(start, *row) for start, row in zip(starts, rows, strict=True)))
     for path in paths.values():
         shutil.copymode(paths[OFFSETS], path)  # MindSpore makes its files private, whatever the umask
         with path.open("rb") as written:
@@ -57,33 +50,6 @@ def write_shard(folder: Path, name: str, records: Iterable[Record], image_size: 
         read_record(folder, name, row)
     sizes = {suffix: path.stat().st_size for suffix, path in paths.items()}
     return Shard(name=name, pages=len(rows), digest=digest.hexdigest(), sizes=sizes)
-
-
-def read_record(folder: Path, name: str, row: int) -> tuple[bytes, bytes]:
-    """Return a record's page and image. No file stays open and nothing is shared, so any thread may call it."""
-    start, image_bytes, page_bytes, checksum = _ENTRY.unpack(
-        _read(folder / (name + OFFSETS), row * _ENTRY.size, _ENTRY.size)
-    )
-    path = folder / (name + DATA)
-    content = _read(path, start, image_bytes + _PREFIX + page_bytes)
-    image, page = content[:image_bytes], content[image_bytes + _PREFIX :]
-    if not page or _checksum(row, image, page) != checksum:
-        raise damaged(path, f"record {row} does not match its checksum")
-    return page, image
-
-
-def _checksum(row: int, image: bytes, page: bytes) -> int:
-    return zlib.crc32(page, zlib.crc32(image, row))
-
-
-def _read(path: Path, start: int, count: int) -> bytes:
-    try:
-        with path.open("rb", buffering=0) as stream:
-            if start + count > os.fstat(stream.fileno()).st_size:
-                raise damaged(path, "a record lies beyond its end")
-            return os.pread(stream.fileno(), count, start)
-    except OSError as error:
-        raise unreadable(path, error) from error
 
 
 def _write_mindrecord(path: Path, batches: Iterator[list[Record]], block_bytes: int) -> None:
@@ -127,4 +93,4 @@ def _row_offsets(database: Path, block_bytes: int) -> Iterator[int]:
     """Yield the byte offset of each row's first field, from MindRecord's own index."""
     with closing(sqlite3.connect(f"{database.absolute().as_uri()}?immutable=1", uri=True)) as index:
         for number, offset in index.execute("SELECT PAGE_ID_BLOB, PAGE_OFFSET_BLOB FROM INDEXES ORDER BY ROW_ID"):
-            yield _HEADER_BYTES + number * block_bytes + offset + 2 * _PREFIX
+            yield _HEADER_BYTES + number * block_bytes + offset + 2 * PREFIX

@@ -1,16 +1,17 @@
 """A process that turns files into records, and the messages that it exchanges with its parent."""
 
-import json
 import logging
 import os
 import queue
 import sys
 import threading
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection
 
 from wukong_reader.corpus.records import Record, encode
+from wukong_reader.documents.listed import Contents
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
 
@@ -27,33 +28,26 @@ class Outcome:
     empty: int = 0
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
-
-    def send(self, connection: Connection) -> None:
-        connection.send_bytes(json.dumps(vars(self) | {"records": [record.name for record in self.records]}).encode())
-        for record in self.records:
-            connection.send_bytes(record.page)
-            connection.send_bytes(record.image)
-
-    @classmethod
-    def receive(cls, connection: Connection) -> "Outcome":
-        content = json.loads(connection.recv_bytes())
-        records = [Record(name, connection.recv_bytes(), connection.recv_bytes()) for name in content.pop("records")]
-        return cls(records, **content)
+    contents: Contents | None = None
 
 
 def convert(path: str, name: str, excluded_pages: list[int], ocr: str, image_size: int) -> Outcome:
+    pages = load_document(path, ocr).pages
+    wanted = [page for page in pages if page.number not in excluded_pages]
+    kept = [page for page in wanted if page.words]
+    absent = sorted(set(excluded_pages) - {page.number for page in pages})
+    return Outcome(
+        records=[encode(f"{name}#{page.number}", page, image_size) for page in kept],
+        text_sources=sorted({page.text_source for page in kept}),
+        excluded=len(pages) - len(wanted),
+        empty=len(wanted) - len(kept),
+        warnings=[f"{path}: has no page {number} to leave out" for number in absent],
+    )
+
+
+def _attempt(path: str, conversion: Callable[[], Outcome]) -> Outcome:
     try:
-        pages = load_document(path, ocr).pages
-        wanted = [page for page in pages if page.number not in excluded_pages]
-        kept = [page for page in wanted if page.words]
-        absent = sorted(set(excluded_pages) - {page.number for page in pages})
-        return Outcome(
-            records=[encode(f"{name}#{page.number}", page, image_size) for page in kept],
-            text_sources=sorted({page.text_source for page in kept}),
-            excluded=len(pages) - len(wanted),
-            empty=len(wanted) - len(kept),
-            warnings=[f"{path}: has no page {number} to leave out" for number in absent],
-        )
+        return conversion()
     except InputError as error:
         return Outcome(error=str(error))
     except Exception as error:  # One odd file among millions must not end a run of days.
@@ -68,9 +62,9 @@ def serve(descriptor: int) -> None:
         with Connection(descriptor) as connection:
             connection.send_bytes(READY)
             while True:
-                outcome = convert(*json.loads(connection.recv_bytes()))
+                outcome = _attempt(*connection.recv())
                 warnings = [logged.get().getMessage() for _ in range(logged.qsize())]
-                replace(outcome, warnings=warnings + outcome.warnings).send(connection)
+                connection.send(vars(outcome) | {"warnings": warnings + outcome.warnings})
     except (EOFError, ConnectionError):
         return
 

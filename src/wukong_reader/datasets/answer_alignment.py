@@ -24,15 +24,15 @@ _THOUSANDS = re.compile(r"(?<=\d) ?[.,'] ?(?=\d{3}(?!\d))")
 
 def place_answers(documents: list[Document], source: object) -> list[Document]:
     """Give each answer that has text and no box the page and box of its words, and log how many have one."""
-    documents = [
-        replace(document, answers=[_placed(answer, document.pages) for answer in document.answers])
-        if document.answers
-        else document
-        for document in documents
-    ]
+    documents = [with_placed_answers(document) for document in documents]
     if answers := [answer for document in documents for answer in document.answers if answer.text is not None]:
         log.info("%s: placed %d of %d answers", source, sum(answer.box is not None for answer in answers), len(answers))
     return documents
+
+
+def with_placed_answers(document: Document) -> Document:
+    answers = [_placed(answer, document.pages) for answer in document.answers]
+    return replace(document, answers=answers) if answers else document
 
 
 def _placed(answer: Answer, pages: Sequence[Page]) -> Answer:

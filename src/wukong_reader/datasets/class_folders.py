@@ -1,28 +1,28 @@
 """Reading a folder of documents for each class, at the top or under `train`, `val` and `test`."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from wukong_reader.datasets.folders import SPLIT_NAMES, subfolders
 from wukong_reader.documents.discovery import find_files
-from wukong_reader.documents.load import load_document
-from wukong_reader.page import Document, Label
-from wukong_reader.progress import tracked
+from wukong_reader.documents.listed import Contents, Listed, listed_file
 
 GIVES = {"classes"}
 
 
 def recognise(root: Path) -> bool:
-    return any(len(_classes(folder)) > (split == "all") for split, folder in _folders(root).items())
+    return any(len(list(islice(_classes(folder), 2))) > (split == "all") for split, folder in _folders(root).items())
 
 
 def splits(root: Path) -> list[str]:
     return list(_folders(root))
 
 
-def read(root: Path, split: str) -> list[Document]:
-    files = [(file, folder.name) for folder in _classes(_folders(root)[split]) for file in find_files([folder])]
-    return [replace(load_document(file), label=Label(name)) for file, name in tracked(files, f"loading {split}")]
+def listing(root: Path, split: str) -> list[Listed]:
+    classes = {folder: Contents(folder.name) for folder in subfolders(_folders(root)[split])}
+    files = ((file, folder) for folder in classes for file in find_files([folder]) if file != folder)
+    return [listed_file(str(file), classes[folder]) for file, folder in files]
 
 
 def _folders(root: Path) -> dict[str, Path]:
@@ -32,6 +32,6 @@ def _folders(root: Path) -> dict[str, Path]:
     return named or {"all": root}
 
 
-def _classes(folder: Path) -> list[Path]:
-    """Return the subfolders that hold a document."""
-    return [path for path in subfolders(folder) if next(find_files([path])) != path]
+def _classes(folder: Path) -> Iterator[Path]:
+    """Yield the subfolders that hold a document."""
+    return (path for path in subfolders(folder) if next(find_files([path])) != path)

@@ -18,12 +18,11 @@ from wukong_reader.datasets.folders import (
     subfolders,
 )
 from wukong_reader.datasets.image_lookup import ImageLookup
-from wukong_reader.datasets.region_labels import regions_on, report_left_out
-from wukong_reader.documents.load import load_document
+from wukong_reader.datasets.region_labels import listed_regions, report_left_out
+from wukong_reader.documents.listed import Listed
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
-from wukong_reader.page import CocoIds, Document, Page, Region
-from wukong_reader.progress import tracked
+from wukong_reader.page import CocoIds, Document
 
 GIVES = {"regions"}
 # These lie beside COCO's own `instances_` files.
@@ -34,26 +33,38 @@ def splits(root: Path) -> list[str]:
     return list(_files(root))
 
 
-def read(root: Path, split: str) -> list[Document]:
+def listing(root: Path, split: str) -> list[Listed]:
     path, *others = _files(root)[split]
     if others:
         raise InputError(root, f"has several COCO files ({path.name}, {others[0].name}); name the one to read")
     with parsing(path, "COCO"):
-        categories, images, boxes = _contents(read_json(path))
+        categories, images, boxes = _contents(read_json(path, _without_mask))
         names = [str(image["file_name"]) for image in images]
-    documents, absent, empty_boxes = [], [], 0
+    listed, absent, box_count = [], [], 0
     folders, lookup = _image_folders(path), ImageLookup(path)
-    for name, image in tracked(list(zip(names, images, strict=True)), f"loading {split}"):
+    for name, image in zip(names, images, strict=True):
         if not (file := _find_image(name, folders) or lookup.find(name)):
             absent.append(name)
             continue
-        document = load_document(file, "never")
-        with parsing(Path(f"{path}, {file.name}"), "COCO"):
-            regions = _regions(document.pages[0], image, boxes[image["id"]])
-        empty_boxes += len(boxes[image["id"]]) - len(regions)
-        documents.append(replace(document, regions=regions, coco_ids=CocoIds(image["id"], categories)))
-    report_left_out(path, len(names), absent, empty_boxes)
-    return documents
+        where = Path(f"{path}, {file.name}")
+        with parsing(where, "COCO"):
+            drawn = [(label, _box(bbox)) for label, bbox in boxes.pop(image["id"], ())]
+            width, height = (float(image.get(side) or 0) for side in ("width", "height"))
+            page = listed_regions(file, drawn, width, height, where, "COCO")
+        listed.append(replace(page, read=_with_ids, arguments=(page, CocoIds(image["id"], categories))))
+        box_count += len(drawn)
+    report_left_out(path, listed, absent, box_count)
+    return listed
+
+
+def _without_mask(described: dict[str, Any]) -> dict[str, Any]:
+    """Masks are the bulk of a file, so each is dropped as soon as it is parsed."""
+    described.pop("segmentation", None)
+    return described
+
+
+def _with_ids(page: Listed, ids: CocoIds) -> Document:
+    return replace(page.load(), coco_ids=ids)
 
 
 def _files(root: Path) -> dict[str, list[Path]]:
@@ -90,7 +101,7 @@ def _is_coco(path: Path) -> bool:
 
 
 def _contents(content: Any) -> tuple[dict[str, int], list[Any], defaultdict[Any, list[tuple[str, Any]]]]:
-    """Return category ids by name, the images, and each image's labelled boxes. Masks, the bulk, are dropped."""
+    """Return category ids by name, the images, and each image's labelled boxes."""
     names = {category["id"]: str(category["name"]) for category in content["categories"]}
     if len(names) < len(content["categories"]):
         raise ValueError("two categories have the same id")
@@ -126,11 +137,6 @@ def _find_image(name: str, folders: list[Path]) -> Path | None:
     listed = PureWindowsPath(name)
     paths = (folder / tail for tail in (listed.as_posix(), listed.name) for folder in folders)
     return next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113 (it never raises)
-
-
-def _regions(page: Page, image: Any, boxes: list[tuple[str, Any]]) -> list[Region]:
-    width, height = float(image.get("width") or page.width), float(image.get("height") or page.height)
-    return regions_on(page, [(name, _box(bbox)) for name, bbox in boxes], width, height)
 
 
 def _box(bbox: Any) -> Box:

@@ -6,6 +6,7 @@ from typing import Any
 
 from wukong_reader.datasets.folders import files_in, images_in, parsing, read_json
 from wukong_reader.documents.images import image_loader
+from wukong_reader.documents.listed import Listed, listed_labels
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
 from wukong_reader.page import Document, Entity, Word
@@ -28,10 +29,10 @@ def splits(root: Path) -> list[str]:
     return [split for split, folder in FOLDERS.items() if (root / folder / "json").is_dir()]
 
 
-def read(root: Path, split: str) -> list[Document]:
+def listing(root: Path, split: str) -> list[Listed]:
     folder = root / FOLDERS[split]
     images = images_in(folder / "image")
-    return [_read_receipt(path, images.get(path.stem)) for path in files_in(folder / "json", ".json")]
+    return [listed_labels(path, images.get(path.stem), _read_receipt) for path in files_in(folder / "json", ".json")]
 
 
 def _read_receipt(path: Path, image: Path | None) -> Document:

@@ -8,10 +8,10 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from wukong_reader.datasets.folders import files_by_stem, files_in, images_in, parsing, read_json, subfolders
+from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, GoldAnswer
-from wukong_reader.progress import tracked
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ def splits(root: Path) -> list[str]:
     return list(_files(root))
 
 
-def read(root: Path, split: str) -> list[Document]:
+def listing(root: Path, split: str) -> list[Listed]:
     path = _files(root)[split]
     questions = defaultdict(list)
     with parsing(path, "DocVQA"):
@@ -50,9 +50,19 @@ def read(root: Path, split: str) -> list[Document]:
             "%s: %d of %d pages have no OCR file, such as %s", path, len(without_ocr), len(questions), without_ocr[0]
         )
     return [
-        replace(load_document(images[stem], ocr.get(stem, "auto")), answers=questions[stem])
-        for stem in tracked(list(questions), f"loading {split}")
+        Listed(
+            str(images[stem]),
+            _read_page,
+            (images[stem], ocr.get(stem, "auto"), answers),
+            Contents(questions=len(answers)),
+            finds_words=stem not in ocr,
+        )
+        for stem, answers in questions.items()
     ]
+
+
+def _read_page(image: Path, ocr: str | Path, answers: list[GoldAnswer]) -> Document:
+    return replace(load_document(image, ocr), answers=answers)
 
 
 def _files(root: Path) -> dict[str, Path]:

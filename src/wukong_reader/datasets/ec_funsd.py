@@ -1,19 +1,25 @@
 """Reading EC-FUNSD and CORD-r: `data.<split>.txt` lists the files in `jsons`, which hold true textlines."""
 
-import logging
 import math
 from itertools import groupby
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from wukong_reader.datasets.folders import check_ids, files_by_stem, images_in, parsing, read_json, read_text
+from wukong_reader.datasets.folders import (
+    check_ids,
+    files_by_stem,
+    images_in,
+    parsing,
+    read_json,
+    read_text,
+    warn_of_absent_images,
+)
 from wukong_reader.documents.images import image_loader
+from wukong_reader.documents.listed import Listed, listed_labels
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box, union
 from wukong_reader.page import Document, Entity, Link, Word
 from wukong_reader.words.assemble import assemble_page
-
-log = logging.getLogger(__name__)
 
 GIVES = {"entities"}
 
@@ -26,19 +32,20 @@ def splits(root: Path) -> list[str]:
     return list(_split_lists(root))
 
 
-def read(root: Path, split: str) -> list[Document]:
-    listing = _split_lists(root)[split]
+def listing(root: Path, split: str) -> list[Listed]:
+    split_list = _split_lists(root)[split]
     files, images = files_by_stem(root / "jsons", ".json"), images_in(root / "images")
-    documents = []
-    for number, row in enumerate(read_text(listing).split("\n"), 1):
+    listed = []
+    for number, row in enumerate(read_text(split_list).split("\n"), 1):
         if name := row.strip():
             stem = PureWindowsPath(name).stem  # of the last path in the row, with either kind of slash
             if stem not in files:
-                raise InputError(listing, f"line {number}: {name!r} names no file in jsons")
-            documents.append(_read_page(files[stem], images.get(stem)))
-    if absent := [document.file for document in documents if not document.pages[0].load_image]:
-        log.warning("%s: %d of %d pages have no image, such as %s", listing, len(absent), len(documents), absent[0])
-    return documents
+                raise InputError(split_list, f"line {number}: {name!r} names no file in jsons")
+            listed.append(listed_labels(files[stem], images.get(stem), _read_page))
+    warn_of_absent_images(
+        split_list, [it.file for it in listed if Path(it.file).stem not in images], len(listed), "pages"
+    )
+    return listed
 
 
 def _split_lists(root: Path) -> dict[str, Path]:

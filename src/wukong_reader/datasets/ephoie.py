@@ -8,6 +8,7 @@ from typing import Any
 
 from wukong_reader.datasets.folders import files_by_stem, images_in, parsing, read_json, read_text
 from wukong_reader.documents.images import image_loader, image_size
+from wukong_reader.documents.listed import Listed, listed_labels
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
 from wukong_reader.page import Document, Entity, Word
@@ -31,19 +32,19 @@ def splits(root: Path) -> list[str]:
     return [split for split in ("train", "val", "test") if split in _split_lists(root)]
 
 
-def read(root: Path, split: str) -> list[Document]:
-    listing = _split_lists(root)[split]
+def listing(root: Path, split: str) -> list[Listed]:
+    split_list = _split_lists(root)[split]
     labels, images = files_by_stem(root / "label", ".txt", ".json"), images_in(root / "image")
-    documents = []
-    for number, row in enumerate(read_text(listing).split("\n"), 1):
+    listed = []
+    for number, row in enumerate(read_text(split_list).split("\n"), 1):
         if name := row.strip():
             stem = name if name in labels else PureWindowsPath(name).stem
             if stem not in labels or stem not in images:
                 raise InputError(
-                    listing, f"line {number}: {name!r} names no file in {'image' if stem in labels else 'label'}"
+                    split_list, f"line {number}: {name!r} names no file in {'image' if stem in labels else 'label'}"
                 )
-            documents.append(_read_page(labels[stem], images[stem]))
-    return documents
+            listed.append(listed_labels(labels[stem], images[stem], _read_page))
+    return listed
 
 
 def _split_lists(root: Path) -> dict[str, Path]:

@@ -1,14 +1,17 @@
 """Finding and opening the files of a data set."""
 
 import json
+import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from wukong_reader.errors import InputError
+
+log = logging.getLogger(__name__)
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 SPLIT_NAMES = {"train": "train", "val": "val", "valid": "val", "validation": "val", "test": "test"}
@@ -16,17 +19,41 @@ HEAD_BYTES = 2**16
 
 
 def read_text(path: Path) -> str:
-    try:
+    with _reading(path):
         return path.read_text(encoding="utf-8-sig")
+
+
+def lines_in(path: Path) -> Iterator[tuple[int, str]]:
+    """Yield each line with the byte at which it starts, without holding the whole file."""
+    start = 0
+    # Latin-1 gives a character for each byte, and still ends lines in every usual way.
+    with _reading(path), path.open(encoding="latin-1", newline="") as file:
+        for line in file:
+            with _reading(path, start):
+                text = line.encode("latin-1").decode()
+            yield start, text
+            start += len(line)
+
+
+def line_at(path: Path, start: int) -> str:
+    with _reading(path, start), path.open(encoding="utf-8") as file:
+        file.seek(start)
+        return file.readline()
+
+
+@contextmanager
+def _reading(path: Path, start: int = 0) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(path, error.strerror or str(error)) from error
     except UnicodeDecodeError as error:
-        raise InputError(path, f"is not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+        raise InputError(path, f"is not UTF-8 text (byte {start + error.start}); save it as UTF-8") from error
 
 
-def read_json(path: Path) -> Any:
+def read_json(path: Path, object_hook: Callable[[dict[str, Any]], Any] | None = None) -> Any:
     try:
-        return json.loads(read_text(path))
+        return json.loads(read_text(path), object_hook=object_hook)
     except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(path, f"is not valid JSON: {error}") from error
 
@@ -64,6 +91,11 @@ def files_by_stem(folder: Path, *suffixes: str) -> dict[str, Path]:
 
 def images_in(folder: Path) -> dict[str, Path]:
     return files_by_stem(folder, *IMAGE_SUFFIXES)
+
+
+def warn_of_absent_images(labels: Path, absent: Sequence[str], listed: int, kind: str) -> None:
+    if absent:
+        log.warning("%s: %d of %d %s have no image, such as %s", labels, len(absent), listed, kind, absent[0])
 
 
 def check_ids(ids: Iterable[int]) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from wukong_reader.datasets.folders import files_in, images_in, parsing, read_json
 from wukong_reader.datasets.forms import form_document
 from wukong_reader.documents.images import image_size
+from wukong_reader.documents.listed import Listed, listed_labels
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document
 
@@ -17,10 +18,12 @@ def splits(root: Path) -> list[str]:
     return [split for split, folder in FOLDERS.items() if (root / folder / "annotations").is_dir()]
 
 
-def read(root: Path, split: str) -> list[Document]:
+def listing(root: Path, split: str) -> list[Listed]:
     folder = root / FOLDERS[split]
     images = images_in(folder / "images")
-    return [_read_form(path, images.get(path.stem)) for path in files_in(folder / "annotations", ".json")]
+    return [
+        listed_labels(path, images.get(path.stem), _read_form) for path in files_in(folder / "annotations", ".json")
+    ]
 
 
 def _read_form(path: Path, image: Path | None) -> Document:

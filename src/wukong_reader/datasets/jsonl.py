@@ -10,16 +10,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, field_validator, model_validator
 
-from wukong_reader.datasets.folders import files_in, read_text
+from wukong_reader.datasets.folders import files_in, line_at, lines_in, warn_of_absent_images
 from wukong_reader.datasets.json_fields import read_fields
 from wukong_reader.documents.images import image_pages
+from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.documents.load import load_document
 from wukong_reader.documents.pdf import pdf_pages
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
 from wukong_reader.ocr.formats import OCR_SUFFIXES
 from wukong_reader.page import Document, Entity, GoldAnswer, Label, Link, Page, Region, Word
-from wukong_reader.progress import tracked
 from wukong_reader.results import SCHEMA
 from wukong_reader.words.assemble import assemble_page
 from wukong_reader.words.reordering import in_reading_order
@@ -117,19 +117,34 @@ def splits(root: Path) -> list[str]:
     return list(_files(root))
 
 
-def read(root: Path, split: str) -> list[Document]:
+def listing(root: Path, split: str) -> list[Listed]:
     path = _files(root).get(split)
     if path is None:
         raise InputError(root, "holds no single .jsonl file" if split == "all" else f"has no {split}.jsonl")
-    documents = []
-    # splitlines() would break at a U+2028 in a word, which JSON leaves unescaped.
-    for number, line in enumerate(tracked(read_text(path).rstrip().split("\n"), f"loading {path.name}"), 1):
+    listed, absent = [], []
+    for number, (start, line) in enumerate(lines_in(path), 1):
         where = f"{path}, line {number}"
-        if line.strip() and (record := _record(where, line)):
-            documents.append(_document(where, path.parent, record))
-    if absent := [document.file for document in documents if not document.pages[0].load_image]:
-        log.warning("%s: %d of %d documents have no image, such as %s", path, len(absent), len(documents), absent[0])
-    return documents
+        if line.strip().lstrip("\ufeff") and (record := _record(where, line, with_pages=False)):
+            source = _source(where, path.parent, record.file)
+            file = str(source or record.file or where)
+            arguments = where, path, start, source
+            listed.append(Listed(file, _read_line, arguments, _contents(record), path, finds_words=not record.pages))
+            absent += [file] if source is None or source.suffix.lower() in OCR_SUFFIXES else []
+    warn_of_absent_images(path, absent, len(listed), "documents")
+    return listed
+
+
+def _contents(record: _Record) -> Contents:
+    regions, entities = (tuple(it.label for it in labelled) for labelled in (record.regions, record.entities))
+    return Contents(
+        record.label, regions, entities, len(record.answers), bool(record.fields), len(record.pages) or None
+    )
+
+
+def _read_line(where: str, path: Path, start: int, source: Path | None) -> Document:
+    if record := _record(where, line_at(path, start)):
+        return _document(where, source, record)
+    raise InputError(where, "has changed since the file was listed")
 
 
 def _files(root: Path) -> dict[str, Path]:
@@ -141,9 +156,10 @@ def _files(root: Path) -> dict[str, Path]:
     return {"all": found.popitem()[1]} if len(found) == 1 else {}
 
 
-def _record(where: str, line: str) -> _Record | None:
+def _record(where: str, line: str, with_pages: bool = True) -> _Record | None:
+    """Checking the words takes most of the time, so a listing only counts the pages."""
     try:
-        given = json.loads(line.lstrip("\ufeff"))  # files joined with `cat` keep their byte-order marks
+        given = json.loads(line.lstrip("\ufeff").rstrip())  # Files joined with `cat` keep their byte-order marks.
     except (ValueError, RecursionError) as error:
         cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
         raise InputError(where, f"is not valid JSON ({cause}); each line must hold one whole object") from error
@@ -154,6 +170,8 @@ def _record(where: str, line: str) -> _Record | None:
     if given.get("error"):
         log.warning("%s: skipped, since %s could not be read: %s", where, given.get("file"), given["error"])
         return None
+    if not with_pages and isinstance(given.get("pages"), list):
+        given["pages"] = [{}] * len(given["pages"])
     try:
         return _Record.model_validate({key: value for key, value in given.items() if value is not None})
     except ValidationError as error:
@@ -163,9 +181,8 @@ def _record(where: str, line: str) -> _Record | None:
         raise InputError(where, f"{place}: {cause}" if place else cause) from error
 
 
-def _document(where: str, folder: Path, record: _Record) -> Document:
+def _document(where: str, source: Path | None, record: _Record) -> Document:
     fields, items = read_fields(where, record.fields)
-    source = _source(where, folder, record.file)
     if record.pages:
         frames = _frames(where, source, len(record.pages))
         pages = [_page(where, number, given, frames.get(number)) for number, given in enumerate(record.pages, 1)]

@@ -10,10 +10,11 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from wukong_reader.datasets.folders import files_in, parsing, read_json
+from wukong_reader.datasets.folders import files_in, parsing, read_json, warn_of_absent_images
 from wukong_reader.datasets.image_lookup import ImageLookup
 from wukong_reader.datasets.marked_boxes import DrawnBox, label_page
 from wukong_reader.documents.images import IMAGE_SUFFIXES
+from wukong_reader.documents.listed import Listed
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
 from wukong_reader.ocr.formats.placing import same_shape
@@ -36,7 +37,7 @@ def splits(root: Path) -> list[str]:
     return list(_files(root))
 
 
-def read(root: Path, split: str) -> list[Document]:
+def listing(root: Path, split: str) -> list[Listed]:
     paths = _files(root).get(split, [])
     if not paths:
         raise InputError(root, "holds no Label Studio JSON export" if split == "all" else f"has no {split}.json")
@@ -45,19 +46,28 @@ def read(root: Path, split: str) -> list[Document]:
         raise InputError(root, f"has several exports ({', '.join(path.name for path in paths)}); name the one to read")
     path = paths[0]
     tasks, lookup = read_json(path), ImageLookup(path)
-    documents = []
+    listed, absent = [], []
     for position, task in enumerate(tasks, 1):
         where = f"{path}, task {task.get('id', position) if isinstance(task, dict) else position}"
         with parsing(Path(where), "Label Studio"):
             if "annotation_id" in task and "data" not in task:
                 raise InputError(path, "is a JSON-MIN export, which leaves out relations; export the project as JSON")
             if annotation := _final_annotation(task["annotations"]):
-                documents.append(_document(where, task["data"], annotation["result"], lookup))
-    if skipped := len(tasks) - len(documents):
+                names = _image_names(where, task["data"])
+                images = [lookup.find(name) for name in names]
+                file, arguments = str(images[0] or names[0]), (where, names, images, annotation["result"])
+                transcribed = any(_text(result.get("value", {})) for result in annotation["result"])
+                listed.append(Listed(file, _read_task, arguments, label_file=path, finds_words=not transcribed))
+                absent += [] if all(images) else [file]
+    if skipped := len(tasks) - len(listed):
         log.warning("%s: left out %d of %d tasks that were skipped or not annotated", path, skipped, len(tasks))
-    if absent := [document.file for document in documents if not all(page.load_image for page in document.pages)]:
-        log.warning("%s: %d of %d tasks have no image, such as %s", path, len(absent), len(documents), absent[0])
-    return documents
+    warn_of_absent_images(path, absent, len(listed), "tasks")
+    return listed
+
+
+def _read_task(where: str, names: list[str], images: list[Path | None], results: list[Any]) -> Document:
+    with parsing(Path(where), "Label Studio"):
+        return _document(where, names, images, results)
 
 
 def _files(root: Path) -> dict[str, list[Path]]:
@@ -79,9 +89,7 @@ def _final_annotation(annotations: list[Any]) -> Any:
     return max(reversed(kept), key=lambda a: (bool(a.get("ground_truth")), a.get("updated_at") or ""), default=None)
 
 
-def _document(where: str, data: Mapping[str, Any], results: list[Any], lookup: ImageLookup) -> Document:
-    names = _image_names(where, data)
-    images = [lookup.find(name) for name in names]
+def _document(where: str, names: list[str], images: list[Path | None], results: list[Any]) -> Document:
     # A region's box, label and transcription are separate results with one id.
     drawn: dict[int, dict[Hashable, dict[str, Any]]] = defaultdict(dict)
     for position, result in enumerate(results):

@@ -6,9 +6,7 @@ Any folder would match this format, so it is never recognised automatically.
 from pathlib import Path
 
 from wukong_reader.documents.discovery import find_files
-from wukong_reader.documents.load import load_document
-from wukong_reader.page import Document
-from wukong_reader.progress import tracked
+from wukong_reader.documents.listed import Contents, Listed, listed_file
 
 GIVES: set[str] = set()
 
@@ -21,5 +19,6 @@ def splits(root: Path) -> list[str]:
     return ["all"]
 
 
-def read(root: Path, split: str) -> list[Document]:
-    return [load_document(file) for file in tracked(list(find_files([root])), f"loading {root.name}")]
+def listing(root: Path, split: str) -> list[Listed]:
+    unlabelled = Contents()
+    return [listed_file(str(file), unlabelled) for file in find_files([root])]

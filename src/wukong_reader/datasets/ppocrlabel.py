@@ -8,6 +8,7 @@ from typing import Any
 from wukong_reader.datasets.folders import files_in, parsing
 from wukong_reader.datasets.image_lookup import ImageLookup
 from wukong_reader.datasets.marked_boxes import DrawnBox, label_page
+from wukong_reader.documents.listed import Listed
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
 from wukong_reader.ocr.formats import format_of, ppocrlabel
@@ -26,7 +27,7 @@ def splits(root: Path) -> list[str]:
     return list(_files(root))
 
 
-def read(root: Path, split: str) -> list[Document]:
+def listing(root: Path, split: str) -> list[Listed]:
     path = _files(root).get(split)
     if path is None:
         raise InputError(root, "holds no Label.txt with boxes" if split == "all" else f"has no {split}.txt")
@@ -42,7 +43,11 @@ def read(root: Path, split: str) -> list[Document]:
         log.warning(
             "%s: skipped %d of %d images that are absent, such as %s", path, len(absent), len(images), absent[0]
         )
-    return [_document(path, image, entries[name]) for name, image in images.items() if image]
+    return [
+        Listed(str(image), _document, (path, image, entries[name]), label_file=path)
+        for name, image in images.items()
+        if image
+    ]
 
 
 def _files(root: Path) -> dict[str, Path]:

@@ -1,9 +1,12 @@
 """Labelled documents with the built-in OCR's words in place of the given ones."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
-from wukong_reader.datasets.answer_alignment import place_answers
+from wukong_reader.datasets.answer_alignment import place_answers, with_placed_answers
+from wukong_reader.datasets.skipped import Skipped
+from wukong_reader.datasets.streaming import Streamed, joined, mapped
 from wukong_reader.geometry import area, overlap
 from wukong_reader.ocr.builtin import recognise_page
 from wukong_reader.page import Document, Entity, Page, Word
@@ -19,17 +22,25 @@ def rescan(document: Document) -> Document:
     return replace(document, pages=[recognise_page(document.file, page) for page in document.pages]).with_entities([])
 
 
-def training_words(documents: list[Document], settings: DataSettings) -> list[Document]:
+def training_words(documents: Sequence[Document], settings: DataSettings, skipped: Skipped) -> Sequence[Document]:
     """Return the documents to train on. With `data.words=both`, each comes twice: as given, and rescanned."""
-    return (documents if settings.words == "both" else []) + reading_words(documents, settings)
+    return joined([documents if settings.words == "both" else [], reading_words(documents, settings, skipped)])
 
 
-def reading_words(documents: list[Document], settings: DataSettings) -> list[Document]:
-    """Return the documents with the words that the model will get in use, so that its scores and gate hold then."""
+def reading_words(documents: Sequence[Document], settings: DataSettings, skipped: Skipped) -> Sequence[Document]:
+    """Return the documents with the words that the model will get in use, so that its scores and gate hold then.
+
+    Answers that the given words lacked may be among the new ones.
+    """
     if settings.words == "given":
         return documents
-    # Answers that the given words lacked may be among these.
-    return place_answers([with_ocr_words(document, settings) for document in tracked(documents, "OCR")], "built-in OCR")
+    if isinstance(documents, Streamed):
+        return mapped(documents, lambda some: [with_placed_answers(with_ocr_words(it, settings)) for it in some])
+    rescanned = []
+    for document in tracked(documents, "OCR"):
+        with skipped.on_error():
+            rescanned.append(with_ocr_words(document, settings))
+    return place_answers(rescanned, "built-in OCR")
 
 
 def with_ocr_words(document: Document, settings: DataSettings) -> Document:

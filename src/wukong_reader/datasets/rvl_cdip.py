@@ -1,13 +1,10 @@
 """Reading RVL-CDIP: each line of `labels/train.txt` and so on holds a path under `images/` and a class's number."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from wukong_reader.datasets.folders import files_by_stem, read_text
-from wukong_reader.documents.load import load_document
+from wukong_reader.documents.listed import Contents, Listed, listed_file
 from wukong_reader.errors import InputError
-from wukong_reader.page import Document, Label
-from wukong_reader.progress import tracked
 
 GIVES = {"classes"}
 CLASSES = (
@@ -25,15 +22,15 @@ def splits(root: Path) -> list[str]:
     return [split for split in _split_lists(root) if split in ("train", "val", "test")]
 
 
-def read(root: Path, split: str) -> list[Document]:
-    path, listed = _split_lists(root)[split], []
-    names = {str(number): name for number, name in enumerate(CLASSES)}
+def listing(root: Path, split: str) -> list[Listed]:
+    path, images, listed = _split_lists(root)[split], root / "images", []
+    classes = {str(number): Contents(name) for number, name in enumerate(CLASSES)}
     for number, line in enumerate(read_text(path).splitlines(), 1):
         if parts := line.strip().rsplit(maxsplit=1):
-            if len(parts) != 2 or parts[1] not in names:
+            if len(parts) != 2 or parts[1] not in classes:
                 raise InputError(path, f"line {number} is not a path and a class from 0 to {len(CLASSES) - 1}")
-            listed.append((root / "images" / parts[0], Label(names[parts[1]])))
-    return [replace(load_document(file), label=label) for file, label in tracked(listed, f"loading {split}")]
+            listed.append(listed_file(str(images / parts[0]), classes[parts[1]]))
+    return listed
 
 
 def _split_lists(root: Path) -> dict[str, Path]:

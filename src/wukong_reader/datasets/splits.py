@@ -5,6 +5,8 @@ from functools import cache, cached_property
 
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.rescanned import reading_words, training_words
+from wukong_reader.datasets.skipped import Skipped
+from wukong_reader.datasets.streaming import joined
 from wukong_reader.page import Document
 from wukong_reader.settings import DataSettings
 
@@ -14,30 +16,34 @@ class Splits:
 
     `training` and `held_out` have the words that `data.words` asks for, which may take hours of OCR. The `given_`
     lists have the data sets' own words. `held_out` may be given, in place of the share that training holds out.
+    `skipped` is the count of damaged files that the data sets share.
     """
 
     def __init__(
-        self, datasets: Sequence[Dataset], settings: DataSettings, held_out: list[Document] | None = None
+        self,
+        datasets: Sequence[Dataset],
+        settings: DataSettings,
+        skipped: Skipped,
+        held_out: Sequence[Document] | None = None,
     ) -> None:
-        self.datasets, self.settings, self._held_out = datasets, settings, held_out
+        self.datasets, self.settings, self.skipped, self._held_out = datasets, settings, skipped, held_out
         self.of_dataset = cache(Dataset.for_training)
 
     @property
-    def given_training(self) -> list[Document]:
-        return [document for dataset in self.datasets for document in self.of_dataset(dataset)[0]]
+    def given_training(self) -> Sequence[Document]:
+        return joined([self.of_dataset(dataset)[0] for dataset in self.datasets])
 
     @property
-    def given_held_out(self) -> list[Document]:
+    def given_held_out(self) -> Sequence[Document]:
         if self._held_out is not None:
             return self._held_out
-        return [document for dataset in self.datasets for document in self.of_dataset(dataset)[1]]
+        return joined([self.of_dataset(dataset)[1] for dataset in self.datasets])
 
     @cached_property
-    def training(self) -> list[Document]:
+    def training(self) -> Sequence[Document]:
         """The order is by data set. A checkpoint resumes only on the same order."""
-        parts = (training_words(self.of_dataset(dataset)[0], self.settings) for dataset in self.datasets)
-        return [document for part in parts for document in part]
+        return joined([training_words(self.of_dataset(it)[0], self.settings, self.skipped) for it in self.datasets])
 
     @cached_property
-    def held_out(self) -> list[Document]:
-        return reading_words(self.given_held_out, self.settings)
+    def held_out(self) -> Sequence[Document]:
+        return reading_words(self.given_held_out, self.settings, self.skipped)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wukong_reader.datasets.folders import files_by_stem, images_in, parsing, read_json, read_text
 from wukong_reader.documents.images import image_loader, image_size
+from wukong_reader.documents.listed import Listed, listed_labels
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, FieldValue, Word
 from wukong_reader.words.assemble import assemble_page
@@ -21,11 +22,11 @@ def splits(root: Path) -> list[str]:
     return [split for split in ("train", "val", "test") if (root / split / "box").is_dir()]
 
 
-def read(root: Path, split: str) -> list[Document]:
+def listing(root: Path, split: str) -> list[Listed]:
     boxes = files_by_stem(root / split / "box", ".txt", ".csv")
     fields = files_by_stem(root / split / "entities", ".txt", ".json")
     images = images_in(root / split / "img")
-    return [_read_receipt(path, images.get(stem), fields.get(stem)) for stem, path in boxes.items()]
+    return [listed_labels(path, images.get(stem), _read_receipt, fields.get(stem)) for stem, path in boxes.items()]
 
 
 def _read_receipt(path: Path, image: Path | None, fields_path: Path | None) -> Document:

@@ -5,17 +5,17 @@ The root is a folder with values.csv or values.xlsx, a folder of splits that are
 
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from wukong_reader.datasets.document_lookup import DocumentLookup
 from wukong_reader.datasets.folders import SPLIT_NAMES, files_in, subfolders
 from wukong_reader.datasets.tables import TABLE_SUFFIXES, Row, Table, read_csv, read_workbook
+from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
-from wukong_reader.page import Document
-from wukong_reader.progress import tracked
+from wukong_reader.page import Document, FieldValue
 from wukong_reader.results import ITEMS
 from wukong_reader.values.label_columns import name_key
 
@@ -41,7 +41,7 @@ def splits(root: Path) -> list[str]:
     return list(_tables(root))
 
 
-def read(root: Path, split: str) -> list[Document]:
+def listing(root: Path, split: str) -> list[Listed]:
     path, *others = _tables(root)[split]
     if others:
         raise InputError(path.parent, f"has both {path.name} and {others[0].name}; remove one")
@@ -59,14 +59,17 @@ def read(root: Path, split: str) -> list[Document]:
         if any(cell.text for cell in row.cells.values()):
             rows_of.get(owner.resolve(), []).append(row)
     _log_left_out(values, {*owners, *(lookup.files if root.is_dir() else ())}, rows_of)
-    return [
-        replace(
-            load_document(file),
-            fields=row.cells,
-            items=[item.cells for item in rows_of[file.resolve()]] if items else None,
-        )
-        for file, row in tracked(list(zip(files, values.rows, strict=True)), f"loading {path.parent.name or path.name}")
-    ]
+    listed, contents = [], Contents(has_values=True)
+    for file, row in zip(files, values.rows, strict=True):
+        cells = [item.cells for item in rows_of[file.resolve()]] if items else None
+        listed.append(Listed(str(file), _with_values, (file, row.cells, cells), contents, finds_words=True))
+    return listed
+
+
+def _with_values(
+    file: Path, fields: Mapping[str, FieldValue], items: Sequence[Mapping[str, FieldValue]] | None
+) -> Document:
+    return replace(load_document(file), fields=fields, items=items)
 
 
 def _tables(root: Path) -> dict[str, list[Path]]:

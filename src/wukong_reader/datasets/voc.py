@@ -4,22 +4,19 @@ import heapq
 import math
 import re
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from xml.etree.ElementTree import Element
 
 from wukong_reader.datasets.folders import HEAD_BYTES, files_by_stem, read_text
-from wukong_reader.datasets.region_labels import regions_on, report_left_out
+from wukong_reader.datasets.region_labels import listed_regions, report_left_out
 from wukong_reader.datasets.voc_folders import Source, find_sources, xml_names
 from wukong_reader.documents.images import IMAGE_SUFFIXES
-from wukong_reader.documents.load import load_document
+from wukong_reader.documents.listed import Listed
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
 from wukong_reader.limits import check_file_size
 from wukong_reader.ocr.formats import is_ocr_file
 from wukong_reader.ocr.formats.syntax import as_input_errors, load_xml
-from wukong_reader.page import Document
-from wukong_reader.progress import tracked
 
 GIVES = {"regions"}
 SIDES = ("xmin", "ymin", "xmax", "ymax")
@@ -36,19 +33,16 @@ def splits(root: Path) -> list[str]:
     return list(find_sources(root))
 
 
-def read(root: Path, split: str) -> list[Document]:
+def listing(root: Path, split: str) -> list[Listed]:
     source, *others = find_sources(root)[split]
     if others:
         raise InputError(root, f"has several Pascal VOC sets ({source.labels}, {others[0].labels}); name one")
     images = files_by_stem(source.images, *sorted(IMAGE_SUFFIXES))
     paths = _label_files(source, images)
-    documents, empty_boxes = [], 0
-    for path in tracked([path for path in paths if path.stem in images], f"loading {split}"):
-        document, dropped = _read_page(path, images[path.stem])
-        documents.append(document)
-        empty_boxes += dropped
-    report_left_out(source.labels, len(paths), [path.stem for path in paths if path.stem not in images], empty_boxes)
-    return documents
+    pages = [_list_page(path, images[path.stem]) for path in paths if path.stem in images]
+    listed, absent = [page for page, _ in pages], [path.stem for path in paths if path.stem not in images]
+    report_left_out(source.labels, listed, absent, sum(boxes for _, boxes in pages))
+    return listed
 
 
 def _sample(folder: Path) -> list[str]:
@@ -85,8 +79,8 @@ def _label_files(source: Source, images: dict[str, Path]) -> list[Path]:
     return list(dict.fromkeys(listed))
 
 
-def _read_page(path: Path, image: Path) -> tuple[Document, int]:
-    """Return the document, and how many of its boxes were dropped for covering nothing."""
+def _list_page(path: Path, image: Path) -> tuple[Listed, int]:
+    """Return the page, and the number of boxes in its file."""
     check_file_size(path)
     with as_input_errors(path, "Pascal VOC"):
         annotation = load_xml(path)
@@ -95,14 +89,12 @@ def _read_page(path: Path, image: Path) -> tuple[Document, int]:
         boxes = [_named_box(item, f"object {number}") for number, item in enumerate(annotation.findall("object"), 1)]
         # Renaming files leaves `filename` stale, so it only chooses between `a.jpg` and `a.png`.
         named = image.parent / PureWindowsPath(_text(annotation, "filename")).name
-        document = load_document(named if named.stem == image.stem and named.is_file() else image, "never")
-        page = document.pages[0]
+        image = named if named.stem == image.stem and named.is_file() else image
         # Some tools write a size of 0 when they do not know it.
         width, height = (
             _number(_text(annotation, f"size/{side}") or "0", f"the {side}") for side in ("width", "height")
         )
-        regions = regions_on(page, boxes, width or page.width, height or page.height)
-    return replace(document, regions=regions), len(boxes) - len(regions)
+        return listed_regions(image, boxes, width, height, path, "Pascal VOC"), len(boxes)
 
 
 def _named_box(item: Element, description: str) -> tuple[str, Box]:

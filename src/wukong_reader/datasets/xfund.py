@@ -3,19 +3,25 @@
 Naming one such file selects its language, and naming the folder selects all languages.
 """
 
-import logging
 import re
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
-from wukong_reader.datasets.folders import files_in, images_in, parsing, read_json, starts_with_keys
+from wukong_reader.datasets.folders import (
+    files_in,
+    images_in,
+    parsing,
+    read_json,
+    starts_with_keys,
+    warn_of_absent_images,
+)
 from wukong_reader.datasets.forms import form_document
+from wukong_reader.documents.listed import Listed
 from wukong_reader.geometry import union
 from wukong_reader.page import Document, Word
 from wukong_reader.words.split_line import line_words
-
-log = logging.getLogger(__name__)
 
 GIVES = {"entities"}
 BACKGROUND = "other"
@@ -34,8 +40,8 @@ def splits(root: Path) -> list[str]:
     return list(_files(root))
 
 
-def read(root: Path, split: str) -> list[Document]:
-    return [document for path in _files(root)[split] for document in _read_language(path)]
+def listing(root: Path, split: str) -> list[Listed]:
+    return [listed for path in _files(root)[split] for listed in _list_language(path)]
 
 
 def _files(root: Path) -> dict[str, list[Path]]:
@@ -47,23 +53,27 @@ def _files(root: Path) -> dict[str, list[Path]]:
     return {split: found[split] for split in SPLITS.values() if split in found}
 
 
-def _read_language(path: Path) -> list[Document]:
+def _list_language(path: Path) -> list[Listed]:
     # The archive `de.val.zip` has no folder of its own, so people unpack it in any of these.
     folders = (path.parent, path.parent / "images", path.with_suffix(""))
     images = {stem: image for folder in folders for stem, image in images_in(folder).items()}
     with parsing(path, "XFUND"):
         forms = [(form, PureWindowsPath(form["img"]["fname"])) for form in read_json(path)["documents"]]
-    documents = []
+    listed, absent = [], []
     for form, name in forms:
-        where, image = Path(f"{path}, {name.name}"), images.get(name.stem)
-        with parsing(where, "XFUND"):
-            size = float(form["img"]["width"]), float(form["img"]["height"])
-            document = form_document(where, form["document"], size, image, "xfund", _as_ocr_words)
         # A page gets the same name with or without its image, so that the same pages are held out.
-        documents.append(replace(document, file=str(image or folders[-1] / name.name)))
-    if absent := [document.file for document in documents if not document.pages[0].load_image]:
-        log.warning("%s: %d of %d pages have no image, such as %s", path, len(absent), len(documents), absent[0])
-    return documents
+        image = images.get(name.stem)
+        file = str(image or folders[-1] / name.name)
+        listed.append(Listed(file, _read_form, (Path(f"{path}, {name.name}"), form, image, file), label_file=path))
+        absent += [] if image else [file]
+    warn_of_absent_images(path, absent, len(listed), "pages")
+    return listed
+
+
+def _read_form(where: Path, form: Any, image: Path | None, file: str) -> Document:
+    with parsing(where, "XFUND"):
+        size = float(form["img"]["width"]), float(form["img"]["height"])
+        return replace(form_document(where, form["document"], size, image, "xfund", _as_ocr_words), file=file)
 
 
 def _as_ocr_words(listed: list[Word]) -> list[Word]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from wukong_reader.documents.sidecars import PAGE_SUFFIXES, Sidecars
+from wukong_reader.documents.sidecars import PAGE_SUFFIXES, Sidecars, split_name
 from wukong_reader.ocr.formats import OCR_SUFFIXES, is_ocr_file
 
 # Photo formats that cannot be decoded are listed too, so that they get an error line and are not silently skipped.
@@ -26,20 +26,26 @@ def find_files(paths: Iterable[str | Path]) -> Iterator[Path]:
 
 def _walk(folder: Path, roots: set[Path]) -> Iterator[Path]:
     try:
-        entries = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))
-        folders = {path for path in entries if path.is_dir()}
+        with os.scandir(folder) as entries:
+            is_folder = {it.name: _is_folder(it) for it in entries if not it.name.startswith((".", "__MACOSX"))}
     except OSError:
         yield folder
         return
-    pages = {path for path in entries if path.suffix.lower() in _LISTED_SUFFIXES} - folders
-    sidecars = Sidecars(path.name for path in entries)
-    sidecar_names = {name for page in pages for name in sidecars.of(page)}
-    for path in entries:
-        if path in folders:
-            if _should_walk(path, roots):
-                yield from _walk(path, roots)
-        elif path in pages or (path.name not in sidecar_names and _is_standalone_ocr(path, beside_pages=bool(pages))):
-            yield path
+    pages = {name for name, inner in is_folder.items() if not inner and split_name(name)[1] in _LISTED_SUFFIXES}
+    sidecars, owners = Sidecars(is_folder), pages | {split_name(name)[0] for name in pages}
+    for name in sorted(is_folder):
+        if is_folder[name]:
+            if _should_walk(folder / name, roots):
+                yield from _walk(folder / name, roots)
+        elif name in pages or (
+            owners.isdisjoint(sidecars.owners(name)) and _is_standalone_ocr(folder / name, bool(pages))
+        ):
+            yield folder / name
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    """Only a link costs a call to the file system. One that leads in a circle is no folder."""
+    return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()  # noqa: PTH112 (it never raises)
 
 
 def _should_walk(folder: Path, roots: set[Path]) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -24,17 +24,31 @@ class Sidecars:
     """An index of the files in one folder that could be OCR, by the name of the document that each would belong to."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        parts = [(name, *os.path.splitext(name)) for name in sorted(names) if not name.startswith(".")]  # noqa: PTH122
-        page_stems = {stem for _, stem, suffix in parts if suffix.lower() in PAGE_SUFFIXES}
-        self._names: defaultdict[str, list[str]] = defaultdict(list)
-        for name, stem, suffix in parts:
-            if suffix.lower() in OCR_SUFFIXES:
-                self._names[stem].append(name)
-                if stem not in page_stems and Path(stem).suffix.lower() in _FORMAT_TAGS:
-                    self._names[Path(stem).stem].append(name)
+        """A folder may hold a million files, so only the OCR files' names are kept, in order."""
+        names = [name for name in names if not name.startswith(".")]
+        self._names = sorted(name for name in names if split_name(name)[1] in OCR_SUFFIXES)
+        tagged = {stem for stem, _ in map(split_name, self._names) if split_name(stem)[1] in _FORMAT_TAGS}
+        pages = (stem for stem, suffix in map(split_name, names if tagged else ()) if suffix in PAGE_SUFFIXES)
+        self._tagged = tagged.difference(pages)
 
     def of(self, page: File) -> list[str]:
-        return [name for key in dict.fromkeys((page.stem, page.name)) for name in self._names.get(key, ())]
+        return [name for key in dict.fromkeys((page.stem, page.name)) for name in self._named_after(key)]
+
+    def owners(self, name: str) -> tuple[str, ...]:
+        """Return the stems or whole names of the documents that an OCR file would belong to."""
+        stem = split_name(name)[0]
+        return (stem, split_name(stem)[0]) if stem in self._tagged else (stem,)
+
+    def _named_after(self, key: str) -> list[str]:
+        # A slash sorts directly after a dot, so these names are the ones that start with the key and a dot.
+        near = self._names[bisect_left(self._names, key + ".") : bisect_left(self._names, key + "/")]
+        return [name for name in near if key in self.owners(name)]
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """Return a visible file's stem, and its suffix in lower case. It is many times faster than `Path`."""
+    stem, dot, suffix = name.rpartition(".")
+    return (stem, dot + suffix.lower()) if dot else (name, "")
 
 
 def find_sidecar(page: File, folder: Path) -> Path | None:
@@ -60,6 +74,6 @@ def _sidecars(folder: Path) -> Sidecars:
         return Sidecars(())
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=128)  # Training reads a folder for each class, in random order.
 def _cached_sidecars(folder: Path, modified_ns: int) -> Sidecars:
     return Sidecars(os.listdir(folder))  # noqa: PTH208

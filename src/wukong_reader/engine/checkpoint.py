@@ -6,7 +6,7 @@ The schedule, the data position and all randomness follow from the step.
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mindspore import Tensor
 from safetensors import SafetensorError, safe_open
@@ -14,12 +14,25 @@ from safetensors import SafetensorError, safe_open
 from wukong_reader.atomic import replacing
 from wukong_reader.encoders.weights import fill
 from wukong_reader.engine.folder import save_tensors
-from wukong_reader.engine.step import Trainer
 from wukong_reader.errors import ModelError, SettingsError
 from wukong_reader.versions import check_version
 
+if TYPE_CHECKING:  # It imports MindFormers, which takes seconds.
+    from wukong_reader.engine.step import Trainer
+
 FORMAT_VERSION = 1
+STREAMED = "streamed"  # This key of a run's identity is absent where the data was always loaded whole.
+_DAMAGE = (SafetensorError, KeyError, TypeError, ValueError)
 _HOOK = "coach"  # The stored format keeps a training hook's memory under this prefix.
+
+
+def was_loaded_whole(path: Path) -> bool:
+    """Return whether the checkpoint's run held all its documents. Its steps depend on that, so it must again."""
+    try:
+        with safe_open(path, "numpy") as stored:
+            return not json.loads(stored.metadata()["run"])["identity"].get(STREAMED)
+    except (OSError, *_DAMAGE):
+        return False  # There is no checkpoint, or restoring it will say what is wrong.
 
 
 class Checkpoint:
@@ -29,7 +42,7 @@ class Checkpoint:
     """
 
     def __init__(
-        self, path: Path, trainer: Trainer, identity: Mapping[str, Any], memory: Mapping[str, Any] | None = None
+        self, path: Path, trainer: "Trainer", identity: Mapping[str, Any], memory: Mapping[str, Any] | None = None
     ) -> None:
         self.path, self.trainer = path, trainer
         self.identity = json.loads(json.dumps(identity))
@@ -58,7 +71,7 @@ class Checkpoint:
                 for name, values in self.memory.items():
                     values[...] = stored.get_tensor(f"{_HOOK}.{name}")
                 return int(facts["step"])
-        except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        except _DAMAGE as error:
             raise ModelError(f"{self.path}: is damaged: {error}") from error
 
     def _check_same_run(self, stored: Mapping[str, Any]) -> None:

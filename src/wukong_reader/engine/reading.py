@@ -1,10 +1,11 @@
 """The predict stage: from a prepared document to the model's prediction, whatever runs the network."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any, NamedTuple, Self
+from functools import partial
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -16,10 +17,13 @@ from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.errors import InputError, ModelError
 from wukong_reader.ood import Evidence
 from wukong_reader.page import Document, Page
+from wukong_reader.ranks import Ranks
 from wukong_reader.results import Judged, Reason, Result
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks import task_class
 from wukong_reader.tasks.base import Decoder, PageOutputs, StackedTask, Task
+
+BATCHES_AT_ONCE = 16  # Rows are sorted by length in groups of this size, and each length pads its last batch.
 
 
 @dataclass(frozen=True)
@@ -49,19 +53,33 @@ class ReadPages(NamedTuple):
 
 
 class _OnDemand(Sequence[Arrays]):
-    """A page's rows, each computed when it is first asked for."""
+    """A page's outputs. Each row is computed when it is first asked for, unless a batch has made it `known`."""
 
-    def __init__(self, count: int, read: Callable[[int], Arrays]) -> None:
-        self._count, self._read = count, cache(read)
+    def __init__(self, count: int, inputs: Callable[[int], Arrays], read: Callable[[Arrays], Arrays]) -> None:
+        self._count, self.inputs, self._read = count, inputs, read
+        self.known: dict[int, Arrays] = {}
 
     def __len__(self) -> int:
         return self._count
 
     def __getitem__(self, index: Any) -> Any:
-        return self._read(range(self._count)[index])
+        index = range(self._count)[index]
+        if index not in self.known:
+            self.known[index] = self._read(self.inputs(index))
+        return self.known[index]
+
+
+class _OpenedPage(NamedTuple):
+    """An upright page that is ready to be read: with no question, and then with each. None has been run yet."""
+
+    page: Page
+    damage: InputError | None
+    passes: list[PageOutputs]
 
 
 class ReadingModel(ABC):
+    ranks = Ranks()  # These share the reading of a data set.
+
     def __init__(self, task: str, recipe: Recipe, labels: Sequence[str], vocabulary: Vocabulary) -> None:
         self.recipe, self.objective = recipe, task_class(task)(recipe, labels)
         self.builder = BatchBuilder(vocabulary, recipe.model, recipe.data)
@@ -75,6 +93,15 @@ class ReadingModel(ABC):
     @abstractmethod
     def read_row(self, row: Arrays) -> Arrays:
         """Return the head's outputs for one row."""
+
+    @property
+    def rows_a_batch(self) -> int:
+        """The number of rows that `read_rows` takes. With 1, every row is read on its own."""
+        return 1
+
+    def read_rows(self, rows: Sequence[Arrays]) -> list[Arrays]:
+        """Return the head's outputs for up to `rows_a_batch` rows of one length."""
+        return [self.read_row(row) for row in rows]
 
     def length_for(self, window: Window) -> int:
         return self.builder.length_for(window)
@@ -93,55 +120,96 @@ class ReadingModel(ABC):
 
     def predict(self, document: Document) -> Prediction:
         """Run the model on every page. The document's `answers` supply the questions to ask, and nothing else."""
-        outputs, reasons, evidence = self.read_pages(document)
-        result = self.decoder.decode(document, outputs)
-        result = replace(result, reasons=[*reasons, *result.reasons])
-        return Prediction(result, evidence, self.decoder.judged, self.decoder.min_confidence)
+        return self.decode(document, self.read_pages(document))
+
+    def decode(self, document: Document, read: ReadPages) -> Prediction:
+        result = self.decoder.decode(document, read.outputs)
+        result = replace(result, reasons=[*read.reasons, *result.reasons])
+        return Prediction(result, read.evidence, self.decoder.judged, self.decoder.min_confidence)
 
     def read_pages(self, document: Document) -> ReadPages:
-        decoder = self.decoder
-        questions = [answer.question for answer in document.answers] if decoder.takes_questions else []
-        outputs, reasons, evidence, damage = [], [], {}, []
+        """Raises an `InputError` if the image of every page is damaged."""
+        return self._read_opened(self._opened(document))
+
+    def read_many(self, documents: Iterable[Document]) -> Iterator[Callable[[], ReadPages]]:
+        """Run the documents' rows in batches, and yield for each a function that finishes as `read_pages` does."""
+        if self.rows_a_batch == 1:
+            yield from (partial(self.read_pages, document) for document in documents)
+            return
+        rest = iter(documents)
+        while True:
+            group: list[list[_OpenedPage]] = []
+            needed: list[tuple[_OnDemand, int]] = []
+            while len(needed) < BATCHES_AT_ONCE * self.rows_a_batch and (document := next(rest, None)):
+                group.append(list(self._opened(document)))
+                needed += [row for opened in group[-1] for row in self._needed_rows(opened.passes)]
+            if not group:
+                return
+            self._run_in_batches(needed)
+            yield from (partial(self._read_opened, opened) for opened in group)
+
+    def run(self, page: Page, image: np.ndarray | None, question: str | None) -> PageOutputs:
+        """Return the head's outputs for each window of an upright page, each computed when it is first used."""
+        tokenised, inputs = tokenise_for(self.decoder, self.builder, page, question), self.decoder.page_inputs(page)
+
+        def row(index: int) -> Arrays:
+            window = tokenised.windows[index]
+            return self.builder.row(tokenised, window, image, self.length_for(window)) | inputs
+
+        return PageOutputs(tokenised, _OnDemand(len(tokenised.windows), row, self.read_row))
+
+    def _opened(self, document: Document) -> Iterator[_OpenedPage]:
+        questions = [answer.question for answer in document.answers] if self.decoder.takes_questions else []
         for page in (page.upright() for page in document.pages):
             try:
-                image = self.builder.image(page)
+                image, damage = self.builder.image(page), None
             except InputError as error:
-                image = None
-                damage.append(error)
-                reasons.append(Reason("unreadable", page.number, error.cause))
-            read = self._read_page(page, decoder, image, questions)
+                image, damage = None, error
+            readable = can_read(page, self.decoder, image is not None)
+            yield _OpenedPage(page, damage, [self.run(page, image, it) for it in (None, *questions) if readable])
+
+    def _needed_rows(self, passes: Sequence[PageOutputs]) -> list[tuple[_OnDemand, int]]:
+        """Return the rows that are run whatever the decoder asks for."""
+        rows = [(cast(_OnDemand, read.rows), index) for read in passes for index in range(len(read.rows))]
+        return rows[:1] if self.decoder.reads_on_demand else rows
+
+    def _run_in_batches(self, needed: Sequence[tuple[_OnDemand, int]]) -> None:
+        by_length = defaultdict(list)
+        for rows, index in needed:
+            row = rows.inputs(index)
+            by_length[len(row["mask"])].append((rows, index, row))
+        for alike in by_length.values():
+            for start in range(0, len(alike), self.rows_a_batch):
+                batch = alike[start : start + self.rows_a_batch]
+                for (rows, index, _), outputs in zip(batch, self.read_rows([it[2] for it in batch]), strict=True):
+                    rows.known[index] = outputs
+
+    def _read_opened(self, pages: Iterable[_OpenedPage]) -> ReadPages:
+        outputs, reasons, evidence, damaged = [], [], {}, []
+        for page, damage, passes in pages:
+            if damage:
+                damaged.append(damage)
+                reasons.append(Reason("unreadable", page.number, damage.cause))
+            read = self._read_page(page, passes)
             if isinstance(read, Reason):
                 # A damaged image has already given its own reason.
                 reasons += [] if read.code == "no_image" and page.load_image else [read]
                 read = PageOutputs(self.builder.tokenise(page), [])
             else:
-                evidence[page.number] = decoder.evidence(page, read)
+                evidence[page.number] = self.decoder.evidence(page, read)
             outputs.append(read)
-        if damage and len(damage) == len(document.pages):
-            raise damage[0]
+        if damaged and len(damaged) == len(outputs):
+            raise damaged[0]
         return ReadPages(outputs, reasons, evidence)
 
-    def _read_page(
-        self, page: Page, decoder: Decoder, image: np.ndarray | None, questions: Sequence[str]
-    ) -> PageOutputs | Reason:
+    def _read_page(self, page: Page, passes: Sequence[PageOutputs]) -> PageOutputs | Reason:
         """Run the model on a page. Returns a `Reason` if it lacks words or an image, or the outputs are not finite."""
-        if not can_read(page, decoder, image is not None):
-            if decoder.needs_image:
+        if not passes:
+            if self.decoder.needs_image:
                 return Reason("no_image", page.number, "no image, and the model goes by the picture")
             return Reason("no_words", page.number, page.empty_reason or "no words")
-        first, *asked = passes = [self.run(page, image, question) for question in (None, *questions)]
-        rows = [first.rows[0]] if decoder.reads_on_demand else [row for read in passes for row in read.rows]
-        if not all(np.isfinite(values).all() for row in rows for values in row.values()):
+        if not all(np.isfinite(it).all() for rows, index in self._needed_rows(passes) for it in rows[index].values()):
             return Reason("not_finite", page.number, "the model's output is not a finite number")
+        # A plain list lets go of the page's image.
+        first, *asked = passes if self.decoder.reads_on_demand else [replace(it, rows=list(it.rows)) for it in passes]
         return replace(first, asked=asked)
-
-    def run(self, page: Page, image: np.ndarray | None, question: str | None) -> PageOutputs:
-        """Return the head's outputs for each window of an upright page."""
-        tokenised, inputs = tokenise_for(self.decoder, self.builder, page, question), self.decoder.page_inputs(page)
-
-        def read(index: int) -> Arrays:
-            window = tokenised.windows[index]
-            return self.read_row(self.builder.row(tokenised, window, image, self.length_for(window)) | inputs)
-
-        rows = _OnDemand(len(tokenised.windows), read)
-        return PageOutputs(tokenised, rows if self.decoder.reads_on_demand else list(rows))

@@ -4,18 +4,21 @@ Load and OCR give a file's pages their words. Prepare puts the words in the form
 Predict runs the model, and decide gives the verdict. A data set's documents arrive loaded and prepared.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wukong_reader.datasets.rescanned import rescan
+from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.documents.load import Source, load_document
 from wukong_reader.engine.reading import ReadingModel
+from wukong_reader.engine.shared_reading import Read, read_shared
 from wukong_reader.page import Answer, Document
 from wukong_reader.results import Result
 from wukong_reader.trust.acceptance import Acceptance
 from wukong_reader.trust.decide import decide
 from wukong_reader.trust.gate import Gate
+from wukong_reader.words.packed_pages import PackedPages
 from wukong_reader.words.preparing import prepare_words
 
 
@@ -36,12 +39,23 @@ class Pipeline:
     def prepare(self, document: Document) -> Document:
         return prepare_words(document, self.model.recipe.data)
 
-    def read_labelled(self, documents: Iterable[Document], from_scans: bool = False) -> list[tuple[Document, Result]]:
-        """Return each of a data set's documents with its result, to be scored. mAP needs the weak regions, too."""
-        pairs = []
-        for gold in documents:
-            prediction = self.model.predict(self.prepare(rescan(gold)) if from_scans else gold)
-            pairs.append(
-                (gold, replace(decide(prediction, self.gate, self.acceptance), regions=prediction.result.regions))
-            )
-        return pairs
+    def read_labelled(
+        self, documents: Sequence[Document], skipped: Skipped, from_scans: bool = False, with_pages: bool = False
+    ) -> list[tuple[Document, Result]]:
+        """Return each of a data set's documents with its result, to be scored. The ranks share the work.
+
+        Scores need no pages, and a large split's would fill the memory, so they are kept only `with_pages`.
+        """
+
+        def pair(read: Read) -> tuple[Document, Result]:
+            gold, prediction = read.document, self.model.decode(read.shown, read.pages)
+            result = decide(prediction, self.gate, self.acceptance)
+            pages = PackedPages(gold.pages) if with_pages else ()
+            read_pages = PackedPages(result.pages) if with_pages and from_scans else pages
+            # mAP needs the weak regions, too.
+            return replace(gold, pages=pages), replace(result, pages=read_pages, regions=prediction.result.regions)
+
+        def show(gold: Document) -> Document:
+            return self.prepare(rescan(gold)) if from_scans else gold
+
+        return list(read_shared(self.model, documents, skipped, "scoring", pair, show).values())

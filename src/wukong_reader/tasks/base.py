@@ -19,6 +19,7 @@ from wukong_reader.families import Family
 from wukong_reader.metrics.mistakes import Mistake
 from wukong_reader.ood import Evidence
 from wukong_reader.page import Document, LabelKind, Page
+from wukong_reader.ranks import Ranks
 from wukong_reader.results import Judged, Result
 from wukong_reader.settings import Recipe
 
@@ -117,6 +118,7 @@ class BatchModel(Protocol):
     """A model that runs rows in batches."""
 
     builder: BatchBuilder
+    ranks: Ranks
 
     def outputs(self, rows: Sequence[Arrays]) -> Arrays: ...
 
@@ -132,7 +134,8 @@ class SelfSupervised(Objective):
         """Make examples of upright pages. A part may be a corpus of millions, so no page may be read yet."""
 
     @abstractmethod
-    def score(self, model: BatchModel, pages: Iterable[Page]) -> dict[str, float]: ...
+    def score(self, model: BatchModel, pages: Sequence[Page]) -> dict[str, float]:
+        """Score upright pages. The ranks share them, and each gets the scores of all."""
 
     @abstractmethod
     def draw(self, model: BatchModel, page: Page, folder: Path) -> None:
@@ -220,8 +223,11 @@ class Stack(Protocol):
     def targets(self, index: int) -> Document:
         """Return a document with the labels that the network learns from."""
 
-    def record(self, index: int, outputs: Sequence[PageOutputs]) -> None:
-        """Keep in `memory` the outputs for a document, from a network that was not trained on it."""
+    def network_scores(self, index: int, outputs: Sequence[PageOutputs]) -> np.ndarray:
+        """Return what the second model needs of a document's outputs, from a network that was not trained on it."""
+
+    def record(self, index: int, scores: np.ndarray) -> None:
+        """Keep those in `memory`."""
 
     def finish(self) -> tuple[Arrays, list[Result]]:
         """Return the fitted model, and each document's result from models that did not learn from it."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from wukong_reader.datasets.rescanned import rescan
 from wukong_reader.datasets.splits import Splits
+from wukong_reader.datasets.streaming import Streamed, file_names, page_counts, subset
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.errors import SettingsError, WukongError
 from wukong_reader.ood import Evidence, make_scorer
@@ -14,7 +15,7 @@ from wukong_reader.page import Document
 from wukong_reader.results import Judged
 from wukong_reader.settings import GateSettings
 from wukong_reader.tasks.base import Decoder
-from wukong_reader.trust.features import FeatureSet, extract_features, fingerprint
+from wukong_reader.trust.features import Extracted, FeatureSet, extract_features, fingerprint, name_fingerprint
 from wukong_reader.trust.gate import Bank, Gate
 from wukong_reader.trust.threshold import pages_needed
 
@@ -31,42 +32,35 @@ def fit_gate(model: ReadingModel, splits: Splits, settings: GateSettings, bank: 
     """Fit the scorer on the training pages, and set its threshold on the held-out ones.
 
     `bank` is that of the model's earlier gate. It holds the pages that the model was really trained on, so it takes
-    the place of the training pages in `splits`.
+    the place of the training pages in `splits`. All ranks must call this together, and each gets the gate.
     """
     scorer, judged = settings.scorer, model.decoder.judged
     check_enough_pages(splits, judged, settings.keep)
     held_out = splits.held_out if bank is None else _not_in_earlier_form(bank, splits)
-    bank = bank or fill_bank(model, splits.training, settings.bank)
-    pages, _ = extract_features(model, unseen(bank, held_out), "held-out pages")
-    pages = pages if judged == "pages" else _familiar(pages, held_out, judged)
+    bank = bank or fill_bank(model, splits, settings.bank)
+    # A document that the model was trained on would set the threshold too high.
+    pages = _familiar(extract_features(model, held_out, splits.skipped, "held-out pages", bank.known), judged)
     _check_enough(len(pages.origins), judged, settings.keep)
     scores = bank.fit(scorer).score(pages.evidence)
     log.info("gate: %s, keeping %g of familiar files, from %d held-out %s", scorer, settings.keep, len(scores), judged)
     return Gate(bank, scorer, settings.keep, scores)
 
 
-def fill_bank(model: ReadingModel, documents: Sequence[Document], size: int) -> Bank:
+def fill_bank(model: ReadingModel, splits: Splits, size: int) -> Bank:
     """Make a bank from a random sample of the training documents that holds about `size` pages, entities or regions."""
+    documents, judged = splits.training, model.decoder.judged
     order = np.random.default_rng(0).permutation(len(documents))
-    lengths = np.array([len(documents[index].pages) for index in order], int)
-    chosen = np.sort(order[np.cumsum(lengths) - lengths < size])
-    pages, _ = extract_features(model, [documents[index] for index in chosen], "training pages")
-    judged = model.decoder.judged
-    if judged != "pages":
-        pages = _familiar(pages, documents, judged)
+    lengths = page_counts(documents)[order]
+    chosen = np.sort(order[np.cumsum(lengths) - lengths < size]).tolist()
+    extracted = extract_features(model, subset(documents, chosen), splits.skipped, "training pages")
+    pages = _familiar(extracted, judged)
+    if judged != "pages" or isinstance(documents, Streamed):
         pages = pages.at(sorted(np.random.default_rng(0).permutation(len(pages.origins))[:size].tolist()))
     if len(pages.origins) < MIN_BANK:
         raise TooFewPages(f"a gate needs {MIN_BANK} training {judged}, and there are {len(pages.origins)}")
+    if isinstance(documents, Streamed):
+        return Bank(pages, np.array([*extracted.fingerprints, *map(name_fingerprint, documents.files)], np.uint64))
     return Bank(pages, np.array([fingerprint(document) for document in documents], np.uint64))
-
-
-def unseen(bank: Bank, documents: Sequence[Document]) -> list[Document]:
-    """Leave out the documents that the model was trained on, which would set the threshold too high."""
-    trained = set(bank.fingerprints.tolist())
-    fresh = [document for document in documents if fingerprint(document) not in trained]
-    if len(fresh) < len(documents):
-        log.info("left out %d document(s) that are in the training data", len(documents) - len(fresh))
-    return fresh
 
 
 def check_scorer(name: str, task: type[Decoder]) -> None:
@@ -81,7 +75,7 @@ def check_scorer(name: str, task: type[Decoder]) -> None:
 def check_enough_pages(splits: Splits, judged: Judged, keep: float) -> None:
     """Refuse too few held-out pages before any is run. How many entities or regions they hold shows only later."""
     if judged == "pages" or not splits.given_held_out:
-        _check_enough(sum(len(document.pages) for document in splits.given_held_out), "pages", keep)
+        _check_enough(int(page_counts(splits.given_held_out).sum()), "pages", keep)
 
 
 def _check_enough(count: int, judged: Judged, keep: float) -> None:
@@ -92,16 +86,18 @@ def _check_enough(count: int, judged: Judged, keep: float) -> None:
         )
 
 
-def _familiar(rows: FeatureSet, documents: Sequence[Document], judged: Judged) -> FeatureSet:
-    """Keep the rows that have a gold label. One with none is a false positive, or of a class that was held out."""
-    labelled = any(getattr(document, judged) for document in documents)
-    return rows.where(lambda origin: origin.label is not None) if labelled else rows
+def _familiar(extracted: Extracted, judged: Judged) -> FeatureSet:
+    """Keep the entities or regions that have a gold label. Any other is a false positive, or of a held-out class."""
+    labelled = judged != "pages" and any(getattr(gold, judged) for gold, _ in extracted.pairs)
+    return extracted.rows.where(lambda origin: origin.label is not None) if labelled else extracted.rows
 
 
-def _not_in_earlier_form(bank: Bank, splits: Splits) -> list[Document]:
+def _not_in_earlier_form(bank: Bank, splits: Splits) -> Sequence[Document]:
     """A stored bank may know a training document by the built-in OCR's words as they were before `prepare_words`."""
     if splits.settings.words == "given" or splits.settings.order == "given":
         return splits.held_out
-    trained = set(bank.fingerprints.tolist())
-    pairs = zip(splits.given_held_out, splits.held_out, strict=True)
-    return [prepared for given, prepared in pairs if fingerprint(rescan(given)) not in trained]
+    known = set()
+    for given in splits.given_held_out:
+        with splits.skipped.on_error():
+            known |= {given.file} if fingerprint(rescan(given)) in bank.known else set()
+    return subset(splits.held_out, [it for it, file in enumerate(file_names(splits.held_out)) if file not in known])

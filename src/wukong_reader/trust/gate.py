@@ -21,10 +21,14 @@ _WHAT_IS_UNFAMILIAR = {"pages": "", "entities": "an entity is ", "regions": "a r
 
 @dataclass(frozen=True)
 class Bank:
-    """The features of some training pages, and the fingerprints of all training documents."""
+    """The features of some training pages, and the fingerprints of all training documents or of their names."""
 
     pages: FeatureSet
     fingerprints: np.ndarray
+
+    @cached_property
+    def known(self) -> set[int]:
+        return set(self.fingerprints.tolist())
 
     def fit(self, scorer: str) -> Scorer:
         try:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.streaming import contents_of, joined, sample
 from wukong_reader.engine.folder import Description, ModelFolder, save_model
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import LabelKind
@@ -51,17 +51,17 @@ def calibrate(
         raise InputError(out, "is not empty; name another --out")
 
     roots = [data] if isinstance(data, str | Path) else data
-    datasets = [Dataset(root, recipe.data, needs_labels=False) for root in roots]
+    datasets = [ood_model.dataset(root) for root in roots]
     # Of a set that is not split, all is offered, and the training pages are then left out.
-    offered = [doc for it in datasets for doc in it.split(split or ("all" if "all" in it.splits else "val"))]
+    offered = joined([it.split(split or ("all" if "all" in it.splits else "val")) for it in datasets])
     splits, names = ood_model.splits(datasets, offered), ", ".join(map(str, roots))
     summary: dict[str, Any] = {}
     # Someone who only changes the gate must not lose the thresholds to a test on a few documents.
     of_values &= precision is not None or not chosen
-    if ood_model.folder and of_values and any(it.fields or it.items for it in offered):
+    if ood_model.folder and of_values and any(it.has_values for it in contents_of(offered)):
         # Training has tested its own documents, so they count too unless a split is named.
         trained = [doc for it in datasets if split is None and "train" in it.splits for doc in splits.of_dataset(it)[0]]
-        summary = calibrate_values(ood_model.folder, ood_model.opened, [*trained, *offered], precision)
+        summary = calibrate_values(ood_model.folder, ood_model.opened, [*trained, *offered], splits.skipped, precision)
     elif precision is not None:
         raise InputError(names, "has no labelled values, which --precision is tested on")
     try:
@@ -78,7 +78,7 @@ def calibrate(
         from wukong_reader.engine.model import Model
 
         assert isinstance(loaded, Model)
-        sources = sorted({page.text_source for document in offered for page in document.pages})
+        sources = sorted({page.text_source for document in sample(offered) for page in document.pages})
         facts: dict[str, Any] = {"ocr": sources, "boxes": recipe.data.boxes, "starting_weights": ood_model.sources}
         description = Description(task=ood_model.task.name, labels=[], recipe=loaded.recipe, **facts)
         save_model(Path(out), description, loaded.weights(), loaded.builder.vocabulary)

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from wukong_reader.datasets.rescanned import reading_words
+from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.errors import ModelError
 from wukong_reader.page import Document
 from wukong_reader.pipeline.stages import Pipeline
-from wukong_reader.progress import tracked
 from wukong_reader.trust.acceptance import Acceptance, Outcomes, load_acceptance, save_acceptance
 from wukong_reader.trust.features import fingerprint
 
@@ -21,26 +21,26 @@ log = logging.getLogger(__name__)
 
 
 def calibrate_values(
-    folder: ModelFolder, model: ReadingModel, documents: Sequence[Document], precision: float | None
+    folder: ModelFolder, model: ReadingModel, documents: Sequence[Document], skipped: Skipped, precision: float | None
 ) -> dict[str, Any]:
     """Test thresholds on the labelled documents, store them, and return what `calibrate` prints about them.
 
     A document that the model was trained on is not read. It counts with the result that the other folds gave it.
     """
     settings, stored = model.recipe.fields, _stored(folder)
-    labelled = reading_words([it for it in documents if it.fields or it.items is not None], model.recipe.data)
+    labelled = reading_words([it for it in documents if it.fields or it.items is not None], model.recipe.data, skipped)
     trained_on, cross_fitted = (
         (stored.trained_on, stored.cross_fitted) if stored else (np.zeros(0, np.uint64), Outcomes.of([], settings))
     )
     fingerprints = np.array([fingerprint(document) for document in labelled], np.uint64)
     fresh = [it for it, known in zip(labelled, np.isin(fingerprints, trained_on), strict=True) if not known]
-    pairs = Pipeline(model).read_labelled(tracked(model.task.with_labels(fresh, model.recipe), "reading"))
+    pairs = Pipeline(model).read_labelled(model.task.with_labels(fresh, model.recipe), skipped, with_pages=True)
     outcomes = cross_fitted.of_documents(fingerprints) + Outcomes.of(pairs, settings)
     precision = precision or (stored.precision if stored else settings.precision)
     acceptance = Acceptance(outcomes.certificates(settings, precision), trained_on, cross_fitted)
     save_acceptance(folder, acceptance)
     acceptance.report()
-    return {"precision": precision, "new_documents": len(fresh)} | {
+    return {"precision": precision, "new_documents": len(pairs)} | {
         part: {key: value for key, value in asdict(certificate).items() if key != "precision"}
         for part, certificate in acceptance.certificates.items()
     }

@@ -34,7 +34,7 @@ def check_data(
     recipe = resolve_recipe(None, overrides=settings)
     given = read_schema(schema) if schema else Schema(fields=recipe.fields.fields, columns=recipe.fields.columns)
     given = given.model_copy(update={"locale": recipe.fields.locale or given.locale})
-    dataset = Dataset(data, recipe.data)
+    dataset = Dataset(data, recipe.data, whole=True)
     if report:
         check_destination(Path(report) / "index.html", "the report")
     splits = _read_splits(dataset)
@@ -51,6 +51,7 @@ def check_data(
     }
     kinds = (LabelKind.ENTITIES, LabelKind.CLASSES, LabelKind.REGIONS)
     warnings = [warning for kind in kinds for warning in label_warnings(label_counts(training, kind))]
+    warnings += [f"{error}; training skips it" for error in dataset.skipped.errors.values()]
     placed: list[Document] = []
     if schema or any(map(_has_values, documents)):
         # Training does not see the other splits, and this should be the schema that it will infer.

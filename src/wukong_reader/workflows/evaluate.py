@@ -2,17 +2,19 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.skipped import Skipped
+from wukong_reader.datasets.streaming import Streamed, mapped, sample
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.recipe import resolve_profile, with_overrides
 from wukong_reader.errors import InputError, ModelError, SettingsError
 from wukong_reader.page import Document
 from wukong_reader.pipeline.stages import Pipeline
-from wukong_reader.progress import tracked
 from wukong_reader.report.destination import check_destination
 from wukong_reader.report.evaluation import write_evaluation
 from wukong_reader.results import Result
@@ -48,7 +50,8 @@ def evaluate(
         if report or predictions:
             raise SettingsError("--report and --predictions: are for models with a task")
         return _score_self_supervised(folder, recipe, machine, Path(data), split)
-    dataset = Dataset(data, recipe.data)
+    words = recipe.data.model_copy(update={"words": "ocr" if from_scans else "given"})
+    dataset = Dataset(data, words, image_size=recipe.model.image_side)
     if objective.learns_from:
         dataset.check_gives(objective.learns_from)
     if report:
@@ -56,27 +59,31 @@ def evaluate(
     if predictions:
         check_destination(Path(predictions), "the predictions")
     documents = dataset.split(split)
+    labelled = sample(documents, 0)
     if issubclass(objective, Task):
-        named, documents = objective.labels_in(documents), objective.with_labels(documents, recipe)
+        named, labelled = objective.labels_in(labelled), objective.with_labels(labelled, recipe)
+        typed = partial(objective.with_labels, recipe=recipe)
+        documents = mapped(documents, typed) if isinstance(documents, Streamed) else labelled
     if "all" in dataset.splits and split != "val":
         log.warning("%s: is not split, so all of it is scored, with any pages that the model trained on", data)
 
     pipeline = Pipeline(open_model(folder, machine, recipe), _usable_gate(folder), load_acceptance(folder))
     task = pipeline.model.task
-    labels = task.labels_in(documents)
+    labels = task.labels_in(labelled)
     if task.labels and not labels:
         raise InputError(data, f"its {split} split has no labels for the task {task.name}")
     if unknown := sorted(set(labels) - set(task.labels)):
         log.warning("%s: the model does not know the labels %s, which count as missed", data, ", ".join(unknown))
     if ignored := sorted(set(named) - set(labels)):
         log.warning("%s: %s are not in the model's schema, and are not scored", data, ", ".join(ignored))
-    pairs = pipeline.read_labelled(tracked(documents, "scoring"), from_scans)
+    pairs = pipeline.read_labelled(documents, dataset.skipped, from_scans, with_pages=bool(report or predictions))
     scores = task.score(pairs, same_ocr=not from_scans)
     protocol = scores.pop("protocol") | {
         "task": task.name,
         "format": dataset.format,
         "split": "all" if "all" in dataset.splits and split != "val" else split,
-        "documents": len(documents),
+        "documents": len(pairs),
+        "skipped": len(dataset.skipped),
         "words": "rapidocr" if from_scans else "given",
         "boxes": "line" if from_scans and recipe.data.boxes == "entity" else recipe.data.boxes,
         "gate": pipeline.gate.scorer if pipeline.gate else None,
@@ -85,9 +92,9 @@ def evaluate(
         protocol["precision"] = pipeline.acceptance.precision
     names = [name for name in task.headline if name in scores]
     scores |= _gate_scores(task, pairs if pipeline.gate else [], names, not from_scans) | {"protocol": protocol}
-    if predictions:
+    if predictions and pipeline.model.ranks.rank == 0:
         task.write_predictions(Path(predictions), pairs)
-    if report:
+    if report and pipeline.model.ranks.rank == 0:
         log.info("report: %s", write_evaluation(Path(report), task, scores, pairs, not from_scans))
     return scores
 
@@ -121,9 +128,10 @@ def _score_self_supervised(
     from wukong_reader.engine.model import Model
     from wukong_reader.workflows.train.unlabelled import pages_of_split
 
-    pages = pages_of_split(data, split, recipe)
+    skipped = Skipped()
+    pages = pages_of_split(data, split, recipe, skipped)
     model = Model.load(folder, runtime.start(machine), recipe)
     task = model.objective
     assert isinstance(task, SelfSupervised)
-    scores = task.score(model, (pages[index] for index in tracked(range(len(pages)), "scoring")))
-    return scores | {"protocol": {"task": task.name, "split": split, "pages": len(pages), **task.protocol}}
+    protocol = {"task": task.name, "split": split, "pages": len(pages), "skipped": len(skipped), **task.protocol}
+    return {**task.score(model, pages), "protocol": protocol}

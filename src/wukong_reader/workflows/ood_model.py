@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader.datasets.catalogue import Dataset, check_withheld
+from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.splits import Splits
+from wukong_reader.datasets.streaming import sample
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.reading import ReadingModel
@@ -40,6 +42,7 @@ class OodModel:
             if stored
             else resolve_recipe(str(model), None, {**own, **settings}, self.task.name)
         )
+        self.skipped = Skipped()
         # These labels are neither familiar nor learned, whether or not this command names them.
         self.withheld = {*self.recipe.data.hold_out, *(stored.recipe.data.hold_out if stored else ())}
 
@@ -57,12 +60,17 @@ class OodModel:
             log.info("%s", str(error).partition("; run")[0])
             return None
 
-    def splits(self, datasets: Sequence[Dataset], held_out: list[Document] | None = None) -> Splits:
+    def dataset(self, root: str | Path, **changes: Any) -> Dataset:
+        """Open a set of pages, with or without labels, with `changes` to the model's data settings."""
+        settings, side = self.recipe.data.model_copy(update=changes), self.recipe.model.image_side
+        return Dataset(root, settings, needs_labels=False, skipped=self.skipped, image_size=side)
+
+    def splits(self, datasets: Sequence[Dataset], held_out: Sequence[Document] | None = None) -> Splits:
         """The training pages come from the sets that the model was trained on, if any is given, or else from all."""
         with_training = [dataset for dataset in datasets if {"train", "all"} & set(dataset.splits)]
         trained_on = self.folder.description.training.get("data", ()) if self.folder and not self.zero_shot else ()
         named = [dataset for dataset in with_training if dataset.root.resolve().name in trained_on]
-        return Splits(named or with_training, self.recipe.data, held_out)
+        return Splits(named or with_training, self.recipe.data, self.skipped, held_out)
 
     def load(self, splits: Splits, root: Path) -> tuple[ReadingModel, Bank | None]:
         """Return the network, and a fine-tuned model's stored bank. With no bank, `splits` must have training pages."""
@@ -70,7 +78,7 @@ class OodModel:
         if not gate and not splits.datasets:
             raise InputError(root, "has no train split, which a model's first gate is fitted on")
         # They are read before the network loads, so that bad data is reported at once.
-        documents = [] if gate else splits.training
+        documents = [] if gate else sample(splits.training)
         if self.zero_shot:  # Any other model has had its labels checked, in training or by `ood`.
             check_withheld(splits.datasets, self.recipe.data)
         model = self.opened if self.folder else self._untrained(documents)

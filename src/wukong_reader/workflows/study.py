@@ -1,6 +1,6 @@
 """`ood`: every scorer against every unfamiliar set, from one pass over the pages."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from functools import partial
 from itertools import combinations
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.streaming import contents_of
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.metrics.classes import confusion
 from wukong_reader.ood import Evidence, separation
@@ -16,10 +16,9 @@ from wukong_reader.ood.evidence import unit_rows
 from wukong_reader.ood.intervals import interval, separation_intervals
 from wukong_reader.ood.transport import dataset_distance
 from wukong_reader.page import Document, LabelKind
-from wukong_reader.results import Result
-from wukong_reader.tasks.base import Task
+from wukong_reader.tasks.base import Pairs, Task
 from wukong_reader.trust.features import FeatureSet, Origin, extract_features
-from wukong_reader.trust.fitting import TooFewPages, check_scorer, fill_bank, unseen
+from wukong_reader.trust.fitting import TooFewPages, check_scorer, fill_bank
 from wukong_reader.trust.gate import Bank, Gate
 from wukong_reader.workflows.ood_model import OodModel
 
@@ -46,20 +45,23 @@ def study(
     sets = _sets(ood_model, Path(data), split, [Path(root) for root in unfamiliar])
     if report:
         report.mkdir(parents=True, exist_ok=True)
-    splits = ood_model.splits([Dataset(data, ood_model.recipe.data, needs_labels=False)])
+    splits = ood_model.splits([ood_model.dataset(data)])
     loaded, bank = ood_model.load(splits, Path(data))
     try:
-        bank = bank or fill_bank(loaded, splits.training, ood_model.recipe.gate.bank)
+        bank = bank or fill_bank(loaded, splits, ood_model.recipe.gate.bank)
     except TooFewPages as error:
         raise InputError(data, str(error)) from error
-    sets[FAMILIAR], judged = unseen(bank, sets[FAMILIAR]), loaded.decoder.judged
-    seen = {name: extract_features(loaded, documents, name) for name, documents in sets.items()}
-    pages = _by_label({name: rows for name, (rows, _) in seen.items()}, ood_model)
+    judged = loaded.decoder.judged
+    seen = {
+        name: extract_features(loaded, documents, ood_model.skipped, name, bank.known if name == FAMILIAR else ())
+        for name, documents in sets.items()
+    }
+    pages = _by_label({name: extracted.rows for name, extracted in seen.items()}, ood_model)
     if empty := [name for name, rows in pages.items() if not rows.origins]:
         raise InputError(empty[0], f"the model reads or finds no new {judged} there, so there is nothing to score")
 
     scores = {name: _scores(bank, name, pages) for name in dict.fromkeys([*_scorers(bank), default])}
-    table = _accuracy(sets[FAMILIAR], seen[FAMILIAR][1], ood_model) | {
+    table = _accuracy(seen[FAMILIAR].pairs, ood_model) | {
         "default_scorer": default,
         "results": [
             {"scorer": scorer, "unfamiliar": name}
@@ -77,12 +79,11 @@ def study(
             "split": split,
             "training_pages": len(bank.pages.origins),
             "pages": {name: len(rows.origins) for name, rows in pages.items()},
+            "skipped": len(ood_model.skipped),
         },
     }
     if judged != "pages":
-        table["scores"] = _own_scores(
-            loaded.task, zip(sets[FAMILIAR], seen[FAMILIAR][1], strict=True), ood_model.withheld
-        )
+        table["scores"] = _own_scores(loaded.task, seen[FAMILIAR].pairs, ood_model.withheld)
     if report:
         from wukong_reader.report.study import write_study
 
@@ -90,7 +91,7 @@ def study(
     return table
 
 
-def _sets(ood_model: OodModel, data: Path, split: str, roots: Sequence[Path]) -> dict[str, list[Document]]:
+def _sets(ood_model: OodModel, data: Path, split: str, roots: Sequence[Path]) -> dict[str, Sequence[Document]]:
     """Return the documents of `data`, then those of each unfamiliar set by its folder's name, with all their labels."""
     held, names = ood_model.recipe.data.hold_out, [root.resolve().name for root in roots]
     if ood_model.folder and (trained := [label for label in held if label in ood_model.folder.description.labels]):
@@ -101,21 +102,16 @@ def _sets(ood_model: OodModel, data: Path, split: str, roots: Sequence[Path]) ->
         listed = ", ".join([FAMILIAR, *held, *names])
         raise SettingsError(f"--unfamiliar: each set needs a name of its own, and these are {listed}")
 
-    everything = ood_model.recipe.data.model_copy(update={"hold_out": ()})
-    familiar = Dataset(data, everything, needs_labels=False)
-    familiar.entities_wanted = ood_model.task.learns_from is LabelKind.ENTITIES
+    familiar = ood_model.dataset(data, hold_out=())
+    familiar.wanted = ood_model.task.learns_from
     sets = {FAMILIAR: familiar.split(split)}
     for name, root in zip(names, roots, strict=True):
-        other = Dataset(root, everything.model_copy(update={"format": None}), needs_labels=False)
+        other = ood_model.dataset(root, hold_out=(), format=None)
         sets[name] = other.split(other.splits[0] if len(other.splits) == 1 else "test")
-    if absent := set(held).difference(*(_labels(document) for documents in sets.values() for document in documents)):
+    contents = (it for documents in sets.values() for it in contents_of(documents))
+    if absent := set(held).difference(label for it in contents for label in (*it.whole_labels, *it.entities)):
         raise SettingsError(f"--hold-out {min(absent)}: no document of the {split} split has that class or label")
     return sets
-
-
-def _labels(document: Document) -> list[str]:
-    labels = [entity.label for entity in document.entities] + [region.label for region in document.regions]
-    return labels + ([document.label.name] if document.label else [])
 
 
 def _by_label(seen: Mapping[str, FeatureSet], ood_model: OodModel) -> dict[str, FeatureSet]:
@@ -147,15 +143,15 @@ def _scores(bank: Bank, scorer: str, pages: Mapping[str, FeatureSet]) -> dict[st
     return {name: fitted.score(rows.evidence) for name, rows in pages.items()}
 
 
-def _accuracy(documents: Sequence[Document], results: Sequence[Result], ood_model: OodModel) -> dict[str, Any]:
-    named = confusion(list(zip(documents, results, strict=True))).elements()
+def _accuracy(pairs: Pairs, ood_model: OodModel) -> dict[str, Any]:
+    named = confusion(pairs).elements()
     right = np.array([gold == found for gold, found in named if gold not in ood_model.withheld])
     if ood_model.task.learns_from is not LabelKind.CLASSES or not len(right):
         return {"accuracy": None, "accuracy_interval": None}
     return {"accuracy": float(right.mean()), "accuracy_interval": interval(np.mean, right)}
 
 
-def _own_scores(task: Task, pairs: Iterable[tuple[Document, Result]], withheld: Set[str]) -> dict[str, float]:
+def _own_scores(task: Task, pairs: Pairs, withheld: Set[str]) -> dict[str, float]:
     """Score the task on the familiar labels. As in training, a page with a withheld region is left out."""
     known = [
         (gold.with_entities([entity for entity in gold.entities if entity.label not in withheld]), found)

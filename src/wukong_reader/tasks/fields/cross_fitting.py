@@ -55,8 +55,11 @@ class CrossFit:
             self.documents[index], self.examples[index], self._linear_scores(index), slot_names(self.settings)
         )
 
-    def record(self, index: int, outputs: Sequence[PageOutputs]) -> None:
-        self._logits(index)[:] = word_logits(self.examples[index].candidates, self._linear_scores(index), outputs)
+    def network_scores(self, index: int, outputs: Sequence[PageOutputs]) -> np.ndarray:
+        return word_logits(self.examples[index].candidates, self._linear_scores(index), outputs)
+
+    def record(self, index: int, scores: np.ndarray) -> None:
+        self._logits(index)[:] = scores
 
     def finish(self) -> tuple[Arrays, list[Result]]:
         lists = [self._shortlists(index) for index in tracked(range(len(self.documents)), "making short lists")]

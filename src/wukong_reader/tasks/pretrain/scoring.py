@@ -1,48 +1,52 @@
 """What a pre-trained model has learned, on pages that it is shown: its losses, and how its textlines align."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+import math
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from wukong_reader.batching.builder import Arrays, stack_rows
 from wukong_reader.page import Page
+from wukong_reader.progress import tracked
 from wukong_reader.tasks.base import BatchModel, Objective
 from wukong_reader.tasks.pretrain.masking import Masker
 
 PAGES = 4  # A batch always has this many pages, so TRC's losses can be compared: guessing gives ln 4.
 RECONSTRUCTION, ALIGNMENT = "reconstruction.png", "alignment.png"
+_SHARES = ("alignment", "alignment_without_boxes", "alignment_by_chance")
 _BLANK = Page(1, 1, 1, "px", "none", ())  # This fills the last batch, and has no term in any loss.
 
 
-def score(task: Objective, model: BatchModel, pages: Iterable[Page]) -> dict[str, float]:
+def score(task: Objective, model: BatchModel, pages: Sequence[Page]) -> dict[str, float]:
     """Return the losses under masks that never change, and the share of lines whose text picks their own region."""
     masker, weights = Masker(model.builder, task.recipe.pretrain), task.loss_weights
-    random = np.random.default_rng(0)
-    sums, counts = np.zeros(len(weights)), np.zeros(len(weights))
-    right = {"alignment": 0, "alignment_without_boxes": 0, "alignment_by_chance": 0}
-    lines = 0
-    for batch in _batches(pages):
+    own = np.zeros((2, len(weights)))  # These are the losses' sums, and their counts of terms.
+    right: Counter[str] = Counter()
+    for number in tracked(model.ranks.share(math.ceil(len(pages) / PAGES)), "scoring"):
+        batch = _filled([pages[index] for index in range(len(pages))[number * PAGES :][:PAGES]])
+        random = np.random.default_rng(number)  # A batch has the same masks whichever rank scores it.
         rows = [masker.masked(page, random) for page in batch]
-        sums += model.outputs(rows)["losses"]
-        counts += task.loss_counts(stack_rows(rows))
+        own += model.outputs(rows)["losses"], task.loss_counts(stack_rows(rows))
         if "trc" in weights:
             placed, unplaced = (_aligned(model, masker, batch, text_boxes) for text_boxes in (True, False))
             right["alignment"] += sum(int(hits.sum()) for hits in placed)
             right["alignment_without_boxes"] += sum(int(hits.sum()) for hits in unplaced)
             right["alignment_by_chance"] += sum(len(hits) > 0 for hits in placed)  # A guess finds one line a page.
-            lines += sum(map(len, placed))
+            right["lines"] += sum(map(len, placed))
+    totals, tallies = zip(*model.ranks.gathered((own, right)), strict=True)
+    (sums, counts), right = np.sum(totals, axis=0), sum(tallies, Counter())
     losses = dict(zip(weights, (sums / np.maximum(counts, 1)).tolist(), strict=True))
     total = sum(weights[name] * loss for name, loss in losses.items())
-    return {"loss": total} | losses | {name: count / lines for name, count in right.items() if lines}
+    return {"loss": total} | losses | {name: right[name] / right["lines"] for name in _SHARES if right["lines"]}
 
 
 def draw(task: Objective, model: BatchModel, page: Page, folder: Path) -> None:
     from wukong_reader.report import plots
 
     masker = Masker(model.builder, task.recipe.pretrain)
-    batch = next(_batches([page]))
+    batch = _filled([page])
     whole = masker.unmasked(page)
     for loss in whole.keys() & {"mrm", "mim"}:
         rows = [masker.masked(each, np.random.default_rng(0)) for each in batch]
@@ -70,7 +74,5 @@ def _aligned(model: BatchModel, masker: Masker, pages: list[Page], text_boxes: b
     return aligned_lines(model.outputs(rows), np.stack([row["trc_lines"] for row in rows]))
 
 
-def _batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
-    rest = iter(pages)
-    while batch := list(islice(rest, PAGES)):
-        yield batch + [_BLANK] * (PAGES - len(batch))
+def _filled(pages: list[Page]) -> list[Page]:
+    return pages + [_BLANK] * (PAGES - len(pages))

@@ -1,7 +1,7 @@
 """Pre-training's objectives. `masking` draws the masks and makes the targets."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -53,7 +53,7 @@ class Pretrain(SelfSupervised):
         """A batch marks each loss's terms in the array of that loss's name."""
         return np.array([batch[name].sum(dtype=np.float64) for name in self.loss_weights])
 
-    def score(self, model: BatchModel, pages: Iterable[Page]) -> dict[str, float]:
+    def score(self, model: BatchModel, pages: Sequence[Page]) -> dict[str, float]:
         return scoring.score(self, model, pages)
 
     def draw(self, model: BatchModel, page: Page, folder: Path) -> None:

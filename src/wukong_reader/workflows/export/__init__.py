@@ -7,6 +7,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.skipped import Skipped
+from wukong_reader.datasets.splits import Splits
 from wukong_reader.engine.folder import ACCEPTANCE, DESCRIPTION, GATE, ModelFolder
 from wukong_reader.engine.recipe import resolve_profile
 from wukong_reader.errors import InputError, SettingsError
@@ -36,7 +38,10 @@ def export(
     earlier = _earlier_files(folder, overwrite)
     gate, settings = load_gate(source), source.description.recipe.data.model_copy(update={"format": None})
     roots = [data] if isinstance(data, str | Path) else data
-    datasets = [Dataset(root, settings, needs_labels=False) for root in roots]
+    skipped, side = Skipped(), source.description.recipe.model.image_side
+    splits = Splits(
+        [Dataset(root, settings, False, skipped=skipped, image_size=side) for root in roots], settings, skipped
+    )
 
     # MindSpore takes seconds to import, so everything else is checked first.
     from wukong_reader.workflows.export.run import run_export
@@ -44,7 +49,7 @@ def export(
     folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder if folder.exists() else folder.parent, prefix=".export-") as temporary:
         draft = Path(temporary)
-        summary = run_export(source, gate, draft, format, int8, datasets, machine)
+        summary = run_export(source, gate, draft, format, int8, splits, machine)
         fitted = [name for name in (GATE, ACCEPTANCE) if (draft / name).exists()]
         files = [*ModelFolder(draft).description.sha256, *fitted, DESCRIPTION]
         for name in files:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,8 +26,8 @@ def sample_pages(documents: Sequence[Document], settings: DataSettings) -> list[
     """Return upright pages: a synthetic one, the user's own or more synthetic ones, and one that fills a row."""
     with TemporaryDirectory() as folder:
         write_dataset(Path(folder), PAGES + 2, 0)
-        drawn = [_in_memory(it.pages[0]) for it in jsonl.read(Path(folder), "train")]
-    own = [document.pages[0].upright() for document in documents[:PAGES]]
+        drawn = [_in_memory(it.load().pages[0]) for it in jsonl.listing(Path(folder), "train")]
+    own = [document.pages[0].upright() for document in islice(documents, PAGES)]
     words = drawn[0].words * (settings.window // len(drawn[0].words) + 1)
     return [drawn[0], *(own or drawn[1:]), replace(drawn[0], words=words)]
 

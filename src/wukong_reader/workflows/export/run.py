@@ -2,12 +2,10 @@
 
 import logging
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.splits import Splits
 from wukong_reader.engine import runtime  # MindSpore must load protobuf before onnx does.
 from wukong_reader.engine.folder import STACK, TOKENIZER, Export, ModelFolder, describe_files, save_tensors
@@ -34,11 +32,10 @@ def run_export(
     draft: Path,
     format: str,
     int8: bool,
-    datasets: Sequence[Dataset],
+    splits: Splits,
     machine: Profile,
 ) -> dict[str, Any]:
     recipe = source.description.recipe
-    splits = Splits(datasets, recipe.data)
     pages = sample_pages(splits.held_out or splits.given_training, recipe.data)
 
     # Where rows are padded, one length spares compiling the others.

@@ -11,7 +11,7 @@ from wukong_reader.cache import cache_path
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.model import Model
 from wukong_reader.engine.runtime import Runtime
-from wukong_reader.errors import SettingsError
+from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document, LabelKind, Page
 from wukong_reader.pipeline.stages import Pipeline
 from wukong_reader.progress import tracked
@@ -53,5 +53,8 @@ class ClassFilter:
         return kept
 
     def _is_unwanted(self, page: Page) -> bool:
-        label = self.pipeline.read(Document(file="", pages=[page])).label
+        try:
+            label = self.pipeline.read(Document(file="", pages=[page])).label
+        except InputError:
+            return False  # Its image is damaged, so training will skip it and count it.
         return label is not None and label.name in self.classes

@@ -15,18 +15,19 @@ from wukong_reader.batching.builder import Arrays
 from wukong_reader.batching.examples import DocumentExamples
 from wukong_reader.batching.feed import Examples
 from wukong_reader.datasets.label_checks import predicts_nothing
+from wukong_reader.datasets.streaming import subset
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.model import Model
+from wukong_reader.engine.shared_reading import Read, read_shared
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document
-from wukong_reader.progress import tracked
 from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks.base import StackedTask
 from wukong_reader.trust.acceptance import Acceptance, Outcomes, load_acceptance, save_acceptance
 from wukong_reader.trust.features import fingerprint
 from wukong_reader.trust.storage import load_gate
-from wukong_reader.workflows.train.labelled import LabelledData
+from wukong_reader.workflows.train.labelled import LabelledData, headline_scores
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ class CrossFittedData(LabelledData):
     """The held-out documents are kept from the network, for the gate's sake. The stack learns from them too."""
 
     def __init__(self, task: type[StackedTask], roots: Sequence[Path], recipe: Recipe, parent: ModelFolder | None):
-        super().__init__(task, roots, recipe)
+        super().__init__(task, roots, recipe, whole=True)
         self.everyone = [*self.documents, *self.held_out]
         self.groups = _groups(self.everyone, by_name=recipe.data.words == "both")
         if self.groups.max() + 1 < MIN_DOCUMENTS:
@@ -63,8 +64,14 @@ class CrossFittedData(LabelledData):
 
     def end_round(self, model: Model, number: int) -> bool:
         unseen = range(len(self.documents), len(self.everyone)) if number == 2 else np.flatnonzero(self.half != number)
-        for index in tracked(list(unseen), "reading unseen documents"):
-            self.stack.record(index, model.read_pages(self.everyone[index]).outputs)
+        indices = [int(index) for index in unseen]
+        documents = subset(self.everyone, indices)
+
+        def scores(read: Read) -> np.ndarray:
+            return self.stack.network_scores(indices[read.place], read.pages.outputs)
+
+        for place, found in read_shared(model, documents, self.skipped, "reading unseen documents", scores).items():
+            self.stack.record(indices[place], found)
         return number == 0
 
     def validate(self, model: Model) -> dict[str, float]:
@@ -77,8 +84,7 @@ class CrossFittedData(LabelledData):
         model.task.load_stack(arrays)
         pairs = list(zip(self.everyone, self.results, strict=True))
         self.nothing_found = predicts_nothing(pairs, model.task.learns_from)
-        found = model.task.score(pairs)
-        scores = {name: found[name] for name in model.task.headline if found.get(name) is not None}
+        scores = headline_scores(model.task, pairs)
         log.info("cross-validated: %s", ", ".join(f"{name} {value:.3f}" for name, value in scores.items()))
         return scores, arrays
 
@@ -97,7 +103,8 @@ class CrossFittedData(LabelledData):
         outcomes = Outcomes.of([(self.everyone[index], self.results[index]) for index in fresh], settings)
         trained_on = np.union1d(fingerprints, self.known_to_parent)
         acceptance = Acceptance(outcomes.certificates(settings, settings.precision), trained_on, outcomes)
-        save_acceptance(ModelFolder(folder), acceptance)
+        if model.ranks.rank == 0:
+            save_acceptance(ModelFolder(folder), acceptance)
         super().finish(model, folder)
         acceptance.report()
 

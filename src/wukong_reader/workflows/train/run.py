@@ -14,6 +14,7 @@ import numpy as np
 from wukong_reader.batching.builder import Arrays
 from wukong_reader.batching.feed import Examples, Feed, Rounds
 from wukong_reader.engine import runtime as runtimes
+from wukong_reader.engine.checkpoint import STREAMED, Checkpoint, was_loaded_whole
 from wukong_reader.engine.folder import (
     ACCEPTANCE,
     CHECKPOINT,
@@ -67,17 +68,20 @@ def run_training(
     data: TrainingData
     if issubclass(task, StackedTask):
         data = CrossFittedData(task, roots, recipe, parent)
+    elif issubclass(task, Task):
+        data = LabelledData(task, roots, recipe, whole=resume and was_loaded_whole(folder / CHECKPOINT))
     else:
-        data = LabelledData(task, roots, recipe) if issubclass(task, Task) else UnlabelledData(roots, recipe, runtime)
+        data = UnlabelledData(roots, recipe, runtime)
     recipe = data.recipe if isinstance(data, LabelledData) else recipe
     model, sources = starting_model(task.name, recipe, data.labels, data.words(), parent, runtime)
     rounds = data.rounds(model)
     facts: dict[str, Any] = _run_rounds(model, data, rounds, folder, resume) if rounds else {"validation": {}}
     # This may take minutes. Every rank does it, so that none times out while it waits for the first.
     facts["validation"], stack = data.conclude(model, facts["validation"])
+    data.skipped.share(model.ranks)
 
     if runtime.rank == 0:
-        facts |= {"data": [root.resolve().name for root in roots], "ranks": runtime.ranks}
+        facts |= {"data": [root.resolve().name for root in roots], "ranks": runtime.ranks, "skipped": len(data.skipped)}
         description = Description(
             task=task.name,
             labels=data.labels,
@@ -94,9 +98,11 @@ def run_training(
             (folder / name).unlink(missing_ok=True)
         if rounds:
             _draw_losses(model, folder)
-        data.finish(model, folder)
-        log.info("saved %s after %.0f s", folder, time.monotonic() - began)
+    data.finish(model, folder)
     runtime.wait_for_all()
+    if data.skipped:
+        log.warning("skipped %d damaged file(s), which are named above", len(data.skipped))
+    log.info("saved %s after %.0f s", folder, time.monotonic() - began)
 
 
 def _run_rounds(
@@ -105,13 +111,15 @@ def _run_rounds(
     """Train the network, and return the facts to store about it."""
     runtime, settings = model.runtime, model.recipe.train
     shares = {"accumulate": runtime.profile.accumulate, "rank": runtime.rank, "ranks": runtime.ranks}
-    feeds = [Feed(examples, seed=settings.seed, batch_size=settings.batch_size, **shares) for examples in rounds]
+    feeds = [
+        Feed(examples, seed=settings.seed, batch_size=settings.batch_size, on_damage=data.skipped.add, **shares)
+        for examples in rounds
+    ]
     each = math.ceil((settings.max_steps or settings.epochs * feeds[-1].steps_per_epoch) / len(feeds))
     steps = each * len(feeds)
 
     # MindFormers takes seconds more to import, so bad data is reported first.
     from wukong_reader.engine import loop
-    from wukong_reader.engine.checkpoint import Checkpoint
     from wukong_reader.engine.step import Trainer
 
     trainer = Trainer(model, each)
@@ -129,7 +137,7 @@ def _run_rounds(
     runtime.wait_for_all()  # Every rank must have checked the folder before rank 0 writes to it.
     done = checkpoint.restore() if resume and checkpoint.path.exists() else 0
     if not done:
-        model.objective.init_from_data(model.network.head, _samples(model, rounds[-1]))
+        model.objective.init_from_data(model.network.head, _samples(model, feeds[-1]))
     if not resume and runtime.rank == 0:
         checkpoint.path.unlink(missing_ok=True)
     plan = f"steps {done + 1} to {steps}, {feeds[-1].examples_per_step} examples each"
@@ -140,12 +148,12 @@ def _run_rounds(
     return {"rows": len(rounds[-1].lengths), "steps": steps, "baseline": baseline, "validation": scores}
 
 
-def _samples(model: Model, examples: Examples) -> Iterator[tuple[Arrays, Arrays]]:
+def _samples(model: Model, feed: Feed) -> Iterator[tuple[Arrays, Arrays]]:
     """Yield some rows, the same on every rank, with the model's outputs. None is run until it is asked for."""
-    random = np.random.default_rng(0)
-    for index in random.permutation(len(examples.lengths))[:SAMPLED_ROWS].tolist():
-        row = examples.rows(index, int(examples.lengths.max()), random)[0]
-        yield row, {name: values[0] for name, values in model.outputs([row]).items()}
+    random, lengths = np.random.default_rng(0), feed.examples.lengths
+    for index in random.permutation(len(lengths))[:SAMPLED_ROWS].tolist():
+        for row in feed.rows(index, int(lengths.max()), random)[:1]:
+            yield row, {name: values[0] for name, values in model.outputs([row]).items()}
 
 
 def _draw_losses(model: Model, folder: Path) -> None:
@@ -167,4 +175,5 @@ def _identity(model: Model, feed: Feed, data: TrainingData) -> dict[str, Any]:
         "precision": model.runtime.profile.precision,
         "the data's digest": digest.hexdigest()[:16],
         "the corpora's digests": data.digests,
+        STREAMED: data.streamed,
     }

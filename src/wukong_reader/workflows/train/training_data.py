@@ -8,6 +8,7 @@ import numpy as np
 
 from wukong_reader.batching.builder import Arrays
 from wukong_reader.batching.feed import Examples
+from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.engine.model import Model
 
 
@@ -15,6 +16,8 @@ class TrainingData(ABC):
     labels: list[str]
     text_sources: list[str]
     digests: list[str]  # A packed corpus is too large to compare on resume, so its digest stands for it.
+    skipped: Skipped
+    streamed = False
     memory: Mapping[str, np.ndarray] = {}  # A checkpoint saves these arrays, and restores them in place.
 
     @abstractmethod
@@ -35,7 +38,7 @@ class TrainingData(ABC):
 
     @abstractmethod
     def validate(self, model: Model) -> dict[str, float]:
-        """Score the held-out pages. Every rank scores them all, so none waits for another and each counts once."""
+        """Score the held-out pages. The ranks share them, and each gets the scores of all."""
 
     def conclude(self, model: Model, scores: dict[str, float]) -> tuple[dict[str, float], Arrays]:
         """Return the scores to store, given the last validation's, and the task's second model if it has one."""
@@ -43,4 +46,7 @@ class TrainingData(ABC):
 
     @abstractmethod
     def finish(self, model: Model, folder: Path) -> None:
-        """Add to the saved model what is made from the data: a gate, or figures."""
+        """Add to the saved model what is made from the data: a gate, or figures.
+
+        Every rank calls this, and only the first writes.
+        """

@@ -3,21 +3,23 @@
 import hashlib
 import logging
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from wukong_reader.batching.feed import Examples
+from wukong_reader.corpus.labelled import is_labelled_corpus
 from wukong_reader.corpus.reading import Corpus, is_corpus
 from wukong_reader.datasets.catalogue import Dataset, is_dataset
+from wukong_reader.datasets.skipped import Skipped
+from wukong_reader.datasets.streaming import Streamed, sample
 from wukong_reader.engine.model import Model
 from wukong_reader.engine.runtime import Runtime
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document, Page
-from wukong_reader.settings import DataSettings, Recipe
+from wukong_reader.settings import Recipe
 from wukong_reader.tasks.base import SelfSupervised
 from wukong_reader.words.preparing import prepare_page
 from wukong_reader.workflows.train.class_filter import ClassFilter
@@ -25,63 +27,60 @@ from wukong_reader.workflows.train.training_data import TrainingData
 
 log = logging.getLogger(__name__)
 
-MAX_HELD_OUT = 128  # A corpus holds out no more pages, because each rank scores them all at every validation.
+MAX_HELD_OUT = 128  # A corpus holds out no more pages, since they are kept in memory.
 TOKENIZER_PAGES = 2000
 
 
 @dataclass(frozen=True)
-class CorpusPages(Sequence[Page]):
-    """Some pages of a corpus. Each is read, and its words are prepared, when it is asked for.
+class LazyPages(Sequence[Page]):
+    """Some pages of a corpus or of a large packed set. Each is read when it is asked for."""
 
-    A corpus stores the words as they were loaded, so one corpus serves every recipe.
-    """
-
-    corpus: Corpus
+    read: Callable[[int], Page]
     indices: np.ndarray
-    settings: DataSettings
 
     def __len__(self) -> int:
         return len(self.indices)
 
     def __getitem__(self, index: int) -> Page:  # type: ignore[override]
-        return prepare_page(self.corpus[int(self.indices[index])], self.settings)
-
-    def subset(self, chosen: np.ndarray) -> "CorpusPages":
-        return replace(self, indices=self.indices[chosen])
+        return self.read(int(self.indices[index]))
 
 
-Pages = CorpusPages | list[Page]
+def _chosen(pages: Sequence[Page], chosen: np.ndarray) -> Sequence[Page]:
+    if isinstance(pages, LazyPages):
+        return replace(pages, indices=pages.indices[chosen])
+    return [pages[index] for index in np.arange(len(pages))[chosen]]
 
 
 class UnlabelledData(TrainingData):
     def __init__(self, roots: Sequence[Path], recipe: Recipe, runtime: Runtime) -> None:
         self.labels: list[str] = []
         self.digests: list[str] = []
-        self.parts: list[Pages] = []
+        self.skipped = Skipped()
+        self.parts: list[Sequence[Page]] = []
         self.held_out: list[Page] = []
         sources: set[str] = set()
         settings, classes = recipe.pretrain, recipe.data.hold_out
         class_filter = ClassFilter(settings.classifier, classes, runtime) if settings.classifier else None
         for root in roots:
-            pages: Pages
-            if is_corpus(root):
+            identity = None
+            if _is_unlabelled_corpus(root):
                 if classes and not class_filter:
                     raise SettingsError(f"--hold-out: {root} has no classes; name a model in pretrain.classifier")
-                pages, held_out = (corpus_split(root, split, recipe) for split in ("train", "val"))
-                pages = pages.subset(share_of(len(pages), settings.share))
-                if class_filter:
-                    identity = pages.corpus.digest + hashlib.sha256(pages.indices.tobytes()).hexdigest()
-                    pages = pages.subset(class_filter.kept(pages, identity))
-                self.digests.append(pages.corpus.digest)
-                sources.update(pages.corpus.text_sources)
+                corpus = Corpus(root)
+                whole, held_out = (corpus_split(corpus, split, recipe) for split in ("train", "val"))
+                shared = share_of(len(whole), settings.share)
+                pages = _chosen(whole, shared)
+                identity = corpus.digest + hashlib.sha256(whole.indices[shared].tobytes()).hexdigest()
+                self.digests.append(corpus.digest)
+                sources.update(corpus.text_sources)
                 self.held_out += held_out
             else:
-                documents, held_documents = _dataset(root, recipe).for_training()
-                pages = _usable(documents, recipe)
-                pages = [pages[index] for index in share_of(len(pages), settings.share)]
-                pages = list(compress(pages, class_filter.kept(pages, None))) if class_filter else pages
-                sources.update(page.text_source for page in pages)
-                self.held_out += _usable(held_documents, recipe)
+                documents, held_documents = _dataset(root, recipe, self.skipped).for_training()
+                pages = _pages(documents, recipe)
+                pages = _chosen(pages, share_of(len(pages), settings.share))
+                sources.update(page.text_source for document in sample(documents) for page in document.pages)
+                self.held_out += _undamaged(_pages(sample(held_documents), recipe), self.skipped)
+            pages = _chosen(pages, class_filter.kept(pages, identity)) if class_filter else pages
             if not len(pages):
                 raise InputError(root, f"has no pages with {_needed(recipe)} to train on")
             self.parts.append(pages)
@@ -103,9 +102,10 @@ class UnlabelledData(TrainingData):
         return _objective(model).score(model, self.held_out) if self.held_out else {}
 
     def finish(self, model: Model, folder: Path) -> None:
-        pages = self.held_out + [part[0] for part in self.parts]
-        if page := next((page for page in pages if page.load_image), None):
-            _objective(model).draw(model, page, folder)
+        if model.ranks.rank == 0:
+            pages = self.held_out + _undamaged([part[0] for part in self.parts], self.skipped)
+            if page := next((page for page in pages if page.load_image), None):
+                _objective(model).draw(model, page, folder)
 
 
 def _objective(model: Model) -> SelfSupervised:
@@ -113,43 +113,70 @@ def _objective(model: Model) -> SelfSupervised:
     return model.objective
 
 
-def pages_of_split(root: Path, split: str, recipe: Recipe) -> Pages:
-    if is_corpus(root) and split not in ("train", "val"):
-        log.warning("%s: all of this corpus is scored; --split val takes the pages that training holds out", root)
-    pages = (
-        corpus_split(root, split, recipe) if is_corpus(root) else _usable(_dataset(root, recipe).split(split), recipe)
-    )
+def pages_of_split(root: Path, split: str, recipe: Recipe, skipped: Skipped) -> Sequence[Page]:
+    pages: Sequence[Page]
+    if _is_unlabelled_corpus(root):
+        if split not in ("train", "val"):
+            log.warning("%s: all of this corpus is scored; --split val takes the pages that training holds out", root)
+        pages = corpus_split(Corpus(root), split, recipe)
+    else:
+        pages = _pages(_dataset(root, recipe, skipped).split(split), recipe)
+        pages = pages if isinstance(pages, LazyPages) else _undamaged(pages, skipped)
     if not len(pages):
         raise InputError(root, f"has no pages with {_needed(recipe)} in its {split} split")
     return pages
 
 
-def corpus_split(root: Path, split: str, recipe: Recipe) -> CorpusPages:
-    """`val` is held out whatever the seed, `train` is the rest, and any other name gives the whole corpus."""
-    corpus, size = Corpus(root), recipe.model.image.size
-    if corpus.image_size < size:
-        raise InputError(root, f"was packed at {corpus.image_size} pixels; pack it with --image-size {size}")
+def corpus_split(corpus: Corpus, split: str, recipe: Recipe) -> LazyPages:
+    """`val` is held out whatever the seed, `train` is the rest, and any other name gives the whole corpus.
+
+    A corpus stores the words as they were loaded, and they are prepared here, so one corpus serves every recipe.
+    """
+    corpus.check_image_size(recipe.model.image.size)
     count = min(int(len(corpus) * recipe.data.validation), MAX_HELD_OUT)
     held_out = np.random.default_rng(0).choice(len(corpus), count, replace=False)
-    if split == "val":
-        return CorpusPages(corpus, held_out, recipe.data)
-    indices = np.delete(np.arange(len(corpus), dtype=np.int32), held_out if split == "train" else [])
-    return CorpusPages(corpus, indices, recipe.data)
+    rest = np.delete(np.arange(len(corpus), dtype=np.int32), held_out if split == "train" else [])
+    return LazyPages(lambda index: prepare_page(corpus[index], recipe.data), held_out if split == "val" else rest)
 
 
-def _dataset(root: Path, recipe: Recipe) -> Dataset:
+def _is_unlabelled_corpus(root: Path) -> bool:
+    return is_corpus(root) and not is_labelled_corpus(root)
+
+
+def _dataset(root: Path, recipe: Recipe, skipped: Skipped) -> Dataset:
     if root.exists() and not (recipe.data.format or is_dataset(root)):
         raise InputError(root, "is neither a packed corpus nor a labelled data set; `wukong pack` makes a corpus")
-    return Dataset(root, recipe.data)
+    # Every page is an example, and only a packed set knows its pages without loading them.
+    whole = not is_labelled_corpus(root)
+    return Dataset(root, recipe.data, skipped=skipped, whole=whole, image_size=recipe.model.image_side)
 
 
 def _needed(recipe: Recipe) -> str:
     return "words" if recipe.model.traits.reads_text else "an image"
 
 
-def _usable(documents: Sequence[Document], recipe: Recipe) -> list[Page]:
-    pages = (page for document in documents for page in document.pages)
-    return [page.upright() for page in pages if (page.words if recipe.model.traits.reads_text else page.load_image)]
+def _pages(documents: Sequence[Document], recipe: Recipe) -> Sequence[Page]:
+    """Return the upright pages. Of loaded documents, those that the model cannot read are left out."""
+    if not isinstance(documents, Streamed):
+        pages = (page for document in documents for page in document.pages)
+        return [page.upright() for page in pages if (page.words if recipe.model.traits.reads_text else page.load_image)]
+    starts = np.cumsum([0, *(contents.pages or 0 for contents in documents.contents)])
+
+    def read(index: int) -> Page:
+        owner = int(np.searchsorted(starts, index, "right")) - 1
+        return documents[owner].pages[int(index - starts[owner])].upright()
+
+    return LazyPages(read, np.arange(starts[-1]))
+
+
+def _undamaged(pages: Sequence[Page], skipped: Skipped) -> list[Page]:
+    kept = []
+    for page in pages:
+        with skipped.on_error():
+            if page.load_image:
+                page.load_image()
+            kept.append(page)
+    return kept
 
 
 def share_of(count: int, share: float) -> np.ndarray:
