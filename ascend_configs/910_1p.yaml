@@ -2,5 +2,6 @@
 device: ascend
 ranks: 1
 ranks_per_node: 1
+jit_level: O0
 precision: fp16
 recompute: true

@@ -2,5 +2,6 @@
 device: ascend
 ranks: 8
 ranks_per_node: 8
+jit_level: O0
 precision: fp16
 recompute: true

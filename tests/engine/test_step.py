@@ -6,7 +6,7 @@ from mindspore import Parameter, Tensor, mutable, nn
 
 from tests.models import eagerly, feed_for, model_for
 from wukong_reader.engine.optimiser import build_optimiser
-from wukong_reader.engine.step import Trainer, Update
+from wukong_reader.engine.step import GlobalNorm, Trainer, Update
 from wukong_reader.settings import TrainSettings
 
 SHAPES = {"encoder.layers.matrix": (3, 2), "encoder.layers.vector": (3,), "head.matrix": (2, 2)}
@@ -21,14 +21,14 @@ class Named(nn.Cell):
         return self.named.items()
 
 
-@pytest.mark.parametrize("one_kernel", [True, False], ids=["as on a CPU", "as on Ascend"])
-def test_updates_follow_pytorchs_adamw_with_clipping_warm_up_and_decay(runtime, one_kernel):
+@pytest.mark.parametrize("on_cpu", [True, False], ids=["as on a CPU", "as on Ascend"])
+def test_updates_follow_pytorchs_adamw_with_clipping_warm_up_and_decay(runtime, on_cpu):
     random = np.random.default_rng(0)
     start = {name: random.normal(size=shape) for name, shape in SHAPES.items()}
     settings = TrainSettings(learning_rate=0.1, new_rate_factor=3, weight_decay=0.2, warmup=0.25)
     network = Named(start)
-    optimiser = build_optimiser(network, settings, 8, one_kernel)
-    update = Update(optimiser, Tensor(4, ms.float32), clip_norm=1)
+    optimiser = build_optimiser(network, settings, 8, one_kernel=on_cpu)
+    update = Update(optimiser, Tensor(4, ms.float32), clip_norm=1, exact_products=on_cpu)
     theirs = {name: torch.tensor(value, requires_grad=True) for name, value in start.items()}
     groups = zip(theirs.values(), (0.1, 0.1, 0.3), (0.2, 0, 0.2), strict=True)
     reference = torch.optim.AdamW([{"params": [p], "lr": rate, "weight_decay": decay} for p, rate, decay in groups])
@@ -45,6 +45,15 @@ def test_updates_follow_pytorchs_adamw_with_clipping_warm_up_and_decay(runtime, 
 
     for name, weight in theirs.items():
         np.testing.assert_allclose(network.named[name].asnumpy(), weight.detach().numpy(), atol=1e-4)
+
+
+@pytest.mark.parametrize("exact_products", [True, False], ids=["as on a CPU", "as on Ascend"])
+def test_the_norm_holds_beyond_both_ends_of_fp16s_range(runtime, exact_products):
+    norm, random = GlobalNorm(exact_products), np.random.default_rng(0)
+    for size in (1e-9, 1e5):
+        parts = [random.normal(0, size, shape) for shape in ((3, 2, 4, 4), (5,), (1,))]
+        found = norm(mutable(tuple(Tensor(part, ms.float32) for part in parts))).asnumpy()
+        np.testing.assert_allclose(found, np.linalg.norm(np.concatenate(parts, None)), rtol=1e-5)
 
 
 @pytest.mark.slow

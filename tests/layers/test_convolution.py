@@ -47,6 +47,15 @@ def test_both_forms_match_pytorch_with_gradients(kernel, stride, groups, unfolde
     assert_same_with_gradients(cell, expected, maps, weight)
 
 
+@pytest.mark.parametrize(("inputs", "outputs", "stride", "groups"), [(64, 64, 1, 32), (16, 24, 2, 8), (6, 9, 1, 3)])
+def test_ascends_form_of_groups_matches_pytorch_with_gradients(inputs, outputs, stride, groups):
+    maps, weight = drawn(2, inputs, 7, 10), drawn(outputs, inputs // groups, 3, 3)
+    cell = Convolution(inputs, outputs, 3, stride, groups)
+    cell.ascend_form = True
+    fill(cell, {"weight": weight.detach().numpy()}, "test")
+    assert_same_with_gradients(cell, functional.conv2d(maps, weight, None, stride, 1, groups=groups), maps, weight)
+
+
 def test_batch_norm_learns_its_scale_and_keeps_its_statistics():
     maps, weight, bias = drawn(2, 3, 4, 5), drawn(3), torch.tensor([0.5, 0, -1], requires_grad=True)
     mean, variance = torch.tensor([1.0, -2, 0]), torch.tensor([4.0, 0.5, 0.01])

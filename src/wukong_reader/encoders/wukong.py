@@ -9,6 +9,7 @@ from mindspore import Tensor, nn, ops
 from wukong_reader.batching.builder import GRID, IMAGE_TOKENS
 from wukong_reader.batching.local_geometry import GEOMETRY_FEATURES, SHAPE_FEATURES
 from wukong_reader.encoders.resnet import SHAPES, ResNet
+from wukong_reader.layers.ascend_forms import Corner
 from wukong_reader.layers.dropout import MaskTable, dropout
 from wukong_reader.layers.embeddings import BoxEmbedding, BucketEmbedding
 from wukong_reader.layers.parameters import dense, normal
@@ -64,7 +65,7 @@ class WukongEncoder(nn.Cell):
         self.buckets = BucketEmbedding(features, width) if features else None
         self.text_norm, self.image_norm = LayerNorm(width, text.norm_epsilon), LayerNorm(width, text.norm_epsilon)
         self.image = ImageEncoder(settings.image, width)
-        self.heads, self.text_layers = text.heads, text.text_layers
+        self.heads, self.text_layers, self.corner = text.heads, text.text_layers, Corner()
         self.relative_bias = RelativeBias(text.heads, text.positions) if settings.relative_bias else None
         self.polar_bias = PolarBias(text.heads) if settings.polar_bias else None
         self.layers = stack_of_layers(text.layers, width, text.heads, text.intermediate_size, text.norm_epsilon, 3)
@@ -88,7 +89,7 @@ class WukongEncoder(nn.Cell):
         if marks is not None:
             text = text + marks
         text = dropout(self.text_norm(text.reshape(-1, self.width)), text_noise, 0)
-        text_bias = ops.slice(bias, (0, 0, 0, 0), (rows, self.heads, length, length))
+        text_bias = self.corner(bias, length)
         for index in range(self.text_layers):
             text = self.layers[index](text, text_bias, text_noise)
         text = text.reshape(rows, length, self.width)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from mindspore import Tensor, load, mutable, nn
+from mindspore import Tensor, load, mutable, nn, ops
 from mindspore.nn.utils import no_init_parameters
 
 from wukong_reader.batching.builder import PER_TOKEN, Arrays, stack_rows
@@ -22,6 +22,21 @@ from wukong_reader.tasks import reading_task, task_class
 LENGTH_STEP = 8  # Lengths are rounded up to this, because the CPU library keeps a kernel for each shape.
 
 
+@ops.constexpr
+def _as_bytes(names: tuple[str, ...]) -> Tensor:
+    return Tensor(np.array(list(" ".join(names).encode()), np.uint8))
+
+
+def _flattened(outputs: dict[str, Tensor]) -> tuple[Tensor, ...]:
+    """Return the outputs' names as one tensor, and then the outputs. A graph would build a dict on the host."""
+    return (_as_bytes(tuple(outputs.keys())),) + tuple(outputs.values())
+
+
+def _named(flat: Sequence[Tensor]) -> Arrays:
+    names, *arrays = (tensor.asnumpy() for tensor in flat)
+    return dict(zip(names.tobytes().decode().split(), arrays, strict=True))
+
+
 class Network(nn.Cell):
     def __init__(self, encoder: nn.Cell, head: nn.Cell) -> None:
         super().__init__()
@@ -36,8 +51,11 @@ class Network(nn.Cell):
             return {"stages": self.encoder.image.stages(batch["image"])}
         return self.encoder(batch, self.head.marks(batch, self.encoder.words) if self.marked else None)
 
-    def construct(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+    def outputs(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         return self.head(self.encode(batch), batch)
+
+    def construct(self, batch: dict[str, Tensor]) -> tuple[Tensor, ...]:
+        return _flattened(self.outputs(batch))
 
 
 class Compiled:
@@ -70,18 +88,18 @@ def of_any_length(row: Arrays, spec: InputSpec) -> list[Tensor]:
 class Positional(nn.Cell):
     """A network that takes a row of any length, as plain tensors in the order of their names."""
 
-    def __init__(self, network: nn.Cell, row: Arrays) -> None:
+    def __init__(self, network: Network, row: Arrays) -> None:
         super().__init__(auto_prefix=False)
         self.network, self.names = network, tuple(sorted(row))
 
-    def construct(self, *values: Tensor) -> Any:
-        return self.outputs(values)
+    def construct(self, *values: Tensor) -> tuple[Tensor, ...]:
+        return _flattened(self.outputs(values))
 
     def outputs(self, values: tuple[Tensor, ...]) -> dict[str, Tensor]:
         batch = {}
         for index in range(len(values)):
             batch[self.names[index]] = values[index]
-        return self.network(batch)
+        return self.network.outputs(batch)
 
 
 class Model(ReadingModel):
@@ -114,7 +132,7 @@ class Model(ReadingModel):
         return model
 
     def outputs(self, rows: Sequence[Arrays]) -> Arrays:
-        return {name: values.asnumpy() for name, values in self.forward(stack_rows(rows)).items()}
+        return _named(self.forward(stack_rows(rows)))
 
     @property
     def _unpadded(self) -> bool:
@@ -135,7 +153,7 @@ class Model(ReadingModel):
             self._any_length = Positional(self.network, row)
             self._any_length.set_inputs(*of_any_length(row, self.objective))
         outputs = self._any_length(*(Tensor(row[name][None]) for name in self._any_length.names))
-        return {name: values.asnumpy()[0] for name, values in outputs.items()}
+        return {name: values[0] for name, values in _named(outputs).items()}
 
     def _image_tokens(self, image: np.ndarray) -> np.ndarray:
         """Encode a page's image once for all its windows and questions, in a graph of fixed shapes, which is faster."""

@@ -13,6 +13,7 @@ from mindspore import Tensor, communication, nn, ops
 from wukong_reader.encoders.resnet import BasicBlock, Bottleneck
 from wukong_reader.errors import SettingsError, WukongError
 from wukong_reader.layers.all_ranks import AllRanks
+from wukong_reader.layers.ascend_forms import TwoForms
 from wukong_reader.layers.convolution import Convolution
 from wukong_reader.layers.transformer import TransformerLayer
 from wukong_reader.settings import Profile
@@ -38,6 +39,11 @@ class Runtime:
         return self.device == "Ascend"
 
     @property
+    def exact_products(self) -> bool:
+        """Whether a matrix product of FP32 inputs is computed in FP32. Ascend 910A computes it in FP16."""
+        return self.device == "CPU"
+
+    @property
     def one_kernel_optimiser(self) -> bool:
         return self.device == "CPU"
 
@@ -49,6 +55,8 @@ class Runtime:
     def prepare(self, network: nn.Cell) -> None:
         """Apply precision, recompute and the device's own choices to a network, from outside the model."""
         for _, cell in network.cells_and_names():
+            if isinstance(cell, TwoForms):
+                cell.ascend_form = self.device == "Ascend"
             if isinstance(cell, Convolution):
                 cell.unfolded = self.device == "CPU"
             if self.profile.precision == "fp16" and isinstance(cell, nn.Dense | Convolution):
@@ -103,18 +111,20 @@ def start(profile: Profile) -> Runtime:
         raise WukongError("the profile asks for Ascend, but MindSpore finds no NPU; is CANN's set_env.sh sourced?")
     device = "Ascend" if has_ascend and profile.device != "cpu" else "CPU"
     if not _started:
-        _started[device] = _start_framework(device, profile.threads)
+        _started[device] = _start_framework(device, profile)
     if device not in _started:
         raise SettingsError(f"this process already runs on {next(iter(_started))}, and MindSpore cannot change device")
     return Runtime(profile, device, *_started[device])
 
 
-def _start_framework(device: str, threads: int | None) -> tuple[int, int]:
+def _start_framework(device: str, profile: Profile) -> tuple[int, int]:
     """Start MindSpore, and return this process's rank and the number of ranks."""
     ms.set_device(device)
     ms.set_context(mode=ms.GRAPH_MODE)
-    if threads:
-        ms.device_context.cpu.op_tuning.threads_num(threads)
+    if device == "Ascend":  # Left to itself, MindSpore gives a 910 the deprecated GE backend, and a 910B another.
+        ms.set_context(jit_config={"jit_level": profile.jit_level})
+    if profile.threads:
+        ms.device_context.cpu.op_tuning.threads_num(profile.threads)
     log.info("device: %s", device)
     if "MS_ROLE" not in os.environ:
         return 0, 1

@@ -45,25 +45,40 @@ class ScaledGradients(nn.TrainOneStepWithLossScaleCell):
 
 # Gradients go through `_each` and bare operators. A Python loop over them takes minutes to compile for a base model.
 _each, _reshape, _dot = ops.HyperMap(), ops.Reshape(), ops.MatMul(transpose_b=True)
-_multiply, _add = ops.Mul(), ops.Add()
+_multiply, _add, _square, _sum = ops.Mul(), ops.Add(), ops.Square(), ops.ReduceSum()
 
 
-def _square(part: Tensor) -> Tensor:
+def _product_with_itself(part: Tensor) -> Tensor:
     row = _reshape(part, (1, -1))
-    return _dot(row, row)  # On a CPU, MindSpore's sums are several times slower than a product.
+    return _dot(row, row)
 
 
-def global_norm(gradients: Gradients) -> Tensor:
-    return ops.sqrt(ops.addn(_each(_square, gradients))).reshape(())
+def _sum_of_squares(part: Tensor) -> Tensor:
+    return _sum(_square(part), ())
+
+
+class GlobalNorm(nn.Cell):
+    """The norm of all gradients together.
+
+    On a CPU, a product is several times faster than a sum of squares. But a device that computes it in FP16 would
+    overflow at a norm of 256, and lose small gradients.
+    """
+
+    def __init__(self, exact_products: bool) -> None:
+        super().__init__()
+        self.squared = _product_with_itself if exact_products else _sum_of_squares
+
+    def construct(self, gradients: Gradients) -> Tensor:
+        return ops.sqrt(ops.addn(_each(self.squared, gradients))).reshape(())
 
 
 class Clip(nn.Cell):
-    def __init__(self, largest: float) -> None:
+    def __init__(self, largest: float, norm: GlobalNorm) -> None:
         super().__init__()
-        self.largest = largest
+        self.largest, self.norm = largest, norm
 
     def construct(self, gradients: Gradients) -> tuple[Gradients, Tensor]:
-        norm = global_norm(gradients)
+        norm = self.norm(gradients)
         factor = self.largest / ops.maximum(norm, self.largest)
         return _each(ops.partial(_multiply, factor), gradients), norm
 
@@ -75,9 +90,11 @@ class Update(MFTrainOneStepCell):
     after they are summed, so an overflow on one rank skips the step on all.
     """
 
-    def __init__(self, optimiser: nn.Optimizer, scale: nn.Cell | Tensor, clip_norm: float) -> None:
+    def __init__(
+        self, optimiser: nn.Optimizer, scale: nn.Cell | Tensor, clip_norm: float, exact_products: bool
+    ) -> None:
         super().__init__(nn.Identity(), optimiser, use_clip_grad=True, scale_sense=scale)
-        self.clip_grad_norm = Clip(clip_norm)
+        self.clip_grad_norm = Clip(clip_norm, GlobalNorm(exact_products))
 
     def grads_for_legacy(self, _: Tensor, flagged: Tensor, gradients: Gradients) -> tuple[Tensor, Gradients, Tensor]:
         return flagged, gradients, Tensor(1, ms.float32)
@@ -86,7 +103,7 @@ class Update(MFTrainOneStepCell):
         return flagged, scale
 
     def get_overflow_status(self, flagged: Tensor, gradients: Gradients) -> Tensor:
-        return ops.logical_or(flagged, ops.logical_not(ops.isfinite(global_norm(gradients))))
+        return ops.logical_or(flagged, ops.logical_not(ops.isfinite(self.clip_grad_norm.norm(gradients))))
 
 
 class Accumulate(nn.Cell):
@@ -113,7 +130,7 @@ class Trainer:
         scale = nn.DynamicLossScaleUpdateCell(profile.loss_scale, 2, SCALE_WINDOW) if half else Tensor(1, ms.float32)
         ask_device = half and model.runtime.overflow_saturates
         self.gradients = Compiled(ScaledGradients(model.network, self.optimiser, ask_device))
-        self.update = Update(self.optimiser, scale, settings.clip_norm)
+        self.update = Update(self.optimiser, scale, settings.clip_norm, model.runtime.exact_products)
         self.accumulate = Accumulate()
 
     def step(self, batches: Sequence[Arrays]) -> StepReport:

@@ -4,6 +4,7 @@ import mindspore as ms
 import numpy as np
 from mindspore import Parameter, Tensor, nn, ops
 
+from wukong_reader.layers.ascend_forms import ExactProduct
 from wukong_reader.layers.parameters import filled
 
 MASKED = -1e4  # Ascend 910A saturates on overflow, so a mask must stay well inside FP16's range
@@ -77,7 +78,7 @@ class PolarBias(nn.Cell):
         self.log_spread = Parameter(Tensor([np.linspace(-2.3, 0, heads), np.ones(heads)], ms.float32))
         self.relations = filled(0, self.RELATIONS, heads)
         self.image_term = filled(-4, 1, heads)
-        self.contract = ops.MatMul(transpose_a=True)
+        self.contract, self.exponent = ops.MatMul(transpose_a=True), ExactProduct(transposed=True)
 
     def construct(self, boxes: Tensor, lines: Tensor, neighbours: Tensor, is_image: Tensor) -> Tensor:
         """Return the bias for boxes [B, L, 4] and is_image [1, L].
@@ -90,13 +91,14 @@ class PolarBias(nn.Cell):
         on_line = (lines > 0).astype(ms.float32)
         both = on_line.expand_dims(1) * on_line.expand_dims(2)  # other pairs get an exponent of 0: no bias
 
-        # The exponent is linear in these five terms, so one matrix product serves all heads.
+        # The exponent is linear in these five terms, so one matrix product serves all heads. Near a Gaussian's
+        # mean they are large and cancel, which FP16 would not survive.
         terms = ops.stack([square * both, ops.sqrt(square) * both, angle * angle * both, angle * both, both])
         precision = ops.exp(-2 * self.log_spread)
         pull = self.mean * precision
         constant = (self.mean * pull).sum(0)
         weights = ops.stack([-0.5 * precision[0], pull[0], -0.5 * precision[1], pull[1], -0.5 * constant])
-        gaussian = ops.exp(self.contract(terms.reshape(5, -1), weights))
+        gaussian = ops.exp(self.exponent(terms.reshape(5, -1), weights))
 
         key_line, key_middle = lines.expand_dims(1), ((y0 + y1) / 2).expand_dims(1)
         related = [line.expand_dims(2) == key_line for line in (lines,) + ops.unstack(neighbours, -1)]

@@ -1,4 +1,7 @@
-"""Keeps doctor's list honest. It sees `ops.name` and `nn.name`, but not Tensor methods or Python's operators."""
+"""Keeps doctor's list honest. It sees `ops.name` and `nn.name`, but not Tensor methods or Python's operators.
+
+tests/audit holds it to the compiled graphs, for Ascend's forms alone.
+"""
 
 import ast
 from pathlib import Path
@@ -12,8 +15,8 @@ NO_KERNEL = {
 }
 TRIED_THROUGH = {
     "Reshape": "the Tensor method",
+    "Square": "the gradient norm",
     "AdamWeightDecay": "the optimiser's step",
-    "DynamicLossScaleUpdateCell": "nothing in doctor: tests/ascend forces an overflow",
 }
 
 

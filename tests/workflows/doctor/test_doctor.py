@@ -88,6 +88,28 @@ def test_an_npu_that_mindspore_misses_fails_and_the_table_names_each_fault(monke
     assert "1 of 2 checks" in lines[-1]
 
 
+def test_canns_python_modules_must_import_only_where_there_is_an_npu(tmp_path, monkeypatch):
+    for module in ("hccl/sys_version.py", "te/version.py"):
+        (tmp_path / module).parent.mkdir()
+        (tmp_path / module).touch()
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(doctor, "npu_device_files", list)
+
+    def problems(device, npus):
+        monkeypatch.setattr(doctor, "probe", lambda _, ranks: Probed(device, npus))
+        doctor.run_doctor(True, out := io.StringIO())
+        return [problem.partition(";")[0] for problem in json.loads(out.getvalue())["problems"]]
+
+    assert problems("Ascend", 8) == []
+    (tmp_path / "hccl/__init__.py").write_text("import os; os._exit(3)")
+    (tmp_path / "te/__init__.py").write_text("import its_dependency")
+    assert problems("CPU", 0) == []
+    assert problems("Ascend", 8) == [
+        "CANN's Python module hccl does not import (exit code 3)",
+        "CANN's Python module te does not import (ModuleNotFoundError: No module named 'its_dependency')",
+    ]
+
+
 @pytest.mark.parametrize(
     ("cann", "driver", "ok"), [("9.0.0", "26.0.rc1", True), ("8.5.0", "24.1.0", False), ("9.01", "25.55", False)]
 )

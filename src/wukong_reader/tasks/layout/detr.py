@@ -7,6 +7,7 @@ import numpy as np
 from mindspore import Tensor, nn, ops
 from mindspore.common.initializer import XavierUniform
 
+from wukong_reader.layers.ascend_forms import ExactProduct
 from wukong_reader.layers.transformer import Attention, LayerNorm
 from wukong_reader.settings import LayoutSettings
 
@@ -26,9 +27,10 @@ class SinePositionEmbedding(nn.Cell):
         rates = 2 * math.pi / 10000 ** (steps // 2 * 2 / (width // 2))
         self.rates = Tensor(np.kron([[0, 1], [1, 0]], rates), ms.float32)
         self.phases = Tensor(np.tile(steps % 2 * math.pi / 2, 2), ms.float32)  # every other wave is a cosine
+        self.angles = ExactProduct()
 
     def construct(self, points: Tensor) -> Tensor:
-        return ops.sin(ops.matmul(points.reshape(-1, 2), self.rates) + self.phases).reshape(points.shape[:-1] + (-1,))
+        return ops.sin(self.angles(points.reshape(-1, 2), self.rates) + self.phases).reshape(points.shape[:-1] + (-1,))
 
 
 class DetrLayer(nn.Cell):

@@ -5,7 +5,7 @@ from typing import Any
 
 import mindspore as ms
 import numpy as np
-from mindspore import Tensor, nn, ops
+from mindspore import Tensor, mint, nn, ops
 
 from wukong_reader.encoders import output_width, stage_channels
 from wukong_reader.encoders.udoc import content_width
@@ -88,7 +88,8 @@ class TextlineContrast(nn.Cell):
         others, first = ops.concat([texts, regions, lines.expand_dims(-1)], -1), 0  # one collective for all three
         if across_devices and self.all_ranks is not None:
             others, first = self.all_ranks(others), self.all_ranks.rank * pages
-        other_texts, other_regions, other_lines = ops.split(others, width, -1)
+        # The gradient of an uneven `ops.split` is `SliceGrad`, which an NPU runs on its ARM cores.
+        other_texts, other_regions, other_lines = mint.split(others, (width, width, 1), 2)
         other_lines = ops.stop_gradient(other_lines.squeeze(-1))
 
         scale = ops.exp(ops.minimum(self.log_scale, self.max_log_scale))

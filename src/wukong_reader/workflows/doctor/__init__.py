@@ -8,7 +8,7 @@ import sys
 from typing import TextIO
 
 from wukong_reader.workflows.doctor.findings import Findings
-from wukong_reader.workflows.doctor.installed import check_versions, npu_device_files
+from wukong_reader.workflows.doctor.installed import check_cann_modules, check_versions, npu_device_files
 from wukong_reader.workflows.doctor.probing import probe
 from wukong_reader.workflows.doctor.report import write_json, write_text
 
@@ -23,7 +23,10 @@ def run_doctor(as_json: bool, out: TextIO) -> int:
     alone = probe([*PROBE, "operators"], ranks=1)
     findings = Findings(alone.device, alone.npus, operators=alone.outcomes, problems=alone.problems)
     has_hardware = bool(npu_device_files())
-    findings.versions = check_versions(with_ascend=has_hardware or alone.npus > 0)
+    with_ascend = has_hardware or alone.npus > 0
+    findings.versions = check_versions(with_ascend)
+    if with_ascend:
+        findings.problems += check_cann_modules()
     if has_hardware and alone.device == "CPU":
         findings.problems.append("this machine has an NPU that MindSpore does not find; source ascend_configs/env.sh")
     if alone.device == "CPU" or alone.npus > 1:

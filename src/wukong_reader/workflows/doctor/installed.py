@@ -1,8 +1,10 @@
-"""Checks the installed versions against ascend_configs/versions.toml."""
+"""Checks the installed versions against ascend_configs/versions.toml, and CANN's Python modules."""
 
 import os
 import platform
 import re
+import subprocess
+import sys
 import tomllib
 from collections.abc import Iterable
 from importlib import metadata
@@ -10,9 +12,12 @@ from pathlib import Path
 
 from wukong_reader.engine.recipe import SHIPPED
 from wukong_reader.workflows.doctor.findings import Version
+from wukong_reader.workflows.doctor.probing import SECONDS_PER_CASE
 
 TABLE = SHIPPED / "ascend_configs" / "versions.toml"
 DRIVER_INFO = Path("/usr/local/Ascend/driver/version.info")
+# MindSpore makes these imports: the first to join several NPUs, and the second when it starts on any.
+CANN_IMPORTS = {"hccl": "from hccl import sys_version", "te": "from te import version"}
 
 
 def npu_device_files() -> list[Path]:
@@ -27,6 +32,27 @@ def check_versions(with_ascend: bool) -> list[Version]:
             ok = any(f"{found}.".startswith(f"{accepted}.") for accepted in row["accepted"])
             versions.append(Version(name, found, row["recommended"], ok))
     return versions
+
+
+def check_cann_modules() -> list[str]:
+    """Return a problem for each of CANN's Python modules that does not import."""
+    advice = "source ascend_configs/env.sh, and install what it needs (docs/ascend.md)"
+    causes = {name: _failure_of(statement) for name, statement in CANN_IMPORTS.items()}
+    return [
+        f"CANN's Python module {name} does not import ({cause}); {advice}" for name, cause in causes.items() if cause
+    ]
+
+
+def _failure_of(statement: str) -> str | None:
+    """Run a statement in a process of its own, since it loads native code that may crash."""
+    command = [sys.executable, "-c", statement]
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=SECONDS_PER_CASE)
+    except subprocess.TimeoutExpired:
+        return f"no answer in {SECONDS_PER_CASE:.0f} s"
+    if done.returncode == 0:
+        return None
+    return done.stderr.strip().rpartition("\n")[2][:300] or f"exit code {done.returncode}"
 
 
 def _installed(name: str) -> str | None:

@@ -1,14 +1,13 @@
 """Every operator that the networks use, with the settings that they use. Those least sure to work on an NPU come first.
 
-A test fails when the source names an operator that is missing here.
+A test fails when the source names an operator that is missing here, or a graph compiled for Ascend has one.
 """
 
-from dataclasses import replace
 from functools import partial
 
 import mindspore as ms
 import numpy as np
-from mindspore import Tensor, nn, ops
+from mindspore import Tensor, mint, nn, ops
 from mindspore.scipy.ops import LinearSumAssignment
 from scipy.special import ndtr
 
@@ -31,7 +30,8 @@ Mixed = partial(Operator, half=True)
 
 
 def operators(runtime: Runtime) -> list[Operator]:
-    return [*_on_maps(), *_on_rows(), *_elementwise(), *_on_shapes(), *training_steps.operators(runtime)]
+    cpu_forms = _cpu_forms() if runtime.device == "CPU" else []
+    return [*_on_maps(), *cpu_forms, *_on_rows(), *_elementwise(), *_on_shapes(), *training_steps.operators(runtime)]
 
 
 def collectives(runtime: Runtime) -> list[Operator]:
@@ -51,14 +51,9 @@ def _on_maps() -> list[Operator]:
         name, inputs = f"Conv2D {size}x{size}, stride {stride}", (MAPS, sample(4, 3, size, size))
         return Mixed(name, convolve, partial(ref.convolve, stride=stride), inputs, learning=2)
 
-    def unfolding(stride: int) -> Operator:
-        reference = partial(ref.unfold, size=3, stride=stride)
-        return Mixed(f"Im2Col, stride {stride}", ops.Im2Col(3, stride, 1, 1), reference, (MAPS,))
-
     statistics = (sample(3), sample(3, seed=1), sample(3, seed=2), sample(3, low=0.5))
     return [
         *(convolution(size, stride) for size, stride in ((3, 1), (3, 2), (1, 1), (1, 2), (7, 2))),
-        *(unfolding(stride) for stride in (1, 2)),
         Operator("ROIAlign", ops.ROIAlign(7, 7, 1.0, 2, 1), partial(ref.roi_align, size=7, samples=2), (MAPS, ROIS)),
         Operator("BatchNorm, frozen", ops.BatchNorm(False, 1e-5), ref.batch_norm, (MAPS, *statistics), learning=3),
         Operator("MaxPool", ops.MaxPool(3, 2, "valid"), lambda x: ref.windows(x, 3, 2).max((4, 5)), (MAPS,)),
@@ -68,6 +63,16 @@ def _on_maps() -> list[Operator]:
         ),
         Mixed("BiasAdd", ops.bias_add, lambda x, bias: x + bias[:, None, None], (MAPS, sample(3)), learning=2),
     ]
+
+
+def _cpu_forms() -> list[Operator]:
+    """Return the operators that a network on an NPU does without."""
+
+    def unfolding(stride: int) -> Operator:
+        reference = partial(ref.unfold, size=3, stride=stride)
+        return Mixed(f"Im2Col, stride {stride}", ops.Im2Col(3, stride, 1, 1), reference, (MAPS,))
+
+    return [unfolding(1), unfolding(2), Operator("Slice", ops.slice, _corner, HEADS[:1], ((0, 0, 0, 0), (2, 2, 3, 3)))]
 
 
 def _on_rows() -> list[Operator]:
@@ -123,6 +128,7 @@ def _elementwise() -> list[Operator]:
         Operator("Cast", _through_half, lambda x: x, (ROWS,)),
         Operator("Cast from bytes", ops.Cast(), lambda x: x, (np.array([0, 127, 255], np.uint8),), (ms.float32,), 0),
         Operator("comparisons and logic", _logic, lambda a, b: ((a > 0) & (a <= b)) | (a >= 1), (ROWS, OTHER), (), 0),
+        Operator("GreaterEqual, NotEqual", _above, np.greater, (CLASSES[:, None] / 2, CLASSES / 2), learning=0),
         Operator(
             "Range, integer arithmetic", _offsets, lambda n: n + [0, 9, 18, 27] + np.eye(6)[n][:, n], (CLASSES,), (), 0
         ),
@@ -131,16 +137,15 @@ def _elementwise() -> list[Operator]:
 
 
 def _on_shapes() -> list[Operator]:
-    corner = Operator("Slice", ops.slice, lambda x: x[:, :, :3, :3], HEADS[:1], ((0, 0, 0, 0), (2, 2, 3, 3)))
     return [
-        corner,
-        replace(corner, name="StridedSlice", function=_corner, constants=()),
+        Mixed("StridedSlice", _corner, _corner, HEADS[:1]),
         Mixed("Reshape, Transpose", _split_heads, _split_heads, (ROWS,)),
         Mixed("BroadcastTo", ops.broadcast_to, lambda x: np.stack([x, x, x]), (ROWS,), ((3, 4, 6),)),
         Operator("Tile", ops.tile, lambda x: np.tile(x, (3, 1)), (ROWS,), ((3, 1),)),
         Mixed("Concat, Zeros, OnesLike", _pad, lambda x: np.hstack([np.zeros((4, 1)), x, np.ones((4, 6))]), (ROWS,)),
-        Operator("Split, Squeeze", _last_column, lambda x: x[:, 5], (ROWS,)),
-        Operator("Stack, Unstack", _columns_as_rows, np.transpose, (ROWS,)),
+        Mixed("Split", _swap_halves, lambda x: np.roll(x, 3, 1), (ROWS,)),
+        Operator("SplitWithSize, Squeeze", _last_column, lambda x: x[:, 5], (ROWS,)),
+        Mixed("Stack, Unstack", _columns_as_rows, np.transpose, (ROWS,)),
     ]
 
 
@@ -189,6 +194,10 @@ def _logic(first: Tensor, second: Tensor) -> Tensor:
     return ops.logical_or(ops.logical_and(first > 0, first <= second), ops.logical_not(first < 1)).astype(ms.float32)
 
 
+def _above(first: Tensor, second: Tensor) -> Tensor:
+    return ops.logical_and(first >= second, first != second).astype(ms.float32)
+
+
 def _offsets(places: Tensor) -> Tensor:
     return places + ops.arange(4).astype(ms.int32) * 9 + ((places.expand_dims(1) - places) == 0).astype(ms.int32)
 
@@ -210,7 +219,12 @@ def _pad(rows: Tensor) -> Tensor:
 
 
 def _last_column(rows: Tensor) -> Tensor:
-    return ops.split(rows, 5, -1)[1].squeeze(-1)  # the last part is shorter, as in the textline contrast
+    return mint.split(rows, (5, 1), 1)[1].squeeze(-1)
+
+
+def _swap_halves(rows: Tensor) -> Tensor:
+    left, right = ops.split(rows, 3, 1)
+    return ops.concat([right, left], 1)
 
 
 def _columns_as_rows(rows: Tensor) -> Tensor:

@@ -9,16 +9,17 @@ from mindspore import Tensor, nn
 
 from wukong_reader.batching.builder import Arrays
 from wukong_reader.batching.input_spec import tokenise_for
-from wukong_reader.engine.model import Model, Positional, of_any_length
+from wukong_reader.engine.model import Model, Network, Positional, of_any_length
+from wukong_reader.layers.ascend_forms import TwoForms
 from wukong_reader.layers.convolution import Convolution
 from wukong_reader.layers.transformer import Gelu
 from wukong_reader.page import Page
 
 
 class Exportable(Positional):
-    """Wraps a network to return a tuple of tensors as well as take one, since a stored graph cannot return a dict."""
+    """Wraps a network to return only the named outputs, in their order. The export's description holds the names."""
 
-    def __init__(self, network: nn.Cell, row: Arrays, outputs: list[str]) -> None:
+    def __init__(self, network: Network, row: Arrays, outputs: list[str]) -> None:
         super().__init__(network, row)
         self.output_names = tuple(outputs)
 
@@ -43,9 +44,10 @@ def trace(model: Model, page: Page, folder: Path, for_onnx: bool) -> tuple[Path,
 
 @contextmanager
 def _standard_forms(network: nn.Cell, for_onnx: bool) -> Iterator[None]:
-    """Temporarily switch layers from the forms that only suit MindSpore on a CPU to their standard forms."""
+    """Temporarily switch layers from the forms that only suit MindSpore on one device to their standard forms."""
     cells = [cell for _, cell in network.cells_and_names()]
     changes = [(cell, "unfolded", False) for cell in cells if isinstance(cell, Convolution)]
+    changes += [(cell, "ascend_form", False) for cell in cells if isinstance(cell, TwoForms)]
     if for_onnx:
         changes += [(cell, "exact", True) for cell in cells if isinstance(cell, Gelu)]
         changes += [(cell, "native_groups", True) for cell in cells if isinstance(cell, Convolution)]
