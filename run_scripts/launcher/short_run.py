@@ -20,7 +20,7 @@ def arguments(machine: Machine, ranks: int) -> list[str]:
         settings += [f"profile.ranks={ranks}", f"profile.ranks_per_node={ranks}"]
     else:
         options = [f"--profile={'cpu' if ranks == 1 else 'cpu_2p'}", "--model=wukong-tiny"]
-        settings += ["train.batch_size=1", "data.lengths=[192]"]
+        settings += ["train.batch_size=2", "data.lengths=[192]"]  # Textline contrast needs two pages.
     return ["--config=pretrain-base", *options, *(f"--set={setting}" for setting in settings)]
 
 
