@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from wukong_reader.engine.recipe import parse_assignment, resolve_profile
 from wukong_reader.errors import SettingsError, WukongError
+from wukong_reader.settings import Profile
 
 DEFAULT_PORT = 8118  # msrun's own
 # With this variable set, a node reads these two commands from standard input. End of input means SAVE_AND_STOP.
@@ -26,6 +27,7 @@ class Job:
     ranks_per_node: int
     on_ascend: bool
     logs: Path
+    command: str = "train"
 
     @property
     def nodes(self) -> int:
@@ -37,13 +39,20 @@ class _Parser(argparse.ArgumentParser):
         raise SettingsError(f"{message}; the launcher takes the arguments of `wukong train`")
 
 
+def read_profile(arguments: list[str]) -> Profile:
+    parser = _Parser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--profile")
+    parser.add_argument("--set", action="append", default=[])
+    given, _ = parser.parse_known_args(arguments)
+    return resolve_profile(given.profile, dict(map(parse_assignment, given.set)))
+
+
 def read_job(arguments: list[str]) -> Job:
     parser = _Parser(add_help=False, allow_abbrev=False)
     parser.add_argument("--out", required=True, type=Path)
     parser.add_argument("--profile", required=True)
-    parser.add_argument("--set", action="append", default=[])
     given, _ = parser.parse_known_args(arguments)
-    profile = resolve_profile(given.profile, dict(map(parse_assignment, given.set)))
+    profile = read_profile(arguments)
     if profile.ranks is None or profile.ranks == 1:
         raise SettingsError(f"{given.profile}: needs `ranks` above 1; for one device use run_standalone_train.sh")
     per_node = profile.ranks_per_node or profile.ranks
@@ -100,10 +109,10 @@ def say(line: str) -> None:
     show(f"{line}\n".encode(errors="backslashreplace"))
 
 
-def launch(main: Callable[[list[str]], int]) -> NoReturn:
-    """Runs `main` with the help, the error lines and the exit codes of `wukong train`."""
+def launch(main: Callable[[list[str]], int], command: str = "train") -> NoReturn:
+    """Runs `main` with the help, the error lines and the exit codes of that `wukong` command."""
     if "--help" in sys.argv:
-        os.execv(sys.executable, [sys.executable, "-P", "-m", "wukong_reader", "train", "--help"])
+        os.execv(sys.executable, [sys.executable, "-P", "-m", "wukong_reader", command, "--help"])
     try:
         sys.exit(main(sys.argv[1:]))
     except WukongError as error:

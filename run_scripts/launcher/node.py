@@ -34,7 +34,7 @@ from job import (
     stop_timeout,
 )
 from watch import Member, Watch
-from worker import REPORT_TO, SCHEDULER, die_with_parent
+from worker import REPORT_TO, RESULTS, SCHEDULER, die_with_parent
 
 from wukong_reader.errors import SettingsError, WukongError
 
@@ -84,7 +84,7 @@ def msrun_command(job: Job, place: Place, logs: Path) -> list[str]:
         "bind_core": job.on_ascend,
         "tail_worker_log": job.ranks,  # no such rank: msrun's `tail` would lose the last lines, which hold the cause
     }
-    task = [_python_name(), "-P", str(WORKER), "train", *job.arguments]
+    task = [_python_name(), "-P", str(WORKER), job.command, *job.arguments]
     return ["msrun", *(f"--{name}={value}" for name, value in options.items()), *task]
 
 
@@ -178,8 +178,7 @@ def _show_end(log: Path) -> None:
         say(f"[{log.stem}] {line}")
 
 
-def main(arguments: list[str]) -> int:
-    job = read_job(arguments)
+def run_node(job: Job) -> int:
     place = find_place(job)
     stop_timeout()  # a wrong value is refused now, not when it is needed
     if is_dry_run():
@@ -202,6 +201,8 @@ def main(arguments: list[str]) -> int:
             watch.kill_all(msrun.pid)
             msrun.wait()
             show(progress.read())
+        if (results := Path(scratch, RESULTS)).exists():
+            sys.stdout.buffer.write(results.read_bytes())
     if cut_short:
         raise WukongError(cut_short)
     if failure:
@@ -213,4 +214,4 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    launch(main)
+    launch(lambda arguments: run_node(read_job(arguments)))

@@ -9,8 +9,10 @@ import os
 import signal
 import socket
 import sys
+from pathlib import Path
 
 REPORT_TO = "WUKONG_LAUNCHER_SOCKET"
+RESULTS = "results"  # The launcher prints this file, beside its socket, which is rank 0's standard output.
 SCHEDULER = "scheduler"
 PR_SET_PDEATHSIG = 1
 
@@ -47,6 +49,9 @@ def main() -> int:
     connection.connect(os.environ[REPORT_TO])
     os.register_at_fork(after_in_child=connection.close)
     connection.sendall(f"{SCHEDULER if is_scheduler else os.environ['RANK_ID']} {os.getpid()}\n".encode())
+    if not is_scheduler and os.environ["RANK_ID"] == "0":
+        with Path(os.environ[REPORT_TO]).with_name(RESULTS).open("wb") as results:
+            os.dup2(results.fileno(), 1)
     code = run_command()
     sys.stdout.flush()
     # Reported now, since MindSpore's own shutdown may wait for ranks that will never come.

@@ -85,6 +85,15 @@ def test_one_device_scripts_become_the_command(launches, script, command):
     assert shlex.split(launches.out) == [sys.executable, "-P", "-m", "wukong_reader", command, "two words"]
 
 
+def test_evaluation_takes_the_devices_that_the_profile_has_on_a_node(launches):
+    assert launches.run("run_eval.sh", "model", "--profile", "910_64p", DRY_RUN="1", NODE_RANK="3") == 0
+    command = shlex.split(launches.out)
+    assert {"--worker_num=8", "--local_worker_num=8", "--node_rank=0"} < set(command)
+    assert command[-4:] == ["evaluate", "model", "--profile", "910_64p"]
+    assert launches.run("run_eval.sh", "model", "--profile=910_1p", DRY_RUN="1") == 0
+    assert shlex.split(launches.out)[-4:] == ["wukong_reader", "evaluate", "model", "--profile=910_1p"]
+
+
 def test_python_is_the_active_one_and_else_the_checkouts(tmp_path):
     for folder in ("run_scripts", "ascend_configs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
