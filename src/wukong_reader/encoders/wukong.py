@@ -89,7 +89,7 @@ class WukongEncoder(nn.Cell):
         if marks is not None:
             text = text + marks
         text = dropout(self.text_norm(text.reshape(-1, self.width)), text_noise, 0)
-        text_bias = self.corner(bias, length)
+        text_bias = self.corner(bias, (rows, self.heads, length, length))
         for index in range(self.text_layers):
             text = self.layers[index](text, text_bias, text_noise)
         text = text.reshape(rows, length, self.width)

@@ -12,15 +12,16 @@ class TwoForms(nn.Cell):
 
 
 class Corner(TwoForms):
-    """Cuts the top left corner [B, heads, side, side] from an attention bias [B, heads, L, L].
+    """Cuts a block of the given shape from the start of every axis.
 
-    Indexing is some fifty times slower than `ops.slice` on a CPU, but an NPU runs `SliceGrad` on its ARM cores.
+    A strided slice is some fifty times slower than `ops.slice` on a CPU, but an NPU runs `SliceGrad` on its ARM cores.
     """
 
-    def construct(self, bias: Tensor, side: int) -> Tensor:
+    def construct(self, values: Tensor, shape: tuple[int, ...]) -> Tensor:
+        start = (0,) * values.ndim
         if self.ascend_form:
-            return bias[:, :, :side, :side]
-        return ops.slice(bias, (0, 0, 0, 0), (bias.shape[0], bias.shape[1], side, side))
+            return ops.strided_slice(values, start, shape, (1,) * values.ndim)
+        return ops.slice(values, start, shape)
 
 
 class ExactProduct(TwoForms):

@@ -5,11 +5,12 @@ from typing import Any
 
 import mindspore as ms
 import numpy as np
-from mindspore import Tensor, mint, nn, ops
+from mindspore import Tensor, nn, ops
 
 from wukong_reader.encoders import output_width, stage_channels
 from wukong_reader.encoders.udoc import content_width
 from wukong_reader.layers.all_ranks import AllRanks
+from wukong_reader.layers.ascend_forms import Corner
 from wukong_reader.layers.losses import cross_entropy_sum, smooth_l1
 from wukong_reader.layers.parameters import dense, filled
 from wukong_reader.layers.pooling import gather_positions, standardised, unit_vectors
@@ -68,6 +69,7 @@ class TextlineContrast(nn.Cell):
         self.max_log_scale = -math.log(MIN_TEMPERATURE)
         self.line_numbers = Tensor(np.arange(1, settings.trc_lines + 1).reshape(1, -1, 1), ms.int32)
         self.all_ranks = AllRanks() if settings.trc_across_devices else None
+        self.corner = Corner()
 
     def construct(self, text_stream: Tensor, maps: Tensor, line_of: Tensor, boxes: Tensor) -> tuple[Tensor, Tensor]:
         """Return unit vectors [B, K, D] of the lines' texts and of their image regions.
@@ -88,9 +90,9 @@ class TextlineContrast(nn.Cell):
         others, first = ops.concat([texts, regions, lines.expand_dims(-1)], -1), 0  # one collective for all three
         if across_devices and self.all_ranks is not None:
             others, first = self.all_ranks(others), self.all_ranks.rank * pages
-        # The gradient of an uneven `ops.split` is `SliceGrad`, which an NPU runs on its ARM cores.
-        other_texts, other_regions, other_lines = mint.split(others, (width, width, 1), 2)
-        other_lines = ops.stop_gradient(other_lines.squeeze(-1))
+        # The split must be even, since an uneven one is made of `ops.slice`.
+        other_texts, other_regions = ops.split(self.corner(others, others.shape[:2] + (2 * width,)), width, -1)
+        other_lines = ops.stop_gradient(others[:, :, -1])
 
         scale = ops.exp(ops.minimum(self.log_scale, self.max_log_scale))
         absent = (1 - ops.amax(other_lines, 1)) * MASKED

@@ -7,7 +7,7 @@ from functools import partial
 
 import mindspore as ms
 import numpy as np
-from mindspore import Tensor, mint, nn, ops
+from mindspore import Tensor, nn, ops
 from mindspore.scipy.ops import LinearSumAssignment
 from scipy.special import ndtr
 
@@ -87,7 +87,7 @@ def _on_rows() -> list[Operator]:
         pair("BatchMatMul, A transposed", ops.BatchMatMul(True, False), lambda a, b: a.swapaxes(2, 3) @ b, HEADS),
         pair("BatchMatMul, B transposed", ops.BatchMatMul(False, True), lambda a, b: a @ b.swapaxes(2, 3), HEADS),
         Operator("Gather", ops.gather, lambda x, rows: x[rows], (ROWS, INDICES), (0,)),
-        Operator("Gather, axis 1", ops.gather, lambda x, places: x[:, places], (HEADS[0][0], INDICES), (1,)),
+        Mixed("Gather, axis 1", ops.gather, lambda x, places: x[:, places], (HEADS[0][0], INDICES), (1,)),
         Operator("LayerNorm", ops.LayerNorm(-1, -1, 1e-5), ref.layer_norm, norm_inputs, learning=3),
         Operator("Softmax", ops.softmax, ref.softmax, HEADS[:1], (-1,)),
         Operator("OneHot, SoftmaxCrossEntropy", _cross_entropy, ref.cross_entropy, (ROWS, CLASSES)),
@@ -138,13 +138,14 @@ def _elementwise() -> list[Operator]:
 
 def _on_shapes() -> list[Operator]:
     return [
-        Mixed("StridedSlice", _corner, _corner, HEADS[:1]),
+        Mixed("StridedSlice", ops.strided_slice, _corner, HEADS[:1], ((0, 0, 0, 0), (2, 2, 3, 3), (1, 1, 1, 1))),
         Mixed("Reshape, Transpose", _split_heads, _split_heads, (ROWS,)),
         Mixed("BroadcastTo", ops.broadcast_to, lambda x: np.stack([x, x, x]), (ROWS,), ((3, 4, 6),)),
         Operator("Tile", ops.tile, lambda x: np.tile(x, (3, 1)), (ROWS,), ((3, 1),)),
         Mixed("Concat, Zeros, OnesLike", _pad, lambda x: np.hstack([np.zeros((4, 1)), x, np.ones((4, 6))]), (ROWS,)),
         Mixed("Split", _swap_halves, lambda x: np.roll(x, 3, 1), (ROWS,)),
-        Operator("SplitWithSize, Squeeze", _last_column, lambda x: x[:, 5], (ROWS,)),
+        Mixed("ExpandDims", ops.expand_dims, lambda x: x[:, None], (ROWS,), (1,)),
+        Operator("Squeeze", _last_column, lambda x: x[:, 5], (ROWS,)),
         Mixed("Stack, Unstack", _columns_as_rows, np.transpose, (ROWS,)),
     ]
 
@@ -206,7 +207,7 @@ def _finite(values: Tensor) -> Tensor:
     return ops.isfinite(values).astype(ms.float32)
 
 
-def _corner(values: Tensor) -> Tensor:
+def _corner(values: ref.Array) -> ref.Array:
     return values[:, :, :3, :3]
 
 
@@ -219,7 +220,7 @@ def _pad(rows: Tensor) -> Tensor:
 
 
 def _last_column(rows: Tensor) -> Tensor:
-    return mint.split(rows, (5, 1), 1)[1].squeeze(-1)
+    return rows[:, 5:].squeeze(-1)
 
 
 def _swap_halves(rows: Tensor) -> Tensor:
