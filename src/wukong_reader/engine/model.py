@@ -16,6 +16,7 @@ from wukong_reader.encoders.weights import fill, stored_parameters
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.engine.runtime import Runtime, release_freed_memory
+from wukong_reader.ranks import Ranks
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks import reading_task, task_class
 
@@ -105,7 +106,7 @@ class Positional(nn.Cell):
 class Model(ReadingModel):
     def __init__(self, task: str, recipe: Recipe, labels: Sequence[str], vocabulary: Vocabulary, runtime: Runtime):
         super().__init__(task, recipe, labels, vocabulary)
-        self.runtime = runtime
+        self.runtime, self.ranks = runtime, Ranks(runtime.rank, runtime.ranks, runtime.sum_over_ranks)
         with no_init_parameters():  # Most are about to be replaced, and the rest are drawn when first used.
             self.network = Network(ENCODERS[recipe.model.family](recipe.model), self.objective.head())
         runtime.prepare(self.network)
@@ -142,6 +143,16 @@ class Model(ReadingModel):
         if not self._unpadded:
             return super().length_for(window)
         return min(window.end // LENGTH_STEP * LENGTH_STEP + LENGTH_STEP, max(self.recipe.data.lengths))
+
+    @property
+    def rows_a_batch(self) -> int:
+        """A batch that can be trained on can also be read."""
+        return 1 if self._unpadded else self.recipe.train.batch_size
+
+    def read_rows(self, rows: Sequence[Arrays]) -> list[Arrays]:
+        # A short batch is filled up, so that each length has one graph.
+        outputs = self.outputs([*rows, *[rows[0]] * (self.rows_a_batch - len(rows))])
+        return [{name: values[index] for name, values in outputs.items()} for index in range(len(rows))]
 
     def read_row(self, row: Arrays) -> Arrays:
         if not self._unpadded:
