@@ -15,6 +15,7 @@ from wukong_reader.engine.model import Model
 from wukong_reader.engine.step import Trainer
 from wukong_reader.families import FAMILIES
 from wukong_reader.tasks import TASKS, task_class
+from wukong_reader.tasks.base import Decoder
 
 # Each task with all its parts on.
 FULLEST = {"entities": {"links.kinds": [["key", "key"]]}, "layout": {"layout.text": True, "layout.encoder_layers": 1}}
@@ -148,6 +149,18 @@ def test_more_padding_changes_no_output(model, batch):
     for name, values in model.outputs(rows).items():
         cut = padded[name][:, :length] if values.shape != padded[name].shape else padded[name]
         np.testing.assert_allclose(cut, values, rtol=1e-4, atol=1e-4, err_msg=name)
+
+
+def test_a_rows_outputs_do_not_depend_on_the_rest_of_its_batch(model, batch, monkeypatch):
+    if not isinstance(model.objective, Decoder):
+        pytest.skip("pre-training scores a batch as a whole")
+    monkeypatch.setattr(Model, "rows_a_batch", 2)
+    first, second = rows_of(batch)
+
+    (alone,), (_, beside_another) = model.read_rows([second]), model.read_rows([first, second])
+
+    for name, values in alone.items():
+        np.testing.assert_allclose(beside_another[name], values, rtol=1e-4, atol=1e-5, err_msg=name)
 
 
 def test_a_saved_model_gives_the_same_outputs(runtime, model, batch, tmp_path):
