@@ -129,7 +129,7 @@ def _start_framework(device: str, profile: Profile) -> tuple[int, int]:
     if "MS_ROLE" not in os.environ:
         return 0, 1
     if device == "CPU":
-        # A CPU rank gives up on a collective after 30 s, and the others wait longer while rank 0 fits the gate.
+        # A CPU rank gives up on a collective after 30 s, but may wait longer for one that is compiling or saving.
         os.environ.setdefault("MS_NODE_TIMEOUT", "1800")
     communication.init()
     ms.set_auto_parallel_context(parallel_mode=ms.ParallelMode.DATA_PARALLEL, gradients_mean=False)
