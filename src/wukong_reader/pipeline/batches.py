@@ -31,4 +31,7 @@ def read_each(files: Iterable[Source], read: Callable[[Source], Read]) -> Iterat
             document: Read | Result = read(file)
         except InputError as error:
             document = Result(file=source_name(file), pages=(), verdict="review", error=str(error))
+        except MemoryError:
+            failure = InputError(source_name(file), "there is not enough memory to read it")
+            document = Result(file=failure.file, pages=(), verdict="review", error=str(failure))
         yield document

@@ -76,8 +76,12 @@ class Linker:
         for vector, entity in zip(vectors, entities, strict=True):
             vector += _pooling_weights(len(entity.words)) @ words[sorted(entity.words)]
         sources, targets = np.split(vectors, 2, axis=1)
-        products = (sources @ targets.T)[pairs.sources, pairs.targets] * sources.shape[1] ** -0.5
-        return pairs, products + tables["link_geometry"][self._geometry_indices(pairs, entities)].sum(-1) + PRIOR
+        logits = tables["link_geometry"][self._geometry_indices(pairs, entities)].sum(-1).astype(np.float64) + PRIOR
+        for start in range(0, len(logits), ROW_PAIRS):  # The vectors of all pairs at once could take gigabytes.
+            block = slice(start, start + ROW_PAIRS)
+            products = np.einsum("pd,pd->p", sources[pairs.sources[block]], targets[pairs.targets[block]])
+            logits[block] += products * sources.shape[1] ** -0.5
+        return pairs, logits
 
     def _types(self, entities: Sequence[Entity]) -> np.ndarray:
         """Return each entity's label index. A gold label that the model lacks is in no kind of link, so it gets 0."""
