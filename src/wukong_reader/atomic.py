@@ -7,11 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 
+def temporary_path(folder: Path) -> Path:
+    return folder / f".{uuid.uuid4().hex}.tmp"
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path beside `path`, which takes its place if the block ends without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    temporary = temporary_path(path.parent)
     try:
         yield temporary
         with temporary.open("rb") as written:

@@ -10,11 +10,11 @@ import pytest
 from tests.corpus.folders import first_words, snapshot, write_report, write_scan, write_scans
 from tests.documents.samples import write_tsv
 from wukong_reader.corpus import pool
-from wukong_reader.corpus.destination import locked
 from wukong_reader.corpus.manifest import FAILURES, MANIFEST, Summary
 from wukong_reader.corpus.packing import pack
 from wukong_reader.corpus.reading import Corpus, is_corpus
 from wukong_reader.errors import InputError, ModelError, SettingsError, WukongError
+from wukong_reader.outputs.folders import exclusive
 
 OPTIONS = {"ocr": "never", "workers": 1, "image_size": 32, "shard_size": 2}
 
@@ -164,12 +164,13 @@ def test_other_input_or_settings_need_overwrite_which_spares_other_files(scans, 
 
 
 def test_a_folder_that_is_in_use_is_refused(scans, out):
-    with locked(out), pytest.raises(ModelError, match="another `wukong pack` is writing"):
+    out.mkdir()
+    with exclusive(out), pytest.raises(InputError, match="another `wukong` command is writing"):
         run(scans, out)
     (out / "notes.txt").write_text("mine")
     with pytest.raises(SettingsError, match="is not empty"):
         run(scans, out)
-    with pytest.raises(ModelError, match="notes.txt: cannot be used as a folder"):
+    with pytest.raises(InputError, match="notes.txt: cannot be used as a folder"):
         run(scans, out / "notes.txt")
     with pytest.raises(SettingsError, match="is the folder of the documents"):
         run(scans, scans, overwrite=True)

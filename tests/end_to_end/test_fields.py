@@ -4,6 +4,8 @@ import csv
 import json
 import shutil
 from decimal import Decimal
+from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from wukong_reader.engine.checkpoint import Checkpoint
 from wukong_reader.synth.invoices import write_invoices
 from wukong_reader.tasks.fields import boosting, linear
 from wukong_reader.tasks.fields.cross_fitting import CrossFit
+from wukong_reader.workflows.train import cross_fitted
 
 pytestmark = pytest.mark.slow
 
@@ -56,7 +59,7 @@ def trained(runtime, data, tmp_path_factory):
 
     def save_and_copy(checkpoint, step):
         save(checkpoint, step)
-        shutil.copytree(work / "model", work / "halfway")
+        shutil.copytree(work / "model", work / ("halfway" if step == 25 else "last step"))
 
     def note_and_record(stack, index, outputs):
         targets.append((len(logged(work / "model")) + 1, index))
@@ -115,6 +118,20 @@ def test_the_second_round_starts_afresh_and_learns_as_the_first_did(model):
 
     assert second[:2].mean() > first[-3:].mean() + 0.3
     assert second[-3:].mean() < second[:2].mean() - 0.3 and third.mean() < second.mean()
+
+
+def test_a_run_that_is_stopped_after_saving_its_model_gets_the_same_thresholds_and_gate(trained, model, data, caplog):
+    out = trained[0] / "last step"
+    resume = partial(train, "fields", data=data, out=out, model="wukong-tiny", settings=SETTINGS, resume=True)
+    with patch.object(cross_fitted, "save_acceptance", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+        resume()
+    assert not Reader.load(out).calibrated and "with --resume to fit its gate" in caplog.text
+
+    resume()
+
+    assert {path.name for path in out.iterdir()} == {path.name for path in model.iterdir()}
+    for name in ("model.safetensors", "stack.safetensors", "acceptance.safetensors", "gate.safetensors", "log.jsonl"):
+        assert (out / name).read_bytes() == (model / name).read_bytes(), name
 
 
 def test_a_run_that_is_resumed_between_rounds_ends_with_the_same_model(trained, model, data):

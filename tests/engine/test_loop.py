@@ -40,7 +40,7 @@ def run(runtime, tmp_path, saved):
 
 def test_checkpoints_come_on_time_and_validation_after_each_epoch_and_at_the_end(run, saved, tmp_path):
     assert run([GOOD] * 12) == {"f1": 0.5}
-    assert saved == [4, 8]
+    assert saved == [4, 8, 12]
     assert all(line["peak_host_bytes"] > 0 for line in logged(tmp_path))
     assert [line["step"] for line in logged(tmp_path) if "validation" in line] == [5, 10, 12]
 
@@ -62,6 +62,13 @@ def test_sigterm_saves_the_step_under_way(run, saved):
         run([GOOD] * 12, signal_at=5)
     assert saved == [4, 6]
     assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+
+
+def test_a_signal_in_the_last_step_is_obeyed_and_resuming_then_only_validates(run, saved, tmp_path):
+    with pytest.raises(WukongError, match="after step 3; run the same command with --resume"):
+        run([GOOD] * 3, signal_at=2)
+    assert run([GOOD] * 3, first=3) == {"f1": 0.5}
+    assert saved == [3] and len(logged(tmp_path)) == 3
 
 
 def test_a_resumed_log_has_each_step_once(run, tmp_path):

@@ -7,6 +7,7 @@ import sys
 from wukong_reader.cli import streams
 from wukong_reader.cli.commands import app
 from wukong_reader.errors import SettingsError, WukongError
+from wukong_reader.outputs.signals import exit_on_termination
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +23,8 @@ def main() -> None:
     for name, value in QUIET_LIBRARIES.items():
         os.environ.setdefault(name, value)
     streams.log_to_standard_error()
+    if "MS_ROLE" not in os.environ:  # A rank may be waiting for another in native code, where no handler can end it.
+        exit_on_termination()
     try:
         app(prog_name="wukong")
     except WukongError as error:

@@ -28,6 +28,10 @@ def print_results(
     coco_file: Path | None,
     table: "Table | None",
 ) -> int:
+    if report_folder:  # It is opened last, and a refusal must come before the other outputs are touched.
+        from wukong_reader.report.destination import check_report
+
+        check_report(report_folder)
     with ExitStack() as stack:
         collectors: list[Any] = []
         if table:

@@ -174,6 +174,7 @@ def read(
         Path | None, Option(metavar="FILE.csv|FILE.xlsx", help="Also write a row for each file, for a fields model.")
     ] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the --table if it exists.")] = False,
+    settings: Settings = None,
 ) -> int:
     """Print each file's fields, class, regions or answers, and whether to trust them, one JSON object a line."""
     with lasting_objects():
@@ -198,7 +199,7 @@ def read(
 
             check_gives_table(task)
             rows = Table(table, description.recipe.fields, overwrite)
-        reader = Reader.load(model, profile=profile)
+        reader = Reader.load(model, profile=profile, settings=_assignments(settings))
     results = reader.read_many(found, ocr=ocr, questions=questions)
     return print_results(results, len(found), reader, report, review_queue, coco, rows)
 
@@ -209,7 +210,10 @@ def calibrate(
     data: Annotated[list[Path], Option(metavar="DIR", help="Familiar pages, with or without labels. Repeatable.")],
     split: Annotated[str | None, Option(metavar="NAME", help="Of held-out pages. [default: val]")] = None,
     scorer: Annotated[str | None, Option(metavar="NAME", help="Such as knn10, energy or mahalanobis-norm.")] = None,
-    keep: Annotated[float | None, Option(help="The share of familiar files to accept. [default: 0.95]")] = None,
+    keep: Annotated[
+        float | None,
+        Option(help="The share of familiar files to accept. [default: the gate.keep that the model was trained with]"),
+    ] = None,
     precision: Annotated[
         float | None, Option(help="For a fields model, how often accepted values must be right. [default: the model's]")
     ] = None,

@@ -4,7 +4,8 @@ import logging
 from pathlib import Path
 
 from wukong_reader.cli import streams
-from wukong_reader.errors import InputError
+from wukong_reader.outputs.folders import claimed
+from wukong_reader.outputs.ownership import foreign_file, holds_model
 from wukong_reader.progress import progress, tracked
 from wukong_reader.synth import write_dataset
 from wukong_reader.synth.invoices import write_invoices
@@ -13,25 +14,34 @@ from wukong_reader.synth.ood_page import write_tide_table
 log = logging.getLogger(__name__)
 
 PAGES, INVOICES = 240, 250
+_EXISTS = "already exists; give --overwrite to replace it, or another --out"
 
 
 def draw_pages(out: Path, pages: int, seed: int, overwrite: bool, invoices: bool = False) -> None:
-    _check_empty(out, overwrite)
-    with progress("drawing", pages) as advance:
+    with claimed(out, "synth", overwrite, _EXISTS), progress("drawing", pages) as advance:
         (write_invoices if invoices else write_dataset)(out, pages, seed, advance)
     log.info("%s: %d labelled %s", out, pages, "invoices" if invoices else "pages")
 
 
 def run_demo(out: Path, overwrite: bool) -> None:
+    with claimed(out, "demo", overwrite, _EXISTS):
+        _run_demo(out)
+
+
+def _run_demo(out: Path) -> None:
     from wukong_reader.datasets.catalogue import Dataset
     from wukong_reader.metrics.fields import field_scores
     from wukong_reader.pipeline.reader import Reader
     from wukong_reader.report import Report
+    from wukong_reader.report.destination import check_report
     from wukong_reader.settings import DataSettings
     from wukong_reader.values.typed_labels import typed_labels
     from wukong_reader.workflows.train import train
 
-    _check_empty(out, overwrite)
+    check_report(out / "report")
+    for path in (out / "values.xlsx", out / "tides.pdf"):
+        if path.exists() and not holds_model(out / "model"):  # An earlier demo wrote these after its model.
+            raise foreign_file(path)
     draw_pages(out / "data", PAGES, seed=0, overwrite=True)  # The manual tries the other tasks on these.
     draw_pages(out / "invoices", INVOICES, seed=0, overwrite=True, invoices=True)
     model = train("fields", data=out / "invoices", out=out / "model", overwrite=True)
@@ -61,8 +71,3 @@ def run_demo(out: Path, overwrite: bool) -> None:
         f"Open {out / 'values.xlsx'} and {report.path}",
     ]
     print(*lines, sep="\n", file=streams.results())
-
-
-def _check_empty(folder: Path, overwrite: bool) -> None:
-    if not overwrite and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(folder, "already exists; give --overwrite to replace it, or another --out")

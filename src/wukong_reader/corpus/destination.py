@@ -1,10 +1,5 @@
-"""Preparing the output folder: locking it, and deciding what in it may be kept and what removed."""
+"""Preparing the output folder: deciding what in it may be kept and what removed."""
 
-import fcntl
-import os
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from wukong_reader.corpus.manifest import (
@@ -22,28 +17,8 @@ from wukong_reader.corpus.manifest import (
     shard_name,
 )
 from wukong_reader.errors import ModelError, SettingsError
-
-_HALF_WRITTEN = re.compile(r"\.[0-9a-f]{32}\.tmp")  # what a kill leaves of an atomic write
-
-
-@contextmanager
-def locked(out: Path) -> Iterator[None]:
-    """Create the folder and keep other runs out of it. The lock is released with the process, however that ends."""
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(out, os.O_RDONLY)
-    except OSError as error:
-        raise ModelError(f"{out}: cannot be used as a folder: {error.strerror}") from error
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise ModelError(f"{out}: another `wukong pack` is writing to it") from None
-        except OSError:
-            pass  # Some network file systems cannot lock a folder.
-        yield
-    finally:
-        os.close(descriptor)
+from wukong_reader.outputs.folders import contents
+from wukong_reader.outputs.ownership import foreign_file
 
 
 def prepare_folder(out: Path, job: Job, overwrite: bool) -> None:
@@ -51,12 +26,15 @@ def prepare_folder(out: Path, job: Job, overwrite: bool) -> None:
     if conflict := _find_conflict(out, job):
         if not overwrite:
             raise SettingsError(f"{out}: {conflict}; choose another --out, or add --overwrite")
+        if not (out / JOB).exists() and not (out / MANIFEST).exists():
+            for name in {FAILURES, INDEX}.intersection(contents(out)):
+                raise foreign_file(out / name)
         # The order matters: a kill on the way then leaves an unfinished corpus of the old job.
         (out / MANIFEST).unlink(missing_ok=True)
-        _remove(out, SHARD_FILE)
+        for name in filter(SHARD_FILE.fullmatch, contents(out)):
+            (out / name).unlink()
         for name in (FAILURES, INDEX, JOB):
             (out / name).unlink(missing_ok=True)
-    _remove(out, _HALF_WRITTEN)
     if not (out / JOB).exists():
         job.save(out / JOB)
 
@@ -79,7 +57,7 @@ def clear_shard(out: Path, number: int) -> None:
 
 def _find_conflict(out: Path, job: Job) -> str | None:
     if not (out / JOB).exists():
-        return None if all(_HALF_WRITTEN.fullmatch(path.name) for path in out.iterdir()) else "is not empty"
+        return "is not empty" if contents(out) else None
     try:
         earlier = Job.load(out / JOB)
     except ModelError:
@@ -88,9 +66,3 @@ def _find_conflict(out: Path, job: Job) -> str | None:
         if (before := getattr(earlier, setting)) != getattr(job, setting):
             return f"was packed with --{setting.replace('_', '-')} {before}"
     return None if earlier == job else "was packed from other input (files were added, removed, changed or excluded)"
-
-
-def _remove(out: Path, names: re.Pattern[str]) -> None:
-    for path in out.iterdir():
-        if names.fullmatch(path.name):
-            path.unlink()

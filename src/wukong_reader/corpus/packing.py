@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from wukong_reader.atomic import replacing, write_text
-from wukong_reader.corpus.destination import clear_shard, finished_receipt, locked, prepare_folder
+from wukong_reader.corpus.destination import clear_shard, finished_receipt, prepare_folder
 from wukong_reader.corpus.exclusion import Exclusions
 from wukong_reader.corpus.listing import Listing
 from wukong_reader.corpus.manifest import (
@@ -32,6 +32,7 @@ from wukong_reader.corpus.records import WHOLE_IMAGE_SIDE, Record
 from wukong_reader.corpus.shards import write_shard
 from wukong_reader.corpus.worker import Outcome
 from wukong_reader.errors import InputError, ModelError, SettingsError
+from wukong_reader.outputs.folders import exclusive
 from wukong_reader.progress import progress
 
 log = logging.getLogger(__name__)
@@ -61,7 +62,7 @@ def pack(
     ocr = ocr if ocr in ("auto", "never") else str(Path(ocr).resolve())
     out = Path(os.path.abspath(out))  # noqa: PTH100 (spelt as the listed files are)
     exclusions = Exclusions(exclude)
-    with locked(out), TemporaryFile() as spool:
+    with exclusive(out), TemporaryFile() as spool:
         log.info("listing the files")
         listing = Listing(paths, out, ocr, exclusions, spool)
         exclusions.report()

@@ -6,7 +6,9 @@ which kinds of label a format can hold, if not all.
 """
 
 import hashlib
+import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -45,6 +47,8 @@ from wukong_reader.progress import tracked
 from wukong_reader.settings import DataSettings
 from wukong_reader.words.preparing import prepare_words
 
+log = logging.getLogger(__name__)
+
 MAX_LOADED = 5000  # A split of more documents is streamed.
 FORMATS = {
     "funsd": funsd,
@@ -75,7 +79,16 @@ def holds(root: Path, layout: str) -> bool:
 
 
 def is_dataset(root: Path) -> bool:
-    return is_labelled_corpus(root) or any(holds(root, layout) for layout in FORMATS)
+    return (
+        is_labelled_corpus(root) or any(holds(root, layout) for layout in FORMATS) or bool(_layout_of_predictions(root))
+    )
+
+
+def _layout_of_predictions(root: Path) -> str | None:
+    """What `read` and `evaluate` write is a data set once corrected, but it must not hide any other in its folder."""
+    with suppress(OSError):
+        return next((layout for layout in ("jsonl", "coco") if FORMATS[layout].splits(root)), None)
+    return None
 
 
 class Dataset:
@@ -112,6 +125,9 @@ class Dataset:
         self.is_packed = is_labelled_corpus(self.root)
         named = packed.checked_format(self.root, settings, image_size) if self.is_packed else settings.format
         self.format = named or next((name for name in FORMATS if holds(self.root, name)), "")
+        if not self.format and needs_labels and (layout := _layout_of_predictions(self.root)):
+            self.format = layout
+            log.warning("%s: its only labels are a model's predictions, which are taken as corrected", root)
         if not self.format and needs_labels:
             labelled = ", ".join(name for name, reader in FORMATS.items() if reader is not plain_folder)
             raise InputError(root, f"holds no data set in a known layout ({labelled})")
@@ -131,6 +147,11 @@ class Dataset:
     @property
     def gives(self) -> set[str]:
         return set(getattr(FORMATS[self.format], "GIVES", LabelKind))
+
+    def is_labelled_by(self, file: Path) -> bool:
+        """Return whether the file is this data set or one of its JSON Lines, which may be corrected predictions."""
+        files = jsonl.label_files(self.root).values() if self._reader is jsonl else [self.root]
+        return file.exists() and any(map(file.samefile, files))
 
     def for_training(self) -> tuple[Sequence[Document], Sequence[Document]]:
         """Return the documents to train on, and those to validate on: the `val` split, or a share of `train`."""

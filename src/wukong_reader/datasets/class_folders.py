@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from wukong_reader.datasets.folders import SPLIT_NAMES, subfolders
+from wukong_reader.datasets.folders import SPLIT_NAMES, SPLITS, split_folders, subfolders
 from wukong_reader.documents.discovery import find_files
 from wukong_reader.documents.listed import Contents, Listed, listed_file
 
@@ -26,10 +26,10 @@ def listing(root: Path, split: str) -> list[Listed]:
 
 
 def _folders(root: Path) -> dict[str, Path]:
-    named = {
-        SPLIT_NAMES[folder.name.lower()]: folder for folder in subfolders(root) if folder.name.lower() in SPLIT_NAMES
-    }
-    return named or {"all": root}
+    named = [it for it in subfolders(root) if it.name.lower() in SPLIT_NAMES and next(find_files([it])) != it]
+    # With documents directly in it and no other split, a folder such as `valid` or `dev` is a class.
+    is_split = any(it.name.lower() in SPLITS or next(_classes(it), None) for it in named)
+    return split_folders(named) if is_split else {"all": root}
 
 
 def _classes(folder: Path) -> Iterator[Path]:

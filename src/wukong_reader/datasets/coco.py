@@ -22,11 +22,16 @@ from wukong_reader.datasets.region_labels import listed_regions, report_left_out
 from wukong_reader.documents.listed import Listed
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
+from wukong_reader.outputs.ownership import COCO, is_ours
 from wukong_reader.page import CocoIds, Document
 
 GIVES = {"regions"}
 # These lie beside COCO's own `instances_` files.
 OTHER_TASKS = ("captions_", "person_keypoints_", "panoptic_", "stuff_", "image_info_")
+
+
+def recognise(root: Path) -> bool:
+    return any(path == root or not _is_prediction(path) for paths in _files(root).values() for path in paths)
 
 
 def splits(root: Path) -> list[str]:
@@ -74,11 +79,17 @@ def _files(root: Path) -> dict[str, list[Path]]:
     annotation_folders = [folder for folder in folders if folder.name.lower() in ("annotations", "coco")]
     named = [(path, path.stem) for folder in (root, *annotation_folders) for path in _candidates(folder)]
     named += [(path, folder.name) for folder in folders if _split_in(folder.name) for path in _candidates(folder)]
+    named = [(path, name) for path, name in named if _is_coco(path)]
     found = defaultdict(list)
+    named = [(path, name) for path, name in named if not _is_prediction(path)] or named
     for path, name in named:
-        if _is_coco(path):
-            found[_split_in(name) or "all"].append(path)
+        # Alone, a file such as dev_pages.json is a whole data set.
+        found[_split_in(name if len(named) > 1 else name.lower().replace("dev", "")) or "all"].append(path)
     return {split: paths for split, paths in found.items() if split != "all" or len(found) == 1}
+
+
+def _is_prediction(path: Path) -> bool:
+    return path.stem.lower() not in SPLIT_NAMES and is_ours(path, COCO)
 
 
 def _candidates(folder: Path) -> list[Path]:

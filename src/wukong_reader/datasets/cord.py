@@ -4,7 +4,15 @@ import math
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.datasets.folders import files_in, images_in, parsing, read_json
+from wukong_reader.datasets.folders import (
+    SPLIT_NAMES,
+    files_in,
+    images_in,
+    parsing,
+    read_json,
+    split_folders,
+    subfolders,
+)
 from wukong_reader.documents.images import image_loader
 from wukong_reader.documents.listed import Listed, listed_labels
 from wukong_reader.errors import InputError
@@ -14,25 +22,28 @@ from wukong_reader.words.assemble import assemble_page
 from wukong_reader.words.reordering import in_reading_order
 
 GIVES = {"entities"}
-FOLDERS = {"train": "train", "val": "dev", "test": "test"}
 
 
 def recognise(root: Path) -> bool:
     try:
-        samples = (path for split in splits(root) for path in files_in(root / FOLDERS[split] / "json", ".json")[:3])
+        samples = (path for folder in _folders(root) for path in files_in(folder / "json", ".json")[:3])
         return any(b'"valid_line"' in path.read_bytes() for path in samples)
     except OSError:
         return False
 
 
 def splits(root: Path) -> list[str]:
-    return [split for split, folder in FOLDERS.items() if (root / folder / "json").is_dir()]
+    return list(split_folders(_folders(root)))
 
 
 def listing(root: Path, split: str) -> list[Listed]:
-    folder = root / FOLDERS[split]
+    folder = split_folders(_folders(root))[split]
     images = images_in(folder / "image")
     return [listed_labels(path, images.get(path.stem), _read_receipt) for path in files_in(folder / "json", ".json")]
+
+
+def _folders(root: Path) -> list[Path]:
+    return [it for it in subfolders(root) if it.name.lower() in SPLIT_NAMES and (it / "json").is_dir()]
 
 
 def _read_receipt(path: Path, image: Path | None) -> Document:

@@ -6,8 +6,10 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from wukong_reader.datasets.folders import (
+    by_split,
     check_ids,
     files_by_stem,
+    files_in,
     images_in,
     parsing,
     read_json,
@@ -49,8 +51,8 @@ def listing(root: Path, split: str) -> list[Listed]:
 
 
 def _split_lists(root: Path) -> dict[str, Path]:
-    texts = files_by_stem(root, ".txt")
-    lists = {split: texts[f"data.{split}"] for split in ("train", "val", "test") if f"data.{split}" in texts}
+    named = (path for path in files_in(root, ".txt") if path.stem.startswith("data."))
+    lists = by_split(named, lambda path: path.stem.removeprefix("data."))
     # EC-FUNSD calls its test split "val". CORD-r's lists, which also name images, use "val" for validation.
     if "val" in lists and "test" not in lists and "jsons/" not in read_text(lists["val"]).replace("\\", "/"):
         lists["test"] = lists.pop("val")

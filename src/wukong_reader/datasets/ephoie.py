@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from wukong_reader.datasets.folders import files_by_stem, images_in, parsing, read_json, read_text
+from wukong_reader.datasets.folders import by_split, files_by_stem, files_in, images_in, parsing, read_json, read_text
 from wukong_reader.documents.images import image_loader, image_size
 from wukong_reader.documents.listed import Listed, listed_labels
 from wukong_reader.errors import InputError
@@ -29,7 +29,7 @@ def recognise(root: Path) -> bool:
 
 
 def splits(root: Path) -> list[str]:
-    return [split for split in ("train", "val", "test") if split in _split_lists(root)]
+    return list(_split_lists(root))
 
 
 def listing(root: Path, split: str) -> list[Listed]:
@@ -48,7 +48,7 @@ def listing(root: Path, split: str) -> list[Listed]:
 
 
 def _split_lists(root: Path) -> dict[str, Path]:
-    return {stem.lower(): path for stem, path in files_by_stem(root, ".txt").items()}
+    return by_split(files_in(root, ".txt"))
 
 
 def _read_page(path: Path, image: Path) -> Document:

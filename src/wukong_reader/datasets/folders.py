@@ -14,7 +14,8 @@ from wukong_reader.errors import InputError
 log = logging.getLogger(__name__)
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
-SPLIT_NAMES = {"train": "train", "val": "val", "valid": "val", "validation": "val", "test": "test"}
+SPLITS = ("train", "val", "test")
+SPLIT_NAMES = {"train": "train", "val": "val", "valid": "val", "validation": "val", "dev": "val", "test": "test"}
 HEAD_BYTES = 2**16
 
 
@@ -81,6 +82,24 @@ def files_in(folder: Path, *suffixes: str) -> list[Path]:
 
 def subfolders(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*/") if not path.name.startswith((".", "__MACOSX")))
+
+
+def by_split(paths: Iterable[Path], name: Callable[[Path], str] = lambda path: path.stem) -> dict[str, Path]:
+    """Map each split to the file or folder that is named after it, in any of the usual ways. Two are an error."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        if (split := SPLIT_NAMES.get(name(path).lower())) and (other := found.setdefault(split, path)) != path:
+            raise InputError(path.parent, f"{other.name} and {path.name} are both the {split} split; keep one")
+    return {split: found[split] for split in SPLITS if split in found}
+
+
+def split_folders(folders: Iterable[Path]) -> dict[str, Path]:
+    return by_split(folders, lambda folder: folder.name)
+
+
+def split_files(paths: Sequence[Path]) -> dict[str, Path]:
+    """As `by_split`, but a lone file with a name like dev.jsonl is a whole data set, and not a part of one."""
+    return {} if len(paths) == 1 and paths[0].stem.lower() not in SPLITS else by_split(paths)
 
 
 def files_by_stem(folder: Path, *suffixes: str) -> dict[str, Path]:

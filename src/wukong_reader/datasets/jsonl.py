@@ -10,7 +10,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, field_validator, model_validator
 
-from wukong_reader.datasets.folders import files_in, line_at, lines_in, warn_of_absent_images
+from wukong_reader.corpus.manifest import FAILURES, INDEX, JOB
+from wukong_reader.datasets.folders import SPLIT_NAMES, files_in, line_at, lines_in, split_files, warn_of_absent_images
 from wukong_reader.datasets.json_fields import read_fields
 from wukong_reader.documents.images import image_pages
 from wukong_reader.documents.listed import Contents, Listed
@@ -19,6 +20,7 @@ from wukong_reader.documents.pdf import pdf_pages
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
 from wukong_reader.ocr.formats import OCR_SUFFIXES
+from wukong_reader.outputs.ownership import RESULTS, STEP_LOG, is_ours
 from wukong_reader.page import Document, Entity, GoldAnswer, Label, Link, Page, Region, Word
 from wukong_reader.results import SCHEMA
 from wukong_reader.words.assemble import assemble_page
@@ -26,7 +28,6 @@ from wukong_reader.words.reordering import in_reading_order
 
 log = logging.getLogger(__name__)
 
-SPLITS = ("train", "val", "test")
 
 Name = Annotated[str, Field(min_length=1)]
 FiniteBox = tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
@@ -113,14 +114,23 @@ class _Record(_Object):
         return given.get("name", given) if isinstance(given, dict) else given
 
 
+def recognise(root: Path) -> bool:
+    return any(
+        split != "all" or path == root or not is_ours(path, RESULTS) for split, path in label_files(root).items()
+    )
+
+
 def splits(root: Path) -> list[str]:
-    return list(_files(root))
+    return list(label_files(root))
 
 
 def listing(root: Path, split: str) -> list[Listed]:
-    path = _files(root).get(split)
+    path = label_files(root).get(split)
     if path is None:
         raise InputError(root, "holds no single .jsonl file" if split == "all" else f"has no {split}.jsonl")
+    for other in _candidates(root) if split == "train" else ():
+        if other.stem.lower() not in SPLIT_NAMES and not is_ours(other, RESULTS):
+            log.warning("%s: is left out, since it is not named train, val or test", other)
     listed, absent = [], []
     for number, (start, line) in enumerate(lines_in(path), 1):
         where = f"{path}, line {number}"
@@ -147,13 +157,19 @@ def _read_line(where: str, path: Path, start: int, source: Path | None) -> Docum
     raise InputError(where, "has changed since the file was listed")
 
 
-def _files(root: Path) -> dict[str, Path]:
+def label_files(root: Path) -> dict[str, Path]:
     if root.is_file():
         return {"all": root} if root.suffix.lower() == ".jsonl" else {}
-    found = {path.stem.lower(): path for path in files_in(root, ".jsonl")}
-    if named := {split: found[split] for split in SPLITS if split in found}:
-        return named
-    return {"all": found.popitem()[1]} if len(found) == 1 else {}
+    paths = _candidates(root)
+    labels = [path for path in paths if not is_ours(path, RESULTS)] or paths
+    return split_files(paths) or ({"all": labels[0]} if len(labels) == 1 else {})
+
+
+def _candidates(root: Path) -> list[Path]:
+    """Leave out a model's log and a corpus's lists."""
+    ours = {FAILURES, INDEX} if (root / JOB).exists() else set()
+    paths = files_in(root, ".jsonl")
+    return [it for it in paths if it.name not in ours and not (it.name == "log.jsonl" and is_ours(it, STEP_LOG))]
 
 
 def _record(where: str, line: str, with_pages: bool = True) -> _Record | None:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from wukong_reader.datasets.folders import files_in, parsing, read_json, warn_of_absent_images
+from wukong_reader.datasets.folders import files_in, parsing, read_json, split_files, warn_of_absent_images
 from wukong_reader.datasets.image_lookup import ImageLookup
 from wukong_reader.datasets.marked_boxes import DrawnBox, label_page
 from wukong_reader.documents.images import IMAGE_SUFFIXES
@@ -25,7 +25,6 @@ from wukong_reader.words.assemble import assemble_page
 log = logging.getLogger(__name__)
 
 GIVES = {"entities", "classes", "regions"}
-SPLITS = ("train", "val", "test")
 SIGNATURE = re.compile(
     rb'\[\s*\{.*?"(?:annotations"\s*:\s*\[(?=.*"(?:result|data)"\s*:)|annotation_id"\s*:)', re.DOTALL
 )
@@ -74,7 +73,7 @@ def _files(root: Path) -> dict[str, list[Path]]:
     if root.is_file():
         return {"all": [root]} if _is_export(root) else {}
     exports = [path for path in files_in(root, ".json") if _is_export(path)]
-    named = {split: [path] for split in SPLITS for path in exports if path.stem.lower() == split}
+    named = {split: [path] for split, path in split_files(exports).items()}
     return named or ({"all": exports} if exports else {})
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.datasets.folders import files_in, parsing
+from wukong_reader.datasets.folders import SPLIT_NAMES, by_split, files_in, parsing
 from wukong_reader.datasets.image_lookup import ImageLookup
 from wukong_reader.datasets.marked_boxes import DrawnBox, label_page
 from wukong_reader.documents.listed import Listed
@@ -18,7 +18,6 @@ from wukong_reader.page import Document, Link
 log = logging.getLogger(__name__)
 
 GIVES = {"entities"}
-SPLITS = ("train", "val", "test")
 # PPOCRLabel's class for a box that was given none.
 NO_CLASS = "None"
 
@@ -53,13 +52,9 @@ def listing(root: Path, split: str) -> list[Listed]:
 def _files(root: Path) -> dict[str, Path]:
     if root.is_file():
         return {"all": root} if format_of(root) == "ppocrlabel" else {}
-    found = {
-        path.stem.lower(): path
-        for path in files_in(root, ".txt", ".json")
-        if path.stem.lower() in (*SPLITS, "label") and format_of(path) == "ppocrlabel"
-    }
-    named = {split: found[split] for split in SPLITS if split in found}
-    return named or ({"all": found["label"]} if found else {})
+    named = (path for path in files_in(root, ".txt", ".json") if path.stem.lower() in (*SPLIT_NAMES, "label"))
+    found = [path for path in named if format_of(path) == "ppocrlabel"]
+    return by_split(found) or ({"all": found[-1]} if found else {})
 
 
 def _document(path: Path, image: Path, items: list[Any]) -> Document:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wukong_reader.datasets.folders import files_by_stem, read_text
+from wukong_reader.datasets.folders import by_split, files_in, read_text
 from wukong_reader.documents.listed import Contents, Listed, listed_file
 from wukong_reader.errors import InputError
 
@@ -19,7 +19,7 @@ def recognise(root: Path) -> bool:
 
 
 def splits(root: Path) -> list[str]:
-    return [split for split in _split_lists(root) if split in ("train", "val", "test")]
+    return list(_split_lists(root))
 
 
 def listing(root: Path, split: str) -> list[Listed]:
@@ -34,4 +34,4 @@ def listing(root: Path, split: str) -> list[Listed]:
 
 
 def _split_lists(root: Path) -> dict[str, Path]:
-    return {stem.lower(): path for stem, path in files_by_stem(root / "labels", ".txt").items()}
+    return by_split(files_in(root / "labels", ".txt"))

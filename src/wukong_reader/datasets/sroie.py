@@ -4,7 +4,15 @@ import math
 import re
 from pathlib import Path
 
-from wukong_reader.datasets.folders import files_by_stem, images_in, parsing, read_json, read_text
+from wukong_reader.datasets.folders import (
+    files_by_stem,
+    images_in,
+    parsing,
+    read_json,
+    read_text,
+    split_folders,
+    subfolders,
+)
 from wukong_reader.documents.images import image_loader, image_size
 from wukong_reader.documents.listed import Listed, listed_labels
 from wukong_reader.errors import InputError
@@ -19,14 +27,19 @@ GLUED_VALUE = re.compile(r"(?<![\d]):(?=\d+[/-]\w+[/-]\d|(RM|\$)?\d+\.\d\d\b)")
 
 
 def splits(root: Path) -> list[str]:
-    return [split for split in ("train", "val", "test") if (root / split / "box").is_dir()]
+    return list(_folders(root))
 
 
 def listing(root: Path, split: str) -> list[Listed]:
-    boxes = files_by_stem(root / split / "box", ".txt", ".csv")
-    fields = files_by_stem(root / split / "entities", ".txt", ".json")
-    images = images_in(root / split / "img")
+    folder = _folders(root)[split]
+    boxes = files_by_stem(folder / "box", ".txt", ".csv")
+    fields = files_by_stem(folder / "entities", ".txt", ".json")
+    images = images_in(folder / "img")
     return [listed_labels(path, images.get(stem), _read_receipt, fields.get(stem)) for stem, path in boxes.items()]
+
+
+def _folders(root: Path) -> dict[str, Path]:
+    return split_folders(folder for folder in subfolders(root) if (folder / "box").is_dir())
 
 
 def _read_receipt(path: Path, image: Path | None, fields_path: Path | None) -> Document:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from wukong_reader.datasets.document_lookup import DocumentLookup
-from wukong_reader.datasets.folders import SPLIT_NAMES, files_in, subfolders
+from wukong_reader.datasets.folders import SPLIT_NAMES, SPLITS, files_in, split_folders, subfolders
 from wukong_reader.datasets.tables import TABLE_SUFFIXES, Row, Table, read_csv, read_workbook
 from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.documents.load import load_document
@@ -34,7 +34,7 @@ def recognise(root: Path) -> bool:
 
     Any other JSON Lines file beside a table is likely what `read` printed.
     """
-    return bool(splits(root)) and not _named(root, ("train", "val", "test"), (".jsonl",))
+    return bool(splits(root)) and not _named(root, SPLITS, (".jsonl",))
 
 
 def splits(root: Path) -> list[str]:
@@ -76,8 +76,8 @@ def _tables(root: Path) -> dict[str, list[Path]]:
     """Return each split's tables of values, of which there should be one."""
     if root.is_file():
         return {"all": [root]} if root.suffix.lower() in TABLE_SUFFIXES else {}
-    folders = {SPLIT_NAMES[it.name.lower()]: it for it in subfolders(root) if it.name.lower() in SPLIT_NAMES}
-    found = {split: tables for split, folder in folders.items() if (tables := _named(folder, (VALUES,)))}
+    folders = split_folders(it for it in subfolders(root) if it.name.lower() in SPLIT_NAMES and _named(it, (VALUES,)))
+    found = {split: _named(folder, (VALUES,)) for split, folder in folders.items()}
     return found or ({"all": tables} if (tables := _named(root, (VALUES,))) else {})
 
 

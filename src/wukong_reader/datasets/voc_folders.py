@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from wukong_reader.datasets.folders import SPLIT_NAMES, files_by_stem, subfolders
+from wukong_reader.datasets.folders import SPLIT_NAMES, by_split, files_by_stem, subfolders
 
 SPLIT_FOLDERS = SPLIT_NAMES | {"training": "train", "testing": "test"}
 
@@ -53,7 +53,7 @@ def _candidates(root: Path) -> Iterator[tuple[str, Source]]:
 def _listed(folder: Path) -> Iterator[tuple[str, Source]]:
     source = _source_in(folder)
     lists = {stem.lower(): path for stem, path in files_by_stem(folder / "ImageSets" / "Main", ".txt").items()}
-    named = {SPLIT_NAMES[stem]: path for stem, path in lists.items() if stem in SPLIT_NAMES}
+    named = by_split(lists.values())
     # `trainval` holds the pages of both splits, so using it beside `val` would train on the validation pages.
     if "trainval" in lists and not named.keys() & {"train", "val"}:
         named["train"] = lists["trainval"]

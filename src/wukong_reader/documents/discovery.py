@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wukong_reader.documents.sidecars import PAGE_SUFFIXES, Sidecars, split_name
 from wukong_reader.ocr.formats import OCR_SUFFIXES, is_ocr_file
+from wukong_reader.outputs.ownership import RESULTS, is_ours, own_images
 
 # Photo formats that cannot be decoded are listed too, so that they get an error line and are not silently skipped.
 _LISTED_SUFFIXES = PAGE_SUFFIXES | {".heic", ".heif", ".avif", ".jp2"}
@@ -19,18 +20,20 @@ def find_files(paths: Iterable[str | Path]) -> Iterator[Path]:
     A missing path, or a folder with no documents, is yielded as it is: loading it gives the error.
     """
     for path in map(Path, paths):
-        found = _walk(path, {path.resolve()}) if os.path.isdir(path) else iter(())  # noqa: PTH112 (it never raises)
+        found = _walk(path, {path.resolve()}, is_named=True) if os.path.isdir(path) else iter(())  # noqa: PTH112 (it never raises)
         yield next(found, path)
         yield from found
 
 
-def _walk(folder: Path, roots: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, roots: set[Path], is_named: bool = False) -> Iterator[Path]:
     try:
         with os.scandir(folder) as entries:
             is_folder = {it.name: _is_folder(it) for it in entries if not it.name.startswith((".", "__MACOSX"))}
     except OSError:
         yield folder
         return
+    for name in own_images(folder, is_folder, is_named):
+        del is_folder[name]
     pages = {name for name, inner in is_folder.items() if not inner and split_name(name)[1] in _LISTED_SUFFIXES}
     sidecars, owners = Sidecars(is_folder), pages | {split_name(name)[0] for name in pages}
     for name in sorted(is_folder):
@@ -67,4 +70,4 @@ def _should_walk(folder: Path, roots: set[Path]) -> bool:
 def _is_standalone_ocr(path: Path, beside_pages: bool) -> bool:
     if beside_pages and path.name.lower() == _FOLDER_LABELS:
         return False
-    return path.suffix.lower() in OCR_SUFFIXES and is_ocr_file(path)
+    return path.suffix.lower() in OCR_SUFFIXES and is_ocr_file(path) and not is_ours(path, RESULTS)

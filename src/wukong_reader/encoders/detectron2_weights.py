@@ -14,6 +14,7 @@ from wukong_reader.encoders.resnet_weights import CAFFE_STRIDES, fold_pixel_norm
 from wukong_reader.encoders.sources import Source
 from wukong_reader.encoders.tensor_names import Rules, Tensors, renamed, without_unused
 from wukong_reader.errors import ModelError
+from wukong_reader.strict_yaml import load_yaml
 
 log = logging.getLogger(__name__)
 
@@ -94,7 +95,7 @@ def _read_config(path: Path, children: tuple[Path, ...] = ()) -> dict[str, Any]:
     if path.resolve() in children:
         raise ModelError(f"{path}: is its own _BASE_")
     try:
-        tree = yaml.safe_load(path.read_text(encoding="utf-8-sig"))
+        tree = load_yaml(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError, yaml.YAMLError) as error:
         raise ModelError(f"{path}: cannot be read as a Detectron2 config: {' '.join(str(error).split())}") from error
     if not isinstance(tree, dict):

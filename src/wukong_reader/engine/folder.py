@@ -14,7 +14,9 @@ from safetensors.numpy import load_file, save_file
 
 from wukong_reader.atomic import replacing
 from wukong_reader.batching.vocabulary import Vocabulary, read_tokenizer
-from wukong_reader.errors import ModelError
+from wukong_reader.errors import InputError, ModelError
+from wukong_reader.outputs.folders import contents, is_unfinished
+from wukong_reader.outputs.ownership import foreign_file, holds_model
 from wukong_reader.settings import Recipe
 from wukong_reader.versions import check_version
 
@@ -22,6 +24,8 @@ FORMAT_VERSION = 1
 DESCRIPTION, WEIGHTS, TOKENIZER = "model.json", "model.safetensors", "tokenizer.json"
 LOG, CHECKPOINT, GATE, LOSS_CURVES = "log.jsonl", "checkpoint.safetensors", "gate.safetensors", "losses.png"
 STACK, ACCEPTANCE = "stack.safetensors", "acceptance.safetensors"
+_GRAPHS = ("model.onnx", "model.onnx.data", "model.mindir")
+_FILES = {DESCRIPTION, WEIGHTS, TOKENIZER, LOG, CHECKPOINT, GATE, LOSS_CURVES, STACK, ACCEPTANCE, *_GRAPHS}
 
 
 class Export(BaseModel):
@@ -65,6 +69,15 @@ class Description(BaseModel):
     def network_digest(self) -> str:
         """A checksum that identifies the weights or the exported graph."""
         return "".join(digest for name, digest in sorted(self.sha256.items()) if name != TOKENIZER)
+
+
+def check_model_destination(folder: Path) -> None:
+    """Refuse a folder in which a model would replace files of the same names, such as another library's weights."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(folder, "is a file, and a model needs a folder")
+    if not holds_model(folder) and not any(is_unfinished(folder, it) for it in ("train", "calibrate", "export")):
+        for name in sorted(_FILES.intersection(contents(folder))):
+            raise foreign_file(folder / name)
 
 
 def save_model(

@@ -21,6 +21,7 @@ from wukong_reader.engine.checkpoint import Checkpoint
 from wukong_reader.engine.peak_memory import peak_memory
 from wukong_reader.engine.step import StepReport, Trainer
 from wukong_reader.errors import WukongError
+from wukong_reader.outputs.signals import handling_stops
 from wukong_reader.progress import progress
 
 log = logging.getLogger(__name__)
@@ -45,6 +46,8 @@ def run(
     """
     runtime, save_every = trainer.model.runtime, trainer.model.recipe.train.save_every
     validate_every = feed.steps_per_epoch * math.ceil(steps.stop / feed.steps_per_epoch / MAX_VALIDATIONS)
+    if not steps:
+        return validate()
     scores: dict[str, float] = {}
     bad_steps = 0
     with (
@@ -74,9 +77,10 @@ def run(
             after_step(done)
             # Ranks get a signal at different moments, and must all stop at the same step.
             stopping = runtime.sum_over_ranks(np.array([float(stop.is_set())]))[0] > 0
-            if done < steps.stop and (stopping or done % save_every == 0) and not bad_steps and runtime.rank == 0:
+            # The last step is saved too, since what follows it may take minutes.
+            if (stopping or done % save_every == 0 or done == steps.stop) and not bad_steps and runtime.rank == 0:
                 checkpoint.save(done)
-            if stopping and done < steps.stop:
+            if stopping:
                 runtime.wait_for_all()  # no rank leaves, and so ends the job, before the save is done
                 raise WukongError(f"stopped by a signal after step {done}; run the same command with --resume")
             started = time.perf_counter()
@@ -135,10 +139,5 @@ def _stop_requests() -> Iterator[threading.Event]:
             raise KeyboardInterrupt
         stop.set()
 
-    numbers = (signal.SIGTERM, signal.SIGINT) if threading.current_thread() is threading.main_thread() else ()
-    previous = {number: signal.signal(number, request) for number in numbers}
-    try:
+    with handling_stops(request):
         yield stop
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler or signal.SIG_DFL)

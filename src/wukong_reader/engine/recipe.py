@@ -1,6 +1,7 @@
 """A run's settings, layer on layer: the model's own, then the recipe file, then each `--set`."""
 
 import difflib
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,12 +12,18 @@ from pydantic import BaseModel, ValidationError
 from wukong_reader.datasets.folders import read_text
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.settings import ModelSettings, Profile, Recipe
+from wukong_reader.strict_yaml import load_yaml
 from wukong_reader.tasks import task_class
 from wukong_reader.tasks.base import Objective
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folders inside the package; a checkout has them at its top.
 SHIPPED = _PACKAGE if (_PACKAGE / "model_zoo").is_dir() else _PACKAGE.parents[1]
+
+READING_SETTINGS = (
+    *("data.order", "data.characters", "data.overlap"),
+    *("qa.answer_words", "qa.abstain", "layout.least_confidence", "detect.least_confidence"),
+)
 
 Settings = TypeVar("Settings", bound=BaseModel)
 
@@ -62,7 +69,7 @@ def resolve_recipe(
 
 def _size_settings(path: Path, task: str | None) -> dict[str, Any]:
     """A size's file may start from the size that it is `like`, and hold settings for one task alone under `tasks`."""
-    content = yaml.safe_load(read_text(path))
+    content = load_yaml(read_text(path))
     inherited = _size_settings(model_sizes()[content.pop("like")], task) if "like" in content else {}
     sections = content.pop("tasks", {})
     if task is None:
@@ -73,6 +80,16 @@ def _size_settings(path: Path, task: str | None) -> dict[str, Any]:
 
 def with_overrides(recipe: Recipe, overrides: Mapping[str, Any]) -> Recipe:
     return _validated(Recipe, flatten(recipe.model_dump()) | _recipe_overrides(overrides))
+
+
+def reading_recipe(stored: Recipe, overrides: Mapping[str, Any]) -> Recipe:
+    """Return a trained model's settings with the overrides, which must be those that apply to reading."""
+    for key in _recipe_overrides(overrides):
+        if key not in READING_SETTINGS:
+            remedy = "; `wukong calibrate` changes it" if key.startswith(("gate.", "fields.precision")) else ""
+            takes = ", ".join(("profile.*", *READING_SETTINGS))
+            raise SettingsError(f"--set {key}: does not apply to reading, which takes {takes}{remedy}")
+    return with_overrides(stored, overrides)
 
 
 def _recipe_overrides(overrides: Mapping[str, Any]) -> dict[str, Any]:
@@ -110,11 +127,13 @@ def _read_settings(name: str | Path, shipped: Mapping[str, Path], kind: type[Bas
     if not path.is_file():
         raise InputError(name, f"no such file, and not one of {', '.join(shipped)}")
     try:
-        content = yaml.safe_load(read_text(path)) or {}
+        content = load_yaml(read_text(path)) or {}
     except yaml.YAMLError as error:
         raise InputError(path, f"is not valid YAML: {error}") from error
     if not isinstance(content, dict):
         raise InputError(path, "does not hold settings as `key: value`")
+    if repeated := [key for key, count in Counter(key for key, _ in _leaves(content)).items() if count > 1]:
+        raise InputError(path, f"sets {repeated[0]} twice")
     values = flatten(content)
     like = values.pop("like", None)
     _check_keys(values, kind, str(path))
@@ -124,10 +143,12 @@ def _read_settings(name: str | Path, shipped: Mapping[str, Path], kind: type[Bas
 
 
 def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
+    return dict(_leaves(values, prefix))
+
+
+def _leaves(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in values.items():
-        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {f"{prefix}{key}": value}
-    return flat
+        yield from _leaves(value, f"{prefix}{key}.") if isinstance(value, dict) else [(f"{prefix}{key}", value)]
 
 
 def setting_keys(kind: type[BaseModel], prefix: str = "") -> Iterator[str]:

@@ -1,15 +1,15 @@
 """A trained model, ready to read files."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from wukong_reader.documents.load import Source
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.reading import ReadingModel
-from wukong_reader.engine.recipe import resolve_profile
+from wukong_reader.engine.recipe import reading_recipe, resolve_profile
 from wukong_reader.errors import ModelError, SettingsError
 from wukong_reader.page import LabelKind
 from wukong_reader.pipeline.batches import list_sources, read_each
@@ -53,14 +53,21 @@ class Reader:
         return self._pipeline.gate is not None
 
     @classmethod
-    def load(cls, folder: str | Path, *, profile: str | Path | None = None) -> Self:
-        stored, machine = ModelFolder(folder), resolve_profile(profile)
+    def load(
+        cls, folder: str | Path, *, profile: str | Path | None = None, settings: Mapping[str, Any] | None = None
+    ) -> Self:
+        """Open a model folder. `settings` are those of `wukong read --set`, such as `{"profile.threads": 2}`."""
+        stored, machine = ModelFolder(folder), resolve_profile(profile, settings)
+        recipe = reading_recipe(stored.description.recipe, settings or {})
         gate, task = load_gate(stored), task_class(stored.description.task)
         if not issubclass(task, Decoder) and not gate:
             raise ModelError(f"{folder}: is only pre-trained; give it to `wukong train --model` to teach it a task")
         if stored.description.boxes == "entity" and task.defaults.get("data.boxes") != "entity":
             log.warning("%s: was trained on gold entity boxes, which no OCR gives; expect worse fields", folder)
-        return cls(open_model(stored, machine), gate, load_acceptance(stored))
+        acceptance = load_acceptance(stored)
+        if (gate or acceptance) and recipe != stored.description.recipe:
+            log.warning("%s: was calibrated with other settings, so its verdicts may not keep their promise", folder)
+        return cls(open_model(stored, machine, recipe), gate, acceptance)
 
     def read(
         self, path: Source, *, ocr: str | Path = "auto", questions: str | Sequence[str] = (), name: str | None = None

@@ -12,8 +12,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from wukong_reader.atomic import replacing
+from wukong_reader.outputs.signals import uninterrupted
 from wukong_reader.page import Document
-from wukong_reader.report.destination import check_destination
+from wukong_reader.report.destination import check_report
 from wukong_reader.report.legend import Legend
 from wukong_reader.report.pages import page_views
 from wukong_reader.report.values import document_values
@@ -54,12 +55,13 @@ class Report:
         self._templates = templates()
 
     def __enter__(self) -> Self:
-        check_destination(self.path, "the report")
+        check_report(self.path.parent)
         # The summary comes first on the page but is known last, so the sections go to a temporary file. That file is
         # beside the report, as /tmp may be in memory.
         self._sections = tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=self.path.parent)
         return self
 
+    @uninterrupted()
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         with self._sections, replacing(self.path) as temporary, temporary.open("w", encoding="utf-8") as page:
             parts = self._templates.get_template("index.jinja").generate(

@@ -13,7 +13,7 @@ from wukong_reader.metrics.mistakes import Mistake
 from wukong_reader.metrics.regions import MIN_CONFIDENCE
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.report import templates
-from wukong_reader.report.destination import check_destination
+from wukong_reader.report.destination import check_report
 from wukong_reader.report.legend import Legend
 from wukong_reader.report.marks import Mark, looks_for, page_marks
 from wukong_reader.report.pages import PageView, page_views
@@ -52,8 +52,7 @@ def write_evaluation(
     folder: Path, task: ScoredTask, scores: dict[str, Any], pairs: Pairs, same_ocr: bool = True
 ) -> Path:
     """Write index.html from (gold, predicted) pairs and their `scores`, and return its path."""
-    path = Path(folder) / "index.html"
-    check_destination(path, "the report")
+    path = check_report(folder)
     of_values, unchecked = task.learns_from is LabelKind.VALUES, 0
     kinds: Counter[str] = Counter()
     by_page: defaultdict[tuple[int, int], list[Mistake]] = defaultdict(list)

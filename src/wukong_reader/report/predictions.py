@@ -12,6 +12,8 @@ from typing import Any, Self
 
 from wukong_reader.atomic import replacing, write_text
 from wukong_reader.metrics.regions import coco_annotation, coco_result
+from wukong_reader.outputs.ownership import COCO
+from wukong_reader.outputs.signals import uninterrupted
 from wukong_reader.page import Document
 from wukong_reader.report.destination import check_destination
 from wukong_reader.results import Result, json_parts
@@ -53,11 +55,12 @@ class CocoWriter:
         self._image_ids, self._annotation_ids = count(1), count(1)
 
     def __enter__(self) -> Self:
-        check_destination(self.path, "the COCO file")
+        check_destination(self.path, "the COCO file", COCO)
         # A line a document waits on disk, so that memory does not grow with the batch.
         self._waiting = tempfile.TemporaryFile("w+", encoding="utf-8", dir=self.path.parent)
         return self
 
+    @uninterrupted()
     def __exit__(self, *_: object) -> None:
         categories = [{"id": id, "name": label} for label, id in self._categories.items()]
         with self._waiting, replacing(self.path) as temporary, temporary.open("w", encoding="utf-8") as file:

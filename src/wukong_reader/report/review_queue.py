@@ -1,8 +1,8 @@
 """Doubtful pages as Label Studio tasks, with the model's predictions filled in."""
 
 import hashlib
-import json
 import logging
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -10,16 +10,15 @@ from typing import Any, Self
 from PIL import Image, ImageDraw, ImageFont
 
 from wukong_reader.atomic import replacing, write_text
-from wukong_reader.datasets.folders import parsing, read_json
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.geometry import Box, turn, union
+from wukong_reader.outputs.signals import uninterrupted
 from wukong_reader.page import Entity, LabelKind, Page, Region
-from wukong_reader.report import templates
+from wukong_reader.report.queue_files import IMAGES, TASKS, add_tasks, open_queue
 from wukong_reader.results import Result
 
 log = logging.getLogger(__name__)
 
-TASKS, CONFIGURATION, IMAGES = "tasks.json", "config.xml", "images"
 _TSV_HEADER = "level page_num block_num par_num line_num word_num left top width height conf text"
 _DRAWN_SIDE = 1600
 
@@ -46,21 +45,25 @@ class ReviewQueue:
     def __init__(self, folder: Path, kind: LabelKind | None, labels: Sequence[str]) -> None:
         check_queueable(kind)
         self.folder, self.added = folder, 0
-        rectangles = kind in (LabelKind.ENTITIES, LabelKind.REGIONS)
-        self._configuration = templates().get_template("labelling.jinja").render(rectangles=rectangles, labels=labels)
-        self._tasks: dict[str, Any] = {}
+        self._rectangles, self._labels = kind in (LabelKind.ENTITIES, LabelKind.REGIONS), labels
+        self._tasks: dict[str, Any] = {}  # those that are not saved yet
+        self._next_save = 0.0
 
     def __enter__(self) -> Self:
-        if (self.folder / TASKS).exists():
-            with parsing(self.folder / TASKS, "review queue"):
-                self._tasks = {task["data"]["image"]: task for task in read_json(self.folder / TASKS)}
-        (self.folder / IMAGES).mkdir(parents=True, exist_ok=True)
+        open_queue(self.folder, self._rectangles, self._labels)
         return self
 
     def __exit__(self, *_: object) -> None:
-        write_text(self.folder / CONFIGURATION, self._configuration)
-        write_text(self.folder / TASKS, json.dumps(list(self._tasks.values()), indent=1))
-        log.info("review queue: %d page(s) added, %d in %s", self.added, len(self._tasks), self.folder / TASKS)
+        total = self._save()
+        log.info("review queue: %d page(s) added, %d in %s", self.added, total, self.folder / TASKS)
+
+    @uninterrupted()
+    def _save(self) -> int:
+        """Saving on the way leaves a kill little to lose. It rewrites the queue, so it gets a twentieth of the time."""
+        began = time.monotonic()
+        added, total = add_tasks(self.folder, self._tasks)
+        self.added, self._tasks, self._next_save = self.added + added, {}, began + 20 * (time.monotonic() - began)
+        return total
 
     def add(self, result: Result) -> None:
         for number in dict.fromkeys(reason.page for reason in result.reasons):
@@ -74,11 +77,12 @@ class ReviewQueue:
             write_text(self.folder / IMAGES / f"{name}.tsv", words)
             address = f"/data/local-files/?d={IMAGES}/{name}.png"
             why = "; ".join(reason.message for reason in result.reasons if reason.page == number)
-            self.added += address not in self._tasks
             self._tasks[address] = {
                 "data": {"image": address, "about": f"{result.file}, page {number}: {why}"},
                 "predictions": [{"model_version": "wukong-reader", "result": _predictions(result, page, image.size)}],
             }
+        if self._tasks and time.monotonic() >= self._next_save:
+            self._save()
 
 
 def _page_image(page: Page) -> Image.Image:

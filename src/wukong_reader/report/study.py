@@ -13,6 +13,7 @@ from sklearn.metrics import roc_curve
 from wukong_reader.atomic import write_text
 from wukong_reader.ood.evidence import unit_rows
 from wukong_reader.report import templates
+from wukong_reader.report.destination import check_report
 from wukong_reader.report.inline_figure import data_url
 
 BySet = Mapping[str, np.ndarray]  # the familiar set comes first
@@ -24,7 +25,7 @@ def write_study(folder: Path, table: Mapping[str, Any], scores: Mapping[str, ByS
         curves = {scorer: data_url(_scores_figure(by_set)) for scorer, by_set in scores.items()}
         feature_map = data_url(_map_figure(features))
     page = templates().get_template("study.jinja").render(table, curves=curves, feature_map=feature_map)
-    write_text(folder / "index.html", page)
+    write_text(check_report(folder), page)
 
 
 def _scores_figure(scores: BySet) -> Figure:

@@ -2,10 +2,13 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.outputs.locks import locked
+from wukong_reader.outputs.signals import uninterrupted
 from wukong_reader.page import FieldValue
 from wukong_reader.report.destination import check_destination
 from wukong_reader.report.sheets import EXCEL_ROWS, Cell, Sheet, write_csv, write_excel
@@ -32,16 +35,28 @@ class Table:
         self._values = _empty_sheet(VALUES, ["verdict"], schema.fields, ["to_check", "reasons"])
         self._items = _empty_sheet(ITEMS, [], schema.columns, ["to_check"])
         self.paths = [self.path, _items_path(self.path)] if schema.columns and not self._excel else [self.path]
-        for one in self.paths:
-            check_destination(one, "the table")
-            if one.exists() and not overwrite:
-                raise InputError(one, "exists, and may hold labels or corrections; choose another name, or --overwrite")
+        self._overwrite = overwrite
+        self._check_paths()
         self._doubtful_files = self._failed_files = 0
 
+    def _check_paths(self) -> None:
+        for one in self.paths:
+            check_destination(one, "the table")
+            if one.exists() and not self._overwrite:
+                raise InputError(one, "exists, and may hold labels or corrections; choose another name, or --overwrite")
+
     def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            stack.enter_context(locked(self.path))
+            self._check_paths()  # Another command may have written the table since this one was made.
+            self._lock = stack.pop_all()
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        with uninterrupted(), self._lock:
+            self._write(kind)
+
+    def _write(self, kind: type[BaseException] | None) -> None:
         if kind and not self._values.rows:
             return  # A run that read nothing should not cost the table that was there.
         sheets = [self._values, self._items] if self._schema.columns else [self._values]

@@ -17,7 +17,7 @@ from wukong_reader.synth.invoices import write_invoices
 from wukong_reader.synth.keying import with_values
 from wukong_reader.synth.kinds import KINDS, compose
 from wukong_reader.synth.scan import scan
-from wukong_reader.synth.tables import remove_tables, write_tables
+from wukong_reader.synth.tables import remove_labels, write_tables
 from wukong_reader.synth.templates import Template, templates
 
 __all__ = ["write_dataset", "write_invoices"]
@@ -40,10 +40,7 @@ def write_dataset(out: Path, pages: int, seed: int, on_page: Callable[[], None] 
     sizes = {"train": pages - 2 * held_out, "val": held_out, "test": held_out}
     out = Path(out)
     try:
-        # If this run is cut short, an earlier run's labels must not be left describing the new files.
-        for split in sizes:
-            (out / f"{split}.jsonl").unlink(missing_ok=True)
-            remove_tables(out / split)
+        remove_labels(out, sizes, json_lines=True)
         for split, size in sizes.items():
             keyed = []
             with replacing(out / f"{split}.jsonl") as temporary, temporary.open("w", encoding="utf-8") as lines:

@@ -13,7 +13,7 @@ from wukong_reader.synth.canvas import PageCanvas
 from wukong_reader.synth.fields import fields, totals
 from wukong_reader.synth.item_table import item_table
 from wukong_reader.synth.keying import with_values
-from wukong_reader.synth.tables import remove_tables, write_tables
+from wukong_reader.synth.tables import remove_labels, write_tables
 from wukong_reader.synth.templates import templates
 from wukong_reader.synth.wording import date_spellings, distinct, money, phrase, prose, random_day
 
@@ -51,9 +51,7 @@ def write_invoices(folder: Path, count: int, seed: int, advance: Callable[[], No
     sizes = {"train": count - held_out, "test": held_out}
     folder = Path(folder)
     try:
-        # If this run is cut short, an earlier run's labels must not be left describing the new files.
-        for split in sizes:
-            remove_tables(folder / split)
+        remove_labels(folder, sizes, json_lines=False)
         number = 0
         for split, size in sizes.items():
             choices, keyed = templates("invoice", split), []

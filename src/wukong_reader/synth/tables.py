@@ -1,14 +1,18 @@
 """Writing the keyed-in values of a folder's documents as values.csv and items.csv."""
 
 import csv
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from wukong_reader.atomic import replacing
+from wukong_reader.outputs.ownership import check_replaceable
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.synth.keying import COLUMNS
 
 _VALUES, _ITEMS = "values.csv", "items.csv"
+# The labels start with a page of ours, or are a table with no rows.
+_SYNTHETIC = re.compile(rb'(?:file,[\w,]+\n|\{"schema": \d+, "file": "\w+/)(?:[a-z]+-\d{4,}\.(?:pdf|png|jpg)[,"]|\Z)')
 
 
 def write_tables(folder: Path, documents: Sequence[Document]) -> None:
@@ -17,9 +21,17 @@ def write_tables(folder: Path, documents: Sequence[Document]) -> None:
     _write(folder / _VALUES, documents[0].fields, ((it.file, it.fields) for it in documents))
 
 
-def remove_tables(folder: Path) -> None:
-    for name in (_VALUES, _ITEMS):
-        (folder / name).unlink(missing_ok=True)
+def remove_labels(folder: Path, splits: Collection[str], json_lines: bool) -> None:
+    """Remove an earlier run's labels, which would describe the wrong files if this run were cut short.
+
+    Labels that are the user's own are refused, before anything is removed.
+    """
+    paths = [folder / split / name for split in splits for name in (_VALUES, _ITEMS)]
+    paths += [folder / f"{split}.jsonl" for split in splits if json_lines]
+    for path in paths:
+        check_replaceable(path, _SYNTHETIC)
+    for path in paths:
+        path.unlink(missing_ok=True)
 
 
 def _write(path: Path, names: Iterable[str], rows: Iterable[tuple[str, Mapping[str, FieldValue]]]) -> None:

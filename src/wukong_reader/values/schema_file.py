@@ -8,6 +8,7 @@ import yaml
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.results import ITEMS
 from wukong_reader.settings import FieldSpec, Schema, ValueType
+from wukong_reader.strict_yaml import load_yaml
 from wukong_reader.values.locales import find_locale
 
 _NULLS = ("", "~", "null")
@@ -16,8 +17,8 @@ _NULLS = ("", "~", "null")
 def read_schema(path: str | Path) -> Schema:
     """Return what the file says. A field's `model_fields_set` tells what it leaves to be inferred."""
     try:
-        # This loader gives only strings, so a field called `no` or `2020` keeps its name.
-        given = yaml.load(Path(path).read_bytes(), yaml.BaseLoader)
+        # Every scalar stays a string, so a field called `no` or `2020` keeps its name.
+        given = load_yaml(Path(path).read_bytes(), typed=False)
     except OSError as error:
         raise InputError(path, error.strerror or str(error)) from error
     except (yaml.YAMLError, RecursionError) as error:

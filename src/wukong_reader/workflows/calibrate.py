@@ -8,6 +8,7 @@ from typing import Any
 from wukong_reader.datasets.streaming import contents_of, joined, sample
 from wukong_reader.engine.folder import Description, ModelFolder, save_model
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.outputs.folders import claimed, exclusive
 from wukong_reader.page import LabelKind
 from wukong_reader.tasks import task_names
 from wukong_reader.trust.fitting import TooFewPages, check_enough_pages, check_scorer, fit_gate
@@ -33,8 +34,7 @@ def calibrate(
     """Fit a gate and store it in the model's folder. The arguments and the result are those of `wukong calibrate`."""
     chosen = {key: value for key, value in {"gate.scorer": scorer, "gate.keep": keep}.items() if value is not None}
     ood_model = OodModel(model, profile, {**(settings or {}), **chosen})
-    recipe = ood_model.recipe
-    check_scorer(recipe.gate.scorer, ood_model.task)
+    check_scorer(ood_model.recipe.gate.scorer, ood_model.task)
     of_values = ood_model.task.learns_from is LabelKind.VALUES
     if precision is not None and not of_values:
         able = " or ".join(task_names(lambda it: it.learns_from is LabelKind.VALUES))
@@ -47,17 +47,28 @@ def calibrate(
         raise SettingsError("--split train: a threshold needs pages that the model and the scorer were not fitted on")
     if (out is None) == (ood_model.folder is None):
         raise SettingsError("--out: is needed for a size's name, and is not for a model folder, which keeps its gate")
-    if out and Path(out).exists() and (not Path(out).is_dir() or any(Path(out).iterdir())):
-        raise InputError(out, "is not empty; name another --out")
-
     roots = [data] if isinstance(data, str | Path) else data
+    # Someone who only changes the gate must not lose the thresholds to a test on a few documents.
+    of_values &= precision is not None or not chosen
+    refusal = "is not empty; name another --out"
+    with claimed(Path(out), "calibrate", False, refusal) if out else exclusive(Path(model)):
+        return _fit(ood_model, roots, split, of_values, precision, Path(out or model))
+
+
+def _fit(
+    ood_model: OodModel,
+    roots: Sequence[str | Path],
+    split: str | None,
+    of_values: bool,
+    precision: float | None,
+    folder: Path,
+) -> dict[str, Any]:
+    recipe = ood_model.recipe
     datasets = [ood_model.dataset(root) for root in roots]
     # Of a set that is not split, all is offered, and the training pages are then left out.
     offered = joined([it.split(split or ("all" if "all" in it.splits else "val")) for it in datasets])
     splits, names = ood_model.splits(datasets, offered), ", ".join(map(str, roots))
     summary: dict[str, Any] = {}
-    # Someone who only changes the gate must not lose the thresholds to a test on a few documents.
-    of_values &= precision is not None or not chosen
     if ood_model.folder and of_values and any(it.has_values for it in contents_of(offered)):
         # Training has tested its own documents, so they count too unless a split is named.
         trained = [doc for it in datasets if split is None and "train" in it.splits for doc in splits.of_dataset(it)[0]]
@@ -74,15 +85,15 @@ def calibrate(
         log.warning("the gate stays as it was: %s", error)
         return summary
 
-    if out:
+    if not ood_model.folder:
         from wukong_reader.engine.model import Model
 
         assert isinstance(loaded, Model)
         sources = sorted({page.text_source for document in sample(offered) for page in document.pages})
         facts: dict[str, Any] = {"ocr": sources, "boxes": recipe.data.boxes, "starting_weights": ood_model.sources}
         description = Description(task=ood_model.task.name, labels=[], recipe=loaded.recipe, **facts)
-        save_model(Path(out), description, loaded.weights(), loaded.builder.vocabulary)
-    save_gate(ModelFolder(out or model), gate)
+        save_model(folder, description, loaded.weights(), loaded.builder.vocabulary)
+    save_gate(ModelFolder(folder), gate)
     return summary | {
         "scorer": gate.scorer,
         "keep": gate.keep,

@@ -13,7 +13,7 @@ from wukong_reader.metrics.coverage import coverage, coverage_warnings, placed_l
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.progress import tracked
 from wukong_reader.report import Report
-from wukong_reader.report.destination import check_destination
+from wukong_reader.report.destination import check_report
 from wukong_reader.settings import Schema
 from wukong_reader.values.schema import infer_schema, read_schema, schema_yaml, typed_labels
 
@@ -36,7 +36,7 @@ def check_data(
     given = given.model_copy(update={"locale": recipe.fields.locale or given.locale})
     dataset = Dataset(data, recipe.data, whole=True)
     if report:
-        check_destination(Path(report) / "index.html", "the report")
+        check_report(report)
     splits = _read_splits(dataset)
     documents = [document for split in splits.values() for document in split]
     training = splits.get("train") or documents

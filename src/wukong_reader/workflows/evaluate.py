@@ -13,9 +13,10 @@ from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.recipe import resolve_profile, with_overrides
 from wukong_reader.errors import InputError, ModelError, SettingsError
+from wukong_reader.outputs.ownership import PREDICTIONS
 from wukong_reader.page import Document
 from wukong_reader.pipeline.stages import Pipeline
-from wukong_reader.report.destination import check_destination
+from wukong_reader.report.destination import check_destination, check_report
 from wukong_reader.report.evaluation import write_evaluation
 from wukong_reader.results import Result
 from wukong_reader.settings import Profile, Recipe
@@ -55,9 +56,11 @@ def evaluate(
     if objective.learns_from:
         dataset.check_gives(objective.learns_from)
     if report:
-        check_destination(Path(report) / "index.html", "the report")
+        check_report(report)
     if predictions:
-        check_destination(Path(predictions), "the predictions")
+        if dataset.is_labelled_by(Path(predictions)):
+            raise InputError(predictions, "holds the labels of this data set; give --predictions another name")
+        check_destination(Path(predictions), "the predictions", PREDICTIONS)
     documents = dataset.split(split)
     labelled = sample(documents, 0)
     if issubclass(objective, Task):

@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.corpus.destination import locked
 from wukong_reader.corpus.labelled import Entry, encode_labels
 from wukong_reader.corpus.listing import ocr_finder, size_and_mtime
 from wukong_reader.corpus.manifest import Job, Labelled, Summary
@@ -20,6 +19,7 @@ from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.rescanned import with_ocr_words
 from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.outputs.folders import exclusive
 from wukong_reader.page import LabelKind
 from wukong_reader.settings import DataSettings
 
@@ -64,7 +64,7 @@ def pack_data(
         raise InputError(data, "is packed already")
     if out.resolve().is_relative_to(data.resolve()):
         raise SettingsError(f"{out}: is inside the data set; choose another --out")
-    with locked(out):
+    with exclusive(out):
         log.info("listing the files")
         sources = [
             _Source(split, _name(listed.file, data), listed)

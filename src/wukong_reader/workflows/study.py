@@ -16,6 +16,7 @@ from wukong_reader.ood.evidence import unit_rows
 from wukong_reader.ood.intervals import interval, separation_intervals
 from wukong_reader.ood.transport import dataset_distance
 from wukong_reader.page import Document, LabelKind
+from wukong_reader.report.destination import check_report
 from wukong_reader.tasks.base import Pairs, Task
 from wukong_reader.trust.features import FeatureSet, Origin, extract_features
 from wukong_reader.trust.fitting import TooFewPages, check_scorer, fill_bank
@@ -44,7 +45,7 @@ def study(
     default = gate.scorer if gate else ood_model.recipe.gate.scorer
     sets = _sets(ood_model, Path(data), split, [Path(root) for root in unfamiliar])
     if report:
-        report.mkdir(parents=True, exist_ok=True)
+        check_report(report)
     splits = ood_model.splits([ood_model.dataset(data)])
     loaded, bank = ood_model.load(splits, Path(data))
     try:

@@ -1,17 +1,20 @@
 """`export`: a model folder whose network is a MindIR or ONNX graph."""
 
 import logging
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
+from wukong_reader.atomic import temporary_path
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.splits import Splits
-from wukong_reader.engine.folder import ACCEPTANCE, DESCRIPTION, GATE, ModelFolder
+from wukong_reader.engine.folder import ACCEPTANCE, DESCRIPTION, GATE, ModelFolder, check_model_destination
 from wukong_reader.engine.recipe import resolve_profile
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.outputs.folders import claimed
+from wukong_reader.outputs.signals import uninterrupted
 from wukong_reader.tasks import task_class, task_names
 from wukong_reader.trust.storage import load_gate
 
@@ -35,30 +38,40 @@ def export(
         raise SettingsError("--int8: needs --format onnx")
     source, folder, machine = ModelFolder(model), Path(out), resolve_profile(profile)
     _check_source(source)
-    earlier = _earlier_files(folder, overwrite)
-    gate, settings = load_gate(source), source.description.recipe.data.model_copy(update={"format": None})
-    roots = [data] if isinstance(data, str | Path) else data
-    skipped, side = Skipped(), source.description.recipe.model.image_side
-    splits = Splits(
-        [Dataset(root, settings, False, skipped=skipped, image_size=side) for root in roots], settings, skipped
-    )
+    check_model_destination(folder)
+    _check_not_trained(folder)
+    with claimed(folder, "export", overwrite, "is not empty; give --overwrite to replace it"):
+        gate, settings = load_gate(source), source.description.recipe.data.model_copy(update={"format": None})
+        roots = [data] if isinstance(data, str | Path) else data
+        skipped, side = Skipped(), source.description.recipe.model.image_side
+        splits = Splits(
+            [Dataset(root, settings, False, skipped=skipped, image_size=side) for root in roots], settings, skipped
+        )
 
-    # MindSpore takes seconds to import, so everything else is checked first.
-    from wukong_reader.workflows.export.run import run_export
+        # MindSpore takes seconds to import, so everything else is checked first.
+        from wukong_reader.workflows.export.run import run_export
 
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder if folder.exists() else folder.parent, prefix=".export-") as temporary:
-        draft = Path(temporary)
-        summary = run_export(source, gate, draft, format, int8, splits, machine)
-        fitted = [name for name in (GATE, ACCEPTANCE) if (draft / name).exists()]
-        files = [*ModelFolder(draft).description.sha256, *fitted, DESCRIPTION]
-        for name in files:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).replace(folder / name)
-    for name in earlier.difference(files):
-        (folder / name).unlink(missing_ok=True)
+        draft = temporary_path(folder)
+        try:
+            draft.mkdir()
+            summary = run_export(source, gate, draft, format, int8, splits, machine)
+            _publish(draft, folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
     log.info("saved %s", folder)
     return summary
+
+
+@uninterrupted()
+def _publish(draft: Path, folder: Path) -> None:
+    earlier = {GATE, ACCEPTANCE, *(ModelFolder(folder).description.sha256 if (folder / DESCRIPTION).exists() else ())}
+    fitted = [name for name in (GATE, ACCEPTANCE) if (draft / name).exists()]
+    files = [*ModelFolder(draft).description.sha256, *fitted, DESCRIPTION]
+    for name in files:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (draft / name).replace(folder / name)
+    for name in earlier.difference(files):
+        (folder / name).unlink(missing_ok=True)
 
 
 def _check_source(source: ModelFolder) -> None:
@@ -72,13 +85,7 @@ def _check_source(source: ModelFolder) -> None:
         raise SettingsError(f"{source.path}: a {family} model needs rows of fixed lengths, and cannot be exported")
 
 
-def _earlier_files(folder: Path, overwrite: bool) -> set[str]:
-    """Return the files of an export that is to be replaced. A trained model never is: its weights would be lost."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(folder, "is a file, and a model needs a folder")
-    earlier = ModelFolder(folder).description if (folder / DESCRIPTION).exists() else None
-    if earlier and not earlier.export:
+def _check_not_trained(folder: Path) -> None:
+    """An export may be replaced. A trained model never is: its weights would be lost."""
+    if (folder / DESCRIPTION).exists() and not ModelFolder(folder).description.export:
         raise InputError(folder, "holds a trained model; name another --out")
-    if not overwrite and folder.exists() and any(folder.iterdir()):
-        raise InputError(folder, "is not empty; give --overwrite to replace it")
-    return {*earlier.sha256, GATE, ACCEPTANCE} if earlier else set()

@@ -2,15 +2,26 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.engine.folder import CHECKPOINT, DESCRIPTION, LOG, ModelFolder
+from wukong_reader.engine.folder import (
+    ACCEPTANCE,
+    CHECKPOINT,
+    DESCRIPTION,
+    GATE,
+    LOG,
+    ModelFolder,
+    check_model_destination,
+)
 from wukong_reader.engine.recipe import flatten, names_a_size, resolve_profile, resolve_recipe
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.outputs.folders import contents, is_unfinished
 from wukong_reader.page import LabelKind
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks import task_names, task_to_train
+from wukong_reader.tasks.base import Task
 from wukong_reader.values.schema_file import read_schema
 
 log = logging.getLogger(__name__)
@@ -46,16 +57,21 @@ def train(
     start = parent.description.recipe.model if parent else None if model is None else str(model)
     recipe = resolve_recipe(start, config, settings, task)
     machine = resolve_profile(profile, settings)
-    _check_folder(folder, resume, overwrite)
+    check_folder = partial(_check_folder, folder, resume, overwrite)
+    check_folder()
     if resume and _has_finished(folder, task, recipe):
         log.info("%s: its training has already finished", folder)
+        if issubclass(objective, Task) and not (folder / GATE).exists():
+            log.warning("%s: has no gate; `wukong calibrate %s --data DIR` fits one", folder, folder)
+        if objective.learns_from is LabelKind.VALUES and not (folder / ACCEPTANCE).exists():
+            log.warning("%s: accepts no value; give `wukong calibrate` labelled documents that it has not seen", folder)
         return folder
 
     # MindSpore takes seconds to import, so everything else is checked first.
     from wukong_reader.workflows.train.run import run_training
 
     roots = [Path(data)] if isinstance(data, str | Path) else [Path(root) for root in data]
-    run_training(objective, roots, folder, recipe, machine, parent, resume)
+    run_training(objective, roots, folder, recipe, machine, parent, resume, check_folder)
     return folder
 
 
@@ -67,16 +83,18 @@ def _has_finished(folder: Path, task: str, recipe: Recipe) -> bool:
         return False  # The model is older than the log: a run to overwrite it died before its first checkpoint.
     if (stored.task, stored.recipe.train, stored.recipe.data) != (task, recipe.train, recipe.data):
         raise SettingsError(f"{folder}: has finished with other settings; to train it further, give it as --model")
-    return True
+    return not is_unfinished(folder, "train")
 
 
 def _check_folder(folder: Path, resume: bool, overwrite: bool) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(folder, "is a file, and a model needs a folder")
-    if overwrite or not folder.exists() or not any(folder.iterdir()):
+    check_model_destination(folder)
+    names = contents(folder)
+    # A log alone is from a run that was killed before its first checkpoint, and left nothing to keep.
+    if overwrite or names in ([], [LOG]):
         return
+    can_go_on = CHECKPOINT in names or is_unfinished(folder, "train")
     if not resume:
-        goes_on = "--resume to go on with it, or " if (folder / CHECKPOINT).exists() else ""
+        goes_on = "--resume to go on with it, or " if can_go_on else ""
         raise InputError(folder, f"is not empty; give {goes_on}--overwrite to replace it")
-    if not any((folder / name).exists() for name in (CHECKPOINT, DESCRIPTION, LOG)):
+    if not can_go_on and DESCRIPTION not in names and LOG not in names:
         raise InputError(folder, "holds no run to resume")

@@ -4,7 +4,8 @@ import hashlib
 import logging
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,8 @@ from wukong_reader.engine.model import Model
 from wukong_reader.engine.recipe import flatten
 from wukong_reader.errors import SettingsError
 from wukong_reader.families import FAMILIES
+from wukong_reader.outputs.folders import exclusive, unfinished
+from wukong_reader.outputs.signals import uninterrupted
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.tasks import TASKS, reading_task, task_class
 from wukong_reader.tasks.base import Objective, StackedTask, Task
@@ -53,18 +56,33 @@ def run_training(
     profile: Profile,
     parent: ModelFolder | None,
     resume: bool,
+    check_folder: Callable[[], None],
 ) -> None:
     if not task.suits(recipe.model.traits):
         suited = ", ".join(name for name, family in FAMILIES.items() if task.suits(family))
         raise SettingsError(f"{task.name}: {recipe.model.name} cannot do it; it needs a model of the families {suited}")
     check_scorer(recipe.gate.scorer, reading_task(task.name))
-    began = time.monotonic()
     runtime = runtimes.start(profile)
     if profile.ranks not in (None, runtime.ranks):
         raise SettingsError(
             f"the profile is for {profile.ranks} devices, and this run has {runtime.ranks}; "
             "start it with run_scripts/run_distribute_train.sh"
         )
+    with exclusive(folder) if runtime.rank == 0 else nullcontext():
+        check_folder()  # Another command may have written to it while MindSpore started.
+        _train(task, roots, folder, recipe, runtime, parent, resume)
+
+
+def _train(
+    task: type[Objective],
+    roots: Sequence[Path],
+    folder: Path,
+    recipe: Recipe,
+    runtime: runtimes.Runtime,
+    parent: ModelFolder | None,
+    resume: bool,
+) -> None:
+    began = time.monotonic()
     data: TrainingData
     if issubclass(task, StackedTask):
         data = CrossFittedData(task, roots, recipe, parent)
@@ -76,11 +94,10 @@ def run_training(
     model, sources = starting_model(task.name, recipe, data.labels, data.words(), parent, runtime)
     rounds = data.rounds(model)
     facts: dict[str, Any] = _run_rounds(model, data, rounds, folder, resume) if rounds else {"validation": {}}
-    # This may take minutes. Every rank does it, so that none times out while it waits for the first.
-    facts["validation"], stack = data.conclude(model, facts["validation"])
-    data.skipped.share(model.ranks)
-
-    if runtime.rank == 0:
+    try:
+        # This may take minutes. Every rank does it, so that none times out while it waits for the first.
+        facts["validation"], stack = data.conclude(model, facts["validation"])
+        data.skipped.share(model.ranks)
         facts |= {"data": [root.resolve().name for root in roots], "ranks": runtime.ranks, "skipped": len(data.skipped)}
         description = Description(
             task=task.name,
@@ -89,20 +106,34 @@ def run_training(
             boxes=recipe.data.boxes,
             recipe=model.recipe,
             starting_weights=sources,
-            training=facts | {"profile": profile.model_dump()},
+            training=facts | {"profile": runtime.profile.model_dump()},
         )
-        save_model(folder, description, model.weights(), model.builder.vocabulary, stack)
-        # A model that this one replaces may have left these.
-        stale = [GATE, ACCEPTANCE, *([] if stack else [STACK]), *([] if rounds else [LOG, LOSS_CURVES])]
-        for name in (CHECKPOINT, *stale, *(figure for other in TASKS for figure in task_class(other).figures)):
-            (folder / name).unlink(missing_ok=True)
-        if rounds:
-            _draw_losses(model, folder)
-    data.finish(model, folder)
+        if runtime.rank == 0:
+            # A run without rounds has no checkpoint, so it takes the mark to show that the model lacks its gate.
+            with unfinished(folder, "train"):
+                _save(model, description, stack, folder, bool(rounds))
+                data.finish(model, folder)
+            (folder / CHECKPOINT).unlink(missing_ok=True)
+        else:
+            data.finish(model, folder)
+    except (KeyboardInterrupt, SystemExit):
+        log.warning("%s: was stopped after the last step; run the same command with --resume to fit its gate", folder)
+        raise
     runtime.wait_for_all()
     if data.skipped:
         log.warning("skipped %d damaged file(s), which are named above", len(data.skipped))
     log.info("saved %s after %.0f s", folder, time.monotonic() - began)
+
+
+def _save(model: Model, description: Description, stack: Arrays, folder: Path, has_steps: bool) -> None:
+    with uninterrupted():
+        save_model(folder, description, model.weights(), model.builder.vocabulary, stack)
+        # A model that this one replaces may have left these.
+        stale = [GATE, ACCEPTANCE, *([] if stack else [STACK]), *([] if has_steps else [CHECKPOINT, LOG, LOSS_CURVES])]
+        for name in (*stale, *(figure for other in TASKS for figure in task_class(other).figures)):
+            (folder / name).unlink(missing_ok=True)
+    if has_steps:
+        _draw_losses(model, folder)
 
 
 def _run_rounds(
@@ -140,9 +171,13 @@ def _run_rounds(
         model.objective.init_from_data(model.network.head, _samples(model, feeds[-1]))
     if not resume and runtime.rank == 0:
         checkpoint.path.unlink(missing_ok=True)
-    plan = f"steps {done + 1} to {steps}, {feeds[-1].examples_per_step} examples each"
-    log.info("%s on %s: %s%s", model.recipe.model.name, runtime, plan, f", in {len(feeds)} rounds" * (len(feeds) > 1))
-    log.info("the first step at each row length compiles its graph, which takes a while")
+    if done < steps:
+        plan = f"steps {done + 1} to {steps}, {feeds[-1].examples_per_step} examples each"
+        plan += f", in {len(feeds)} rounds" * (len(feeds) > 1)
+        log.info("%s on %s: %s", model.recipe.model.name, runtime, plan)
+        log.info("the first step at each row length compiles its graph, which takes a while")
+    else:
+        log.info("%s: all %d steps are done; finishing the model", folder, steps)
     validate = partial(data.validate, model)
     scores = loop.run(trainer, Rounds(feeds, each), range(done, steps), checkpoint, folder / LOG, validate, end_round)
     return {"rows": len(rounds[-1].lengths), "steps": steps, "baseline": baseline, "validation": scores}
