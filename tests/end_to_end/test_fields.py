@@ -1,7 +1,6 @@
 """From PDFs and a table of their values to a checked table, through every command that a user runs."""
 
 import csv
-import json
 import shutil
 from decimal import Decimal
 from functools import partial
@@ -59,7 +58,8 @@ def trained(runtime, data, tmp_path_factory):
 
     def save_and_copy(checkpoint, step):
         save(checkpoint, step)
-        shutil.copytree(work / "model", work / ("halfway" if step == 25 else "last step"))
+        if step == SETTINGS["train.save_every"]:
+            shutil.copytree(work / "model", work / "halfway")
 
     def note_and_record(stack, index, outputs):
         targets.append((len(logged(work / "model")) + 1, index))
@@ -120,29 +120,20 @@ def test_the_second_round_starts_afresh_and_learns_as_the_first_did(model):
     assert second[-3:].mean() < second[:2].mean() - 0.3 and third.mean() < second.mean()
 
 
-def test_a_run_that_is_stopped_after_saving_its_model_gets_the_same_thresholds_and_gate(trained, model, data, caplog):
-    out = trained[0] / "last step"
+def test_a_run_that_is_resumed_between_rounds_and_again_for_its_gate_ends_the_same(trained, model, data, caplog):
+    out = trained[0] / "halfway"
     resume = partial(train, "fields", data=data, out=out, model="wukong-tiny", settings=SETTINGS, resume=True)
     with patch.object(cross_fitted, "save_acceptance", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
         resume()
     assert not Reader.load(out).calibrated and "with --resume to fit its gate" in caplog.text
+    steps = logged(out)
 
     resume()
 
     assert {path.name for path in out.iterdir()} == {path.name for path in model.iterdir()}
-    for name in ("model.safetensors", "stack.safetensors", "acceptance.safetensors", "gate.safetensors", "log.jsonl"):
+    for name in ("model.safetensors", "stack.safetensors", "acceptance.safetensors", "gate.safetensors"):
         assert (out / name).read_bytes() == (model / name).read_bytes(), name
-
-
-def test_a_run_that_is_resumed_between_rounds_ends_with_the_same_model(trained, model, data):
-    resumed = train(
-        "fields", data=data, out=trained[0] / "halfway", model="wukong-tiny", settings=SETTINGS, resume=True
-    )
-
-    assert (
-        json.loads((resumed / "model.json").read_text())["sha256"]
-        == json.loads((model / "model.json").read_text())["sha256"]
-    )
+    assert logged(out) == steps  # Their timings show that none was run again.
 
 
 @pytest.mark.parametrize("int8", [False, pytest.param(True, marks=pytest.mark.sweep)])

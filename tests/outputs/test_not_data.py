@@ -47,6 +47,9 @@ def test_class_folders_stay_what_they_were(scans, tmp_path):
     assert list(find_files([root])) == documents
     assert len(list(find_files([root / "queue/images"]))) == 4
 
+    (root / "results.jsonl").write_text(printed_by("pages", scans))
+    assert Dataset(root, DataSettings()).format == "class-folders"
+
 
 def test_the_users_pages_among_our_files_are_still_found(scans):
     (scans / "images").mkdir()

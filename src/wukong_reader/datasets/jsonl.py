@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -20,7 +21,7 @@ from wukong_reader.documents.pdf import pdf_pages
 from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
 from wukong_reader.ocr.formats import OCR_SUFFIXES
-from wukong_reader.outputs.ownership import RESULTS, STEP_LOG, is_ours
+from wukong_reader.outputs.ownership import PAGES, RESULTS, STEP_LOG, is_ours
 from wukong_reader.page import Document, Entity, GoldAnswer, Label, Link, Page, Region, Word
 from wukong_reader.results import SCHEMA
 from wukong_reader.words.assemble import assemble_page
@@ -115,9 +116,7 @@ class _Record(_Object):
 
 
 def recognise(root: Path) -> bool:
-    return any(
-        split != "all" or path == root or not is_ours(path, RESULTS) for split, path in label_files(root).items()
-    )
+    return any(split != "all" or path == root or not _is_printed(path) for split, path in label_files(root).items())
 
 
 def splits(root: Path) -> list[str]:
@@ -129,7 +128,7 @@ def listing(root: Path, split: str) -> list[Listed]:
     if path is None:
         raise InputError(root, "holds no single .jsonl file" if split == "all" else f"has no {split}.jsonl")
     for other in _candidates(root) if split == "train" else ():
-        if other.stem.lower() not in SPLIT_NAMES and not is_ours(other, RESULTS):
+        if other.stem.lower() not in SPLIT_NAMES and not _is_printed(other):
             log.warning("%s: is left out, since it is not named train, val or test", other)
     listed, absent = [], []
     for number, (start, line) in enumerate(lines_in(path), 1):
@@ -161,8 +160,17 @@ def label_files(root: Path) -> dict[str, Path]:
     if root.is_file():
         return {"all": root} if root.suffix.lower() == ".jsonl" else {}
     paths = _candidates(root)
-    labels = [path for path in paths if not is_ours(path, RESULTS)] or paths
+    labels = [path for path in paths if not _is_printed(path)] or paths
     return split_files(paths) or ({"all": labels[0]} if len(labels) == 1 else {})
+
+
+def _is_printed(path: Path) -> bool:
+    """Return whether the file starts as the output of `read` does, or with a line of `pages` that has no label."""
+    if not is_ours(path, PAGES):
+        return is_ours(path, RESULTS)
+    with suppress(ValueError, RecursionError):
+        return bool(json.loads(line_at(path, 0)).keys() == {"schema", "file", "pages"})
+    return False
 
 
 def _candidates(root: Path) -> list[Path]:

@@ -18,6 +18,7 @@ REPORT = re.compile(
     re.DOTALL,
 )
 RESULTS = re.compile(rb'\{"schema": \d+, "file": ' + _STRING + rb', "(?:verdict|error)": ')
+PAGES = re.compile(rb'\{"schema": \d+, "file": ' + _STRING + rb', "pages": ')
 COCO = re.compile(rb'\{"info": \{"description": "Wukong-Reader"\}')
 # Besides those two, `evaluate` writes COCO's results and DocVQA's submission, which have no room for our name.
 _COCO_RESULTS = rb'\[\{"image_id": [^,]+, "category_id": \d+, "bbox": [^]]+\], "score": '

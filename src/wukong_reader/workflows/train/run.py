@@ -94,6 +94,8 @@ def _train(
     model, sources = starting_model(task.name, recipe, data.labels, data.words(), parent, runtime)
     rounds = data.rounds(model)
     facts: dict[str, Any] = _run_rounds(model, data, rounds, folder, resume) if rounds else {"validation": {}}
+    if runtime.ranks > 1:  # A signal ends a rank at once from here on, so it could not say this later.
+        log.info("the steps are done; if the job is stopped now, the same command with --resume fits the gate")
     try:
         # This may take minutes. Every rank does it, so that none times out while it waits for the first.
         facts["validation"], stack = data.conclude(model, facts["validation"])
