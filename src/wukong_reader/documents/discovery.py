@@ -7,6 +7,7 @@ from pathlib import Path
 from wukong_reader.documents.file_kinds import PAGE_SUFFIXES, starts_as_page
 from wukong_reader.documents.sidecars import Sidecars, split_name
 from wukong_reader.ocr.formats import format_of, is_ocr_file
+from wukong_reader.outputs.ownership import RESULTS, is_ours, own_images
 
 # Photo formats that cannot be decoded are listed too, so that they get an error line and are not silently skipped.
 _LISTED_SUFFIXES = PAGE_SUFFIXES | {".avif", ".jp2"}
@@ -20,18 +21,20 @@ def find_files(paths: Iterable[str | Path]) -> Iterator[Path]:
     A missing path, or a folder with no documents, is yielded as it is: loading it gives the error.
     """
     for path in map(Path, paths):
-        found = _walk(path, {path.resolve()}) if os.path.isdir(path) else iter(())  # noqa: PTH112 (it never raises)
+        found = _walk(path, {path.resolve()}, is_named=True) if os.path.isdir(path) else iter(())  # noqa: PTH112 (it never raises)
         yield next(found, path)
         yield from found
 
 
-def _walk(folder: Path, roots: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, roots: set[Path], is_named: bool = False) -> Iterator[Path]:
     try:
         with os.scandir(folder) as entries:
             is_folder = {it.name: _is_folder(it) for it in entries if not it.name.startswith((".", "__MACOSX"))}
     except OSError:
         yield folder
         return
+    for name in own_images(folder, is_folder, is_named):
+        del is_folder[name]
     files, sidecars = {name for name, inner in is_folder.items() if not inner}, Sidecars(is_folder)
     pages = {name for name in files if split_name(name)[1] in _LISTED_SUFFIXES}
     others = sidecars.without_those_of(pages, files - pages)
@@ -70,5 +73,7 @@ def _should_walk(folder: Path, roots: set[Path]) -> bool:
 def _is_standalone_ocr(path: Path, beside_pages: bool) -> bool:
     if beside_pages and path.name.lower() == _FOLDER_LABELS:
         return False
-    # Our own output, and a data set in our format, describe documents that lie elsewhere.
-    return is_ocr_file(path) and (format_of(path) != "wukong" or not (beside_pages or path.suffix.lower() == ".jsonl"))
+    if not is_ocr_file(path) or is_ours(path, RESULTS):
+        return False
+    # What `pages` printed, and a data set in our format, describe documents that lie elsewhere.
+    return format_of(path) != "wukong" or not (beside_pages or path.suffix.lower() == ".jsonl")
