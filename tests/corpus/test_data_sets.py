@@ -20,6 +20,7 @@ from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.errors import InputError, ModelError, SettingsError
+from wukong_reader.page import PageWarning
 from wukong_reader.settings import DataSettings
 from wukong_reader.synth import write_dataset
 from wukong_reader.workflows.pack_data import pack_data
@@ -53,6 +54,15 @@ def write_coco(root):
     return save(root / "val.json", {"images": images, "annotations": boxes, "categories": categories}).parent
 
 
+def write_warned(root):
+    page = {"words": [], "warnings": [{"code": "unread_area", "message": "not read", "box": [1, 2, 3, 4]}]}
+    write_scan(root / "a.png", "").rename(root / "a.pdf")
+    save(root / "test.jsonl", json.dumps({"file": "a.pdf", "pages": [page]}))
+    (document,) = Dataset(root, DataSettings()).split("test")
+    assert document.pages[0].warnings == (PageWarning("unread_area", "not read", (1, 2, 3, 4)),)
+    return root
+
+
 def write_drawn(root):
     write_dataset(root, 5, seed=0)
     return root
@@ -84,7 +94,7 @@ def comparable(document):
     return replace(document, file="", **listed)
 
 
-@pytest.mark.parametrize("write", [write_drawn, write_funsd, write_sroie, write_table, write_coco])
+@pytest.mark.parametrize("write", [write_drawn, write_funsd, write_sroie, write_table, write_coco, write_warned])
 def test_every_kind_of_label_is_kept(tmp_path, write):
     root = write(tmp_path / "data")
 

@@ -5,7 +5,7 @@ import pytest
 from mindspore import Parameter, Tensor, nn
 from safetensors.numpy import load_file
 
-from wukong_reader.engine.checkpoint import Checkpoint
+from wukong_reader.engine.checkpoint import DATA_DIGEST, STREAMED, Checkpoint
 from wukong_reader.errors import SettingsError
 
 
@@ -29,3 +29,16 @@ def test_weights_state_and_a_hooks_memory_come_back_from_their_released_keys(run
     assert [values.item() for values in found] == [3, 3, 3]
     with pytest.raises(SettingsError, match="was made with train.seed = 0, and cannot resume with 1"):
         Checkpoint(path, resumed, {"train.seed": 1}).restore()
+
+
+def test_only_the_first_releases_checkpoints_go_on_with_other_words(tmp_path, caplog):
+    first, later = tmp_path / "first.safetensors", tmp_path / "later.safetensors"
+    Checkpoint(first, trainer_with(1.0), {DATA_DIGEST: "a"}).save(7)
+    Checkpoint(later, trainer_with(1.0), {DATA_DIGEST: "a", STREAMED: False}).save(7)
+    today = {DATA_DIGEST: "b", STREAMED: False}
+
+    assert Checkpoint(first, trainer_with(0.0), today).restore(same_tokenizer=True) == 7
+    assert "the data's words have changed" in caplog.text
+    for path, same_tokenizer in ((first, False), (later, True)):
+        with pytest.raises(SettingsError, match="was made with the data's digest = a"):
+            Checkpoint(path, trainer_with(0.0), today).restore(same_tokenizer)

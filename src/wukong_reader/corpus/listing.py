@@ -13,6 +13,7 @@ from wukong_reader.corpus.exclusion import WHOLE_FILE, Exclusions
 from wukong_reader.corpus.manifest import Job
 from wukong_reader.corpus.worker import Outcome, convert
 from wukong_reader.documents.discovery import find_files
+from wukong_reader.documents.load import OCR_MODES
 from wukong_reader.documents.sidecars import Sidecars
 
 
@@ -81,7 +82,7 @@ def ocr_finder(ocr: str) -> Callable[[Path], list[Path]]:
 
     It goes by name alone, since opening millions of them here would take hours.
     """
-    given = None if ocr in ("auto", "never") else Path(ocr)
+    given = None if ocr in OCR_MODES else Path(ocr)
     if given and not given.is_dir():
         return lambda page: [given]
 

@@ -31,6 +31,7 @@ from wukong_reader.corpus.pool import Packable, convert_all
 from wukong_reader.corpus.records import WHOLE_IMAGE_SIDE, Record
 from wukong_reader.corpus.shards import write_shard
 from wukong_reader.corpus.worker import Outcome
+from wukong_reader.documents.load import OCR_MODES, check_ocr_serves
 from wukong_reader.errors import InputError, ModelError, SettingsError
 from wukong_reader.outputs.folders import exclusive
 from wukong_reader.progress import progress
@@ -59,7 +60,7 @@ def pack(
     """
     check_sizes(workers, image_size, shard_size)
     _check_inputs(paths, ocr)
-    ocr = ocr if ocr in ("auto", "never") else str(Path(ocr).resolve())
+    ocr = ocr if ocr in OCR_MODES else str(Path(ocr).resolve())
     out = Path(os.path.abspath(out))  # noqa: PTH100 (spelt as the listed files are)
     exclusions = Exclusions(exclude)
     with exclusive(out), TemporaryFile() as spool:
@@ -68,8 +69,7 @@ def pack(
         exclusions.report()
         if not listing:
             raise SettingsError(f"{out}: is the folder of the documents themselves; choose another --out")
-        if len(listing) > 1 and ocr not in ("auto", "never") and Path(ocr).is_file():
-            raise SettingsError(f"--ocr {ocr}: is one file's OCR, but {len(listing)} files are given; name a folder")
+        check_ocr_serves(ocr, len(listing))
         job = Job(input=listing.digest, ocr=ocr, image_size=image_size, shard_size=shard_size)
         return write_corpus(out, listing, job, workers, overwrite)
 
@@ -109,8 +109,8 @@ def _check_inputs(paths: Sequence[Path], ocr: str) -> None:
         raise SettingsError("there is nothing to pack: name a file or a folder, or give --data")
     if not any(map(os.path.exists, paths)):  # A typing mistake must not replace a corpus with nothing.
         raise InputError(paths[0], "no such file or folder")
-    if ocr not in ("auto", "never") and not Path(ocr).exists():
-        raise InputError(ocr, "no such OCR file or folder; --ocr takes auto, never or a path")
+    if ocr not in OCR_MODES and not Path(ocr).exists():
+        raise InputError(ocr, "no such OCR file or folder; --ocr takes auto, always, never or a path")
 
 
 def _write_shards(out: Path, listing: Sources, numbers: list[int], job: Job, workers: int) -> None:

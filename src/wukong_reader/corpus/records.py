@@ -3,14 +3,14 @@
 import gzip
 import io
 import json
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
 from PIL import Image
 
 from wukong_reader.limits import check_count
-from wukong_reader.page import Page, Word
+from wukong_reader.page import Page, PageWarning, Word
 
 MAX_PAGE_BYTES = 3_000_000  # with its image, a page has to fit in one MindRecord block
 WHOLE_IMAGE_SIDE = 1600  # An image that keeps its shape is shrunk to this longer side.
@@ -43,7 +43,12 @@ def encode_labelled(name: str, page: Page, image_size: int | None, labels: dict[
         image = image and image.rotate(page.rotation)
     elif image := page.load_image() if page.load_image else None:
         image.thumbnail((WHOLE_IMAGE_SIDE, WHOLE_IMAGE_SIDE), Image.Resampling.BILINEAR)
-    return _record(name, page, image, {"rotation": page.rotation, "empty_reason": page.empty_reason, "labels": labels})
+    facts = {
+        "rotation": page.rotation,
+        "empty_reason": page.empty_reason,
+        "warnings": list(map(astuple, page.warnings)),
+    }
+    return _record(name, page, image, facts | {"labels": labels})
 
 
 def decode(page: bytes, image: bytes) -> Decoded:
@@ -57,6 +62,7 @@ def decode(page: bytes, image: bytes) -> Decoded:
         words=tuple(map(Word, content["words"], map(tuple, content["boxes"]), content["lines"])),
         rotation=content.get("rotation", 0),
         empty_reason=content.get("empty_reason"),
+        warnings=tuple(PageWarning(code, text, box and tuple(box)) for code, text, box in content.get("warnings", ())),
         load_image=partial(_decode_png, image) if image else None,
     )
     return Decoded(content["name"], decoded, content.get("labels") or {})

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError,
 from wukong_reader.corpus.manifest import FAILURES, INDEX, JOB
 from wukong_reader.datasets.folders import SPLIT_NAMES, files_in, line_at, lines_in, split_files, warn_of_absent_images
 from wukong_reader.datasets.json_fields import read_fields
+from wukong_reader.documents.file_kinds import kind_of
 from wukong_reader.documents.images import image_pages
 from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.documents.load import load_document
@@ -22,7 +23,7 @@ from wukong_reader.errors import InputError
 from wukong_reader.geometry import Box
 from wukong_reader.ocr.formats import OCR_SUFFIXES
 from wukong_reader.outputs.ownership import PAGES, RESULTS, STEP_LOG, is_ours
-from wukong_reader.page import Document, Entity, GoldAnswer, Label, Link, Page, Region, Word
+from wukong_reader.page import Document, Entity, GoldAnswer, Label, Link, Page, PageWarning, Region, Word
 from wukong_reader.results import SCHEMA
 from wukong_reader.words.assemble import assemble_page
 from wukong_reader.words.reordering import in_reading_order
@@ -68,6 +69,7 @@ class _Page(_Object):
     rotation: Literal[0, 90, 180, 270] = 0
     empty_reason: str | None = None
     words: list[_Word] = []
+    warnings: list[PageWarning] = []
 
 
 class _Entity(_Object):
@@ -241,10 +243,9 @@ def _source(where: str, folder: Path, file: str | None) -> Path | None:
 
 def _frames(where: str, source: Path | None, count: int) -> dict[int, Page]:
     """Return the file's pages by number, without words. An OCR file, which `read` also takes, has no such pages."""
-    if source is None or source.suffix.lower() in OCR_SUFFIXES:
+    if source is None or (kind := kind_of(source)) == "ocr":
         return {}
-    is_pdf = source.suffix.lower() == ".pdf"
-    frames = [page for page, _ in pdf_pages(source, read_text=False)] if is_pdf else image_pages(source)
+    frames = [page for page, _ in pdf_pages(source, read_text=False)] if kind == "pdf" else image_pages(source)
     if len(frames) < count:
         raise InputError(where, f"lists {count} pages, but {source} has {len(frames)}")
     return {frame.number: frame for frame in frames}
@@ -271,7 +272,7 @@ def _page(where: str, number: int, given: _Page, frame: Page | None) -> Page:
         text_source=given.text_source,
         load_image=frame.load_image if frame else None,
     )
-    return replace(page, rotation=given.rotation, empty_reason=given.empty_reason)
+    return replace(page, rotation=given.rotation, empty_reason=given.empty_reason, warnings=tuple(given.warnings))
 
 
 def _page_of(where: str, pages: Sequence[Page], number: int | None, what: str) -> Page:

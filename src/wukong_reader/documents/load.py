@@ -9,14 +9,15 @@ from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.file_kinds import kind_of
 from wukong_reader.documents.images import image_pages
 from wukong_reader.documents.sidecars import find_sidecar
-from wukong_reader.errors import InputError
+from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.memory_file import UNNAMED, File, MemoryFile
-from wukong_reader.ocr.formats import UnparsableOcrError, read_ocr
+from wukong_reader.ocr.formats import UnparsableOcrError, names_its_documents, read_ocr
 from wukong_reader.page import Document, Page, PageWarning
 from wukong_reader.words.packed_pages import keep_pages
 
 Content = bytes | bytearray | memoryview
 Source = str | Path | Content
+OCR_MODES = ("auto", "always", "never")  # Any other value of `ocr` is a path.
 
 
 def load_document(path: Source, ocr: str | Path = "auto", name: str | None = None) -> Document:
@@ -37,6 +38,12 @@ def load_document(path: Source, ocr: str | Path = "auto", name: str | None = Non
     except MemoryError as error:
         raise InputError(label, "there is not enough memory to read it") from error
     return Document(file=name or label, pages=pages)
+
+
+def check_ocr_serves(ocr: str | Path, files: int) -> None:
+    """Refuse one OCR file for several documents, unless it says which pages are whose."""
+    if files > 1 and ocr not in OCR_MODES and Path(ocr).is_file() and not names_its_documents(Path(ocr)):
+        raise SettingsError(f"--ocr {ocr}: is one file's OCR, but {files} files are given; name a folder")
 
 
 def source_name(file: Source, name: str | None = None) -> str:

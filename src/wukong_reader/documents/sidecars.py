@@ -37,7 +37,9 @@ class Sidecars:
     def without_those_of(self, pages: Set[str], names: Set[str]) -> set[str]:
         """Return the `names` of the files that are no sidecar of any of these pages."""
         keys = pages | {split_name(page)[0] for page in pages}
-        return {name for name in names if split_name(name)[1] not in OCR_SUFFIXES or keys.isdisjoint(self._owners(name))}
+        return {
+            name for name in names if split_name(name)[1] not in OCR_SUFFIXES or keys.isdisjoint(self._owners(name))
+        }
 
     def _owners(self, name: str) -> tuple[str, ...]:
         """Return the stems or whole names of the documents that an OCR file would belong to."""

@@ -4,6 +4,7 @@ The schedule, the data position and all randomness follow from the step.
 """
 
 import json
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,8 +21,11 @@ from wukong_reader.versions import check_version
 if TYPE_CHECKING:  # It imports MindFormers, which takes seconds.
     from wukong_reader.engine.step import Trainer
 
+log = logging.getLogger(__name__)
+
 FORMAT_VERSION = 1
 STREAMED = "streamed"  # This key of a run's identity is absent where the data was always loaded whole.
+DATA_DIGEST = "the data's digest"
 _DAMAGE = (SafetensorError, KeyError, TypeError, ValueError)
 _HOOK = "coach"  # The stored format keeps a training hook's memory under this prefix.
 
@@ -56,13 +60,21 @@ class Checkpoint:
         with replacing(self.path) as temporary:
             save_tensors(temporary, tensors, {"run": json.dumps(facts)})
 
-    def restore(self) -> int:
-        """Load the run's state into the trainer, and return the number of steps done."""
+    def restore(self, same_tokenizer: bool = False) -> int:
+        """Load the run's state into the trainer, and return the number of steps done.
+
+        The first release read other words from some files. Its checkpoints go on with today's, if the tokenizer does
+        not depend on them.
+        """
         try:
             with safe_open(self.path, "numpy") as stored:
                 facts = json.loads(stored.metadata()["run"])
                 check_version(self.path, facts.get("format_version"), FORMAT_VERSION)
-                self._check_same_run(facts["identity"])
+                identity = facts["identity"]
+                of_first_release = same_tokenizer and STREAMED not in identity
+                if of_first_release and identity.pop(DATA_DIGEST, None) != self.identity.get(DATA_DIGEST):
+                    log.warning("%s: the data's words have changed, so the losses will differ a little", self.path)
+                self._check_same_run(identity)
                 names = [name for name in stored.keys() if name.startswith("weights.")]  # noqa: SIM118
                 weights = {name.removeprefix("weights."): stored.get_tensor(name) for name in names}
                 fill(self.trainer.model.network, weights, self.path)

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from wukong_reader.documents.discovery import find_files
-from wukong_reader.documents.load import Source, source_name
-from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.documents.load import OCR_MODES, Source, check_ocr_serves, source_name
+from wukong_reader.errors import InputError
 from wukong_reader.page import Document
 from wukong_reader.results import Result
 
@@ -16,12 +16,11 @@ Read = TypeVar("Read", bound=Document)
 def list_sources(files: Iterable[Source], ocr: str | Path) -> Iterator[Source]:
     """Yield each file, with a folder's documents in the folder's place."""
     found = (it for file in files for it in (find_files([file]) if isinstance(file, str | Path) else [file]))
-    if ocr not in ("auto", "never") and Path(ocr).is_file():
-        listed = list(found)
-        if len(listed) > 1:
-            raise SettingsError(f"--ocr {ocr}: is one file's OCR, but {len(listed)} files are given; name a folder")
-        return iter(listed)
-    return found
+    if ocr in OCR_MODES or not Path(ocr).is_file():
+        return found
+    listed = list(found)
+    check_ocr_serves(ocr, len(listed))
+    return iter(listed)
 
 
 def read_each(files: Iterable[Source], read: Callable[[Source], Read]) -> Iterator[Read | Result]:

@@ -1,14 +1,16 @@
 """What `wukong pages` prints, given back as OCR."""
 
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
 from PIL import Image
 
+from tests.commands import printed_by
 from wukong_reader.documents.discovery import find_files
 from wukong_reader.documents.load import load_document
-from wukong_reader.errors import InputError
+from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document, Page, PageWarning, Word
 from wukong_reader.results import pages_json
 
@@ -60,3 +62,15 @@ def test_a_fault_is_named(image, old, new, cause):
     (saved := image.with_name("b.json")).write_text(printed(PAGE).replace(old, new))
     with pytest.raises(InputError, match=f"b.json: {cause}"):
         load_document(image, saved)
+
+
+def test_one_command_takes_the_output_for_a_folder_but_not_that_for_one_file(image):
+    other, saved = shutil.copy(image, image.with_name("b.png")), image.with_name("all.jsonl")
+    saved.write_text(printed(PAGE, file="a.png") + printed(replace(PAGE, words=WORDS[:1]), file="b.png"))
+
+    lines = printed_by("pages", image, other, "--ocr", saved).splitlines()
+
+    assert [len(json.loads(line)["pages"][0]["words"]) for line in lines] == [5, 1]
+    saved.write_text(printed(PAGE, file="a.png"))
+    with pytest.raises(SettingsError, match="is one file's OCR, but 2 files are given"):
+        printed_by("pages", image, other, "--ocr", saved)

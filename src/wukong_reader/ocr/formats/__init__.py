@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 
@@ -27,7 +28,7 @@ from wukong_reader.ocr.formats.syntax import as_input_errors
 from wukong_reader.page import Page
 from wukong_reader.words.direction import rotation_of
 
-__all__ = ["OCR_SUFFIXES", "UnparsableOcrError", "format_of", "is_ocr_file", "read_ocr"]
+__all__ = ["OCR_SUFFIXES", "UnparsableOcrError", "format_of", "is_ocr_file", "names_its_documents", "read_ocr"]
 
 OCR_SUFFIXES = (".tsv", ".hocr", ".html", ".htm", ".xhtml", ".xml", ".alto", ".json", ".jsonl", ".txt")
 
@@ -44,6 +45,10 @@ FORMATS = {
     "google-vision": google_vision,
     "paddleocr": paddleocr,
 }
+
+# A file of these formats may hold many documents, each under its name.
+_OF_MANY = ("wukong", "ppocrlabel")
+_REPARSED_BYTES = 2**16  # A smaller file is parsed again for each document.
 
 # Some services put a document's whole text before the keys that tell their format.
 HEAD_BYTES = 2**21
@@ -82,6 +87,10 @@ def read_ocr(file: File, frames: Sequence[Page] | None = None, image_name: str |
         ]
 
 
+def names_its_documents(path: Path) -> bool:
+    return format_of(path) in _OF_MANY and all(raw_page.image for raw_page in _parse(path)[1])
+
+
 def format_of(file: File) -> str | None:
     """Return the key in `FORMATS` of the format that the file starts like, or None."""
     with file.open("rb") as stream:
@@ -98,11 +107,25 @@ def _parse(file: File) -> tuple[str, list[RawPage]]:
     if name is None:
         raise InputError(file, f"is in none of the known OCR formats ({', '.join(FORMATS)})")
     with as_input_errors(file, name):
-        check_counts(file, name)
-        raw_pages = FORMATS[name].parse(file)
+        if name in _OF_MANY and isinstance(file, Path) and file.stat().st_size > _REPARSED_BYTES:
+            raw_pages = _parse_once(file, name, file.absolute(), file.stat().st_mtime_ns, file.stat().st_size)
+        else:
+            raw_pages = _parse_as(file, name)
     if not raw_pages:
         raise InputError(file, "holds no pages")
     return name, raw_pages
+
+
+def _parse_as(file: File, name: str) -> list[RawPage]:
+    check_counts(file, name)
+    raw_pages: list[RawPage] = FORMATS[name].parse(file)
+    return raw_pages
+
+
+@lru_cache(maxsize=1)
+def _parse_once(path: Path, name: str, *version: object) -> list[RawPage]:
+    """Each document of a batch asks for the same file."""
+    return _parse_as(path, name)
 
 
 def _finish(raw_page: RawPage, page: Page) -> Page:

@@ -9,6 +9,7 @@ from wukong_reader.memory_file import File
 
 # Patterns that a format writes once a page and once a word. A dialect without them is checked after parsing.
 MARKERS = {
+    "wukong": (rb'"text_source"\s*:', rb'"line"\s*:'),
     "tesseract-tsv": (rb"\n1\t\d+\t0\t0\t0\t0\t", rb"\n5\t"),
     "alto": (rb"<(?:\w+:)?Page\s", rb"<(?:\w+:)?String\s"),
     "page-xml": (rb"<(?:\w+:)?Page\s", rb"<(?:\w+:)?Word[\s>]"),

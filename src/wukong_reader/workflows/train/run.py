@@ -15,7 +15,7 @@ import numpy as np
 from wukong_reader.batching.builder import Arrays
 from wukong_reader.batching.feed import Examples, Feed, Rounds
 from wukong_reader.engine import runtime as runtimes
-from wukong_reader.engine.checkpoint import STREAMED, Checkpoint, was_loaded_whole
+from wukong_reader.engine.checkpoint import DATA_DIGEST, STREAMED, Checkpoint, was_loaded_whole
 from wukong_reader.engine.folder import (
     ACCEPTANCE,
     CHECKPOINT,
@@ -93,7 +93,11 @@ def _train(
     recipe = data.recipe if isinstance(data, LabelledData) else recipe
     model, sources = starting_model(task.name, recipe, data.labels, data.words(), parent, runtime)
     rounds = data.rounds(model)
-    facts: dict[str, Any] = _run_rounds(model, data, rounds, folder, resume) if rounds else {"validation": {}}
+    facts: dict[str, Any] = {"validation": {}}
+    if rounds:
+        facts = _run_rounds(
+            model, data, rounds, folder, resume, same_tokenizer=bool(parent or recipe.model.text.source)
+        )
     if runtime.ranks > 1:  # A signal ends a rank at once from here on, so it could not say this later.
         log.info("the steps are done; if the job is stopped now, the same command with --resume fits the gate")
     try:
@@ -139,7 +143,7 @@ def _save(model: Model, description: Description, stack: Arrays, folder: Path, h
 
 
 def _run_rounds(
-    model: Model, data: TrainingData, rounds: Sequence[Examples], folder: Path, resume: bool
+    model: Model, data: TrainingData, rounds: Sequence[Examples], folder: Path, resume: bool, same_tokenizer: bool
 ) -> dict[str, Any]:
     """Train the network, and return the facts to store about it."""
     runtime, settings = model.runtime, model.recipe.train
@@ -168,7 +172,7 @@ def _run_rounds(
     baseline = data.baseline(model)
     loop.log_scores(0, baseline)
     runtime.wait_for_all()  # Every rank must have checked the folder before rank 0 writes to it.
-    done = checkpoint.restore() if resume and checkpoint.path.exists() else 0
+    done = checkpoint.restore(same_tokenizer) if resume and checkpoint.path.exists() else 0
     if not done:
         model.objective.init_from_data(model.network.head, _samples(model, feeds[-1]))
     if not resume and runtime.rank == 0:
@@ -210,7 +214,7 @@ def _identity(model: Model, feed: Feed, data: TrainingData) -> dict[str, Any]:
         "labels": model.objective.labels,
         "rows a step": feed.examples_per_step,
         "precision": model.runtime.profile.precision,
-        "the data's digest": digest.hexdigest()[:16],
+        DATA_DIGEST: digest.hexdigest()[:16],
         "the corpora's digests": data.digests,
         STREAMED: data.streamed,
     }
