@@ -40,4 +40,4 @@ def listing(root: Path, split: str) -> list[Listed]:
 
 def _fail(file: str, error: str) -> Document:
     """A file that could not be packed is still part of its split, and counts as skipped."""
-    raise InputError(file, f"could not be packed ({error})")
+    raise InputError(file, f"could not be packed: {error}")

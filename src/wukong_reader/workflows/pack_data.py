@@ -42,7 +42,8 @@ class _Source:
 
     def index_line(self, outcome: Outcome) -> str:
         contents = outcome.contents or replace(self.listed.contents or Contents(), pages=0)
-        return Entry(self.split, self.name, contents, outcome.error).to_json()
+        cause = outcome.error and outcome.error.removeprefix(f"{self.path}: ")
+        return Entry(self.split, self.name, contents, cause).to_json()
 
 
 def pack_data(

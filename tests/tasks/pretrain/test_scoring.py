@@ -8,9 +8,11 @@ from PIL import Image
 
 from tests.batching.samples import form, word_piece
 from tests.models import SMALLEST, documents
+from tests.test_ranks import on_ranks
 from wukong_reader.batching.builder import BatchBuilder, stack_rows
 from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.engine.recipe import resolve_recipe
+from wukong_reader.ranks import Ranks
 from wukong_reader.tasks.pretrain.task import Pretrain
 
 TASK = Pretrain(resolve_recipe("wukong-tiny", None, SMALLEST, "pretrain"), [])
@@ -20,6 +22,9 @@ class Scripted:
     """Each term of the k-th loss costs k. A line's text finds its region only if the text has boxes."""
 
     builder = BatchBuilder(Vocabulary(word_piece()), TASK.recipe.model, TASK.recipe.data)
+
+    def __init__(self, ranks=None):
+        self.ranks = ranks or Ranks()
 
     def outputs(self, rows):
         batch = stack_rows(rows)
@@ -34,12 +39,14 @@ class Scripted:
         }
 
 
-def test_losses_are_means_and_alignment_is_a_share_of_the_lines():
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_losses_are_means_and_alignment_is_a_share_of_the_lines_on_any_number_of_ranks(count):
     pages = [document.pages[0] for document in documents(3)] * 2  # They have 5, 4 and 3 lines, and fill two batches.
 
-    scores = TASK.score(Scripted(), pages)
+    scores, *others = on_ranks(count, lambda ranks: TASK.score(Scripted(ranks), pages))
 
     losses = {"mlm": 1, "trc": 2, "mrm": 3, "tgm": 4, "loss": 1 + 0.2 * 2 + 3 + 4}
+    assert others == [scores] * (count - 1)
     assert scores == pytest.approx(
         losses | {"alignment": 1, "alignment_without_boxes": 0, "alignment_by_chance": 3 / 12}
     )
