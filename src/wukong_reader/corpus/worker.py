@@ -64,6 +64,7 @@ def serve(descriptor: int) -> None:
             while True:
                 outcome = _attempt(*connection.recv())
                 warnings = [logged.get().getMessage() for _ in range(logged.qsize())]
+                # This module runs as `__main__`, so the parent could not unpickle its class.
                 connection.send(vars(outcome) | {"warnings": warnings + outcome.warnings})
     except (EOFError, ConnectionError):
         return

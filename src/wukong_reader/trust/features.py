@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import NamedTuple
@@ -51,7 +51,7 @@ class Extracted(NamedTuple):
 
 
 def extract_features(
-    model: ReadingModel, documents: Sequence[Document], skipped: Skipped, title: str, known: Container[int] = ()
+    model: ReadingModel, documents: Sequence[Document], skipped: Skipped, title: str, known: Collection[int] = ()
 ) -> Extracted:
     """Read the documents, except those whose fingerprints are `known`. The ranks share the work.
 
@@ -60,7 +60,7 @@ def extract_features(
     decoder = model.decoder
 
     def show(document: Document) -> Document | None:
-        is_known = fingerprint(document) in known or name_fingerprint(document.file) in known
+        is_known = known and (name_fingerprint(document.file) in known or fingerprint(document) in known)
         return None if is_known else Document(file=document.file, pages=document.pages)
 
     def extract(outcome: Read) -> _Found:
