@@ -10,6 +10,7 @@ from wukong_reader.batching.builder import GRID, IMAGE_TOKENS
 from wukong_reader.batching.local_geometry import GEOMETRY_FEATURES, SHAPE_FEATURES
 from wukong_reader.encoders.resnet import SHAPES, ResNet
 from wukong_reader.layers.ascend_forms import Corner
+from wukong_reader.layers.cpu_forms import HeadsFirst
 from wukong_reader.layers.dropout import MaskTable, dropout
 from wukong_reader.layers.embeddings import BoxEmbedding, BucketEmbedding
 from wukong_reader.layers.parameters import dense, normal
@@ -28,7 +29,11 @@ class ImageEncoder(NormalisedBackbone):
         self.projection = dense(PYRAMID_CHANNELS if settings.fpn else self.backbone.channels[-1], width)
 
     def construct(self, image: Tensor) -> tuple[Tensor, Tensor, list[Tensor]]:
-        """Return the image tokens [B, 49, H], the map [B, C, s, s] that they pool, and the backbone's stages.
+        features, maps, stages = self.features(image)
+        return self.tokens(features), maps, stages
+
+    def features(self, image: Tensor) -> tuple[Tensor, Tensor, list[Tensor]]:
+        """Return the grid's features [B, 49, C], the map [B, C, s, s] that they pool, and the backbone's stages.
 
         `image` is [B, 3, S, S], in bytes.
         """
@@ -36,8 +41,13 @@ class ImageEncoder(NormalisedBackbone):
         maps = stages[-1] if self.pyramid is None else self.pyramid(stages)
         cell = maps.shape[-1] // GRID
         pooled = maps if cell == 1 else ops.AvgPool(cell, cell)(maps)
-        tokens = self.projection(pooled.reshape(maps.shape[0], -1, IMAGE_TOKENS).transpose(0, 2, 1))
-        return tokens.astype(ms.float32), maps, stages
+        return pooled.reshape(maps.shape[0], -1, IMAGE_TOKENS).transpose(0, 2, 1), maps, stages
+
+    def features_learn(self) -> bool:
+        return self.pyramid is not None or bool(self.backbone.trainable_params())
+
+    def tokens(self, features: Tensor) -> Tensor:
+        return self.projection(features).astype(ms.float32)
 
 
 def _is_image(length: int) -> Tensor:
@@ -47,7 +57,7 @@ def _is_image(length: int) -> Tensor:
 class WukongEncoder(nn.Cell):
     """The two-stream encoder. It takes the arrays of `BatchBuilder`, and `noise` [B, L + 49] when training.
 
-    A batch may hold precomputed `image_tokens` in place of `image`.
+    A batch may hold precomputed `image_features` in place of `image`.
 
     It returns `tokens` [B, L, H], `visual` [B, 49, H], `maps` and `word_table` [V, H], and from before fusion
     `text_stream` [B, L, H], `image_stream` [B, 49, H] and the backbone's four `stages`. `pooled` [B, 3H] concatenates
@@ -66,6 +76,7 @@ class WukongEncoder(nn.Cell):
         self.text_norm, self.image_norm = LayerNorm(width, text.norm_epsilon), LayerNorm(width, text.norm_epsilon)
         self.image = ImageEncoder(settings.image, width)
         self.heads, self.text_layers, self.corner = text.heads, text.text_layers, Corner()
+        self.heads_first = HeadsFirst(text.heads)
         self.relative_bias = RelativeBias(text.heads, text.positions) if settings.relative_bias else None
         self.polar_bias = PolarBias(text.heads) if settings.polar_bias else None
         self.layers = stack_of_layers(text.layers, width, text.heads, text.intermediate_size, text.norm_epsilon, 3)
@@ -94,8 +105,8 @@ class WukongEncoder(nn.Cell):
             text = self.layers[index](text, text_bias, text_noise)
         text = text.reshape(rows, length, self.width)
 
-        given = batch.get("image_tokens")
-        image, maps, stages = self.image(batch["image"]) if given is None else (given, None, None)
+        given = batch.get("image_features")
+        image, maps, stages = self.image(batch["image"]) if given is None else (self.image.tokens(given), None, None)
         placed = image + (self.boxes(self.cell_boxes) + self.positions[:IMAGE_TOKENS] + self.image_segment)
         placed = dropout(self.image_norm(placed.reshape(-1, self.width)), image_noise, 1)
 
@@ -105,7 +116,7 @@ class WukongEncoder(nn.Cell):
         fused = dropout(fused, noise, 2).reshape(rows, -1, self.width)
         visual, image_mask = fused[:, length:], ops.tile(batch["has_image"].reshape(rows, 1), (1, IMAGE_TOKENS))
         return {
-            "tokens": fused[:, :length],
+            "tokens": self.corner(fused, (rows, length, self.width)),
             "pooled": ops.concat([fused[:, 0], masked_mean(image, image_mask), masked_mean(visual, image_mask)], 1),
             "visual": visual,
             "maps": maps,
@@ -128,4 +139,4 @@ class WukongEncoder(nn.Cell):
             terms.append(self.polar_bias(boxes, lines, neighbours, _is_image(length)))
         visible = ops.concat([batch["mask"], ops.tile(batch["has_image"].reshape(rows, 1), (1, IMAGE_TOKENS))], 1)
         mask = padding_bias(visible, self.heads)
-        return ops.addn(terms).transpose(0, 3, 1, 2) + mask if terms else mask
+        return self.heads_first(ops.addn(terms)) + mask if terms else mask

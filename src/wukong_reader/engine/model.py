@@ -14,11 +14,13 @@ from wukong_reader.batching.windows import Window
 from wukong_reader.encoders import ENCODERS
 from wukong_reader.encoders.weights import fill, stored_parameters
 from wukong_reader.engine.folder import ModelFolder
+from wukong_reader.engine.image_features import ImageFeatures
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.engine.runtime import Runtime, release_freed_memory
 from wukong_reader.ranks import Ranks
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks import reading_task, task_class
+from wukong_reader.tasks.base import Decoder
 
 LENGTH_STEP = 8  # Lengths are rounded up to this, because the CPU library keeps a kernel for each shape.
 
@@ -112,7 +114,10 @@ class Model(ReadingModel):
         runtime.prepare(self.network)
         self.forward = Compiled(self.network)
         self._any_length: Positional | None = None
-        self._last_image: tuple[np.ndarray, np.ndarray] | None = None
+        # Only heads that go by the whole page, and pre-training's, look at the backbone's own maps.
+        by_tokens = isinstance(self.objective, Decoder) and not self.objective.page_level
+        apart = runtime.any_length and recipe.model.traits.fuses_grid and by_tokens
+        self.image_features = ImageFeatures(self.network.encoder.image) if apart else None
 
     @classmethod
     def load(cls, folder: ModelFolder, runtime: Runtime, recipe: Recipe | None = None) -> "Model":
@@ -157,21 +162,14 @@ class Model(ReadingModel):
     def read_row(self, row: Arrays) -> Arrays:
         if not self._unpadded:
             return {name: values[0] for name, values in self.outputs([row]).items()}
-        if self.recipe.model.traits.fuses_grid:
+        if self.image_features:
             row = dict(row)
-            row["image_tokens"] = self._image_tokens(row.pop("image"))
+            row["image_features"] = self.image_features(row.pop("image"))
         if self._any_length is None:
             self._any_length = Positional(self.network, row)
             self._any_length.set_inputs(*of_any_length(row, self.objective))
         outputs = self._any_length(*(Tensor(row[name][None]) for name in self._any_length.names))
         return {name: values[0] for name, values in _named(outputs).items()}
-
-    def _image_tokens(self, image: np.ndarray) -> np.ndarray:
-        """Encode a page's image once for all its windows and questions, in a graph of fixed shapes, which is faster."""
-        last = self._last_image
-        if last is None or last[0] is not image:  # Each reading makes its own array, so this never outlives a step.
-            last = self._last_image = image, self.network.encoder.image(Tensor(image[None]))[0].asnumpy()[0]
-        return last[1]
 
     def weights(self) -> Arrays:
         return {name: parameter.asnumpy() for name, parameter in stored_parameters(self.network).items()}

@@ -9,12 +9,14 @@ from functools import cache
 import mindspore as ms
 import numpy as np
 from mindspore import Tensor, communication, nn, ops
+from numpy.core._multiarray_umath import __cpu_features__
 
 from wukong_reader.encoders.resnet import BasicBlock, Bottleneck
 from wukong_reader.errors import SettingsError, WukongError
 from wukong_reader.layers.all_ranks import AllRanks
 from wukong_reader.layers.ascend_forms import TwoForms
 from wukong_reader.layers.convolution import Convolution
+from wukong_reader.layers.cpu_forms import CpuForm
 from wukong_reader.layers.transformer import TransformerLayer
 from wukong_reader.settings import Profile
 
@@ -57,7 +59,10 @@ class Runtime:
         for _, cell in network.cells_and_names():
             if isinstance(cell, TwoForms):
                 cell.ascend_form = self.device == "Ascend"
+            if isinstance(cell, CpuForm):
+                cell.cpu_form = self.device == "CPU" and self.profile.precision == "fp32"
             if isinstance(cell, Convolution):
+                cell.native_groups = self.device == "CPU" and self.profile.precision == "fp32" and _convolves_fast()
                 cell.unfolded = self.device == "CPU"
             if self.profile.precision == "fp16" and isinstance(cell, nn.Dense | Convolution):
                 cell.to_float(ms.float16)
@@ -76,6 +81,11 @@ class Runtime:
         if self.ranks == 1:
             return values
         return _sum_over_ranks()(Tensor(values, ms.float32)).asnumpy()
+
+
+def _convolves_fast() -> bool:
+    """Whether this CPU's own convolutions beat unfolded ones. That is known only of AVX2 (see `Convolution`)."""
+    return bool(__cpu_features__.get("AVX2") and not __cpu_features__.get("AVX512F"))
 
 
 def prepare_for_mindir() -> None:

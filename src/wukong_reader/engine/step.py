@@ -136,7 +136,7 @@ class Trainer:
     def step(self, batches: Sequence[Arrays]) -> StepReport:
         """Take one step. Each loss is its sum over all batches and ranks, divided by its count of terms, or else 0."""
         task, runtime = self.model.objective, self.model.runtime
-        batches = [self.with_hook_inputs(batch) for batch in batches]
+        batches = [self._past_the_backbone(self.with_hook_inputs(batch)) for batch in batches]
         counts = np.maximum(runtime.sum_over_ranks(np.sum([task.loss_counts(batch) for batch in batches], axis=0)), 1)
         weights, scale = np.array(list(task.loss_weights.values())), float(self.update.scale_sense.asnumpy())
         factors = Tensor(weights / counts * scale, ms.float32)
@@ -158,6 +158,14 @@ class Trainer:
             return batch
         progress = self.optimiser.global_step.asnumpy().item() / self.steps
         return batch | self.hook.inputs(progress, np.random.default_rng(batch["noise"][0]))
+
+    def _past_the_backbone(self, batch: Arrays) -> Arrays:
+        """Give a batch its images' features in place of the images, if the backbone is frozen."""
+        features = self.model.image_features
+        if features is None or not features.freeze():
+            return batch
+        rest = dict(batch)
+        return {"image_features": np.stack([features(image) for image in rest.pop("image")])} | rest
 
     def restart(self, weights: Arrays) -> None:
         """Start the schedule and the optimiser's moments anew, and put back any `weights`, given by their stored names.

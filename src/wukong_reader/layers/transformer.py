@@ -6,17 +6,20 @@ Hidden states are flat, [B * L, H]. Softmax and norms stay in FP32 whatever the 
 import mindspore as ms
 from mindspore import Tensor, nn, ops
 
+from wukong_reader.layers.cpu_forms import CpuForm, NormByProducts, features_first
 from wukong_reader.layers.dropout import Noise, dropout
 from wukong_reader.layers.parameters import dense, filled
 
 
-class LayerNorm(nn.Cell):
+class LayerNorm(CpuForm):
     def __init__(self, width: int, epsilon: float) -> None:
         super().__init__()
         self.weight, self.bias = filled(1, width), filled(0, width)
-        self.norm = ops.LayerNorm(-1, -1, epsilon)
+        self.norm, self.by_products = ops.LayerNorm(-1, -1, epsilon), NormByProducts(width, epsilon)
 
     def construct(self, hidden: Tensor) -> Tensor:
+        if self.cpu_form and hidden.ndim == 2:
+            return self.by_products(hidden, self.weight, self.bias)
         return self.norm(hidden.astype(ms.float32), self.weight, self.bias)[0]
 
 
@@ -75,17 +78,29 @@ class Attend(nn.Cell):
         return self.times(scores_grad, key), self.transposed_times(scores_grad, query), value_grad, bias_grad
 
 
-class Attention(nn.Cell):
+class Attention(CpuForm):
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads, self.head_width = heads, width // heads
         self.scale = self.head_width**-0.5
         self.query, self.key, self.value, self.output = (dense(width, width) for _ in range(4))
-        self.attend = Attend()
+        self.attend, self.both_transposed = Attend(), ops.MatMul(transpose_a=True, transpose_b=True)
 
     def construct(self, hidden: Tensor, bias: Tensor) -> Tensor:
         """Apply self-attention. `bias` [B, heads, L, L] holds the spatial terms and the padding mask."""
+        if self.cpu_form and bias.shape[0] == 1:
+            return self._one_row(hidden, bias)
         return self.between(hidden, hidden, hidden, bias)
+
+    def _one_row(self, hidden: Tensor, bias: Tensor) -> Tensor:
+        """With the features first, [H, L] is already split into heads, so nothing has to be transposed."""
+        by_head = (1, self.heads, self.head_width, -1)
+        query = features_first(self.query, hidden).reshape(by_head) * self.scale
+        key = features_first(self.key, hidden, False).reshape(by_head)  # Softmax cancels the keys' bias.
+        value = features_first(self.value, hidden).reshape(by_head)
+        weights = ops.softmax(self.attend.transposed_times(query, key) + bias, -1)
+        mixed = self.attend.times_transposed(value, weights).reshape(self.heads * self.head_width, -1)
+        return ops.bias_add(self.both_transposed(mixed, self.output.weight), self.output.bias)
 
     def between(self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
         """Attend from queries [B * Q, H] to keys and values [B * K, H], with a bias [B, heads, Q, K]."""

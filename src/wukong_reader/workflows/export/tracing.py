@@ -12,6 +12,7 @@ from wukong_reader.batching.input_spec import tokenise_for
 from wukong_reader.engine.model import Model, Network, Positional, of_any_length
 from wukong_reader.layers.ascend_forms import TwoForms
 from wukong_reader.layers.convolution import Convolution
+from wukong_reader.layers.cpu_forms import CpuForm
 from wukong_reader.layers.transformer import Gelu
 from wukong_reader.page import Page
 
@@ -48,9 +49,9 @@ def _standard_forms(network: nn.Cell, for_onnx: bool) -> Iterator[None]:
     cells = [cell for _, cell in network.cells_and_names()]
     changes = [(cell, "unfolded", False) for cell in cells if isinstance(cell, Convolution)]
     changes += [(cell, "ascend_form", False) for cell in cells if isinstance(cell, TwoForms)]
-    if for_onnx:
-        changes += [(cell, "exact", True) for cell in cells if isinstance(cell, Gelu)]
-        changes += [(cell, "native_groups", True) for cell in cells if isinstance(cell, Convolution)]
+    changes += [(cell, "cpu_form", False) for cell in cells if isinstance(cell, CpuForm)]
+    changes += [(cell, "native_groups", for_onnx) for cell in cells if isinstance(cell, Convolution)]
+    changes += [(cell, "exact", for_onnx) for cell in cells if isinstance(cell, Gelu)]
     before = [(cell, name, getattr(cell, name)) for cell, name, _ in changes]
     try:
         for cell, name, value in changes:
