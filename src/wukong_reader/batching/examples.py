@@ -1,9 +1,10 @@
 """Training examples from labelled documents. An example is one window, or several windows of one document."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from wukong_reader.batching.windows import Window
 from wukong_reader.page import Document, Entity, Page
 
 CACHED_IMAGE_BYTES = 1 << 29
+# A batch takes examples of one length, so a finer step would put the same few together in every epoch.
+FITTED_STEP = 16
 
 
 class PageWindow(NamedTuple):
@@ -30,6 +33,8 @@ class TargetBuilder(InputSpec):
     # With 0, each window is an example. Otherwise an example is this many windows of one document, so that a loss
     # can compare words across windows and pages. Such examples ask no questions.
     document_windows: int = 0
+    # If a task names the axis along which each of a row's targets grows, a CPU trains it on rows with no padding.
+    token_axes: ClassVar[Mapping[str, int]] = {}
 
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
         """Return the targets of one row. `document` has one upright page."""
@@ -76,10 +81,10 @@ class _Pages:
     def token_count(self, index: int) -> int:
         return len(self.builder.encode(self.pages[index].pages[0])[0])
 
-    def row_lengths(self, tokens: int, question: str | None = None) -> list[int]:
-        """Return the row length that each window of a page needs. Augmentation does not change them."""
+    def spans(self, tokens: int, question: str | None = None) -> list[Window]:
+        """Return where a page is cut into windows. Augmentation does not change that."""
         windows = self.builder.windows(tokens, self.task.prefix(self.builder, question))
-        return [self.builder.length_for(window) for window in windows[: 1 if self.task.page_level else None]]
+        return windows[: 1 if self.task.page_level else None]
 
     def windows(
         self, index: int, question: str | None, entities: Sequence[Entity], random: np.random.Generator
@@ -105,14 +110,21 @@ class WindowExamples:
 
     def __init__(self, documents: Sequence[Document], builder: BatchBuilder, task: TargetBuilder) -> None:
         self.task, self._pages = task, _Pages(documents, builder, task)
-        self.places, lengths = [], []
+        self.places, spans = [], []
         for index, document in enumerate(self._pages.pages):
             tokens = self._pages.token_count(index)
             for question, entities in task.page_labels(document):
-                for number, length in enumerate(self._pages.row_lengths(tokens, question)):
+                for number, span in enumerate(self._pages.spans(tokens, question)):
                     self.places.append((index, question, entities, number))
-                    lengths.append(length)
-        self.lengths = np.array(lengths)
+                    spans.append(span)
+        self.lengths = np.array([builder.length_for(span) for span in spans])
+        self._ends = np.array([span.end for span in spans], int)
+
+    def fitted(self) -> "WindowExamples":
+        """Return the same examples with hardly any padding, for a graph that takes rows of every length."""
+        fitted = copy(self)
+        fitted.lengths = np.minimum((self._ends // FITTED_STEP + 1) * FITTED_STEP, self.lengths)
+        return fitted
 
     def rows(self, index: int, length: int, random: np.random.Generator) -> list[Arrays]:
         page, question, entities, number = self.places[index]
@@ -130,7 +142,8 @@ class DocumentExamples:
     def __init__(self, documents: Sequence[Document], builder: BatchBuilder, task: TargetBuilder) -> None:
         self.task, self._pages = task, _Pages(documents, builder, task)
         self.documents = [pair for pair in zip(documents, self._pages.of_document, strict=True) if pair[1]]
-        longest = [max(self._pages.row_lengths(self._pages.token_count(it))) for it in range(len(self._pages.pages))]
+        spans = [self._pages.spans(self._pages.token_count(index)) for index in range(len(self._pages.pages))]
+        longest = [max(map(builder.length_for, own)) for own in spans]
         self.lengths = np.array([max(longest[page] for page in pages) for _, pages in self.documents])
 
     def rows(self, index: int, length: int, random: np.random.Generator) -> list[Arrays]:

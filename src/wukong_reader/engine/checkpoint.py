@@ -25,16 +25,17 @@ log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 STREAMED = "streamed"  # This key of a run's identity is absent where the data was always loaded whole.
+FITTED = "fitted rows"  # This one is absent where rows were always padded to `data.lengths`.
 DATA_DIGEST = "the data's digest"
 _DAMAGE = (SafetensorError, KeyError, TypeError, ValueError)
 _HOOK = "coach"  # The stored format keeps a training hook's memory under this prefix.
 
 
-def was_loaded_whole(path: Path) -> bool:
-    """Return whether the checkpoint's run held all its documents. Its steps depend on that, so it must again."""
+def ran_without(path: Path, key: str) -> bool:
+    """Return whether the checkpoint's run was not `STREAMED`, or not `FITTED`. Its steps depend on both."""
     try:
         with safe_open(path, "numpy") as stored:
-            return not json.loads(stored.metadata()["run"])["identity"].get(STREAMED)
+            return not json.loads(stored.metadata()["run"])["identity"].get(key)
     except (OSError, *_DAMAGE):
         return False  # There is no checkpoint, or restoring it will say what is wrong.
 

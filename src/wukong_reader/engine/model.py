@@ -144,6 +144,12 @@ class Model(ReadingModel):
     def _unpadded(self) -> bool:
         return self.runtime.any_length and self.recipe.model.traits.any_length and not self.decoder.page_level
 
+    @property
+    def trains_unpadded(self) -> bool:
+        """Whether one graph can train on rows of every length, faster than a graph for each padded length."""
+        is_plain = self.runtime.profile.precision == "fp32" and not self.runtime.profile.recompute
+        return is_plain and bool(self.objective.token_axes) and self._unpadded
+
     def length_for(self, window: Window) -> int:
         if not self._unpadded:
             return super().length_for(window)

@@ -21,7 +21,7 @@ FROZEN = {
 BIASES = ("encoder.relative_bias.", "encoder.polar_bias.")
 IMPORTED = ("encoder.layers.", "encoder.positions", "encoder.text", "encoder.words", "encoder.boxes.", BACKBONE)
 
-_multiply, _divide, _apply = ops.Mul(), ops.Div(), ops.AdamWeightDecay()
+_multiply, _subtract, _assign, _adam = ops.Mul(), ops.Sub(), ops.Assign(), ops.Adam()
 
 
 class GroupedAdamW(AdamW):
@@ -41,18 +41,18 @@ class GroupedAdamW(AdamW):
 
 
 class OneKernelAdamW(GroupedAdamW):
-    """This updates each tensor in one kernel, which a CPU compiles and runs much faster.
+    """This updates each tensor in Adam's kernel, which a CPU compiles and runs much faster.
 
-    The kernel has no bias correction, so that is folded into the rate, the epsilon and the decay.
+    AdamW's own kernel is vectorised only for AVX-512, so the decay is a step of its own. Adam's kernel adds epsilon
+    before the bias correction, so epsilon is corrected here.
     """
 
     def construct(self, gradients: tuple[Tensor, ...]) -> Tensor:
         rates, decays = self.get_lr(), self.get_weight_decay()
         self.assignadd(self.global_step, self.global_step_increase_tensor)
         step = self.global_step.astype(self.beta1.dtype)
-        root = ops.sqrt(1 - ops.pow(self.beta2, step))
-        correction, epsilon = root / (1 - ops.pow(self.beta1, step)), self.eps * root
-        update = ops.partial(_update_tensor, (self.beta1, self.beta2, epsilon, correction))
+        power1, power2 = ops.pow(self.beta1, step), ops.pow(self.beta2, step)
+        update = ops.partial(_update_tensor, (power1, power2, self.beta1, self.beta2, self.eps * ops.sqrt(1 - power2)))
         self.hyper_map(update, rates, decays, self._parameters, self.exp_avg, self.exp_avg_sq, gradients)
         return step
 
@@ -60,9 +60,10 @@ class OneKernelAdamW(GroupedAdamW):
 def _update_tensor(
     shared: tuple[Tensor, ...], rate: Tensor, decay: Tensor, weight: Tensor, mean: Tensor, square: Tensor, slope: Tensor
 ) -> Tensor:
-    beta1, beta2, epsilon, correction = shared
-    rate, decay = _multiply(rate, correction), _divide(decay, correction)
-    return _apply(weight, mean, square, rate, beta1, beta2, epsilon, decay, slope)
+    power1, power2, beta1, beta2, epsilon = shared
+    if len(weight.shape) > 1:  # Vectors have no decay.
+        _assign(weight, _multiply(weight, _subtract(1, _multiply(rate, decay))))
+    return _adam(weight, mean, square, power1, power2, rate, beta1, beta2, epsilon, slope)[0]
 
 
 def build_optimiser(

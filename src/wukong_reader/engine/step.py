@@ -1,17 +1,18 @@
-"""One optimiser step, as two graphs: gradients, compiled for each row length, and the update, compiled once."""
+"""One optimiser step, as two graphs: the gradients, and the update that applies them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import mindspore as ms
 import numpy as np
 from mindspore import Parameter, Tensor, mutable, nn, ops
 
-from wukong_reader.batching.builder import Arrays
+from wukong_reader.batching.builder import PER_TOKEN, Arrays
 from wukong_reader.encoders.weights import stored_parameters
 from wukong_reader.engine.mindformers_parts import MFTrainOneStepCell
 from wukong_reader.engine.model import Compiled, Model, Network
 from wukong_reader.engine.optimiser import build_optimiser
+from wukong_reader.engine.runtime import release_freed_memory
 
 Gradients = tuple[Tensor, ...]
 SCALE_WINDOW = 1000  # The loss scale doubles after this many clean steps.
@@ -41,6 +42,43 @@ class ScaledGradients(nn.TrainOneStepWithLossScaleCell):
         (_, sums, for_hook), gradients = self.differentiate(batch, factors)
         overflow = self.get_overflow_status(status, gradients) if self.ask_device else Tensor(False)
         return sums, overflow, gradients, for_hook
+
+
+class _ByPosition(nn.Cell):
+    """Only plain tensors can have an axis of any length, so this takes a batch in the order of its `names`."""
+
+    def __init__(self, cell: nn.Cell, names: tuple[str, ...]) -> None:
+        super().__init__(auto_prefix=False)
+        self.cell, self.names = cell, names
+
+    def construct(self, factors: Tensor, *values: Tensor) -> tuple[Tensor, Tensor, Gradients, Tensor]:
+        batch = {}
+        for index in range(len(values)):
+            batch[self.names[index]] = values[index]
+        return self.cell(batch, factors)
+
+
+class AnyLengthGradients:
+    """One graph for batches of every row length. `axes` gives the axis along which each array of a row grows."""
+
+    def __init__(self, cell: ScaledGradients, axes: Mapping[str, int]) -> None:
+        self.cell, self.axes = cell, axes
+        self._graph: _ByPosition | None = None
+
+    def __call__(self, batch: Arrays, factors: Tensor) -> tuple[Tensor, Tensor, Gradients, Tensor]:
+        tensors = {name: Tensor(values) for name, values in sorted(batch.items())}
+        if self._graph is None:
+            self._graph = _ByPosition(self.cell, tuple(tensors))
+            self._graph.set_inputs(factors, *(self._growing(name, tensor) for name, tensor in tensors.items()))
+            self._graph.compile(factors, *tensors.values())
+            release_freed_memory()
+        return self._graph(factors, *tensors.values())
+
+    def _growing(self, name: str, tensor: Tensor) -> Tensor:
+        if name not in self.axes:
+            return tensor
+        shape = [None if axis == 1 + self.axes[name] else size for axis, size in enumerate(tensor.shape)]
+        return Tensor(shape=shape, dtype=tensor.dtype)
 
 
 # Gradients go through `_each` and bare operators. A Python loop over them takes minutes to compile for a base model.
@@ -121,7 +159,7 @@ class StepReport:
 
 
 class Trainer:
-    def __init__(self, model: Model, steps: int) -> None:
+    def __init__(self, model: Model, steps: int, any_length: bool = False) -> None:
         self.model, self.steps, self.hook = model, steps, model.objective.train_hook()
         profile, settings = model.runtime.profile, model.recipe.train
         one_kernel, biases = model.runtime.one_kernel_optimiser, model.objective.bias_parameters
@@ -129,7 +167,9 @@ class Trainer:
         half = profile.precision == "fp16"
         scale = nn.DynamicLossScaleUpdateCell(profile.loss_scale, 2, SCALE_WINDOW) if half else Tensor(1, ms.float32)
         ask_device = half and model.runtime.overflow_saturates
-        self.gradients = Compiled(ScaledGradients(model.network, self.optimiser, ask_device))
+        cell, task = ScaledGradients(model.network, self.optimiser, ask_device), model.objective
+        axes = dict.fromkeys((*PER_TOKEN, *task.word_input_names, "noise"), 0) | dict(task.token_axes)
+        self.gradients = AnyLengthGradients(cell, axes) if any_length else Compiled(cell)
         self.update = Update(self.optimiser, scale, settings.clip_norm, model.runtime.exact_products)
         self.accumulate = Accumulate()
 

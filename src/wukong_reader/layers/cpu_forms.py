@@ -1,10 +1,17 @@
-"""Operations that MindSpore's CPU kernels do slowly, written as matrix products, which run on every core."""
+"""Faster forms of the operations that MindSpore's CPU kernels do slowly.
+
+Its layer norm is not vectorised. In a graph of any length, a transposition works out the index of every element at
+every call, which takes five times as long as moving them.
+"""
 
 import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
+from mindspore.common.initializer import Initializer
 
-_times, _times_transposed = ops.MatMul(), ops.MatMul(transpose_b=True)
+_times, _gather, _range = ops.MatMul(), ops.Gather(), ops.Range()
+_reshape, _transpose = ops.Reshape(), ops.Transpose()
+_add_bias, _sum, _rsqrt = ops.BiasAdd(), ops.ReduceSum(), ops.Rsqrt()
 
 
 class CpuForm(nn.Cell):
@@ -15,39 +22,68 @@ class CpuForm(nn.Cell):
         self.cpu_form = False
 
 
+class AddBias(nn.Cell):
+    """Adds a bias [H] to rows [N, H]. A sum gives its gradient five times as fast as the built-in kernel."""
+
+    def construct(self, rows: Tensor, bias: Tensor) -> Tensor:
+        return _add_bias(rows, bias)
+
+    def bprop(self, rows: Tensor, bias: Tensor, _: Tensor, gradient: Tensor) -> tuple[Tensor, Tensor]:
+        return gradient, _sum(gradient, 0)
+
+
+class Dense(nn.Dense, CpuForm):
+    def __init__(self, inputs: int, outputs: int, weight_init: Initializer) -> None:
+        super().__init__(inputs, outputs, weight_init, bias_init="zeros")
+        self.add_bias = AddBias()
+
+    def construct(self, hidden: Tensor) -> Tensor:
+        if self.cpu_form and len(hidden.shape) == 2:
+            return self.add_bias(self.matmul(hidden, self.weight), self.bias)
+        return super().construct(hidden)
+
+
 class NormByProducts(nn.Cell):
     """Layer norm of rows [N, H]. The built-in kernel takes twice as long, and its gradient five times."""
 
     def __init__(self, width: int, epsilon: float) -> None:
         super().__init__()
-        self.epsilon = epsilon
+        self.epsilon, self.add_bias = epsilon, AddBias()
         self.average = Tensor(np.full((width, 1), 1 / width), ms.float32)
         self.minus_ones = Tensor(np.full((1, width), -1), ms.float32)
 
     def construct(self, rows: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
         centred = rows + _times(_times(rows, self.average), self.minus_ones)
-        inverse_spread = ops.rsqrt(_times(centred * centred, self.average) + self.epsilon)  # [N, 1]
-        return ops.bias_add(centred * _times(inverse_spread, weight.reshape(1, -1)), bias)
+        inverse_spread = _rsqrt(_times(centred * centred, self.average) + self.epsilon)  # [N, 1]
+        return self.add_bias(centred * _times(inverse_spread, _reshape(weight, (1, -1))), bias)
 
 
 class HeadsFirst(CpuForm):
-    """Transposes [B, L, L, heads] to [B, heads, L, L].
-
-    In a graph of any length, a transposition works out the index of every element at every call.
-    """
+    """Transposes [B, L, L, heads] to [B, heads, L, L]."""
 
     def __init__(self, heads: int) -> None:
         super().__init__()
-        self.heads, self.identity = heads, Tensor(np.eye(heads), ms.float32)
+        self.heads, self.identity = heads, Tensor(np.eye(heads)[None], ms.float32)
+        self.times_transposed = ops.BatchMatMul(transpose_b=True)
 
     def construct(self, bias: Tensor) -> Tensor:
+        if not self.cpu_form:
+            return bias.transpose(0, 3, 1, 2)
         rows, length, _, _ = bias.shape
-        if self.cpu_form and rows == 1:
-            return _times_transposed(self.identity, bias.reshape(-1, self.heads)).reshape(1, self.heads, length, length)
-        return bias.transpose(0, 3, 1, 2)
+        turned = self.times_transposed(ops.tile(self.identity, (rows, 1, 1)), bias.reshape(rows, -1, self.heads))
+        return turned.reshape(rows, self.heads, length, length)
 
 
-def features_first(layer: nn.Dense, hidden: Tensor, biased: bool = True) -> Tensor:
-    """Apply a dense layer to [L, H], and return the transposed result, [H, L]."""
-    product = _times_transposed(layer.weight, hidden)
-    return ops.bias_add(product.reshape(1, layer.out_channels, -1), layer.bias) if biased else product
+class PermuteRows(nn.Cell):
+    """Gives the rows of values [N, D] in `order`. The gradient goes back by the `inverse` order, with no scatter."""
+
+    def construct(self, values: Tensor, order: Tensor, inverse: Tensor) -> Tensor:
+        return _gather(values, order, 0)
+
+    def bprop(self, values: Tensor, order: Tensor, inverse: Tensor, _: Tensor, gradient: Tensor) -> tuple[Tensor, ...]:
+        return _gather(gradient, inverse, 0), order, inverse
+
+
+def swapped_order(rows: int, first: int, second: int) -> Tensor:
+    """Return the order that turns a flattened [rows, first, second] into [rows, second, first]."""
+    return _transpose(_reshape(_range(0, rows * first * second, 1), (rows, first, second)), (0, 2, 1)).reshape(-1)

@@ -4,6 +4,8 @@ import mindspore as ms
 from mindspore import Parameter, nn
 from mindspore.common.initializer import Normal, initializer
 
+from wukong_reader.layers.cpu_forms import Dense
+
 INIT_STD = 0.02  # BERT's
 
 
@@ -16,4 +18,4 @@ def filled(value: float, *shape: int, trainable: bool = True) -> Parameter:
 
 
 def dense(inputs: int, outputs: int) -> nn.Dense:
-    return nn.Dense(inputs, outputs, weight_init=Normal(INIT_STD), bias_init="zeros")
+    return Dense(inputs, outputs, Normal(INIT_STD))

@@ -6,7 +6,7 @@ Hidden states are flat, [B * L, H]. Softmax and norms stay in FP32 whatever the 
 import mindspore as ms
 from mindspore import Tensor, nn, ops
 
-from wukong_reader.layers.cpu_forms import CpuForm, NormByProducts, features_first
+from wukong_reader.layers.cpu_forms import CpuForm, NormByProducts, PermuteRows, swapped_order
 from wukong_reader.layers.dropout import Noise, dropout
 from wukong_reader.layers.parameters import dense, filled
 
@@ -84,23 +84,20 @@ class Attention(CpuForm):
         self.heads, self.head_width = heads, width // heads
         self.scale = self.head_width**-0.5
         self.query, self.key, self.value, self.output = (dense(width, width) for _ in range(4))
-        self.attend, self.both_transposed = Attend(), ops.MatMul(transpose_a=True, transpose_b=True)
+        self.attend, self.permute = Attend(), PermuteRows()
 
     def construct(self, hidden: Tensor, bias: Tensor) -> Tensor:
         """Apply self-attention. `bias` [B, heads, L, L] holds the spatial terms and the padding mask."""
-        if self.cpu_form and bias.shape[0] == 1:
-            return self._one_row(hidden, bias)
-        return self.between(hidden, hidden, hidden, bias)
-
-    def _one_row(self, hidden: Tensor, bias: Tensor) -> Tensor:
-        """With the features first, [H, L] is already split into heads, so nothing has to be transposed."""
-        by_head = (1, self.heads, self.head_width, -1)
-        query = features_first(self.query, hidden).reshape(by_head) * self.scale
-        key = features_first(self.key, hidden, False).reshape(by_head)  # Softmax cancels the keys' bias.
-        value = features_first(self.value, hidden).reshape(by_head)
-        weights = ops.softmax(self.attend.transposed_times(query, key) + bias, -1)
-        mixed = self.attend.times_transposed(value, weights).reshape(self.heads * self.head_width, -1)
-        return ops.bias_add(self.both_transposed(mixed, self.output.weight), self.output.bias)
+        if not self.cpu_form:
+            return self.between(hidden, hidden, hidden, bias)
+        rows, _, length, _ = bias.shape
+        split, join = swapped_order(rows, length, self.heads), swapped_order(rows, self.heads, length)
+        flat, by_head = (-1, self.head_width), (rows, self.heads, -1, self.head_width)
+        query = self.permute((self.query(hidden) * self.scale).reshape(flat), split, join).reshape(by_head)
+        key = self.permute(self.key(hidden).reshape(flat), split, join).reshape(by_head)
+        value = self.permute(self.value(hidden).reshape(flat), split, join).reshape(by_head)
+        mixed = self.permute(self.attend(query, key, value, bias)[0].reshape(flat), join, split)
+        return self.output(mixed.reshape(-1, self.heads * self.head_width))
 
     def between(self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
         """Attend from queries [B * Q, H] to keys and values [B * K, H], with a bias [B, heads, Q, K]."""

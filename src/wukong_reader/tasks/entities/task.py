@@ -36,6 +36,7 @@ class Entities(Task):
     headline: ClassVar[tuple[str, ...]] = ("f1", "field_f1", "link_f1", "gold_entity_link_f1")
     learns_from: ClassVar[LabelKind] = LabelKind.ENTITIES
     bias_parameters: ClassVar[tuple[str, ...]] = ("head.links.geometry",)
+    token_axes: ClassVar[Mapping[str, int]] = {"tags": 0, "tagged": 0, "link_members": 1}
     exportable = True
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:

@@ -30,6 +30,7 @@ class Questions(Task):
     name: ClassVar[str] = "qa"
     headline: ClassVar[tuple[str, ...]] = ("anls",)
     learns_from: ClassVar[LabelKind] = LabelKind.ANSWERS
+    token_axes: ClassVar[Mapping[str, int]] = {"choices": 0}
     word_input_names: ClassVar[tuple[str, ...]] = ("marks",)
     exportable = takes_questions = True
 

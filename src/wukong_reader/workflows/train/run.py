@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 
 from wukong_reader.batching.builder import Arrays
+from wukong_reader.batching.examples import WindowExamples
 from wukong_reader.batching.feed import Examples, Feed, Rounds
 from wukong_reader.engine import runtime as runtimes
-from wukong_reader.engine.checkpoint import DATA_DIGEST, STREAMED, Checkpoint, was_loaded_whole
+from wukong_reader.engine.checkpoint import DATA_DIGEST, FITTED, STREAMED, Checkpoint, ran_without
 from wukong_reader.engine.folder import (
     ACCEPTANCE,
     CHECKPOINT,
@@ -87,7 +88,7 @@ def _train(
     if issubclass(task, StackedTask):
         data = CrossFittedData(task, roots, recipe, parent)
     elif issubclass(task, Task):
-        data = LabelledData(task, roots, recipe, whole=resume and was_loaded_whole(folder / CHECKPOINT))
+        data = LabelledData(task, roots, recipe, whole=resume and ran_without(folder / CHECKPOINT, STREAMED))
     else:
         data = UnlabelledData(roots, recipe, runtime)
     recipe = data.recipe if isinstance(data, LabelledData) else recipe
@@ -148,9 +149,11 @@ def _run_rounds(
     """Train the network, and return the facts to store about it."""
     runtime, settings = model.runtime, model.recipe.train
     shares = {"accumulate": runtime.profile.accumulate, "rank": runtime.rank, "ranks": runtime.ranks}
+    may_fit = not (resume and ran_without(folder / CHECKPOINT, FITTED))
+    fitted = [it.fitted() for it in rounds if may_fit and model.trains_unpadded and isinstance(it, WindowExamples)]
     feeds = [
         Feed(examples, seed=settings.seed, batch_size=settings.batch_size, on_damage=data.skipped.add, **shares)
-        for examples in rounds
+        for examples in fitted or rounds
     ]
     each = math.ceil((settings.max_steps or settings.epochs * feeds[-1].steps_per_epoch) / len(feeds))
     steps = each * len(feeds)
@@ -159,8 +162,9 @@ def _run_rounds(
     from wukong_reader.engine import loop
     from wukong_reader.engine.step import Trainer
 
-    trainer = Trainer(model, each)
-    checkpoint = Checkpoint(folder / CHECKPOINT, trainer, _identity(model, feeds[-1], data), data.memory)
+    trainer = Trainer(model, each, any_length=bool(fitted))
+    identity = _identity(model, rounds[-1], feeds[-1], data) | {FITTED: may_fit}
+    checkpoint = Checkpoint(folder / CHECKPOINT, trainer, identity, data.memory)
     first_weights = {name: values.copy() for name, values in model.weights().items()} if len(feeds) > 1 else {}
 
     def end_round(done: int) -> None:
@@ -181,7 +185,7 @@ def _run_rounds(
         plan = f"steps {done + 1} to {steps}, {feeds[-1].examples_per_step} examples each"
         plan += f", in {len(feeds)} rounds" * (len(feeds) > 1)
         log.info("%s on %s: %s", model.recipe.model.name, runtime, plan)
-        log.info("the first step at each row length compiles its graph, which takes a while")
+        log.info("the first step%s compiles its graph, which takes a while", "" if fitted else " at each row length")
     else:
         log.info("%s: all %d steps are done; finishing the model", folder, steps)
     validate = partial(data.validate, model)
@@ -204,11 +208,11 @@ def _draw_losses(model: Model, folder: Path) -> None:
     draw_losses(folder / LOSS_CURVES, folder / LOG, ["loss", *parts] if len(parts) > 1 else ["loss"])
 
 
-def _identity(model: Model, feed: Feed, data: TrainingData) -> dict[str, Any]:
+def _identity(model: Model, examples: Examples, feed: Feed, data: TrainingData) -> dict[str, Any]:
     """Return what must not change on resume. The number of devices may, as long as a step has the same examples."""
     free = ("train.save_every", "train.batch_size", "model.text.source", "model.image.source", "layout.source", "gate.")
     settings = {key: value for key, value in flatten(model.recipe.model_dump()).items() if not key.startswith(free)}
-    digest = hashlib.sha256(feed.examples.lengths.tobytes() + model.builder.vocabulary.tokenizer.to_str().encode())
+    digest = hashlib.sha256(examples.lengths.tobytes() + model.builder.vocabulary.tokenizer.to_str().encode())
     return settings | {
         "task": model.objective.name,
         "labels": model.objective.labels,
