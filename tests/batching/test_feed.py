@@ -31,8 +31,8 @@ class DocumentTotals(Totals):
 VOCABULARY = builder_for().vocabulary
 
 
-def windows_of(*pages, entities=(), task=Totals, **augment):
-    builder = builder_for(lengths=(16, 32), overlap=4, augment=augment)
+def windows_of(*pages, entities=(), task=Totals, lengths=(16, 32), **augment):
+    builder = builder_for(lengths=lengths, overlap=4, augment=augment)
     return labelled_examples([Document(file="a", pages=pages, entities=entities)], builder, task())
 
 
@@ -49,6 +49,17 @@ class Numbered:
 
 def epoch_of(feed, epoch):
     return [feed.batches(epoch * feed.steps_per_epoch + step)[0] for step in range(feed.steps_per_epoch)]
+
+
+def test_fitted_rows_are_the_padded_ones_cut_short():
+    pages = [prose(["a"] * count, number=number) for number, count in enumerate([14, 15, 30, 31, 58], 1)]
+    padded = windows_of(*pages, lengths=[40, 60])
+    fitted = padded.fitted()
+    assert padded.lengths.tolist() == [40, 40, 40, 40, 60] and fitted.lengths.tolist() == [16, 32, 32, 40, 60]
+    for index, length in enumerate(fitted.lengths.tolist()):
+        whole = row(padded, index, 60)
+        assert row(fitted, index, length)["token_ids"].tolist() == whole["token_ids"][:length].tolist()
+        assert not whole["mask"][length:].any()
 
 
 def test_a_row_for_each_window_with_its_own_pages_labels():

@@ -42,8 +42,12 @@ def test_gelu_and_its_gradient_are_the_exact_ones():
     np.testing.assert_allclose(Slope()(Tensor(values)).asnumpy(), exact.grad, atol=1e-5, rtol=0)
 
 
-def test_a_layer_and_its_gradients_match_pytorchs_under_a_bias_and_a_mask():
+@pytest.mark.parametrize("cpu_form", [False, True])
+def test_a_layer_and_its_gradients_match_pytorchs_under_a_bias_and_a_mask(runtime, cpu_form):
     layer = TransformerLayer(12, 3, 20, 1e-5, 0)
+    if cpu_form:
+        runtime.prepare(layer)
+    assert layer.attention.cpu_form == layer.output_norm.cpu_form == layer.expand.cpu_form == cpu_form
     tensors = {name: seeded(name, tuple(value.shape)) for name, value in stored_parameters(layer).items()}
     fill(layer, tensors, "test")
     names = {"self_attn.out_proj": "attention.output", "linear1": "expand", "linear2": "contract"}

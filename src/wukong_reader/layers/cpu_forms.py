@@ -86,4 +86,5 @@ class PermuteRows(nn.Cell):
 
 def swapped_order(rows: int, first: int, second: int) -> Tensor:
     """Return the order that turns a flattened [rows, first, second] into [rows, second, first]."""
-    return _transpose(_reshape(_range(0, rows * first * second, 1), (rows, first, second)), (0, 2, 1)).reshape(-1)
+    places = _range(0, rows * first * second, 1).astype(ms.int32)
+    return _reshape(_transpose(_reshape(places, (rows, first, second)), (0, 2, 1)), (-1,))
