@@ -19,7 +19,7 @@ UNPADDED = [
     )
     for task in TASKS
     for family, traits in FAMILIES.items()
-    if task_class(task).token_axes and task_class(task).suits(traits) and traits.any_length
+    if getattr(task_class(task), "token_axes", None) and task_class(task).suits(traits) and traits.any_length
 ]
 
 

@@ -20,7 +20,7 @@ from wukong_reader.engine.runtime import Runtime, release_freed_memory
 from wukong_reader.ranks import Ranks
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks import reading_task, task_class
-from wukong_reader.tasks.base import Decoder
+from wukong_reader.tasks.base import Decoder, Task
 
 LENGTH_STEP = 8  # Lengths are rounded up to this, because the CPU library keeps a kernel for each shape.
 
@@ -148,7 +148,7 @@ class Model(ReadingModel):
     def trains_unpadded(self) -> bool:
         """Whether one graph can train on rows of every length, faster than a graph for each padded length."""
         is_plain = self.runtime.profile.precision == "fp32" and not self.runtime.profile.recompute
-        return is_plain and bool(self.objective.token_axes) and self._unpadded
+        return is_plain and isinstance(self.objective, Task) and bool(self.objective.token_axes) and self._unpadded
 
     def length_for(self, window: Window) -> int:
         if not self._unpadded:

@@ -1,6 +1,6 @@
 """One optimiser step, as two graphs: the gradients, and the update that applies them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import mindspore as ms
@@ -8,6 +8,7 @@ import numpy as np
 from mindspore import Parameter, Tensor, mutable, nn, ops
 
 from wukong_reader.batching.builder import PER_TOKEN, Arrays
+from wukong_reader.batching.examples import TargetBuilder
 from wukong_reader.encoders.weights import stored_parameters
 from wukong_reader.engine.mindformers_parts import MFTrainOneStepCell
 from wukong_reader.engine.model import Compiled, Model, Network
@@ -59,10 +60,11 @@ class _ByPosition(nn.Cell):
 
 
 class AnyLengthGradients:
-    """One graph for batches of every row length. `axes` gives the axis along which each array of a row grows."""
+    """One graph for batches of every row length."""
 
-    def __init__(self, cell: ScaledGradients, axes: Mapping[str, int]) -> None:
-        self.cell, self.axes = cell, axes
+    def __init__(self, cell: ScaledGradients, task: TargetBuilder) -> None:
+        self.cell = cell
+        self.axes = dict.fromkeys((*PER_TOKEN, *task.word_input_names, "noise"), 0) | dict(task.token_axes)
         self._graph: _ByPosition | None = None
 
     def __call__(self, batch: Arrays, factors: Tensor) -> tuple[Tensor, Tensor, Gradients, Tensor]:
@@ -167,9 +169,8 @@ class Trainer:
         half = profile.precision == "fp16"
         scale = nn.DynamicLossScaleUpdateCell(profile.loss_scale, 2, SCALE_WINDOW) if half else Tensor(1, ms.float32)
         ask_device = half and model.runtime.overflow_saturates
-        cell, task = ScaledGradients(model.network, self.optimiser, ask_device), model.objective
-        axes = dict.fromkeys((*PER_TOKEN, *task.word_input_names, "noise"), 0) | dict(task.token_axes)
-        self.gradients = AnyLengthGradients(cell, axes) if any_length else Compiled(cell)
+        cell = ScaledGradients(model.network, self.optimiser, ask_device)
+        self.gradients = AnyLengthGradients(cell, model.task) if any_length else Compiled(cell)
         self.update = Update(self.optimiser, scale, settings.clip_norm, model.runtime.exact_products)
         self.accumulate = Accumulate()
 
