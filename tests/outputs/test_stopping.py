@@ -52,8 +52,9 @@ def test_a_stopped_read_keeps_what_it_has_done(scans, tmp_path, number):
     assert len(json.loads((tmp_path / "queue/tasks.json").read_text())) == 4
 
 
-def test_an_interrupt_waits_for_a_save():
-    saved = []
+def test_an_interrupt_waits_for_a_save(request):
+    saved, before = [], signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores SIGINT.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     with pytest.raises(KeyboardInterrupt), uninterrupted():
         signal.raise_signal(signal.SIGINT)
         saved.append(True)
