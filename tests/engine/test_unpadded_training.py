@@ -38,7 +38,7 @@ def test_steps_on_rows_of_any_length_are_those_on_padded_rows(runtime, task, fam
     settings = {"model.dropout": 0, "train.freeze": ["image"] if family == "wukong" else []}
     model = model_for(task, runtime, f"{family}-tiny", **settings)
     assert model.trains_unpadded
-    found = steps_of(Trainer(model, 3, any_length=True), [batch_of(model, length) for length in (32, 48, 40)])
+    found = steps_of(Trainer(model, 3, any_length=True), [batch_of(model, length) for length in (36, 48, 40)])
     with eagerly():
         plain = model_for(task, runtime, f"{family}-tiny", **settings)
         plain.image_features = None

@@ -34,7 +34,7 @@ class AddBias(nn.Cell):
 
 class Dense(nn.Dense, CpuForm):
     def __init__(self, inputs: int, outputs: int, weight_init: Initializer) -> None:
-        super().__init__(inputs, outputs, weight_init, bias_init="zeros")
+        nn.Dense.__init__(self, inputs, outputs, weight_init, bias_init="zeros")
         self.add_bias = AddBias()
 
     def construct(self, hidden: Tensor) -> Tensor:
