@@ -1,6 +1,6 @@
 """Conversions from logits to probabilities, in NumPy.
 
-scipy.special has the same functions, but importing it takes longer than an exported model takes for a page.
+scipy.special has the same functions, but the installation for reading has no SciPy.
 """
 
 import numpy as np
@@ -17,5 +17,15 @@ def softmax(logits: np.ndarray) -> np.ndarray:
     return powers / powers.sum(axis=-1, keepdims=True)
 
 
+def log_softmax(logits: np.ndarray, axis: int = -1) -> np.ndarray:
+    shifted = logits - logits.max(axis=axis, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=axis, keepdims=True))
+
+
 def sigmoid(logits: np.ndarray) -> np.ndarray:
     return np.exp(-np.logaddexp(0, -logits))
+
+
+def logit(probabilities: np.ndarray) -> np.ndarray:
+    """Return the inverse of the sigmoid, for probabilities above 0 and below 1."""
+    return np.log(probabilities / (1 - probabilities))

@@ -4,15 +4,17 @@ import io
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from pycocotools.coco import COCO
-from pycocotools.cocoeval import COCOeval
 
 from wukong_reader.geometry import area
 from wukong_reader.metrics.entities import MIN_IOU
 from wukong_reader.page import Document, Region
+
+if TYPE_CHECKING:
+    from pycocotools.coco import COCO
+    from pycocotools.cocoeval import COCOeval
 
 MIN_CONFIDENCE = 0.5
 _AT_50, _AT_75 = 0, 5  # indices into COCO's ten IoU thresholds
@@ -85,7 +87,9 @@ def _image_order(pair: tuple[Document, Document]) -> tuple[bool, int | str]:
 
 def _matched(
     pairs: Sequence[tuple[Document, Document]], labels: Sequence[str], thresholds: Sequence[float] = ()
-) -> COCOeval:
+) -> "COCOeval":
+    from pycocotools.cocoeval import COCOeval  # Reading imports this module, and has no pycocotools.
+
     pages = {(index, it.page) for index, pair in enumerate(pairs) for document in pair for it in document.regions}
     images = {page: id for id, page in enumerate(sorted(pages), 1)}  # a page with no region changes no score
     categories = {label: id for id, label in enumerate(labels, 1)}
@@ -102,8 +106,10 @@ def _matched(
 
 def _indexed(
     documents: Sequence[Document], images: Mapping[tuple[int, int], int], categories: Mapping[str, int]
-) -> COCO:
+) -> "COCO":
     """Build a COCO index of the documents' regions. `COCO.loadRes` is not used, since it fails on an empty list."""
+    from pycocotools.coco import COCO
+
     regions = [(index, region) for index, document in enumerate(documents) for region in document.regions]
     coco = COCO()
     coco.dataset = {

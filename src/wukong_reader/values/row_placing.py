@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from wukong_reader.page import FieldValue
 from wukong_reader.settings import FieldSpec
@@ -18,6 +17,8 @@ Row = dict[str, Match]
 
 def find_rows(matcher: Matcher, items: Sequence[Mapping[str, FieldValue]], columns: Sequence[FieldSpec]) -> list[Row]:
     """Return the cells that were found of each row. No two rows share the place of their key cell."""
+    from scipy.optimize import linear_sum_assignment  # Only labels are placed, so reading needs no SciPy.
+
     options = [_options(matcher, row, columns) for row in items]
     places = sorted({word for of_row in options for word in of_row})
     gains = np.zeros((len(items), len(places)))

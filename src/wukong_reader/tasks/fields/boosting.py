@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
 
 ROUNDS, RATE, DEPTH = 120, 0.08, 4
 MIN_LEAF, LEAF_PENALTY = 8, 6.0
@@ -79,6 +78,7 @@ def fit_booster(lists: Sequence[np.ndarray], right: Sequence[np.ndarray], seed: 
 
 def _fit_linear(design: np.ndarray, starts: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """With few documents, the weights stay near those that trust the first score alone."""
+    from scipy.optimize import minimize  # Only training needs SciPy.
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores, moved = design @ weights, weights - PRIOR

@@ -6,10 +6,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
 
 from wukong_reader.metrics.value_match import is_parsed
 from wukong_reader.page import Document, FieldValue
+from wukong_reader.probabilities import logit, sigmoid
 from wukong_reader.results import Reason, Result
 from wukong_reader.settings import Schema
 from wukong_reader.tasks.fields.boosting import Booster
@@ -91,7 +91,7 @@ def make_result(
 
     def confidence(slot: int, probability: float, tested: bool) -> float:
         slope, shift = (1, 0) if scaling is None else scaling[slot]
-        scaled = float(expit(slope * logit(np.clip(probability, 1e-6, 1 - 1e-6)) + shift))
+        scaled = float(sigmoid(slope * logit(np.clip(probability, 1e-6, 1 - 1e-6)) + shift))
         return scaled if tested else min(scaled, UNTESTED)
 
     def value(slot: int, choice: Choice) -> FieldValue:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit, softmax
 
+from wukong_reader.probabilities import sigmoid, softmax
 from wukong_reader.tasks.base import PageOutputs
 from wukong_reader.tasks.fields.candidates import Candidates
 
@@ -28,7 +28,7 @@ def word_logits(candidates: Candidates, scores: Sequence[np.ndarray], outputs: S
         spans = candidates.pools[slot].spans
         window = (np.searchsorted(firsts, candidates.first_word[spans], "right") - 1).clip(0)
         if slot == slots.anchor:
-            with_rows[window[expit(scores[slot]) > MIN_ROW_INTEREST]] = True
+            with_rows[window[sigmoid(scores[slot]) > MIN_ROW_INTEREST]] = True
         elif len(spans):
             interest += np.bincount(window, softmax(scores[slot]), len(places))
     ranked = np.argsort(-interest, kind="stable")[:MAX_WINDOWS]

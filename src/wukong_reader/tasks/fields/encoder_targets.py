@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import softmax
 
 from wukong_reader.batching.builder import Arrays, place_in_row
 from wukong_reader.batching.examples import PageWindow
 from wukong_reader.page import Document, Entity
+from wukong_reader.probabilities import softmax
 from wukong_reader.tasks.fields.linear import Example
 
 RIVAL, RIVALS = "", 3

@@ -5,16 +5,19 @@ A span's score adds the weights of its first word, of its last word, of all its 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import expit, softmax
 
 from wukong_reader.page import FieldValue
+from wukong_reader.probabilities import sigmoid, softmax
 from wukong_reader.tasks.fields.candidates import Candidates
 from wukong_reader.tasks.fields.hashing import TABLE_SIZE
 from wukong_reader.tasks.fields.rows import Nearby
 from wukong_reader.values.matching import Match
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 EPOCHS, MIN_UPDATES = 6, 600
 RATE, DROPOUT, DAMPING = 0.06, 0.4, 0.3
@@ -48,7 +51,8 @@ class Linear:
 
     def scores(self, candidates: Candidates, kept: np.ndarray | None = None) -> list[np.ndarray]:
         """Return the scores [C] of each slot's pool. "None" scores 0. `kept` [W, F] weights the words' features."""
-        spans, by_word = candidates.spans, _matrix(candidates.words, kept) @ self.words
+        spans, features = candidates.spans, candidates.words
+        by_word = _sum_rows(self.words, features) if kept is None else _matrix(features, kept) @ self.words
         before = np.cumsum(by_word[spans.sequence, 2::3], 0, dtype=np.float64)
         scores = []
         for slot, pool in enumerate(candidates.pools):
@@ -89,7 +93,7 @@ def _step(model: Linear, squares: Linear, example: Example, random: np.random.Ge
             others = _apart_from(candidates, slot, example.fields[slot])
             gradient[others] += ABSENCE * softmax(np.append(scores[others], 0))[:-1]
         elif slot == candidates.slots.anchor and example.anchors is not None:
-            gradient = expit(scores)
+            gradient = sigmoid(scores)
             gradient[example.anchors] -= 1
         for nearby, right in example.cells.get(slot, ()):
             of_row = _softmax_gradient(model.cell_scores(slot, scores, nearby), right)
@@ -146,8 +150,17 @@ def _adagrad(weights: np.ndarray, squares: np.ndarray, rows: np.ndarray, gradien
     weights[rows] -= RATE * gradient / (np.sqrt(total) + DAMPING)
 
 
-def _matrix(features: np.ndarray, weights: np.ndarray | None, columns: int = TABLE_SIZE) -> csr_array:
-    values = np.ones(features.size, np.float32) if weights is None else weights.ravel()
+def _sum_rows(table: np.ndarray, features: np.ndarray) -> np.ndarray:
+    """Add up the table's rows for each word's features [W, F]. Gathering all at once would take F times the memory."""
+    total = np.zeros((len(features), table.shape[1]), table.dtype)
+    for column in features.T:
+        total += table.take(column, axis=0)
+    return total
+
+
+def _matrix(features: np.ndarray, weights: np.ndarray, columns: int = TABLE_SIZE) -> "csr_array":
+    from scipy.sparse import csr_array  # Only training needs SciPy.
+
     return csr_array(
-        (values, features.ravel(), np.arange(len(features) + 1) * features.shape[1]), (len(features), columns)
+        (weights.ravel(), features.ravel(), np.arange(len(features) + 1) * features.shape[1]), (len(features), columns)
     )

@@ -1,8 +1,8 @@
 """The short lists of line items: whether a place marks a row, and which candidates may fill each of its cells."""
 
 import numpy as np
-from scipy.special import expit, log_softmax
 
+from wukong_reader.probabilities import log_softmax, sigmoid
 from wukong_reader.tasks.fields.arithmetic import Numbers, cents
 from wukong_reader.tasks.fields.candidates import Candidates
 from wukong_reader.tasks.fields.encoder_targets import INSIDE
@@ -26,13 +26,13 @@ def anchor_lists(scored: Scored, slot: int, known: Numbers) -> list[Shortlist]:
         pool.number[members],
         scored.anchor_logits[members],
     )
-    liked, pages, boxes = expit(joint), spans.page_of[words], spans.boxes[words] / candidates.heights[words, None]
+    liked, pages, boxes = sigmoid(joint), spans.page_of[words], spans.boxes[words] / candidates.heights[words, None]
     fields = scored.slots.fields_like(slot)
     totals, claimed = (
         cents(np.array([scored.likeliest_number(it) for it in fields])),
         scored.claims[fields].max(0, initial=0),
     )
-    in_cells = expit(scored.logits[:-1, scored.slots.cells, INSIDE]).max(1, initial=0)
+    in_cells = sigmoid(scored.logits[:-1, scored.slots.cells, INSIDE]).max(1, initial=0)
     context = []
     for index, (word, number, page) in enumerate(zip(words.tolist(), numbers.tolist(), pages.tolist(), strict=True)):
         rows, on_page = np.arange(*np.searchsorted(pages, [page, page + 1])), slice(*spans.page_starts[page : page + 2])
@@ -118,7 +118,7 @@ def _views(scored: Scored, slot: int, nearby: Nearby) -> np.ndarray:
     # The encoder does not know which row is asked for, so the linear model's weights for nearness tell it.
     nearness = scored.model.spans[slot][nearby.features[:-1]].sum(1)
     encoder = tagged + np.append(nearness - nearness.max(initial=-np.inf), 0)
-    return np.exp(log_softmax([linear + ENCODER_SHARE * tagged, linear, encoder], 1))
+    return np.exp(log_softmax(np.stack([linear + ENCODER_SHARE * tagged, linear, encoder])))
 
 
 def _agreement(candidates: Candidates, spans: np.ndarray, picks: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -3,9 +3,9 @@
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, log_softmax, logsumexp
 
 from wukong_reader.page import FieldValue
+from wukong_reader.probabilities import log_softmax, logsumexp, sigmoid
 from wukong_reader.tasks.fields.candidates import Candidates
 from wukong_reader.tasks.fields.encoder_targets import END, INSIDE, START
 from wukong_reader.tasks.fields.linear import Linear
@@ -74,7 +74,7 @@ class Scored:
         if self.slots.anchor is None:
             return np.zeros(0, int), 0
         pool, logits = self.candidates.pools[self.slots.anchor], self.anchor_logits
-        members = np.flatnonzero(expit(logits) > MIN_ANCHOR)
+        members = np.flatnonzero(sigmoid(logits) > MIN_ANCHOR)
         members = members[distinct(self.candidates, pool.spans[members], logits[members])]
         return members, float(np.nansum(pool.number[members[logits[members] > 0]]))
 
@@ -89,7 +89,7 @@ class Scored:
             np.add.at(claims[slot], candidates.last_word[candidates.pools[slot].spans], np.exp(view[0, :-1]))
         if self.slots.anchor is not None:
             words = candidates.last_word[candidates.pools[self.slots.anchor].spans]
-            np.maximum.at(claims[-1], words, expit(self.anchor_logits))
+            np.maximum.at(claims[-1], words, sigmoid(self.anchor_logits))
         return claims
 
     def value(self, slot: int, member: int) -> FieldValue:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 import numpy as np
-from scipy.special import logit
 
+from wukong_reader.probabilities import logit
 from wukong_reader.settings import ValueType
 from wukong_reader.tasks.fields.scored import FLOOR, NONE, Scored
 

@@ -11,9 +11,9 @@ from itertools import product
 import cv2
 import numpy as np
 from PIL.Image import Image, Resampling
-from scipy.sparse.csgraph import connected_components
 
 from wukong_reader.batching.local_geometry import step_buckets
+from wukong_reader.tasks.layout.components import connected_components
 
 BLOCK_FEATURES = 18
 _SIDE = 1000  # pixels of the page's longer side
@@ -88,7 +88,7 @@ def _vote_on_boxes(pieces: _Pieces) -> Counter[tuple[float, ...]]:
     for allowed in (np.ones_like(words), words, words & (same_row | alike), words & (same_row | unbroken)):
         for widest, tallest in product(_ACROSS, _DOWN):
             near = (same_row & (across < widest)) | ((down < tallest) & (across < min(widest, 1)))
-            count, group = connected_components(near & allowed, directed=False)
+            count, group = connected_components(near & allowed)
             boxes = np.tile([np.inf, np.inf, -np.inf, -np.inf], (count, 1))
             np.minimum.at(boxes[:, :2], group, pieces.boxes[:, :2])
             np.maximum.at(boxes[:, 2:], group, pieces.boxes[:, 2:])
