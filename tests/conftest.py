@@ -48,6 +48,7 @@ def real_data():
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["WUKONG_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ.pop("WUKONG_OCR_CACHE_LIMIT", None)
 
 
 @pytest.fixture(scope="module", autouse=True)

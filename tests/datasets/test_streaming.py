@@ -168,3 +168,16 @@ def test_days_of_ocr_are_announced_before_any_page_is_read(tmp_path, caplog):
     assert f"wukong pack --data {tmp_path} --out CORPUS`" in caplog.text
     Dataset(tmp_path, DataSettings(words="ocr")).split("test")
     assert "--out CORPUS --ocr always`" in caplog.text
+
+
+@pytest.mark.parametrize("limit, cause", [("1GB", None), ("1MB", "is too small for these pages"), ("off", "is off")])
+def test_a_set_that_the_ocr_cache_cannot_hold_is_announced(tmp_path, caplog, monkeypatch, limit, cause):
+    monkeypatch.setenv("WUKONG_OCR_CACHE_LIMIT", limit)
+    (tmp_path / "images").mkdir()
+    Image.new("L", (30, 30), 200).save(tmp_path / "images/scan.png")
+    save(tmp_path / "labels/train.txt", "scan.png 0\n" * 6000)
+
+    Dataset(tmp_path, DataSettings()).split("train")
+
+    assert ("set WUKONG_OCR_CACHE_LIMIT to 1GB or more" in caplog.text) == bool(cause)
+    assert not cause or f"the OCR cache {cause}" in caplog.text

@@ -7,6 +7,7 @@ import sys
 from wukong_reader.cli import streams
 from wukong_reader.cli.commands import app
 from wukong_reader.errors import SettingsError, WukongError
+from wukong_reader.ocr.cache_limit import size_limit
 from wukong_reader.outputs.signals import exit_on_termination
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,7 @@ def main() -> None:
     if "MS_ROLE" not in os.environ:  # A rank may be waiting for another in native code, where no handler can end it.
         exit_on_termination()
     try:
+        size_limit()  # A bad value is refused here, and not at the first scan of a long batch.
         app(prog_name="wukong")
     except WukongError as error:
         log.error("%s", error)

@@ -2,7 +2,9 @@
 
 import hashlib
 import logging
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -11,9 +13,10 @@ from typing import NamedTuple
 from PIL.Image import Image
 from pydantic import TypeAdapter
 
-from wukong_reader.atomic import write_text
-from wukong_reader.cache import cache_path
+from wukong_reader.atomic import replacing
+from wukong_reader.cache import cache_folder, cache_path
 from wukong_reader.geometry import Box
+from wukong_reader.ocr.cache_limit import KEPT_SHARE, counted, size_limit, size_on_disk
 from wukong_reader.page import Word
 
 log = logging.getLogger(__name__)
@@ -42,18 +45,28 @@ def cache_key(image: Image) -> str:
 
 
 def fetch(key: str) -> Recognised | None:
+    if not size_limit():
+        return None
     try:
         recognised = _ENTRY.validate_json(_path(key).read_bytes())
     except (OSError, RuntimeError, ValueError):
         return None
+    with suppress(OSError):  # A read-only cache still serves.
+        os.utime(_path(key))  # Eviction goes by this time, since many file systems keep no time of access.
     boxes = [*(word.box for word in recognised.words), *recognised.illegible]
     is_valid = recognised.rotation in (0, 90, 180, 270) and all(0 <= value <= 1 for box in boxes for value in box)
     return recognised if is_valid else None
 
 
 def store(key: str, recognised: Recognised) -> None:
+    content, limit = _ENTRY.dump_json(recognised), size_limit()
+    size = size_on_disk(len(content))
+    if size > limit * KEPT_SHARE:  # The cache is off, or this entry would evict all others and then itself.
+        return
     try:
-        write_text(_path(key), _ENTRY.dump_json(recognised).decode())
+        with counted(cache_folder("ocr"), size, limit), replacing(_path(key)) as temporary:
+            temporary.touch(0o600, exist_ok=False)
+            temporary.write_bytes(content)
     except (OSError, RuntimeError):  # RuntimeError: the user has no home folder.
         _warn_once()
 
