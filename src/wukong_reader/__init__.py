@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from wukong_reader.errors import InputError, ModelError, SettingsError, WukongError
+from wukong_reader.installation import require_for_command
 from wukong_reader.page import Entity, FieldValue, Page, Word
 from wukong_reader.results import Result
 
@@ -44,4 +45,5 @@ _ON_FIRST_USE = {
 def __getattr__(name: str) -> Any:
     if name not in _ON_FIRST_USE:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    require_for_command(name)
     return getattr(import_module(f"{__name__}.{_ON_FIRST_USE[name]}"), name)

@@ -22,3 +22,7 @@ class ModelError(WukongError):
 
 class SettingsError(WukongError):
     """A setting or an argument is unknown or out of range. The command line exits with 2."""
+
+
+class MissingPackageError(WukongError, ImportError):
+    """A command or a model needs a package that this installation lacks."""

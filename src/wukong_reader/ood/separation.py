@@ -3,12 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from wukong_reader.installation import require
+
 
 def separation(familiar: ArrayLike, unfamiliar: ArrayLike) -> dict[str, float]:
     """Return `auroc`, `fpr95`, and the average precision with either side as positive: `aupr_in` and `aupr_out`.
 
     `fpr95` is the share of unfamiliar inputs accepted by the highest threshold that keeps 95% of familiar ones.
     """
+    require("separation", ["sklearn"])
     from sklearn.metrics import average_precision_score  # slow to import, and a gate does without it
 
     known, unknown = finite_scores(familiar), finite_scores(unfamiliar)
