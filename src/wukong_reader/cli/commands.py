@@ -11,6 +11,7 @@ from typer import Argument, Option
 from wukong_reader.cli import streams
 from wukong_reader.cli.loading import lasting_objects
 from wukong_reader.errors import SettingsError
+from wukong_reader.installation import require_for_command
 from wukong_reader.tasks import TASKS, task_class, task_names
 
 app = typer.Typer(
@@ -38,6 +39,7 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace what an earlier 
 def command(function: Any) -> Any:
     @wraps(function)
     def with_clean_output(**options: Any) -> None:
+        require_for_command(function.__name__.replace("_", "-"))
         streams.results()
         raise typer.Exit(function(**options) or 0)
 

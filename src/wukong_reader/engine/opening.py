@@ -3,6 +3,7 @@
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.errors import SettingsError
+from wukong_reader.installation import FOR_MINDSPORE_MODELS, require
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.tasks import task_class
 
@@ -18,6 +19,7 @@ def open_model(folder: ModelFolder, profile: Profile, recipe: Recipe | None = No
 
         return OnnxModel(folder, recipe, profile).with_stack(folder)
 
+    require(f"{folder.path}, a MindSpore model", FOR_MINDSPORE_MODELS)
     from wukong_reader.engine import runtime
     from wukong_reader.engine.model import MindirModel, Model
 
