@@ -1,0 +1,84 @@
+"""Reading one textline with PP-OCR's recogniser, either quickly or at the network's full size."""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import onnx
+
+from wukong_reader.ocr.recogniser_graph import allow_any_height, quantise
+from wukong_reader.ocr.networks import RECOGNISER, as_input, model_path, open_session
+from wukong_reader.ocr.quads import aspect_ratio, crop
+
+CONFIDENT_SCORE = 0.9
+_FULL_HEIGHT, _QUICK_HEIGHT = 48, 32
+# A quick reading leaves out this share of the quad's height above and below, which is the detector's margin.
+_QUICK_TRIM = 0.13
+# It is also this much narrower. In less room, letters run together.
+_QUICK_WIDTH = 0.85
+_MIN_ASPECT = 1.5
+# The network gives one step of output for this many columns of pixels.
+_STEP = 8
+# It writes a character a little late, so the middle of the character is near the start of its step.
+_CENTRE_IN_STEP = 0.2
+_MIN_SPACE_PROBABILITY = 0.04
+
+
+class RecognisedLine(NamedTuple):
+    """A recognised textline. `centres` places each character other than a space along the quad, from 0 to 1."""
+
+    quad: np.ndarray
+    text: str
+    score: float
+    centres: list[float]
+    character_scores: list[float]
+
+
+class Recogniser:
+    """Each call runs on the calling thread alone, so a line's text depends on no other line and no thread count."""
+
+    def __init__(self) -> None:
+        model = onnx.load(model_path(RECOGNISER))
+        allow_any_height(model)
+        quantise(model)
+        characters = next(entry.value for entry in model.metadata_props if entry.key == "character")
+        self._characters = ["", *characters.splitlines(), " "]
+        self._session = open_session(model.SerializeToString(), threads=1)
+
+    def read(self, pixels: np.ndarray, quad: np.ndarray) -> RecognisedLine:
+        return self._read(crop(pixels, quad), quad, _FULL_HEIGHT, _FULL_HEIGHT * aspect_ratio(quad))
+
+    def read_quickly(self, pixels: np.ndarray, quad: np.ndarray) -> RecognisedLine:
+        """Read the line from little more than half as many pixels, which is enough for clear print."""
+        trimmed = crop(pixels, quad + (quad[::-1] - quad) * _QUICK_TRIM)
+        return self._read(trimmed, quad, _QUICK_HEIGHT, _QUICK_WIDTH * _FULL_HEIGHT * aspect_ratio(quad))
+
+    def _read(self, line: np.ndarray, quad: np.ndarray, height: int, length: float) -> RecognisedLine:
+        width = max(math.ceil(length), 1)
+        padded = np.zeros((1, 3, height, math.ceil(max(width, _MIN_ASPECT * height) / _STEP) * _STEP), np.float32)
+        padded[..., :width] = as_input(cv2.resize(line, (width, height)))
+        (probabilities,) = self._session.run(None, {"x": padded})[0]
+        return decode(probabilities, self._characters, quad, width / _STEP)
+
+
+def decode(probabilities: np.ndarray, characters: list[str], quad: np.ndarray, length: float) -> RecognisedLine:
+    """Decode CTC's [steps, classes] greedily. The first class is the blank, and the last is the space.
+
+    The line fills `length` steps, and the rest are padding. A narrow space often loses to the blank at every step of
+    its gap, so its probability is summed over the gap.
+    """
+    best = probabilities.argmax(axis=1)
+    steps = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0)).tolist()
+    scores = probabilities[steps, best[steps]].tolist()
+    text, centres, character_scores, previous = "", [], [], 0
+    for step, score in zip(steps, scores, strict=True):
+        character = characters[best[step]]
+        if not character.isspace():
+            if text[-1:].strip() and probabilities[previous + 1 : step, -1].sum() > _MIN_SPACE_PROBABILITY:
+                text += " "
+                character_scores.append(score)
+            centres.append((step + _CENTRE_IN_STEP) / length)
+        text, previous = text + character, step
+        character_scores.append(score)
+    return RecognisedLine(quad, text, sum(scores) / max(len(scores), 1), centres, character_scores)
