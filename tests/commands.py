@@ -4,11 +4,15 @@ import io
 import json
 import subprocess
 import sys
+from concurrent.futures import Future
 from pathlib import Path
 from unittest.mock import patch
 
-from wukong_reader.cli import streams
+from wukong_reader import InputError
+from wukong_reader.cli import commands, streams
 from wukong_reader.cli.commands import app
+from wukong_reader.workers.calls import Reply, no_setup
+from wukong_reader.workers.pool import Pool
 
 CHECKOUT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "wukong_reader"]
@@ -21,10 +25,41 @@ def wukong(*arguments, expect=0, **options):
     return done
 
 
-def printed_by(*arguments):
+class PoolInThisProcess(Pool):
+    """Stands in for the workers of `read` and `pages`, which would each start MindSpore and compile again."""
+
+    def __init__(self, *_):
+        pass
+
+    def start(self, workload, setup=no_setup, shared=()):
+        self.setup = lambda: setup(workload.threads)
+
+    def ready(self):
+        return self.setup()
+
+    def close(self):
+        pass
+
+    def _files_ahead(self):
+        return 1
+
+    def _submit(self, call):
+        future = Future()
+        try:
+            future.set_result(Reply(call.function()))
+        except InputError as error:
+            future.set_result(Reply(error))
+        return future
+
+
+def printed_by(*arguments, expect=0):
     """The standard output of a command that runs in this process, which has MindSpore and some graphs already."""
-    with patch.object(streams, "results", return_value=io.StringIO()) as results:
-        assert app(list(map(str, arguments)), standalone_mode=False) == 0
+    with (
+        patch.object(streams, "results", return_value=io.StringIO()) as results,
+        patch.object(commands, "open_pool", PoolInThisProcess),
+        patch("wukong_reader.pipeline.page_images.LocalPool", PoolInThisProcess),
+    ):
+        assert app(list(map(str, arguments)), standalone_mode=False) == expect
     return results().getvalue()
 
 

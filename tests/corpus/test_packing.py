@@ -9,12 +9,12 @@ import pytest
 
 from tests.corpus.folders import first_words, snapshot, write_report, write_scan, write_scans
 from tests.documents.samples import write_tsv
-from wukong_reader.corpus import pool
 from wukong_reader.corpus.manifest import FAILURES, MANIFEST, Summary
 from wukong_reader.corpus.packing import pack
 from wukong_reader.corpus.reading import Corpus, is_corpus
 from wukong_reader.errors import InputError, ModelError, SettingsError, WukongError
 from wukong_reader.outputs.folders import exclusive
+from wukong_reader.workers import process
 
 OPTIONS = {"ocr": "never", "workers": 1, "image_size": 32, "shard_size": 2}
 
@@ -33,9 +33,10 @@ pack([Path(sys.argv[1])], Path(sys.argv[2]), **{OPTIONS})
 # Always dies on 01.png, and once on 02.png in the middle of a message.
 CRASHING_WORKER = """
 import os, signal, sys
-from wukong_reader.corpus import worker
+from wukong_reader.corpus import conversion
+from wukong_reader.workers import child
 
-def convert(path, *arguments, convert=worker.convert):
+def convert(path, *arguments, convert=conversion.convert):
     if path.endswith("02.png") and not os.path.exists(path + ".tried"):
         open(path + ".tried", "w").close()
         os.write(int(sys.argv[1]), b"\\0\\0\\1\\0half")
@@ -44,8 +45,8 @@ def convert(path, *arguments, convert=worker.convert):
         os.kill(os.getpid(), signal.SIGKILL)
     return convert(path, *arguments)
 
-worker.convert = convert
-worker.serve(int(sys.argv[1]))
+conversion.convert = convert
+child.serve(int(sys.argv[1]))
 """
 
 
@@ -92,14 +93,14 @@ def test_bad_files_are_listed_and_the_rest_go_on(scans, out, caplog):
 
 
 def test_a_crash_costs_only_the_file_that_causes_it(scans, out, monkeypatch):
-    monkeypatch.setattr(pool, "COMMAND", [sys.executable, "-c", CRASHING_WORKER])
+    monkeypatch.setattr(process, "COMMAND", [sys.executable, "-c", CRASHING_WORKER])
     assert run(scans, out, workers=2).failed == 1
     assert first_words(out) == ["word0", "word2", "word3", "word4"]
     assert failures(out)[0]["error"] == f"{scans / '01.png'}: the process that read it crashed twice (signal 9)"
 
 
 def test_workers_that_cannot_start_stop_the_run_and_blame_no_file(scans, out, monkeypatch):
-    monkeypatch.setattr(pool, "COMMAND", [sys.executable, "-c", "exit(7)"])
+    monkeypatch.setattr(process, "COMMAND", [sys.executable, "-c", "exit(7)"])
     with pytest.raises(WukongError, match=r"could not start \(exit code 7\)"):
         run(scans, out)
     assert not snapshot(out, "shard-*")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image
 
+from wukong_reader import heartbeat
 from wukong_reader.batching.local_geometry import geometry_buckets, shape_buckets
 from wukong_reader.batching.sentences import as_sentences, line_runs, region_places, with_regions
 from wukong_reader.batching.vocabulary import Vocabulary
@@ -107,6 +108,7 @@ class BatchBuilder:
         return np.ascontiguousarray(np.asarray(image).transpose(2, 0, 1))
 
     def row(self, page: TokenisedPage, window: Window, image: np.ndarray | None, length: int) -> Arrays:
+        heartbeat.beat()
         row = {name: place_in_row(values, window, length) for name, values in page.tokens.items()}
         end = window.end
         row["token_ids"][: window.first] = [self.vocabulary.start, *page.prefix]

@@ -1,86 +1,176 @@
-"""Printing many files' results as they come, and writing the report, the table and the other outputs beside them."""
+"""`read` and `pages`: many files' results as they come, and the report, the table and the other outputs beside them."""
 
 import logging
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wukong_reader.cli.streams import print_line
-from wukong_reader.page import Document
+from wukong_reader.cli import streams
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.pipeline import checks
+from wukong_reader.pipeline.batches import list_sources
+from wukong_reader.pipeline.encoded import Encoded, encode, encode_failure
+from wukong_reader.pipeline.jobs import Finish, ModelFacts, loaded
+from wukong_reader.pipeline.page_images import page_images
 from wukong_reader.progress import progress
-from wukong_reader.results import Result, json_parts
-from wukong_reader.tasks import task_class
+from wukong_reader.workers.plan import PoolOptions, Workload
+from wukong_reader.workers.pool import Pool
 
 if TYPE_CHECKING:
-    from wukong_reader.pipeline.reader import Reader
+    from wukong_reader.pipeline.results_file import ResultsFile
     from wukong_reader.report.table import Table
 
 log = logging.getLogger(__name__)
 
+ReadFiles = Callable[[Iterable[str], Finish], Iterator[Encoded | InputError]]
 
-def print_results(
-    results: Iterable[Result],
-    count: int,
-    reader: "Reader",
-    report_folder: Path | None,
-    queue_folder: Path | None,
-    coco_file: Path | None,
-    table: "Table | None",
+
+@dataclass(frozen=True)
+class Outputs:
+    """Where the results go. Without `out`, their lines go to standard output."""
+
+    out: Path | None = None
+    resume: bool = False
+    overwrite: bool = False
+    report: Path | None = None
+    queue: Path | None = None
+    coco: Path | None = None
+    table: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.resume and not self.out:
+            raise SettingsError("--resume: goes on with the file of --out, so it needs --out FILE.jsonl")
+
+
+def run_pages(pool: Pool, options: PoolOptions, paths: Sequence[Path], ocr: str, outputs: Outputs) -> int:
+    files = [str(file) for file in list_sources(paths, ocr)]
+    with _results_file(outputs, files, {"command": "pages", "--ocr": ocr}) as out:
+        pool.start(Workload(len(out.missing if out else files)))
+        return _write(files, lambda some, finish: loaded(pool, some, ocr, finish), options, outputs, out, pool.ready)
+
+
+def run_read(
+    pool: Pool,
+    options: PoolOptions,
+    paths: Sequence[Path],
+    ocr: str,
+    outputs: Outputs,
+    *,
+    model: Path,
+    profile: str | None,
+    settings: Mapping[str, Any],
+    questions: Sequence[str],
 ) -> int:
-    if report_folder:  # It is opened last, and a refusal must come before the other outputs are touched.
+    from wukong_reader.engine.folder import ModelFolder
+    from wukong_reader.pipeline.parallel import read_job, start_readers
+
+    files, folder = [str(file) for file in list_sources(paths, ocr)], ModelFolder(model)
+    wanted = {
+        checks.check_gives_regions: outputs.coco,
+        checks.check_gives_queue: outputs.queue,
+        checks.check_gives_table: outputs.table,
+    }
+    job = read_job(folder, profile, settings)
+    job = replace(job, ocr=ocr, questions=tuple(questions), checks=tuple(it for it in wanted if wanted[it]))
+    # The rest of a profile describes the machine, which may change between the parts of a run.
+    deciding = {key: it for key, it in job.settings.items() if key == "profile.precision" or "profile." not in key}
+    described = {"command": "read", "model": job.digest, "--ocr": ocr, "--set": deciding, "--question": list(questions)}
+    with (
+        _results_file(outputs, files, described) as out,
+        start_readers(pool, options, job, folder, len(out.missing if out else files)) as readers,
+    ):
+        table = None
+        if outputs.table:
+            from wukong_reader.report.table import Table
+
+            table = Table(outputs.table, folder.description.recipe.fields, outputs.overwrite, out)
+        return _write(files, readers.read, options, outputs, out, pool.ready, table)
+
+
+def _results_file(outputs: Outputs, files: Sequence[str], job: dict[str, Any]) -> "ResultsFile | nullcontext[None]":
+    if not outputs.out:
+        return nullcontext()
+    from wukong_reader.pipeline.results_file import ResultsFile
+
+    return ResultsFile(outputs.out, job, files, outputs.resume, outputs.overwrite)
+
+
+def _write(
+    files: Sequence[str],
+    read: ReadFiles,
+    options: PoolOptions,
+    outputs: Outputs,
+    out: "ResultsFile | None",
+    ready: Callable[[], Any],
+    table: "Table | None" = None,
+) -> int:
+    """Write each file's result to every output as soon as those before it are done. Returns the exit code."""
+    if outputs.report:  # It is opened last, and a refusal must come before the other outputs are touched.
         from wukong_reader.report.destination import check_report
 
-        check_report(report_folder)
+        check_report(outputs.report)
+    count = failed = 0
     with ExitStack() as stack:
-        collectors: list[Any] = []
-        if table:
-            stack.enter_context(table)
-        if queue_folder:
-            from wukong_reader.report.review_queue import ReviewQueue
+        images = stack.enter_context(page_images(options, needed=bool(outputs.report or outputs.queue)))
+        model = ready()  # A model that cannot be used must not cost the outputs that are there.
+        of_all: list[Any] = [stack.enter_context(table)] if table else []
+        of_read = of_all + _open_collectors(stack, outputs, model)
+        report = None
+        if outputs.report:
+            from wukong_reader.report import Report
 
-            kind = task_class(reader.task).learns_from
-            collectors.append(stack.enter_context(ReviewQueue(queue_folder, kind, reader.labels)))
-            if not reader.calibrated:
-                log.warning("the model has no gate, so only unreadable pages are queued; `wukong calibrate` fits one")
-        if coco_file:
-            from wukong_reader.report.predictions import CocoWriter
+            report = stack.enter_context(Report(outputs.report, "Wukong-Reader"))
+        needs_documents = bool(of_read or report)
+        done = len(files) - len(out.missing) if out else 0
+        advance = stack.enter_context(progress("reading", len(files), done))
 
-            collectors.append(stack.enter_context(CocoWriter(coco_file, reader.labels)))
-
-        def collected() -> Iterator[Result]:
-            for result in results:
-                if table:
-                    table.add(result)
-                for collector in collectors if result.error is None else ():
-                    collector.add(result)
+        def fresh(some: Iterable[str]) -> Iterator[Encoded]:
+            names, ahead = tee(some)
+            finish = partial(encode, with_record=needs_documents or out is not None)
+            for name, outcome in zip(names, read(ahead, finish), strict=True):
+                result = encode_failure(name, outcome) if isinstance(outcome, InputError) else outcome
+                advance(pages=result.pages)
                 yield result
 
-        return print_documents(collected(), count, report_folder)
-
-
-def print_documents(documents: Iterable[Document], count: int, report_folder: Path | None) -> int:
-    """Print a JSON line for each of `count` files as it is done. Returns the exit code."""
-    if report_folder:
-        from wukong_reader.report import Report
-    failed = 0
-    with (
-        Report(report_folder, "Wukong-Reader") if report_folder else nullcontext() as report,
-        progress("reading", count) as advance,
-    ):
-        for document in documents:
-            error = document.error if isinstance(document, Result) else None
-            if error is not None:
+        for result in stack.enter_context(closing(out.write(fresh))) if out else fresh(files):
+            count += 1
+            if result.error is not None:
                 failed += 1
-                log.error("%s", error)
-            print_line(json_parts(document))
-            if report and error is not None:
-                report.add_error(document.file, error)
+                log.error("%s", result.error)
+            if needs_documents:
+                document = result.document(images.draw)
+                for collector in of_read if result.error is None else of_all:
+                    collector.add(document)
+            if not out:
+                streams.results().writelines(result.text())
+            if report and result.error is not None:
+                report.add_error(result.file, result.error)
             elif report:
                 report.add(document)
-            advance()
+    if out:
+        log.info("results: %s", out.path)
     if report:
         log.info("report: %s", report.path)
     if failed and count > 1:
         log.info("%d of %d files failed", failed, count)
     return int(failed > 0)
+
+
+def _open_collectors(stack: ExitStack, outputs: Outputs, model: ModelFacts) -> list[Any]:
+    """Open the outputs that take only the files that were read."""
+    collectors: list[Any] = []
+    if outputs.queue:
+        from wukong_reader.report.review_queue import ReviewQueue
+
+        collectors.append(stack.enter_context(ReviewQueue(outputs.queue, model.learns_from, model.labels)))
+        if not model.calibrated:
+            log.warning("the model has no gate, so only unreadable pages are queued; `wukong calibrate` fits one")
+    if outputs.coco:
+        from wukong_reader.report.predictions import CocoWriter
+
+        collectors.append(stack.enter_context(CocoWriter(outputs.coco, model.labels)))
+    return collectors

@@ -1,7 +1,7 @@
 """The commands and their options. Each imports what it needs when it runs, so that `--help` is quick."""
 
 from dataclasses import asdict
-from functools import partial, wraps
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +11,9 @@ from typer import Argument, Option
 from wukong_reader.cli import streams
 from wukong_reader.cli.loading import lasting_objects
 from wukong_reader.errors import SettingsError
-from wukong_reader.tasks import TASKS, task_class, task_names
+from wukong_reader.tasks import TASKS
+from wukong_reader.workers.plan import TIMEOUT, PoolOptions
+from wukong_reader.workers.pool import open_pool
 
 app = typer.Typer(
     help="Turn scans and PDFs into fields, on Ascend NPUs or a CPU.",
@@ -33,6 +35,14 @@ AnyModel = Annotated[str, Argument(metavar="MODEL", help="A model folder, or a s
 HoldOut = Annotated[list[str] | None, Option(metavar="LABEL", help="A label to keep unfamiliar. Repeatable.")]
 SchemaFile = Annotated[Path | None, Option(metavar="FILE", help="The fields' types, in YAML. [default: inferred]")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what an earlier run left in --out.")]
+OutFile = Annotated[Path | None, Option(metavar="FILE.jsonl", help="Write the lines there, and not to the screen.")]
+Resume = Annotated[bool, Option("--resume", help="Read only the files that --out lacks.")]
+Workers = Annotated[int | None, Option(min=1, metavar="N", help="Processes. [default: by the cores and the memory]")]
+Timeout = Annotated[float, Option(metavar="SECONDS", help="Give up on a file when one page takes this long.")]
+MemoryLimit = Annotated[
+    float | None, Option(metavar="GB", help="Give up on a file when its worker takes more. [default: by the memory]")
+]
+Ray = Annotated[str | None, Option(metavar="ADDRESS", help="Work on a Ray cluster: its HOST:PORT, or auto.")]
 
 
 def command(function: Any) -> Any:
@@ -70,14 +80,24 @@ def synth(
 
 
 @command
-def pages(files: Files, ocr: Ocr = "auto", report: ReportFolder = None) -> int:
+def pages(
+    files: Files,
+    ocr: Ocr = "auto",
+    report: ReportFolder = None,
+    out: OutFile = None,
+    resume: Resume = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace the --out if it exists.")] = False,
+    workers: Workers = None,
+    timeout: Timeout = TIMEOUT,
+    memory_limit: MemoryLimit = None,
+) -> int:
     """Print each file's words and boxes, one JSON object a line."""
-    from wukong_reader.cli.batch import print_documents
-    from wukong_reader.documents.load import load_document
-    from wukong_reader.pipeline.batches import list_sources, read_each
+    options = PoolOptions(workers, timeout, memory_limit)
+    with open_pool(options, ["wukong_reader.pipeline.jobs", "wukong_reader.pipeline.encoded"]) as pool:
+        with lasting_objects():
+            from wukong_reader.cli.batch import Outputs, run_pages
 
-    found = list(list_sources(files, ocr))
-    return print_documents(read_each(found, partial(load_document, ocr=ocr)), len(found), report)
+        return run_pages(pool, options, files, ocr, Outputs(out, resume, overwrite, report))
 
 
 @command
@@ -174,35 +194,24 @@ def read(
     table: Annotated[
         Path | None, Option(metavar="FILE.csv|FILE.xlsx", help="Also write a row for each file, for a fields model.")
     ] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace the --table if it exists.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace the --table or the --out if it exists.")] = False,
     settings: Settings = None,
+    out: OutFile = None,
+    resume: Resume = False,
+    workers: Workers = None,
+    timeout: Timeout = TIMEOUT,
+    memory_limit: MemoryLimit = None,
+    ray: Ray = None,
 ) -> int:
     """Print each file's fields, class, regions or answers, and whether to trust them, one JSON object a line."""
-    with lasting_objects():
-        from wukong_reader.cli.batch import print_results
-        from wukong_reader.engine import folder
-        from wukong_reader.page import LabelKind
-        from wukong_reader.pipeline.batches import list_sources
-        from wukong_reader.pipeline.reader import Reader, check_gives_table, check_questions
+    options = PoolOptions(workers, timeout, memory_limit, ray)
+    with open_pool(options, ["wukong_reader.pipeline.loading", "wukong_reader.pipeline.jobs"]) as pool:
+        with lasting_objects():
+            from wukong_reader.cli.batch import Outputs, run_read
 
-        found, description = list(list_sources(files, ocr)), folder.ModelFolder(model).description
-        task, rows = description.task, None
-        questions = check_questions(task, question or ())
-        if coco and task_class(task).learns_from is not LabelKind.REGIONS:
-            able = " or ".join(task_names(lambda it: it.learns_from is LabelKind.REGIONS))
-            raise SettingsError(f"--coco: needs a model trained for {able}, and this one's task is {task}")
-        if review_queue:
-            from wukong_reader.report.review_queue import check_queueable
-
-            check_queueable(task_class(task).learns_from)
-        if table:
-            from wukong_reader.report.table import Table
-
-            check_gives_table(task)
-            rows = Table(table, description.recipe.fields, overwrite)
-        reader = Reader.load(model, profile=profile, settings=_assignments(settings))
-    results = reader.read_many(found, ocr=ocr, questions=questions)
-    return print_results(results, len(found), reader, report, review_queue, coco, rows)
+        outputs = Outputs(out, resume, overwrite, report, review_queue, coco, table)
+        asked: dict[str, Any] = {"profile": profile, "settings": _assignments(settings), "questions": question or ()}
+        return run_read(pool, options, files, ocr, outputs, model=model, **asked)
 
 
 @command
@@ -276,16 +285,20 @@ def pack(
     data: Annotated[Path | None, Option(metavar="DIR", help="A data set, with its labels and splits.")] = None,
     ocr: Ocr = "auto",
     exclude: Annotated[list[Path] | None, Option(metavar="LIST", help="Pages to leave out. Repeatable.")] = None,
-    workers: Annotated[int | None, Option(min=1, help="Processes. [default: one a core]")] = None,
+    workers: Workers = None,
     image_size: Annotated[int, Option(min=224, help="The model's model.image.size.")] = 224,
     shard_size: Annotated[int | None, Option(min=1, help="Files a shard.")] = None,
     overwrite: Overwrite = False,
+    timeout: Timeout = TIMEOUT,
+    memory_limit: MemoryLimit = None,
+    ray: Ray = None,
 ) -> int:
     """Pack files for pre-training, or a labelled data set for any task, so that they are read only once."""
     from wukong_reader.corpus import packing
     from wukong_reader.workflows.pack_data import pack_data
 
-    options: dict[str, Any] = {"ocr": ocr, "workers": workers, "image_size": image_size, "overwrite": overwrite}
+    options: dict[str, Any] = {"ocr": ocr, "image_size": image_size, "overwrite": overwrite}
+    options |= {"workers": PoolOptions(workers, timeout, memory_limit, ray)}
     options |= {"shard_size": shard_size} if shard_size else {}
     if data and (files or exclude):
         raise SettingsError("--data: packs a whole data set, so it takes neither other files nor --exclude")
@@ -325,6 +338,8 @@ def doctor(as_json: Json = False) -> int:
 
 
 def _assignments(settings: list[str] | None) -> dict[str, Any]:
+    if not settings:
+        return {}
     from wukong_reader.engine.recipe import parse_assignment
 
-    return dict(map(parse_assignment, settings or ()))
+    return dict(map(parse_assignment, settings))

@@ -5,7 +5,6 @@ import logging
 import os
 import sys
 import warnings
-from collections.abc import Iterable
 from functools import cache
 from typing import Any, TextIO
 
@@ -40,10 +39,4 @@ def results() -> TextIO:
 
 
 def print_json(value: dict[str, Any]) -> None:
-    print_line([json.dumps(value, ensure_ascii=False)])
-
-
-def print_line(parts: Iterable[str]) -> None:
-    stream = results()
-    stream.writelines(parts)
-    stream.write("\n")
+    print(json.dumps(value, ensure_ascii=False), file=results())

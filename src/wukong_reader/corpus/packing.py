@@ -6,12 +6,13 @@ import logging
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import islice, tee
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from wukong_reader.atomic import replacing, write_text
+from wukong_reader.corpus.conversion import Outcome, Packable
 from wukong_reader.corpus.destination import clear_shard, finished_receipt, prepare_folder
 from wukong_reader.corpus.exclusion import Exclusions
 from wukong_reader.corpus.listing import Listing
@@ -27,14 +28,15 @@ from wukong_reader.corpus.manifest import (
     Summary,
     shard_name,
 )
-from wukong_reader.corpus.pool import Packable, convert_all
 from wukong_reader.corpus.records import WHOLE_IMAGE_SIDE, Record
 from wukong_reader.corpus.shards import write_shard
-from wukong_reader.corpus.worker import Outcome
-from wukong_reader.documents.load import OCR_MODES, check_ocr_serves
+from wukong_reader.documents.load import OCR_MODES, check_ocr_serves, ocr_paths
 from wukong_reader.errors import InputError, ModelError, SettingsError
 from wukong_reader.outputs.folders import exclusive
 from wukong_reader.progress import progress
+from wukong_reader.workers.calls import Call
+from wukong_reader.workers.plan import PoolOptions, Workload
+from wukong_reader.workers.pool import Pool, open_pool
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +51,7 @@ def pack(
     *,
     ocr: str = "auto",
     exclude: Sequence[Path] = (),
-    workers: int | None = None,
+    workers: int | PoolOptions | None = None,
     image_size: int = 224,
     shard_size: int = SHARD_SIZE,
     overwrite: bool = False,
@@ -58,12 +60,12 @@ def pack(
 
     `overwrite` lets it replace a corpus of other input or settings. The summary covers the whole corpus.
     """
-    check_sizes(workers, image_size, shard_size)
+    check_sizes(image_size, shard_size)
     _check_inputs(paths, ocr)
     ocr = ocr if ocr in OCR_MODES else str(Path(ocr).resolve())
     out = Path(os.path.abspath(out))  # noqa: PTH100 (spelt as the listed files are)
     exclusions = Exclusions(exclude)
-    with exclusive(out), TemporaryFile() as spool:
+    with packing_pool(workers) as pool, exclusive(out), TemporaryFile() as spool:
         log.info("listing the files")
         listing = Listing(paths, out, ocr, exclusions, spool)
         exclusions.report()
@@ -71,10 +73,10 @@ def pack(
             raise SettingsError(f"{out}: is the folder of the documents themselves; choose another --out")
         check_ocr_serves(ocr, len(listing))
         job = Job(input=listing.digest, ocr=ocr, image_size=image_size, shard_size=shard_size)
-        return write_corpus(out, listing, job, workers, overwrite)
+        return write_corpus(out, listing, job, pool, overwrite)
 
 
-def write_corpus(out: Path, sources: Sources, job: Job, workers: int | None, overwrite: bool) -> Summary:
+def write_corpus(out: Path, sources: Sources, job: Job, pool: Pool, overwrite: bool) -> Summary:
     """Write the shards that `out` lacks, and then its manifest. The caller holds the folder's lock."""
     prepare_folder(out, job, overwrite)
     count = math.ceil(len(sources) / job.shard_size)
@@ -83,7 +85,7 @@ def write_corpus(out: Path, sources: Sources, job: Job, workers: int | None, ove
         log.info("%s: %d of %d shards are already packed", out, count - len(missing), count)
     if missing or (job.labelled and not (out / INDEX).exists()):
         (out / MANIFEST).unlink(missing_ok=True)
-        _write_shards(out, sources, missing, job, workers or _count_cores())
+        _write_shards(out, sources, missing, job, pool)
     summary = _finish(out, job, len(sources), count)
     if summary.failed:
         log.info("%d of %d files failed; they are listed in %s", summary.failed, summary.files, out / FAILURES)
@@ -92,13 +94,14 @@ def write_corpus(out: Path, sources: Sources, job: Job, workers: int | None, ove
     return summary
 
 
-def _count_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def packing_pool(workers: int | PoolOptions | None) -> Pool:
+    """Open it before the files are listed, so that a cluster that cannot be reached is reported at once."""
+    return open_pool(workers if isinstance(workers, PoolOptions) else PoolOptions(workers))
 
 
-def check_sizes(workers: int | None, image_size: int, shard_size: int) -> None:
-    for option, value in (("--workers", workers), ("--image-size", image_size), ("--shard-size", shard_size)):
-        if value is not None and value < 1:
+def check_sizes(image_size: int, shard_size: int) -> None:
+    for option, value in (("--image-size", image_size), ("--shard-size", shard_size)):
+        if value < 1:
             raise SettingsError(f"{option} {value}: must be at least 1")
     if image_size > MAX_IMAGE_SIZE:
         raise SettingsError(f"--image-size {image_size}: must be at most {MAX_IMAGE_SIZE}")
@@ -113,20 +116,21 @@ def _check_inputs(paths: Sequence[Path], ocr: str) -> None:
         raise InputError(ocr, "no such OCR file or folder; --ocr takes auto, always, never or a path")
 
 
-def _write_shards(out: Path, listing: Sources, numbers: list[int], job: Job, workers: int) -> None:
+def _write_shards(out: Path, listing: Sources, numbers: list[int], job: Job, pool: Pool) -> None:
     sizes = {number: min(job.shard_size, len(listing) - number * job.shard_size) for number in numbers}
     sources, ahead = tee(source for index, source in enumerate(listing) if index // job.shard_size in sizes)
-    with (
-        closing(convert_all(ahead, job, workers)) as outcomes,
-        progress("packing", len(listing), len(listing) - sum(sizes.values())) as advance,
-    ):
+    files = sum(sizes.values())
+    pool.start(Workload(files), shared=ocr_paths(job.ocr))
+    calls = (Outcome(excluded=1) if it.is_excluded else Call(it.path, it.conversion(job)) for it in ahead)
+    outcomes = (Outcome(error=str(it)) if isinstance(it, InputError) else it for it in pool.map(calls))
+    with progress("packing", len(listing), len(listing) - files) as advance:
         converted = zip(sources, outcomes, strict=True)
         for number, size in sizes.items():
             _write_shard_and_receipt(out, number, islice(converted, size), job, advance)
 
 
 def _write_shard_and_receipt(
-    out: Path, number: int, files: Iterable[tuple[Packable, Outcome]], job: Job, advance: Callable[[], None]
+    out: Path, number: int, files: Iterable[tuple[Packable, Outcome]], job: Job, advance: Callable[..., None]
 ) -> None:
     text_sources: set[str] = set()
     failures, index = [], []
@@ -145,7 +149,7 @@ def _write_shard_and_receipt(
             text_sources.update(outcome.text_sources)
             excluded, empty = excluded + outcome.excluded, empty + outcome.empty
             yield from outcome.records
-            advance()
+            advance(pages=len(outcome.records) + outcome.empty)
 
     clear_shard(out, number)
     side = WHOLE_IMAGE_SIDE if job.labelled and job.labelled.whole_images else job.image_size

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from wukong_reader import limits
+from wukong_reader import heartbeat, limits
 from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.file_kinds import kind_of
 from wukong_reader.documents.images import image_pages
@@ -32,12 +32,26 @@ def load_document(path: Source, ocr: str | Path = "auto", name: str | None = Non
     """
     label = source_name(path, name)
     try:
-        pages = keep_pages(_pages(_memory_file(path, label) if isinstance(path, Content) else Path(path), ocr))
+        file = _memory_file(path, label) if isinstance(path, Content) else Path(path)
+        pages = keep_pages(_beating(_pages(file, ocr)))
     except OSError as error:
         raise InputError(error.filename or label, f"cannot be read: {error.strerror}") from error
     except MemoryError as error:
         raise InputError(label, "there is not enough memory to read it") from error
     return Document(file=name or label, pages=pages)
+
+
+def wordless_pages(file: File) -> list[Page]:
+    """Return an image's or a PDF's pages with their sizes and images alone."""
+    try:
+        return [page for page, _ in _read_pages(file, read_text=False)]
+    except OSError as error:
+        raise InputError(file, f"cannot be read: {error.strerror}") from error
+
+
+def ocr_paths(ocr: str | Path) -> list[Path]:
+    """Return the file or folder that `ocr` names, if it names one."""
+    return [] if ocr in OCR_MODES else [Path(ocr)]
 
 
 def check_ocr_serves(ocr: str | Path, files: int) -> None:
@@ -57,6 +71,12 @@ def _memory_file(content: Content, name: str) -> MemoryFile:
     return MemoryFile(bytes(content), name)
 
 
+def _beating(pages: Iterable[Page]) -> Iterator[Page]:
+    for page in pages:
+        heartbeat.beat()
+        yield page
+
+
 def _pages(file: File, ocr: str | Path) -> Iterator[Page]:
     if isinstance(file, Path) and file.is_dir():
         next(file.iterdir(), None)  # Raises for a folder that cannot be listed, so that it is not called empty.
@@ -67,7 +87,7 @@ def _pages(file: File, ocr: str | Path) -> Iterator[Page]:
     source = None if ocr == "always" else _find_ocr_file(file, ocr)
     if source is None:
         return _own_pages(file, ocr)
-    frames = [page for page, _ in _read_pages(file, read_text=False)]
+    frames = wordless_pages(file)
     image_name = file.absolute().as_posix() if isinstance(file, Path) else file.filename
     try:
         return iter(read_ocr(source, frames, image_name))

@@ -19,6 +19,8 @@ REPORT = re.compile(
 )
 RESULTS = re.compile(rb'\{"schema": \d+, "file": ' + _STRING + rb', "(?:verdict|error)": ')
 PAGES = re.compile(rb'\{"schema": \d+, "file": ' + _STRING + rb', "pages": ')
+LINES = re.compile(RESULTS.pattern + b"|" + PAGES.pattern)
+JOURNAL = re.compile(rb'\{"resumes": "wukong", ')
 COCO = re.compile(rb'\{"info": \{"description": "Wukong-Reader"\}')
 # Besides those two, `evaluate` writes COCO's results and DocVQA's submission, which have no room for our name.
 _COCO_RESULTS = rb'\[\{"image_id": [^,]+, "category_id": \d+, "bbox": [^]]+\], "score": '

@@ -29,8 +29,13 @@ def read_each(files: Iterable[Source], read: Callable[[Source], Read]) -> Iterat
         try:
             document: Read | Result = read(file)
         except InputError as error:
-            document = Result(file=source_name(file), pages=(), verdict="review", error=str(error))
+            document = failed_result(source_name(file), error)
         except MemoryError:
-            failure = InputError(source_name(file), "there is not enough memory to read it")
-            document = Result(file=failure.file, pages=(), verdict="review", error=str(failure))
+            name = source_name(file)
+            document = failed_result(name, InputError(name, "there is not enough memory to read it"))
         yield document
+
+
+def failed_result(file: str, error: InputError) -> Result:
+    """The error may name another file, such as the one with this file's OCR."""
+    return Result(file=file, pages=(), verdict="review", error=str(error))

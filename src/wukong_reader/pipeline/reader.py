@@ -1,28 +1,30 @@
 """A trained model, ready to read files."""
 
-import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from itertools import tee
 from pathlib import Path
 from typing import Any, Self
 
-from wukong_reader.documents.load import Source
+from wukong_reader.documents.load import Content, Source, source_name
 from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.reading import ReadingModel
-from wukong_reader.engine.recipe import reading_recipe, resolve_profile
-from wukong_reader.errors import ModelError, SettingsError
-from wukong_reader.page import LabelKind
-from wukong_reader.pipeline.batches import list_sources, read_each
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.page import Document, LabelKind
+from wukong_reader.pipeline.batches import failed_result, list_sources, read_each
+from wukong_reader.pipeline.checks import check_gives_table, check_questions
+from wukong_reader.pipeline.jobs import ReadJob, loaded
+from wukong_reader.pipeline.loading import load_pipeline
+from wukong_reader.pipeline.parallel import may_use_npu, read_job, start_readers
 from wukong_reader.pipeline.stages import Pipeline
 from wukong_reader.results import Result
 from wukong_reader.settings import Schema
-from wukong_reader.tasks import task_class, task_names
-from wukong_reader.tasks.base import Decoder
-from wukong_reader.trust.acceptance import Acceptance, load_acceptance
+from wukong_reader.trust.acceptance import Acceptance
 from wukong_reader.trust.gate import Gate
-from wukong_reader.trust.storage import load_gate
-
-log = logging.getLogger(__name__)
+from wukong_reader.workers.plan import PoolOptions, Workload
+from wukong_reader.workers.pool import LocalPool
 
 
 class Reader:
@@ -30,6 +32,7 @@ class Reader:
 
     def __init__(self, model: ReadingModel, gate: Gate | None = None, acceptance: Acceptance | None = None) -> None:
         self._pipeline = Pipeline(model, gate, acceptance)
+        self._job: ReadJob | None = None  # Workers open the same model from this.
 
     @property
     def task(self) -> str:
@@ -57,17 +60,11 @@ class Reader:
         cls, folder: str | Path, *, profile: str | Path | None = None, settings: Mapping[str, Any] | None = None
     ) -> Self:
         """Open a model folder. `settings` are those of `wukong read --set`, such as `{"profile.threads": 2}`."""
-        stored, machine = ModelFolder(folder), resolve_profile(profile, settings)
-        recipe = reading_recipe(stored.description.recipe, settings or {})
-        gate, task = load_gate(stored), task_class(stored.description.task)
-        if not issubclass(task, Decoder) and not gate:
-            raise ModelError(f"{folder}: is only pre-trained; give it to `wukong train --model` to teach it a task")
-        if stored.description.boxes == "entity" and task.defaults.get("data.boxes") != "entity":
-            log.warning("%s: was trained on gold entity boxes, which no OCR gives; expect worse fields", folder)
-        acceptance = load_acceptance(stored)
-        if (gate or acceptance) and recipe != stored.description.recipe:
-            log.warning("%s: was calibrated with other settings, so its verdicts may not keep their promise", folder)
-        return cls(open_model(stored, machine, recipe), gate, acceptance)
+        stored = ModelFolder(folder)
+        pipeline = load_pipeline(stored, profile, settings or {})
+        reader = cls(pipeline.model, pipeline.gate, pipeline.acceptance)
+        reader._job = replace(read_job(stored, profile, settings or {}), model=stored.path.absolute())
+        return reader
 
     def read(
         self, path: Source, *, ocr: str | Path = "auto", questions: str | Sequence[str] = (), name: str | None = None
@@ -79,15 +76,25 @@ class Reader:
         return self._pipeline.read_file(path, ocr, check_questions(self.task, questions), name)
 
     def read_many(
-        self, files: Source | Iterable[Source], *, ocr: str | Path = "auto", questions: str | Sequence[str] = ()
+        self,
+        files: Source | Iterable[Source],
+        *,
+        ocr: str | Path = "auto",
+        questions: str | Sequence[str] = (),
+        workers: int | None = None,
     ) -> Iterator[Result]:
         """Yield a result for each file, in order, reading it only when it is asked for. A folder gives its documents.
 
         A bad file does not stop the others. Its result has an `error`, no pages, and the verdict `review`.
+        With `workers`, that many processes read ahead, and a file that hangs or crashes one also gives an `error`.
         """
         asked = check_questions(self.task, questions)
         sources = list_sources([files] if isinstance(files, Source) else files, ocr)
-        return read_each(sources, lambda file: self._pipeline.read_file(file, ocr, asked))
+        if workers is None:
+            return read_each(sources, lambda file: self._pipeline.read_file(file, ocr, asked))
+        if self._job is None:
+            raise SettingsError("workers: they open the model's folder, so the reader must come from Reader.load")
+        return self._read_in_workers(sources, replace(self._job, ocr=ocr, questions=tuple(asked)), PoolOptions(workers))
 
     def write_table(self, results: Result | Iterable[Result], path: str | Path, *, overwrite: bool = False) -> None:
         """Write the .csv or .xlsx table of `wukong read --table`. After an interrupt, it has the results so far."""
@@ -98,21 +105,23 @@ class Reader:
             for result in [results] if isinstance(results, Result) else results:
                 table.add(result)
 
+    def _read_in_workers(self, sources: Iterable[Source], job: ReadJob, options: PoolOptions) -> Iterator[Result]:
+        # Buffers are copied, since a view cannot be pickled and the caller may fill one again.
+        files, ahead = tee(bytes(file) if isinstance(file, Content) else file for file in sources)
+        folder = ModelFolder(job.model)
+        with LocalPool(options) as pool, ExitStack() as stack:
+            if on_npu := may_use_npu(job, folder):  # This process holds the device, so the workers only load.
+                pool.start(Workload(threads=job.settings.get("profile.threads"), spare_cores=1))
+                outcomes = loaded(pool, ahead, job.ocr)
+            else:
+                outcomes = stack.enter_context(start_readers(pool, options, job, folder, None)).read(ahead)
+            for file, outcome in zip(files, outcomes, strict=True):
+                if isinstance(outcome, InputError):
+                    yield failed_result(source_name(file), outcome)
+                elif on_npu:
+                    yield from read_each([file], partial(self._predict, outcome, job.questions))
+                else:
+                    yield outcome
 
-def check_gives_table(task: str) -> None:
-    if task_class(task).learns_from is not LabelKind.VALUES:
-        able = " or ".join(task_names(lambda it: it.learns_from is LabelKind.VALUES))
-        raise SettingsError(f"--table: needs a model trained for {able}, and this one's task is {task}")
-
-
-def check_questions(task: str, questions: str | Sequence[str]) -> list[str]:
-    """Return the questions as a list, if the task can be asked them."""
-    asked = [questions] if isinstance(questions, str) else list(questions)
-    if asked and not task_class(task).takes_questions:
-        able = " or ".join(task_names(lambda it: it.takes_questions))
-        raise SettingsError(f"--question: needs a model trained for {able}, and this one's task is {task}")
-    if task_class(task).takes_questions and not asked:
-        raise SettingsError("this model answers questions; ask one with --question")
-    if not all(question.strip() for question in asked):
-        raise SettingsError("--question: is empty")
-    return asked
+    def _predict(self, document: Document, questions: Sequence[str], _: Source) -> Result:
+        return self._pipeline.ask(document, questions)

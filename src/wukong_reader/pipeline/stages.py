@@ -29,7 +29,9 @@ class Pipeline:
     acceptance: Acceptance | None = None
 
     def read_file(self, file: Source, ocr: str | Path, questions: Sequence[str], name: str | None = None) -> Result:
-        document = load_document(file, ocr, name)
+        return self.ask(load_document(file, ocr, name), questions)
+
+    def ask(self, document: Document, questions: Sequence[str]) -> Result:
         return self.read(replace(document, answers=[Answer(question, None, None, None) for question in questions]))
 
     def read(self, document: Document) -> Result:

@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self
 
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.outputs.locks import locked
@@ -21,13 +21,23 @@ log = logging.getLogger(__name__)
 VALUES = "values"
 
 
+class TableHistory(Protocol):
+    """Remembers what the earlier parts of a resumed run wrote, which may be replaced without asking."""
+
+    def wrote(self, table: Path) -> bool: ...
+
+    def noting(self, tables: Sequence[Path]) -> AbstractContextManager[None]: ...
+
+
 class Table:
     """Collects results inside a `with` block, and writes `path` on leaving it, even after an error or an interrupt.
 
     Making one refuses a path that will not do, so make it before any file is read.
     """
 
-    def __init__(self, path: str | Path, schema: Schema, overwrite: bool = False) -> None:
+    def __init__(
+        self, path: str | Path, schema: Schema, overwrite: bool = False, history: TableHistory | None = None
+    ) -> None:
         self.path, self._schema = Path(path), schema
         if self.path.suffix.lower() not in (".csv", ".xlsx"):
             raise SettingsError(f"--table {path}: the name must end in .csv or .xlsx")
@@ -35,14 +45,14 @@ class Table:
         self._values = _empty_sheet(VALUES, ["verdict"], schema.fields, ["to_check", "reasons"])
         self._items = _empty_sheet(ITEMS, [], schema.columns, ["to_check"])
         self.paths = [self.path, _items_path(self.path)] if schema.columns and not self._excel else [self.path]
-        self._overwrite = overwrite
+        self._overwrite, self._history = overwrite, history
         self._check_paths()
         self._doubtful_files = self._failed_files = 0
 
     def _check_paths(self) -> None:
         for one in self.paths:
             check_destination(one, "the table")
-            if one.exists() and not self._overwrite:
+            if one.exists() and not self._overwrite and not (self._history and self._history.wrote(one)):
                 raise InputError(one, "exists, and may hold labels or corrections; choose another name, or --overwrite")
 
     def __enter__(self) -> Self:
@@ -60,10 +70,11 @@ class Table:
         if kind and not self._values.rows:
             return  # A run that read nothing should not cost the table that was there.
         sheets = [self._values, self._items] if self._schema.columns else [self._values]
-        if self._excel:
-            write_excel(self.path, sheets)
-        else:
-            write_csv(dict(zip(self.paths, sheets, strict=True)))
+        with self._history.noting(self.paths) if self._history else nullcontext():
+            if self._excel:
+                write_excel(self.path, sheets)
+            else:
+                write_csv(dict(zip(self.paths, sheets, strict=True)))
         cells = sum(cell.to_check for sheet in sheets for row in sheet.rows for cell in row if cell.of_field)
         log.info(
             "table: %s; %d of %d file(s) and %d cell(s) need a check%s%s",

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import overload
 
+from wukong_reader import heartbeat
 from wukong_reader.page import Page, Word
 
 MAX_PLAIN_PAGES = 16
@@ -38,6 +39,7 @@ class PackedPages(Sequence[Page]):
     def __getitem__(self, index: int | slice) -> Page | tuple[Page, ...]:
         if isinstance(index, slice):
             return tuple(self[position] for position in range(len(self))[index])
+        heartbeat.beat()  # Every stage takes a long file's pages from here.
         page, texts, boxes = self._pages[index]
         return replace(page, words=tuple(_decompress(texts, boxes)))
 

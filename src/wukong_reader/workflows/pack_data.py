@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from wukong_reader.corpus.conversion import Outcome
 from wukong_reader.corpus.labelled import Entry, encode_labels
 from wukong_reader.corpus.listing import ocr_finder, size_and_mtime
 from wukong_reader.corpus.manifest import Job, Labelled, Summary
-from wukong_reader.corpus.packing import SHARD_SIZE, check_sizes, write_corpus
+from wukong_reader.corpus.packing import SHARD_SIZE, check_sizes, packing_pool, write_corpus
 from wukong_reader.corpus.records import encode_labelled
-from wukong_reader.corpus.worker import Outcome
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.rescanned import with_ocr_words
 from wukong_reader.documents.listed import Contents, Listed
@@ -22,6 +22,7 @@ from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.outputs.folders import exclusive
 from wukong_reader.page import LabelKind
 from wukong_reader.settings import DataSettings
+from wukong_reader.workers.plan import PoolOptions
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ def pack_data(
     out: Path,
     *,
     ocr: str = "auto",
-    workers: int | None = None,
+    workers: int | PoolOptions | None = None,
     image_size: int = 224,
     shard_size: int = SHARD_SIZE,
     overwrite: bool = False,
@@ -59,13 +60,13 @@ def pack_data(
     """Pack every split of a data set. With `ocr="always"`, the built-in OCR's words replace the given ones."""
     if ocr not in ("auto", "always"):
         raise SettingsError(f"--ocr {ocr}: a data set says where its words are, so --data takes only auto or always")
-    check_sizes(workers, image_size, shard_size)
+    check_sizes(image_size, shard_size)
     dataset = Dataset(data, DataSettings())
     if dataset.is_packed:
         raise InputError(data, "is packed already")
     if out.resolve().is_relative_to(data.resolve()):
         raise SettingsError(f"{out}: is inside the data set; choose another --out")
-    with exclusive(out):
+    with packing_pool(workers) as pool, exclusive(out):
         log.info("listing the files")
         sources = [
             _Source(split, _name(listed.file, data), listed)
@@ -77,7 +78,7 @@ def pack_data(
         whole_images = LabelKind.REGIONS in dataset.gives and any(it is None or it.regions for it in contents)
         labelled = Labelled(format=dataset.format, splits=dataset.splits, whole_images=whole_images)
         job = Job(input=_digest(sources), ocr=ocr, image_size=image_size, shard_size=shard_size, labelled=labelled)
-        return write_corpus(out, sources, job, workers, overwrite)
+        return write_corpus(out, sources, job, pool, overwrite)
 
 
 def _name(file: str, root: Path) -> str:

@@ -1,0 +1,78 @@
+"""What a worker does for `read` and `pages`. The parent imports this too, so the model's code is imported late."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wukong_reader.documents.load import Source, load_document, source_name
+from wukong_reader.errors import ModelError
+from wukong_reader.page import Document, LabelKind
+from wukong_reader.pipeline.checks import check_questions
+from wukong_reader.tasks import task_class
+from wukong_reader.workers.calls import Call
+from wukong_reader.workers.pool import Pool
+
+if TYPE_CHECKING:
+    from wukong_reader.pipeline.stages import Pipeline
+
+Finish = Callable[[Document], Any]  # It puts a document into the form in which it travels to the parent.
+
+_pipeline: "Pipeline"  # A worker holds one model, which its setup opens.
+
+
+class ModelFacts(NamedTuple):
+    """What the parent needs to know of a model that it does not load."""
+
+    learns_from: LabelKind | None
+    labels: list[str]
+    calibrated: bool
+
+
+@dataclass(frozen=True)
+class ReadJob:
+    """`settings` include the profile's. Each of `checks` gets the task's name, and may refuse it."""
+
+    model: Path
+    digest: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    ocr: str | Path = "auto"
+    questions: tuple[str, ...] = ()
+    checks: tuple[Callable[[str], None], ...] = ()
+
+    def open_model(self, threads: int) -> ModelFacts:
+        from wukong_reader.engine.folder import ModelFolder
+        from wukong_reader.pipeline.loading import load_pipeline
+        from wukong_reader.pipeline.model_identity import model_digest
+
+        global _pipeline
+        folder = ModelFolder(self.model)
+        if model_digest(folder) != self.digest:
+            raise ModelError(f"{self.model}: a worker finds another model there than the one the run began with")
+        task = folder.description.task
+        check_questions(task, self.questions)
+        for check in self.checks:
+            check(task)
+        _pipeline = load_pipeline(folder, None, {**self.settings, "profile.threads": threads})
+        labels = list(_pipeline.model.objective.labels)
+        return ModelFacts(task_class(task).learns_from, labels, _pipeline.gate is not None)
+
+    def read(self, file: Source, finish: Finish) -> Any:
+        return self.predict(load_document(file, self.ocr), finish)
+
+    def predict(self, document: Document, finish: Finish) -> Any:
+        return finish(_pipeline.ask(document, self.questions))
+
+
+def unchanged(document: Document) -> Document:
+    return document
+
+
+def loaded(pool: Pool, files: Iterable[Source], ocr: str | Path, finish: Finish = unchanged) -> Iterator[Any]:
+    """Load the files in the pool, and yield each document as `finish` makes it, or an `InputError`."""
+    return pool.map(Call(source_name(file), partial(_load, file, ocr, finish)) for file in files)
+
+
+def _load(file: Source, ocr: str | Path, finish: Finish) -> Any:
+    return finish(load_document(file, ocr))

@@ -1,0 +1,32 @@
+"""Opening a model folder as a pipeline, with its gate and its test that accepts values."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.engine.folder import ModelFolder
+from wukong_reader.engine.opening import open_model
+from wukong_reader.engine.recipe import reading_recipe, resolve_profile
+from wukong_reader.errors import ModelError
+from wukong_reader.pipeline.stages import Pipeline
+from wukong_reader.tasks import task_class
+from wukong_reader.tasks.base import Decoder
+from wukong_reader.trust.acceptance import load_acceptance
+from wukong_reader.trust.storage import load_gate
+
+log = logging.getLogger(__name__)
+
+
+def load_pipeline(stored: ModelFolder, profile: str | Path | None, settings: Mapping[str, Any]) -> Pipeline:
+    folder, machine = stored.path, resolve_profile(profile, settings)
+    recipe = reading_recipe(stored.description.recipe, settings)
+    gate, task = load_gate(stored), task_class(stored.description.task)
+    if not issubclass(task, Decoder) and not gate:
+        raise ModelError(f"{folder}: is only pre-trained; give it to `wukong train --model` to teach it a task")
+    if stored.description.boxes == "entity" and task.defaults.get("data.boxes") != "entity":
+        log.warning("%s: was trained on gold entity boxes, which no OCR gives; expect worse fields", folder)
+    acceptance = load_acceptance(stored)
+    if (gate or acceptance) and recipe != stored.description.recipe:
+        log.warning("%s: was calibrated with other settings, so its verdicts may not keep their promise", folder)
+    return Pipeline(open_model(stored, machine, recipe), gate, acceptance)

@@ -1,0 +1,54 @@
+"""Drawing pages for reports and review queues in a watched process, since drawing too can hang or crash PDFium."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache, partial
+from pathlib import Path
+
+from PIL.Image import Image
+
+from wukong_reader.documents.load import wordless_pages
+from wukong_reader.errors import InputError
+from wukong_reader.workers.calls import Call
+from wukong_reader.workers.plan import PoolOptions, Workload
+from wukong_reader.workers.pool import LocalPool, Pool
+
+
+class PageImages:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._stopped_by: tuple[str, InputError] | None = None
+
+    def draw(self, file: str, number: int) -> Image:
+        """Raises an `InputError`. A file that has cost the worker once does not get to do so for each of its pages."""
+        if self._stopped_by and self._stopped_by[0] == file:
+            raise self._stopped_by[1]
+        [drawn] = self._pool.map([Call(file, partial(_draw, file, number))])
+        if isinstance(drawn, InputError):
+            self._stopped_by = file, drawn
+            raise drawn
+        if isinstance(drawn, str):
+            raise InputError(file, drawn)
+        return drawn
+
+
+@contextmanager
+def page_images(options: PoolOptions, needed: bool) -> Iterator[PageImages]:
+    with LocalPool(replace(options, workers=1, ray=None), [__name__] if needed else []) as pool:
+        if needed:
+            pool.start(Workload(files=1, threads=1))
+        yield PageImages(pool)
+
+
+def _draw(file: str, number: int) -> Image | str:
+    """Return the image, or why this one page has none."""
+    try:
+        pages = _pages_of(Path(file))
+        load_image = pages[number - 1].load_image if number <= len(pages) else None
+        return load_image() if load_image else "the file has changed since it was read"
+    except InputError as error:
+        return error.cause
+
+
+_pages_of = lru_cache(maxsize=1)(wordless_pages)

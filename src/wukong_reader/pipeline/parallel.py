@@ -1,0 +1,99 @@
+"""Sharing the stages of reading among workers.
+
+On a CPU, each worker holds the model and takes a file through every stage. Only one process may hold an NPU, so there
+the others load and run OCR, and pass their documents on to it.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.documents.load import Source, ocr_paths, source_name
+from wukong_reader.engine.folder import ModelFolder
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.page import Document
+from wukong_reader.pipeline.jobs import Finish, ReadJob, loaded, unchanged
+from wukong_reader.pipeline.model_identity import model_digest
+from wukong_reader.workers.calls import Call
+from wukong_reader.workers.plan import GIGABYTE, PoolOptions, Workload
+from wukong_reader.workers.pool import LocalPool, Pool
+
+_DEVICES = Path("/dev")
+# MindSpore takes many seconds to start and to compile, which a worker with few files would not earn back.
+_FILES_PER_MINDSPORE_WORKER = 8
+_MINDSPORE_MEMORY = 2 * GIGABYTE
+_SECONDS_TO_COMPILE_FOR_NPU = 1800
+
+
+def read_job(folder: ModelFolder, profile: str | Path | None, settings: Mapping[str, Any]) -> ReadJob:
+    """The profile becomes settings, so that its file need not be on a cluster's nodes."""
+    if profile or settings:
+        from wukong_reader.engine.recipe import resolve_profile
+
+        chosen = resolve_profile(profile, settings).model_dump(exclude_defaults=True)
+        own = {key: value for key, value in settings.items() if not key.startswith("profile.")}
+        settings = own | {f"profile.{key}": value for key, value in chosen.items()}
+    return ReadJob(folder.path, model_digest(folder), settings)
+
+
+def may_use_npu(job: ReadJob, folder: ModelFolder) -> bool:
+    """Go by the driver's device files, since asking MindSpore would take seconds."""
+    device = job.settings.get("profile.device", "auto")
+    return not _is_onnx(folder) and (device == "ascend" or (device == "auto" and any(_DEVICES.glob("davinci*"))))
+
+
+def model_workload(job: ReadJob, folder: ModelFolder, files: int | None) -> Workload:
+    """Loading holds the weights twice for a moment."""
+    paths = (folder.path / name for name in folder.description.sha256)
+    weights = sum(path.stat().st_size for path in paths if path.is_file())
+    workload = Workload(files, job.settings.get("profile.threads"), GIGABYTE + 2 * weights)
+    if _is_onnx(folder):
+        return workload
+    return replace(workload, memory=_MINDSPORE_MEMORY + 2 * weights, files_per_worker=_FILES_PER_MINDSPORE_WORKER)
+
+
+@dataclass(frozen=True)
+class Readers:
+    """The workers that hold the model, and any that only load files for them."""
+
+    job: ReadJob
+    pool: Pool
+    loaders: Pool | None = None
+
+    def read(self, files: Iterable[Source], finish: Finish = unchanged) -> Iterator[Any]:
+        """Yield each file's result as `finish` makes it, or an `InputError`."""
+        if self.loaders is None:
+            return self.pool.map(Call(source_name(file), partial(self.job.read, file, finish)) for file in files)
+        documents: Iterator[Document | InputError] = loaded(self.loaders, files, self.job.ocr)
+        return self.pool.map(
+            it if isinstance(it, InputError) else Call(it.file, partial(self.job.predict, it, finish))
+            for it in documents
+        )
+
+
+@contextmanager
+def start_readers(
+    pool: Pool, options: PoolOptions, job: ReadJob, folder: ModelFolder, files: int | None
+) -> Iterator[Readers]:
+    """Have the pool's workers open the model. `pool.ready()` then gives its `ModelFacts`."""
+    workload, loaders = model_workload(job, folder, files), None
+    with ExitStack() as stack:
+        if options.ray:
+            if job.settings.get("profile.device") == "ascend":
+                raise SettingsError("--ray: reads on the nodes' CPUs, and the profile asks for Ascend")
+            job = replace(job, settings={**job.settings, "profile.device": "cpu"})
+        elif may_use_npu(job, folder):
+            if options.workers != 1 and files != 1:
+                loaders = stack.enter_context(LocalPool(options))
+                loaders.start(Workload(files, workload.threads, spare_cores=workload.threads or 1))
+                workload = replace(workload, threads=workload.threads or 1)
+            workload = replace(workload, files=1, min_timeout=_SECONDS_TO_COMPILE_FOR_NPU)
+        pool.start(workload, job.open_model, [job.model, *ocr_paths(job.ocr)])
+        yield Readers(job, pool, loaders)
+
+
+def _is_onnx(folder: ModelFolder) -> bool:
+    return folder.description.export is not None and folder.description.export.format == "onnx"
