@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("GLOG_v", "3")
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Some tests import ONNX Runtime before the product.
 # PyTorch is our reference, and its MKL can be wrong by 1e-4 when two threads make the first call of sin or exp:
 # https://github.com/pytorch/pytorch/issues/188792
 os.environ["MKL_NUM_THREADS"] = "1"

@@ -1,5 +1,6 @@
 """Wukong-Reader: document understanding on MindSpore. Only the names in `__all__` are public."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +31,9 @@ __all__ = [
     "export",
     "train",
 ]
+
+# ONNX Runtime would otherwise send usage events to its makers. It reads this when it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # These are imported on first use, so that `--help` is quick.
 _ON_FIRST_USE = {

@@ -3,8 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
-import sys
 
 import mindspore.train.serialization
 import onnx
@@ -96,8 +94,8 @@ def test_with_onnx_no_command_imports_mindspore(own_copy, data, tmp_path):
 
 
 def test_reading_a_pdf_imports_nothing_slow(onnx_folder):
-    command = [sys.executable, "-X", "importtime", "-m", "wukong_reader", "read", onnx_folder, INVOICE]
-    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    timing = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}  # Unlike -X importtime, it reaches the worker.
+    lines = wukong("read", onnx_folder, INVOICE, env=timing).stderr.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in lines}
 
     assert "onnxruntime" in imported

@@ -4,10 +4,12 @@ import logging
 import os
 import signal
 import socket
+import threading
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -31,6 +33,8 @@ class RayPool(Pool):
         assert options.ray is not None
         self._options, self._name = options, f"--ray {options.ray}"
         os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+        # MindSpore, which writes the shards of `pack`, sets this too late if Ray has already imported protobuf.
+        os.environ.setdefault("PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION", "python")
         try:
             import ray
         except ImportError:
@@ -109,15 +113,23 @@ class RayPool(Pool):
     def _connect(self) -> None:
         if self._ray.is_initialized():
             raise SettingsError(f"{self._name}: this process is already connected to a cluster")
-        ours = signal.getsignal(signal.SIGTERM)
         try:
-            self._ray.init(address=self._options.ray, log_to_driver=False, logging_level=logging.ERROR)
-        except Exception as error:  # Ray signals a missing node and a wrong version with unrelated types.
-            advice = "run the command on a machine where `ray start` has run"
+            with _keeping_sigterm():
+                self._ray.init(address=self._options.ray, log_to_driver=False, logging_level=logging.ERROR)
+        except Exception as error:  # Ray signals a missing node, a wrong token and a wrong version in unrelated ways.
+            advice = "run the command on one of its nodes"
             raise WukongError(f"{self._name}: cannot join the cluster ({_last_line(error)}); {advice}") from error
-        finally:
-            if signal.getsignal(signal.SIGTERM) is not ours:  # Ray's handler exits with another code.
-                signal.signal(signal.SIGTERM, ours)
+
+
+@contextmanager
+def _keeping_sigterm() -> Iterator[None]:
+    """Ray puts in a handler of its own, which prints a stack and exits with another code."""
+    ours = signal.getsignal(signal.SIGTERM)
+    try:
+        yield
+    finally:
+        if ours is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, ours)
 
 
 def _last_line(error: Exception) -> str:
