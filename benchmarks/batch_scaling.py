@@ -1,9 +1,11 @@
-"""How time and peak memory grow from 50 pages to 500, in a folder of one-page PDFs and in one long PDF.
+"""How time and peak memory grow with a batch, and what a second worker gains.
 
-    python benchmarks/batch_scaling.py [--model FOLDER] [--repeats 3]
+    python benchmarks/batch_scaling.py [--model FOLDER] [--scans FOLDER] [--repeats 3]
 
-Each run is the real command in a process of its own, start-up included. Small and large runs take turns, and the
-medians are compared. Exits with 1 if a ratio is over its target.
+The batches are 500 and 5,000 one-page PDFs, and one PDF of 50 and of 500 pages. With --scans, one worker and two read
+that folder from an empty OCR cache, each with one thread. Each run is the real command, start-up included, and its
+memory is the sum over its processes. The runs take turns, and the medians are compared. Exits with 1 if a ratio misses
+its target.
 """
 
 import argparse
@@ -14,23 +16,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import psutil
 from reportlab.pdfgen.canvas import Canvas
 
-FEW, MANY = 50, 500
-MAX_TIME, MAX_MEMORY = 11, 1.3
+MAX_TIME, MIN_SPEED_UP = 11, 1.6
 WORDS_A_LINE = 10
-
-# A child's peak memory starts at its parent's, so a bare interpreter starts the command and measures it.
-LAUNCHER = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
-"""
+Arguments = list[str | Path]
 
 
 class Cost(NamedTuple):
@@ -55,50 +51,69 @@ def write_pdf(path: Path, numbers: range, words: int) -> None:
     canvas.save()
 
 
-def write_inputs(root: Path, pages: int, words: int) -> dict[str, Path]:
-    folder, long_file = root / f"files-{pages}", root / f"pages-{pages}.pdf"
-    folder.mkdir()
-    for number in range(pages):
-        write_pdf(folder / f"{number:04}.pdf", range(number, number + 1), words)
-    write_pdf(long_file, range(pages), words)
-    return {"one-page files": folder, "one long PDF": long_file}
+def write_folder(path: Path, files: int, words: int) -> Path:
+    path.mkdir()
+    for number in range(files):
+        write_pdf(path / f"{number:04}.pdf", range(number, number + 1), words)
+    return path
 
 
-def measure(*arguments: str | Path) -> Cost:
-    command = [sys.executable, "-S", "-c", LAUNCHER, sys.executable, "-m", "wukong_reader", *arguments]
-    start = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return Cost(time.perf_counter() - start, *map(float, done.stdout.split()))
+def write_long_file(path: Path, pages: int, words: int) -> Path:
+    write_pdf(path, range(pages), words)
+    return path
 
 
-def compare(command: list[str], small: Path, large: Path, repeats: int) -> list[Cost]:
-    turns = [(measure(*command, small), measure(*command, large)) for _ in range(repeats)]
-    return [Cost(*map(median, zip(*runs, strict=True))) for runs in zip(*turns, strict=True)]
+def measure(arguments: Arguments, **environment: str) -> Cost:
+    command = [sys.executable, "-m", "wukong_reader", *arguments]
+    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as errors:
+        start, cpu_start, peak = time.perf_counter(), sum(os.times()[2:4]), 0
+        environment = os.environ | environment | {"WUKONG_CACHE": cache}
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, env=environment)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(it.memory_info().rss for it in (process, *process.children())))
+            time.sleep(0.05)
+        if process.returncode:
+            errors.seek(0)
+            sys.exit(errors.read())
+        return Cost(time.perf_counter() - start, sum(os.times()[2:4]) - cpu_start, peak / 1e6)
+
+
+def compare(title: str, first: Arguments, second: Arguments, repeats: int, **environment: str) -> Cost:
+    """Print a row of the table, and return the second run's costs as multiples of the first's."""
+    turns = [(measure(first, **environment), measure(second, **environment)) for _ in range(repeats)]
+    before, after = (Cost(*map(median, zip(*runs, strict=True))) for runs in zip(*turns, strict=True))
+    cells = [f"{low:.1f} to {high:.1f}: {high / low:.2f}x" for low, high in zip(before, after, strict=True)]
+    print("|", " | ".join([f"`{first[0]}`", title, *cells]), "|", flush=True)
+    return Cost(*(high / low for low, high in zip(before, after, strict=True)))
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", metavar="FOLDER", help="also measure `read` with this model")
+    parser.add_argument("--scans", metavar="FOLDER", help="also compare one worker with two on these")
     parser.add_argument("--words", type=int, default=400, help="on each page (default: 400)")
     parser.add_argument("--repeats", type=int, default=3, help="of each run (default: 3)")
     options = parser.parse_args()
     if options.words < WORDS_A_LINE or options.repeats < 1:
         parser.error(f"--words must be at least {WORDS_A_LINE}, and --repeats at least 1")
 
-    print(f"{FEW} and {MANY} pages of {options.words} words, {os.cpu_count()} cores, median of {options.repeats}\n")
-    print(f"| Command | Input | Seconds (at most {MAX_TIME}x) | CPU seconds | Peak MB (at most {MAX_MEMORY}x) |")
-    print("|---|---|---|---|---|")
+    print(f"Pages of {options.words} words, {os.cpu_count()} cores, median of {options.repeats}\n")
+    print("| Command | From, to | Seconds | CPU seconds | Peak MB |\n|---|---|---|---|---|")
+    commands: list[Arguments] = [["pages"], ["read", options.model]] if options.model else [["pages"]]
     missed = False
     with tempfile.TemporaryDirectory() as root:
-        small, large = (write_inputs(Path(root), pages, options.words) for pages in (FEW, MANY))
-        for command in [["pages"], ["read", options.model]] if options.model else [["pages"]]:
-            for shape in small:
-                few, many = compare(command, small[shape], large[shape], options.repeats)
-                cells = [f"{low:.1f} to {high:.1f}: {high / low:.2f}x" for low, high in zip(few, many, strict=True)]
-                print("|", " | ".join([f"`{command[0]}`", shape, *cells]), "|", flush=True)
-                missed |= many.seconds > MAX_TIME * few.seconds or many.megabytes > MAX_MEMORY * few.megabytes
+        folders = [write_folder(Path(root, f"{count}"), count, options.words) for count in (500, 5000)]
+        files = [write_long_file(Path(root, f"{count}.pdf"), count, options.words) for count in (50, 500)]
+        batches = [("500 to 5,000 files", folders, 1.1), ("50 to 500 pages in one PDF", files, 1.3)]
+        for command in commands:
+            for title, (small, large), max_memory in batches:
+                ratios = compare(title, [*command, small], [*command, large], options.repeats)
+                missed |= ratios.seconds > MAX_TIME or ratios.megabytes > max_memory
+            if options.scans:
+                one, two = ([*command, options.scans, "--ocr", "always", "--workers", count] for count in "12")
+                ratios = compare("1 to 2 workers on scans", one, two, options.repeats, OMP_NUM_THREADS="1")
+                missed |= 1 / ratios.seconds < MIN_SPEED_UP
     return int(missed)
 
 

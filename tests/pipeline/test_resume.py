@@ -16,9 +16,9 @@ import pytest
 from tests.commands import CHECKOUT, printed_by
 from tests.documents.samples import write_pdf, write_tsv
 from wukong_reader import InputError, ModelError, Reader, SettingsError, progress
+from wukong_reader.documents import load as loading
 from wukong_reader.outputs.locks import locked
 from wukong_reader.page import Familiarity, FieldValue, LabelKind, Neighbour, Region
-from wukong_reader.pipeline import jobs
 from wukong_reader.pipeline.encoded import encode
 from wukong_reader.tasks import task_class
 
@@ -57,16 +57,16 @@ def scans(tmp_path, monkeypatch):
 
 
 def files_read_by(*arguments, expect=0):
-    with patch.object(jobs, "load_document", wraps=jobs.load_document) as load:
+    with patch.object(loading, "load_document", wraps=loading.load_document) as load:
         assert printed_by(*arguments, expect=expect) == ""
     return [Path(call.args[0]).name for call in load.call_args_list]
 
 
 def stopped_at(name, *arguments):
-    def load(file, *others, load=jobs.load_document):
+    def load(file, *others, load=loading.load_document):
         return sys.exit(143) if file.endswith(name) else load(file, *others)
 
-    with patch.object(jobs, "load_document", load), pytest.raises(SystemExit):
+    with patch.object(loading, "load_document", load), pytest.raises(SystemExit):
         printed_by(*arguments)
 
 

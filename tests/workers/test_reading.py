@@ -3,19 +3,20 @@
 import io
 import json
 import shutil
+import subprocess
 import sys
 from unittest.mock import patch
 
 import pytest
 
-from tests.commands import CHECKOUT
+from tests.commands import CHECKOUT, COMMAND
 from tests.documents.samples import write_pdf
 from wukong_reader import ModelError, Reader, WukongError, heartbeat
 from wukong_reader.cli import streams
 from wukong_reader.cli.commands import app
 from wukong_reader.documents.load import load_document
-from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.pipeline import parallel
+from wukong_reader.engine import folder
+from wukong_reader.pipeline import model_summary, parallel
 from wukong_reader.workers import process
 
 STORED = CHECKOUT / "tests/stored/version-1"
@@ -98,19 +99,28 @@ def test_every_page_shows_progress_in_loading_and_in_the_model(reader, tmp_path,
 
 
 def test_a_worker_refuses_a_model_that_was_replaced_during_the_run(tmp_path):
-    folder = ModelFolder(shutil.copytree(MODEL, tmp_path / "model"))
-    job = parallel.read_job(folder, None, {})
-    (folder.path / "gate.safetensors").unlink()
+    job = parallel.read_job(shutil.copytree(MODEL, tmp_path / "model"), None, {})
+    (tmp_path / "model/gate.safetensors").unlink()
 
     with pytest.raises(ModelError, match="finds another model"):
         job.open_model(1)
+    assert model_summary.IDENTIFYING_FILES == (folder.DESCRIPTION, folder.GATE, folder.ACCEPTANCE)
+
+
+@pytest.mark.slow
+def test_the_parent_of_a_short_run_imports_nothing_that_only_its_worker_needs():
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], "read", MODEL, INVOICE]
+
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported and not imported & {"numpy", "PIL", "onnxruntime", "wukong_reader.settings"}
 
 
 def test_only_mindspore_with_the_drivers_devices_or_the_profile_means_an_npu(tmp_path, monkeypatch):
     def on_npu(model, **settings):
-        folder = ModelFolder(STORED / model)
-        job = parallel.read_job(folder, None, {f"profile.{key}": value for key, value in settings.items()})
-        return parallel.may_use_npu(job, folder)
+        job = parallel.read_job(STORED / model, None, {f"profile.{key}": value for key, value in settings.items()})
+        return parallel.may_use_npu(job)
 
     monkeypatch.setattr(parallel, "_DEVICES", tmp_path)
     assert on_npu("model", device="ascend") and not on_npu("model")

@@ -16,6 +16,7 @@ from wukong_reader.pipeline.batches import list_sources
 from wukong_reader.pipeline.encoded import Encoded, encode, encode_failure
 from wukong_reader.pipeline.jobs import Finish, ModelFacts, loaded
 from wukong_reader.pipeline.page_images import page_images
+from wukong_reader.pipeline.parallel import read_job, start_readers
 from wukong_reader.progress import progress
 from wukong_reader.workers.plan import PoolOptions, Workload
 from wukong_reader.workers.pool import Pool
@@ -65,29 +66,33 @@ def run_read(
     settings: Mapping[str, Any],
     questions: Sequence[str],
 ) -> int:
-    from wukong_reader.engine.folder import ModelFolder
-    from wukong_reader.pipeline.parallel import read_job, start_readers
-
-    files, folder = [str(file) for file in list_sources(paths, ocr)], ModelFolder(model)
+    files = [str(file) for file in list_sources(paths, ocr)]
     wanted = {
         checks.check_gives_regions: outputs.coco,
         checks.check_gives_queue: outputs.queue,
         checks.check_gives_table: outputs.table,
     }
-    job = read_job(folder, profile, settings)
+    job = read_job(model, profile, settings)
     job = replace(job, ocr=ocr, questions=tuple(questions), checks=tuple(it for it in wanted if wanted[it]))
     # The rest of a profile describes the machine, which may change between the parts of a run.
     deciding = {key: it for key, it in job.settings.items() if key == "profile.precision" or "profile." not in key}
-    described = {"command": "read", "model": job.digest, "--ocr": ocr, "--set": deciding, "--question": list(questions)}
+    described = {
+        "command": "read",
+        "model": job.model.digest,
+        "--ocr": ocr,
+        "--set": deciding,
+        "--question": list(questions),
+    }
     with (
         _results_file(outputs, files, described) as out,
-        start_readers(pool, options, job, folder, len(out.missing if out else files)) as readers,
+        start_readers(pool, options, job, len(out.missing if out else files)) as readers,
     ):
         table = None
         if outputs.table:
+            from wukong_reader.engine.folder import ModelFolder
             from wukong_reader.report.table import Table
 
-            table = Table(outputs.table, folder.description.recipe.fields, outputs.overwrite, out)
+            table = Table(outputs.table, ModelFolder(model).description.recipe.fields, outputs.overwrite, out)
         return _write(files, readers.read, options, outputs, out, pool.ready, table)
 
 

@@ -93,7 +93,7 @@ def pages(
 ) -> int:
     """Print each file's words and boxes, one JSON object a line."""
     options = PoolOptions(workers, timeout, memory_limit)
-    with open_pool(options, ["wukong_reader.pipeline.jobs", "wukong_reader.pipeline.encoded"]) as pool:
+    with open_pool(options, ["wukong_reader.documents.load"]) as pool:
         with lasting_objects():
             from wukong_reader.cli.batch import Outputs, run_pages
 
@@ -205,7 +205,7 @@ def read(
 ) -> int:
     """Print each file's fields, class, regions or answers, and whether to trust them, one JSON object a line."""
     options = PoolOptions(workers, timeout, memory_limit, ray)
-    with open_pool(options, ["wukong_reader.pipeline.loading", "wukong_reader.pipeline.jobs"]) as pool:
+    with open_pool(options, ["wukong_reader.pipeline.loading"]) as pool:
         with lasting_objects():
             from wukong_reader.cli.batch import Outputs, run_read
 

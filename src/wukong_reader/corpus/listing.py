@@ -13,8 +13,8 @@ from wukong_reader.corpus.conversion import Outcome, convert
 from wukong_reader.corpus.exclusion import WHOLE_FILE, Exclusions
 from wukong_reader.corpus.manifest import Job
 from wukong_reader.documents.discovery import find_files
-from wukong_reader.documents.load import OCR_MODES
 from wukong_reader.documents.sidecars import Sidecars
+from wukong_reader.documents.sources import OCR_MODES
 
 
 class Source(NamedTuple):

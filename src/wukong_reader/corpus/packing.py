@@ -30,7 +30,8 @@ from wukong_reader.corpus.manifest import (
 )
 from wukong_reader.corpus.records import WHOLE_IMAGE_SIDE, Record
 from wukong_reader.corpus.shards import write_shard
-from wukong_reader.documents.load import OCR_MODES, check_ocr_serves, ocr_paths
+from wukong_reader.documents.load import check_ocr_serves
+from wukong_reader.documents.sources import OCR_MODES, ocr_paths
 from wukong_reader.errors import InputError, ModelError, SettingsError
 from wukong_reader.outputs.folders import exclusive
 from wukong_reader.progress import progress

@@ -9,15 +9,12 @@ from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.file_kinds import kind_of
 from wukong_reader.documents.images import image_pages
 from wukong_reader.documents.sidecars import find_sidecar
+from wukong_reader.documents.sources import OCR_MODES, Content, Source, source_name
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.memory_file import UNNAMED, File, MemoryFile
+from wukong_reader.memory_file import File, MemoryFile
 from wukong_reader.ocr.formats import UnparsableOcrError, names_its_documents, read_ocr
 from wukong_reader.page import Document, Page, PageWarning
 from wukong_reader.words.packed_pages import keep_pages
-
-Content = bytes | bytearray | memoryview
-Source = str | Path | Content
-OCR_MODES = ("auto", "always", "never")  # Any other value of `ocr` is a path.
 
 
 def load_document(path: Source, ocr: str | Path = "auto", name: str | None = None) -> Document:
@@ -49,20 +46,10 @@ def wordless_pages(file: File) -> list[Page]:
         raise InputError(file, f"cannot be read: {error.strerror}") from error
 
 
-def ocr_paths(ocr: str | Path) -> list[Path]:
-    """Return the file or folder that `ocr` names, if it names one."""
-    return [] if ocr in OCR_MODES else [Path(ocr)]
-
-
 def check_ocr_serves(ocr: str | Path, files: int) -> None:
     """Refuse one OCR file for several documents, unless it says which pages are whose."""
     if files > 1 and ocr not in OCR_MODES and Path(ocr).is_file() and not names_its_documents(Path(ocr)):
         raise SettingsError(f"--ocr {ocr}: is one file's OCR, but {files} files are given; name a folder")
-
-
-def source_name(file: Source, name: str | None = None) -> str:
-    """Return what messages call a file: its path, or the `name` given to its content."""
-    return (name or UNNAMED) if isinstance(file, Content) else str(file)
 
 
 def _memory_file(content: Content, name: str) -> MemoryFile:

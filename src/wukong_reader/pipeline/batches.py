@@ -1,11 +1,11 @@
 """Going through many files: in order, one at a time, and on past a bad one."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from wukong_reader.documents.discovery import find_files
-from wukong_reader.documents.load import OCR_MODES, Source, check_ocr_serves, source_name
+from wukong_reader.documents.sources import OCR_MODES, Source, source_name
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document
 from wukong_reader.results import Result
@@ -15,12 +15,24 @@ Read = TypeVar("Read", bound=Document)
 
 def list_sources(files: Iterable[Source], ocr: str | Path) -> Iterator[Source]:
     """Yield each file, with a folder's documents in the folder's place."""
-    found = (it for file in files for it in (find_files([file]) if isinstance(file, str | Path) else [file]))
+    found = (it for file in files for it in _found_at(file))
     if ocr in OCR_MODES or not Path(ocr).is_file():
         return found
+    from wukong_reader.documents.load import check_ocr_serves
+
     listed = list(found)
     check_ocr_serves(ocr, len(listed))
     return iter(listed)
+
+
+def _found_at(file: Source) -> Iterable[Source]:
+    if not isinstance(file, str | Path):
+        return [file]
+    if not os.path.isdir(file):  # noqa: PTH112 (it never raises)
+        return [Path(file)]
+    from wukong_reader.documents.discovery import find_files  # It imports every reader, as the workers are doing.
+
+    return find_files([file])
 
 
 def read_each(files: Iterable[Source], read: Callable[[Source], Read]) -> Iterator[Read | Result]:

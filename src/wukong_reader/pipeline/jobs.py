@@ -1,4 +1,4 @@
-"""What a worker does for `read` and `pages`. The parent imports this too, so the model's code is imported late."""
+"""What a worker does for `read` and `pages`. The parent imports this too, so the work's own code is imported late."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wukong_reader.documents.load import Source, load_document, source_name
+from wukong_reader.documents.sources import Source, source_name
 from wukong_reader.errors import ModelError
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.pipeline.checks import check_questions
+from wukong_reader.pipeline.model_summary import ModelSummary, summarise
 from wukong_reader.tasks import task_class
 from wukong_reader.workers.calls import Call
 from wukong_reader.workers.pool import Pool
@@ -34,8 +35,7 @@ class ModelFacts(NamedTuple):
 class ReadJob:
     """`settings` include the profile's. Each of `checks` gets the task's name, and may refuse it."""
 
-    model: Path
-    digest: str
+    model: ModelSummary
     settings: Mapping[str, Any] = field(default_factory=dict)
     ocr: str | Path = "auto"
     questions: tuple[str, ...] = ()
@@ -44,12 +44,11 @@ class ReadJob:
     def open_model(self, threads: int) -> ModelFacts:
         from wukong_reader.engine.folder import ModelFolder
         from wukong_reader.pipeline.loading import load_pipeline
-        from wukong_reader.pipeline.model_identity import model_digest
 
         global _pipeline
-        folder = ModelFolder(self.model)
-        if model_digest(folder) != self.digest:
-            raise ModelError(f"{self.model}: a worker finds another model there than the one the run began with")
+        folder = ModelFolder(self.model.path)
+        if summarise(folder.path).digest != self.model.digest:
+            raise ModelError(f"{folder.path}: a worker finds another model there than the one the run began with")
         task = folder.description.task
         check_questions(task, self.questions)
         for check in self.checks:
@@ -59,7 +58,7 @@ class ReadJob:
         return ModelFacts(task_class(task).learns_from, labels, _pipeline.gate is not None)
 
     def read(self, file: Source, finish: Finish) -> Any:
-        return self.predict(load_document(file, self.ocr), finish)
+        return self.predict(_load(file, self.ocr, unchanged), finish)
 
     def predict(self, document: Document, finish: Finish) -> Any:
         return finish(_pipeline.ask(document, self.questions))
@@ -75,4 +74,6 @@ def loaded(pool: Pool, files: Iterable[Source], ocr: str | Path, finish: Finish 
 
 
 def _load(file: Source, ocr: str | Path, finish: Finish) -> Any:
+    from wukong_reader.documents.load import load_document
+
     return finish(load_document(file, ocr))

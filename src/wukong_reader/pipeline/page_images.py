@@ -5,14 +5,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PIL.Image import Image
-
-from wukong_reader.documents.load import wordless_pages
 from wukong_reader.errors import InputError
+from wukong_reader.page import Page
 from wukong_reader.workers.calls import Call
 from wukong_reader.workers.plan import PoolOptions, Workload
 from wukong_reader.workers.pool import LocalPool, Pool
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 class PageImages:
@@ -20,7 +22,7 @@ class PageImages:
         self._pool = pool
         self._stopped_by: tuple[str, InputError] | None = None
 
-    def draw(self, file: str, number: int) -> Image:
+    def draw(self, file: str, number: int) -> "Image":
         """Raises an `InputError`. A file that has cost the worker once does not get to do so for each of its pages."""
         if self._stopped_by and self._stopped_by[0] == file:
             raise self._stopped_by[1]
@@ -35,13 +37,13 @@ class PageImages:
 
 @contextmanager
 def page_images(options: PoolOptions, needed: bool) -> Iterator[PageImages]:
-    with LocalPool(replace(options, workers=1, ray=None), [__name__] if needed else []) as pool:
+    with LocalPool(replace(options, workers=1, ray=None), ["wukong_reader.documents.load"] if needed else []) as pool:
         if needed:
             pool.start(Workload(files=1, threads=1))
         yield PageImages(pool)
 
 
-def _draw(file: str, number: int) -> Image | str:
+def _draw(file: str, number: int) -> "Image | str":
     """Return the image, or why this one page has none."""
     try:
         pages = _pages_of(Path(file))
@@ -51,4 +53,8 @@ def _draw(file: str, number: int) -> Image | str:
         return error.cause
 
 
-_pages_of = lru_cache(maxsize=1)(wordless_pages)
+@lru_cache(maxsize=1)
+def _pages_of(file: Path) -> list[Page]:
+    from wukong_reader.documents.load import wordless_pages
+
+    return wordless_pages(file)

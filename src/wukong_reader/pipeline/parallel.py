@@ -11,12 +11,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.documents.load import Source, ocr_paths, source_name
-from wukong_reader.engine.folder import ModelFolder
+from wukong_reader.documents.sources import Source, ocr_paths, source_name
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document
 from wukong_reader.pipeline.jobs import Finish, ReadJob, loaded, unchanged
-from wukong_reader.pipeline.model_identity import model_digest
+from wukong_reader.pipeline.model_summary import summarise
 from wukong_reader.workers.calls import Call
 from wukong_reader.workers.plan import GIGABYTE, PoolOptions, Workload
 from wukong_reader.workers.pool import LocalPool, Pool
@@ -28,29 +27,29 @@ _MINDSPORE_MEMORY = 2 * GIGABYTE
 _SECONDS_TO_COMPILE_FOR_NPU = 1800
 
 
-def read_job(folder: ModelFolder, profile: str | Path | None, settings: Mapping[str, Any]) -> ReadJob:
+def read_job(model: Path, profile: str | Path | None, settings: Mapping[str, Any]) -> ReadJob:
     """The profile becomes settings, so that its file need not be on a cluster's nodes."""
+    summary = summarise(model)
     if profile or settings:
         from wukong_reader.engine.recipe import resolve_profile
 
         chosen = resolve_profile(profile, settings).model_dump(exclude_defaults=True)
         own = {key: value for key, value in settings.items() if not key.startswith("profile.")}
         settings = own | {f"profile.{key}": value for key, value in chosen.items()}
-    return ReadJob(folder.path, model_digest(folder), settings)
+    return ReadJob(summary, settings)
 
 
-def may_use_npu(job: ReadJob, folder: ModelFolder) -> bool:
+def may_use_npu(job: ReadJob) -> bool:
     """Go by the driver's device files, since asking MindSpore would take seconds."""
     device = job.settings.get("profile.device", "auto")
-    return not _is_onnx(folder) and (device == "ascend" or (device == "auto" and any(_DEVICES.glob("davinci*"))))
+    return not job.model.is_onnx and (device == "ascend" or (device == "auto" and any(_DEVICES.glob("davinci*"))))
 
 
-def model_workload(job: ReadJob, folder: ModelFolder, files: int | None) -> Workload:
+def model_workload(job: ReadJob, files: int | None) -> Workload:
     """Loading holds the weights twice for a moment."""
-    paths = (folder.path / name for name in folder.description.sha256)
-    weights = sum(path.stat().st_size for path in paths if path.is_file())
+    weights = job.model.size
     workload = Workload(files, job.settings.get("profile.threads"), GIGABYTE + 2 * weights)
-    if _is_onnx(folder):
+    if job.model.is_onnx:
         return workload
     return replace(workload, memory=_MINDSPORE_MEMORY + 2 * weights, files_per_worker=_FILES_PER_MINDSPORE_WORKER)
 
@@ -75,25 +74,19 @@ class Readers:
 
 
 @contextmanager
-def start_readers(
-    pool: Pool, options: PoolOptions, job: ReadJob, folder: ModelFolder, files: int | None
-) -> Iterator[Readers]:
+def start_readers(pool: Pool, options: PoolOptions, job: ReadJob, files: int | None) -> Iterator[Readers]:
     """Have the pool's workers open the model. `pool.ready()` then gives its `ModelFacts`."""
-    workload, loaders = model_workload(job, folder, files), None
+    workload, loaders = model_workload(job, files), None
     with ExitStack() as stack:
         if options.ray:
             if job.settings.get("profile.device") == "ascend":
                 raise SettingsError("--ray: reads on the nodes' CPUs, and the profile asks for Ascend")
             job = replace(job, settings={**job.settings, "profile.device": "cpu"})
-        elif may_use_npu(job, folder):
+        elif may_use_npu(job):
             if options.workers != 1 and files != 1:
                 loaders = stack.enter_context(LocalPool(options))
                 loaders.start(Workload(files, workload.threads, spare_cores=workload.threads or 1))
                 workload = replace(workload, threads=workload.threads or 1)
             workload = replace(workload, files=1, min_timeout=_SECONDS_TO_COMPILE_FOR_NPU)
-        pool.start(workload, job.open_model, [job.model, *ocr_paths(job.ocr)])
+        pool.start(workload, job.open_model, [job.model.path, *ocr_paths(job.ocr)])
         yield Readers(job, pool, loaders)
-
-
-def _is_onnx(folder: ModelFolder) -> bool:
-    return folder.description.export is not None and folder.description.export.format == "onnx"

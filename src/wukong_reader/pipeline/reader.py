@@ -8,7 +8,7 @@ from itertools import tee
 from pathlib import Path
 from typing import Any, Self
 
-from wukong_reader.documents.load import Content, Source, source_name
+from wukong_reader.documents.sources import Content, Source, source_name
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.errors import InputError, SettingsError
@@ -63,7 +63,7 @@ class Reader:
         stored = ModelFolder(folder)
         pipeline = load_pipeline(stored, profile, settings or {})
         reader = cls(pipeline.model, pipeline.gate, pipeline.acceptance)
-        reader._job = replace(read_job(stored, profile, settings or {}), model=stored.path.absolute())
+        reader._job = read_job(stored.path.absolute(), profile, settings or {})
         return reader
 
     def read(
@@ -108,13 +108,12 @@ class Reader:
     def _read_in_workers(self, sources: Iterable[Source], job: ReadJob, options: PoolOptions) -> Iterator[Result]:
         # Buffers are copied, since a view cannot be pickled and the caller may fill one again.
         files, ahead = tee(bytes(file) if isinstance(file, Content) else file for file in sources)
-        folder = ModelFolder(job.model)
         with LocalPool(options) as pool, ExitStack() as stack:
-            if on_npu := may_use_npu(job, folder):  # This process holds the device, so the workers only load.
+            if on_npu := may_use_npu(job):  # This process holds the device, so the workers only load.
                 pool.start(Workload(threads=job.settings.get("profile.threads"), spare_cores=1))
                 outcomes = loaded(pool, ahead, job.ocr)
             else:
-                outcomes = stack.enter_context(start_readers(pool, options, job, folder, None)).read(ahead)
+                outcomes = stack.enter_context(start_readers(pool, options, job, None)).read(ahead)
             for file, outcome in zip(files, outcomes, strict=True):
                 if isinstance(outcome, InputError):
                     yield failed_result(source_name(file), outcome)

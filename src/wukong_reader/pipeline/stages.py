@@ -10,7 +10,8 @@ from pathlib import Path
 
 from wukong_reader.datasets.rescanned import rescan
 from wukong_reader.datasets.skipped import Skipped
-from wukong_reader.documents.load import Source, load_document
+from wukong_reader.documents.load import load_document
+from wukong_reader.documents.sources import Source
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.engine.shared_reading import Read, read_shared
 from wukong_reader.page import Answer, Document
