@@ -41,6 +41,8 @@ def test_the_environment_gives_the_threads_unless_the_profile_does(cores, monkey
 
     assert plan_workers(PoolOptions(1), Workload())[1].threads == 1
     assert plan_workers(PoolOptions(1), Workload(threads=2))[1].threads == 2
+    monkeypatch.setenv("OMP_NUM_THREADS", "8")  # A batch system sets this, and means the whole job.
+    assert plan_workers(PoolOptions(), Workload())[0] == 8
 
 
 @pytest.mark.parametrize(("gigabytes", "asked", "wanted"), [(80, None, 9), (10, None, 4), (2, None, 1.8), (2, 7, 7)])

@@ -12,7 +12,6 @@ log = logging.getLogger(__name__)
 
 GIGABYTE = 10**9
 TIMEOUT = 300.0
-# The largest image that `limits` allows takes about half of this.
 _MIN_MEMORY_LIMIT = 4 * GIGABYTE
 
 
@@ -60,20 +59,20 @@ class Limits:
 def plan_workers(options: PoolOptions, workload: Workload) -> tuple[int, Limits]:
     """Return the number of workers and their limits. Their threads together never outnumber the cores."""
     cores = max(machine.usable_cores() - workload.spare_cores, 1)
-    threads = workload.threads or _threads_in_environment()
     files = cores if workload.files is None else workload.files
     if options.workers:
         workers = min(options.workers, cores, files)
         if min(options.workers, files) > cores:
             log.warning("--workers %d: there are cores for only %d", options.workers, cores)
     else:
-        workers = min(cores // (threads or 1), files // workload.files_per_worker)
+        workers = min(cores // (workload.threads or 1), files // workload.files_per_worker)
         if workers > 1:
             workers = min(workers, machine.free_memory() // workload.memory)
     workers = max(workers, 1)
     share = cores // workers
+    threads = min(workload.threads or _threads_in_environment() or share, share)
     timeout = max(options.timeout, workload.min_timeout)
-    return workers, Limits(min(threads or share, share), timeout, memory_limit(options, workload, workers))
+    return workers, Limits(threads, timeout, memory_limit(options, workload, workers))
 
 
 def memory_limit(options: PoolOptions, workload: Workload, workers: int) -> int:
