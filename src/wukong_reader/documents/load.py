@@ -4,20 +4,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from wukong_reader import limits
+from wukong_reader import heartbeat, limits
 from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.file_kinds import kind_of
 from wukong_reader.documents.images import image_pages
 from wukong_reader.documents.sidecars import find_sidecar
+from wukong_reader.documents.sources import OCR_MODES, Content, Source, source_name
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.memory_file import UNNAMED, File, MemoryFile
+from wukong_reader.memory_file import File, MemoryFile
 from wukong_reader.ocr.formats import UnparsableOcrError, names_its_documents, read_ocr
 from wukong_reader.page import Document, Page, PageWarning
 from wukong_reader.words.packed_pages import keep_pages
-
-Content = bytes | bytearray | memoryview
-Source = str | Path | Content
-OCR_MODES = ("auto", "always", "never")  # Any other value of `ocr` is a path.
 
 
 def load_document(path: Source, ocr: str | Path = "auto", name: str | None = None) -> Document:
@@ -32,12 +29,21 @@ def load_document(path: Source, ocr: str | Path = "auto", name: str | None = Non
     """
     label = source_name(path, name)
     try:
-        pages = keep_pages(_pages(_memory_file(path, label) if isinstance(path, Content) else Path(path), ocr))
+        file = _memory_file(path, label) if isinstance(path, Content) else Path(path)
+        pages = keep_pages(_beating(_pages(file, ocr)))
     except OSError as error:
         raise InputError(error.filename or label, f"cannot be read: {error.strerror}") from error
     except MemoryError as error:
         raise InputError(label, "there is not enough memory to read it") from error
     return Document(file=name or label, pages=pages)
+
+
+def wordless_pages(file: File) -> list[Page]:
+    """Return an image's or a PDF's pages with their sizes and images alone."""
+    try:
+        return [page for page, _ in _read_pages(file, read_text=False)]
+    except OSError as error:
+        raise InputError(file, f"cannot be read: {error.strerror}") from error
 
 
 def check_ocr_serves(ocr: str | Path, files: int) -> None:
@@ -46,15 +52,16 @@ def check_ocr_serves(ocr: str | Path, files: int) -> None:
         raise SettingsError(f"--ocr {ocr}: is one file's OCR, but {files} files are given; name a folder")
 
 
-def source_name(file: Source, name: str | None = None) -> str:
-    """Return what messages call a file: its path, or the `name` given to its content."""
-    return (name or UNNAMED) if isinstance(file, Content) else str(file)
-
-
 def _memory_file(content: Content, name: str) -> MemoryFile:
     """Check the size, then copy a mutable buffer: pages decode their images later, when it may have changed."""
     limits.check_byte_count(name, memoryview(content).nbytes, limits.MAX_FILE_BYTES)
     return MemoryFile(bytes(content), name)
+
+
+def _beating(pages: Iterable[Page]) -> Iterator[Page]:
+    for page in pages:
+        heartbeat.beat()
+        yield page
 
 
 def _pages(file: File, ocr: str | Path) -> Iterator[Page]:
@@ -67,7 +74,7 @@ def _pages(file: File, ocr: str | Path) -> Iterator[Page]:
     source = None if ocr == "always" else _find_ocr_file(file, ocr)
     if source is None:
         return _own_pages(file, ocr)
-    frames = [page for page, _ in _read_pages(file, read_text=False)]
+    frames = wordless_pages(file)
     image_name = file.absolute().as_posix() if isinstance(file, Path) else file.filename
     try:
         return iter(read_ocr(source, frames, image_name))

@@ -22,7 +22,7 @@ from wukong_reader.page import Word
 log = logging.getLogger(__name__)
 
 # Increase this whenever the words, boxes, order or illegible areas that an image gives would change.
-REVISION = 2
+REVISION = 3
 _HASHED_ROWS = 256
 
 

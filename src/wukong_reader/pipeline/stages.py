@@ -10,7 +10,8 @@ from pathlib import Path
 
 from wukong_reader.datasets.rescanned import rescan
 from wukong_reader.datasets.skipped import Skipped
-from wukong_reader.documents.load import Source, load_document
+from wukong_reader.documents.load import load_document
+from wukong_reader.documents.sources import Source
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.engine.shared_reading import Read, read_shared
 from wukong_reader.page import Answer, Document
@@ -29,7 +30,9 @@ class Pipeline:
     acceptance: Acceptance | None = None
 
     def read_file(self, file: Source, ocr: str | Path, questions: Sequence[str], name: str | None = None) -> Result:
-        document = load_document(file, ocr, name)
+        return self.ask(load_document(file, ocr, name), questions)
+
+    def ask(self, document: Document, questions: Sequence[str]) -> Result:
         return self.read(replace(document, answers=[Answer(question, None, None, None) for question in questions]))
 
     def read(self, document: Document) -> Result:

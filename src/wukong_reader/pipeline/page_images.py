@@ -1,0 +1,60 @@
+"""Drawing pages for reports and review queues in a watched process, since drawing too can hang or crash PDFium."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wukong_reader.errors import InputError
+from wukong_reader.page import Page
+from wukong_reader.workers.calls import Call
+from wukong_reader.workers.plan import PoolOptions, Workload
+from wukong_reader.workers.pool import LocalPool, Pool
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class PageImages:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._stopped_by: tuple[str, InputError] | None = None
+
+    def draw(self, file: str, number: int) -> "Image":
+        """Raises an `InputError`. A file that has cost the worker once does not get to do so for each of its pages."""
+        if self._stopped_by and self._stopped_by[0] == file:
+            raise self._stopped_by[1]
+        [drawn] = self._pool.map([Call(file, partial(_draw, file, number))])
+        if isinstance(drawn, InputError):
+            self._stopped_by = file, drawn
+            raise drawn
+        if isinstance(drawn, str):
+            raise InputError(file, drawn)
+        return drawn
+
+
+@contextmanager
+def page_images(options: PoolOptions, needed: bool) -> Iterator[PageImages]:
+    with LocalPool(replace(options, workers=1, ray=None), ["wukong_reader.documents.load"] if needed else []) as pool:
+        if needed:
+            pool.start(Workload(files=1, threads=1))
+        yield PageImages(pool)
+
+
+def _draw(file: str, number: int) -> "Image | str":
+    """Return the image, or why this one page has none."""
+    try:
+        pages = _pages_of(Path(file))
+        load_image = pages[number - 1].load_image if number <= len(pages) else None
+        return load_image() if load_image else "the file has changed since it was read"
+    except InputError as error:
+        return error.cause
+
+
+@lru_cache(maxsize=1)
+def _pages_of(file: Path) -> list[Page]:
+    from wukong_reader.documents.load import wordless_pages
+
+    return wordless_pages(file)
