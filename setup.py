@@ -29,14 +29,12 @@ setup(
         "matplotlib",
         "mindformers~=1.9.0",
         "mindspore~=2.9.0",
-        "onnx",
         "pot",
         "pycocotools",
         "python-calamine",
         "reportlab",
         "scikit-learn",
         "scipy",
-        "tokenizers<1",  # Version 1 has another interface.
     ],
     extras_require={
         "ray": ["ray"],

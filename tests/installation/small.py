@@ -15,7 +15,6 @@ from tests.documents.samples import SCAN_LINES, scan
 from tests.stored.test_version_1 import STORED, assert_holds
 
 REQUIREMENTS = CHECKOUT / "requirements-reading.txt"
-WITHOUT_DEPENDENCIES = "tokenizers<1"
 
 
 class Installation:
@@ -44,15 +43,19 @@ def linked_installation(folder, *first):
     return Installation(sys.executable, "-S", path=[*first, Path(wukong_reader.__file__).parents[1], folder])
 
 
+def listed_requirements():
+    return [line.partition("#")[0].strip() for line in REQUIREMENTS.read_text().splitlines() if line[:1] not in "#"]
+
+
 def reading_packages():
     """Return the names of the packages that the documented commands install."""
-    waiting, found = [line for line in REQUIREMENTS.read_text().splitlines() if line[:1] not in "#"], set()
+    waiting, found = listed_requirements(), set()
     while waiting:
         wanted = Requirement(waiting.pop())
         if wanted.name not in found and (not wanted.marker or wanted.marker.evaluate({"extra": ""})):
             found.add(wanted.name)
             waiting += metadata.requires(wanted.name) or ()
-    return found | {Requirement(WITHOUT_DEPENDENCIES).name}
+    return found
 
 
 def check_pages(installation, folder):

@@ -10,7 +10,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from tests.commands import CHECKOUT
-from tests.installation.small import REQUIREMENTS, WITHOUT_DEPENDENCIES, reading_packages
+from tests.installation.small import reading_packages
 from wukong_reader.errors import MissingPackageError
 from wukong_reader.installation import FOR_COMMANDS, require
 
@@ -56,6 +56,3 @@ def test_every_package_of_the_full_installation_is_for_reading_or_checked_for(mo
     checked = {canonicalize_name(owners[module][0]) for modules in FOR_COMMANDS.values() for module in modules}
 
     assert "onnxruntime" in full and checked == full - set(map(canonicalize_name, reading_packages()))
-    assert WITHOUT_DEPENDENCIES in given["install_requires"]
-    for page in (REQUIREMENTS, CHECKOUT / "docs/deployment.md"):
-        assert f"pip install --no-deps '{WITHOUT_DEPENDENCIES}' ." in page.read_text()

@@ -10,7 +10,6 @@ import pytest
 from tests.commands import CHECKOUT, printed_by
 from tests.installation.small import (
     REQUIREMENTS,
-    WITHOUT_DEPENDENCIES,
     Installation,
     check_pages,
     check_stored_export,
@@ -63,8 +62,7 @@ def real(tmp_path_factory):
     Installation(sys.executable).run("-m", "venv", folder / "venv")
     installation = Installation(folder / "venv/bin/python")
     installation.run("-m", "pip", "install", "-r", REQUIREMENTS)
-    installation.run("-m", "pip", "install", "--no-deps", WITHOUT_DEPENDENCIES, source)
-    installation.run("-m", "pip", "uninstall", "--yes", "setuptools")
+    installation.run("-m", "pip", "install", "--no-deps", source)
     yield installation
     shutil.rmtree(folder)
 

@@ -62,7 +62,7 @@ class Runtime:
             if isinstance(cell, CpuForm):
                 cell.cpu_form = self.device == "CPU" and self.profile.precision == "fp32"
             if isinstance(cell, Convolution):
-                cell.native_groups = self.device == "CPU" and self.profile.precision == "fp32" and _convolves_fast()
+                cell.native = self.device == "CPU" and self.profile.precision == "fp32" and _convolves_fast()
                 cell.unfolded = self.device == "CPU"
             if self.profile.precision == "fp16" and isinstance(cell, nn.Dense | Convolution):
                 cell.to_float(ms.float16)

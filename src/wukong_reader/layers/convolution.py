@@ -19,16 +19,17 @@ class Convolution(TwoForms):
 
     `unfolded` computes it as patches times weights. The runtime turns that on for CPUs: with AVX-512, MindSpore
     2.9 runs all but plain 1 x 1 convolutions in oneDNN's reference kernel, which is some hundred times slower.
+    `native` overrides it where the built-in kernel is good for every shape and for groups: with AVX2, and in ONNX.
 
     Ascend documents only depthwise groups, and unfolds on its ARM cores. So the `ascend_form` bundles the groups into a
-    few plain convolutions, whose weights are zero between groups. ONNX has `native_groups`, and MindIR unfolds them.
+    few plain convolutions, whose weights are zero between groups. MindIR unfolds them.
     """
 
     def __init__(self, inputs: int, outputs: int, kernel: int, stride: int = 1, groups: int = 1) -> None:
         super().__init__()
         fan_in = inputs // groups * kernel * kernel
         self.weight = normal(outputs, inputs // groups, kernel, kernel, std=math.sqrt(2 / fan_in))
-        self.unfolded = self.native_groups = False
+        self.unfolded = self.native = False
         self.pointwise = kernel == stride == 1
         self.outputs, self.stride, self.groups = outputs, stride, groups
         self.convolve = ops.Conv2D(outputs, kernel, pad_mode="pad", pad=kernel // 2, stride=stride, group=groups)
@@ -42,7 +43,7 @@ class Convolution(TwoForms):
             self.own_group = Tensor(own_group[..., None], ms.float32)
 
     def construct(self, maps: Tensor) -> Tensor:
-        if self.native_groups or (self.groups == 1 and (self.pointwise or not self.unfolded)):
+        if self.native or (self.groups == 1 and (self.pointwise or not self.unfolded)):
             return self.convolve(maps, self.weight)
         if self.ascend_form:
             return self._bundled(maps)

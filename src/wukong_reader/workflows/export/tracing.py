@@ -50,7 +50,7 @@ def _standard_forms(network: nn.Cell, for_onnx: bool) -> Iterator[None]:
     changes = [(cell, "unfolded", False) for cell in cells if isinstance(cell, Convolution)]
     changes += [(cell, "ascend_form", False) for cell in cells if isinstance(cell, TwoForms)]
     changes += [(cell, "cpu_form", False) for cell in cells if isinstance(cell, CpuForm)]
-    changes += [(cell, "native_groups", for_onnx) for cell in cells if isinstance(cell, Convolution)]
+    changes += [(cell, "native", for_onnx) for cell in cells if isinstance(cell, Convolution)]
     changes += [(cell, "exact", for_onnx) for cell in cells if isinstance(cell, Gelu)]
     before = [(cell, name, getattr(cell, name)) for cell, name, _ in changes]
     try:
