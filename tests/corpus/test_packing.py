@@ -39,7 +39,7 @@ from wukong_reader.workers import child
 def convert(path, *arguments, convert=conversion.convert):
     if path.endswith("02.png") and not os.path.exists(path + ".tried"):
         open(path + ".tried", "w").close()
-        os.write(int(sys.argv[1]), b"\\0\\0\\1\\0half")
+        os.write(int(sys.argv[1]), b"\\0\\1\\0\\0\\0\\0\\0\\0half")
         os._exit(3)
     if path.endswith("01.png"):
         os.kill(os.getpid(), signal.SIGKILL)

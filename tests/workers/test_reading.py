@@ -93,9 +93,9 @@ def test_every_page_shows_progress_in_loading_and_in_the_model(reader, tmp_path,
     path = write_pages(tmp_path / "a.pdf", 3)
 
     load_document(path)
-    assert len(beats) == 3
+    assert len(beats) == 6
     reader.read(path)
-    assert len(beats) >= 9
+    assert len(beats) >= 15
 
 
 def test_a_worker_refuses_a_model_that_was_replaced_during_the_run(tmp_path):

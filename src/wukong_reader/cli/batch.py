@@ -127,6 +127,7 @@ def _write(
         report = None
         if outputs.report:
             from wukong_reader.report import Report
+            from wukong_reader.report.pages import LONGEST_SIDE
 
             report = stack.enter_context(Report(outputs.report, "Wukong-Reader"))
         needs_documents = bool(of_read or report)
@@ -146,7 +147,7 @@ def _write(
             if result.error is not None:
                 failed += 1
                 log.error("%s", result.error)
-            if needs_documents:
+            if of_read:
                 document = result.document(images.draw)
                 for collector in of_read if result.error is None else of_all:
                     collector.add(document)
@@ -155,7 +156,7 @@ def _write(
             if report and result.error is not None:
                 report.add_error(result.file, result.error)
             elif report:
-                report.add(document)
+                report.add(result.document(partial(images.draw, longest_side=LONGEST_SIDE)))
     if out:
         log.info("results: %s", out.path)
     if report:

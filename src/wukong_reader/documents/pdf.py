@@ -14,7 +14,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL.Image import Image
 
-from wukong_reader import limits
+from wukong_reader import heartbeat, limits
 from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.pdf_annotations import draw_text_boxes, flatten_annotations
 from wukong_reader.documents.pdf_objects import list_objects
@@ -110,6 +110,7 @@ def _wordless_page(file: str | File, document: pdfium.PdfDocument, index: int) -
 
 
 def _read_page(file: str | File, document: pdfium.PdfDocument, frame: Page) -> PdfPage:
+    heartbeat.beat()
     index = frame.number - 1
     with closing(document[index]) as source:
         if not raw.FPDFPage_CountObjects(source) and not raw.FPDFPage_GetAnnotCount(source):

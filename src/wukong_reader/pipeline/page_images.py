@@ -22,11 +22,11 @@ class PageImages:
         self._pool = pool
         self._stopped_by: tuple[str, InputError] | None = None
 
-    def draw(self, file: str, number: int) -> "Image":
+    def draw(self, file: str, number: int, longest_side: int | None = None) -> "Image":
         """Raises an `InputError`. A file that has cost the worker once does not get to do so for each of its pages."""
         if self._stopped_by and self._stopped_by[0] == file:
             raise self._stopped_by[1]
-        [drawn] = self._pool.map([Call(file, partial(_draw, file, number))])
+        [drawn] = self._pool.map([Call(file, partial(_draw, file, number, longest_side))])
         if isinstance(drawn, InputError):
             self._stopped_by = file, drawn
             raise drawn
@@ -43,14 +43,19 @@ def page_images(options: PoolOptions, needed: bool) -> Iterator[PageImages]:
         yield PageImages(pool)
 
 
-def _draw(file: str, number: int) -> "Image | str":
+def _draw(file: str, number: int, longest_side: int | None) -> "Image | str":
     """Return the image, or why this one page has none."""
     try:
         pages = _pages_of(Path(file))
         load_image = pages[number - 1].load_image if number <= len(pages) else None
-        return load_image() if load_image else "the file has changed since it was read"
+        if load_image is None:
+            return "the file has changed since it was read"
+        image = load_image()
     except InputError as error:
         return error.cause
+    if longest_side:  # Sending a whole page costs as much as drawing it.
+        image.thumbnail((longest_side, longest_side))
+    return image
 
 
 @lru_cache(maxsize=1)

@@ -14,7 +14,7 @@ from wukong_reader.geometry import Box, union
 from wukong_reader.page import Answer, Document, Entity, Link, Page, Region
 from wukong_reader.spacing import join_words
 
-_LONGEST_SIDE = 1300
+LONGEST_SIDE = 1300
 _JPEG_QUALITY = 65
 Line = tuple[float, float, float, float]  # from (x0, y0) to (x1, y1)
 
@@ -106,7 +106,7 @@ def _image_url(page: Page) -> tuple[Markup | None, str | None]:
     try:
         # `convert` copies, so that shrinking leaves the caller's image alone.
         image, encoded = page.load_image().convert("RGB"), BytesIO()
-        image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
         image.save(encoded, "JPEG", quality=_JPEG_QUALITY, optimize=True)
     except Exception as error:  # Decoders raise many kinds, and none should cost the rest of the report.
         return None, error.cause if isinstance(error, InputError) else str(error) or type(error).__name__

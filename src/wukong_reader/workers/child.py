@@ -8,6 +8,7 @@ import pickle
 import queue
 import select
 import signal
+import socket
 import sys
 import threading
 import time
@@ -16,12 +17,11 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from logging.handlers import QueueHandler
-from multiprocessing.connection import Connection
-from typing import Any
 
 from wukong_reader import heartbeat
 from wukong_reader.errors import InputError, WukongError
 from wukong_reader.workers.calls import Reply
+from wukong_reader.workers.channel import Channel
 
 _SECONDS_BETWEEN_BEATS = 0.05
 
@@ -42,13 +42,16 @@ def serve(descriptor: int, *preloaded: str) -> None:
         records = [logged.get() for _ in range(logged.qsize())]
         connection.send(replace(reply, messages=tuple((it.levelno, it.getMessage()) for it in records)))
 
-    with suppress(EOFError, ConnectionError), Connection(descriptor) as connection:
+    end = socket.socket(fileno=descriptor)
+    end.setblocking(True)
+    connection = Channel(end)
+    with suppress(EOFError, ConnectionError):
         heartbeat.listen(_beats_to(connection))
-        send(_set_up(*connection.recv()))
+        send(_set_up(*connection.receive()))
         gc.freeze()
         gc.enable()
         while True:
-            send(_attempt(*connection.recv()))
+            send(_attempt(*connection.receive()))
 
 
 def _set_up(threads: int, setup: bytes) -> Reply:
@@ -79,7 +82,7 @@ def _described(error: Exception) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-def _beats_to(connection: Any) -> Callable[[], None]:
+def _beats_to(connection: Channel) -> Callable[[], None]:
     last = 0.0
 
     def beat() -> None:

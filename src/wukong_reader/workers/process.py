@@ -8,16 +8,15 @@ import os
 import pickle
 import signal
 import socket
-import struct
 import subprocess
 import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from multiprocessing.connection import Connection
 
 from wukong_reader.errors import InputError, WukongError
 from wukong_reader.workers.calls import Call, Reply, Setup
+from wukong_reader.workers.channel import Channel
 from wukong_reader.workers.plan import GIGABYTE, Limits
 
 COMMAND = [sys.executable, "-P", "-W", "ignore", "-m", "wukong_reader.workers.child"]
@@ -51,11 +50,8 @@ class Worker:
             if self._process:
                 return
             ours, theirs = socket.socketpair()
-            with ours, theirs:
-                ours.setblocking(True)
-                theirs.setblocking(True)
-                for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):  # A worker can freeze in mid-message.
-                    ours.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", _SECONDS_FOR_MESSAGE, 0))
+            ours.settimeout(_SECONDS_FOR_MESSAGE)  # A worker can freeze in the middle of a message.
+            with theirs:
                 self._process = subprocess.Popen(
                     [*COMMAND, str(theirs.fileno()), *self._preloaded],
                     stdin=subprocess.PIPE,
@@ -65,7 +61,7 @@ class Worker:
                     env={**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                     process_group=0,  # Ctrl-C is for the parent, and must not look like a bad file.
                 )
-                self._connection = Connection(ours.detach())
+                self._connection = Channel(ours)
 
     def start(self, setup: Setup, limits: Limits) -> Reply:
         """Return the reply to the setup, which a process runs only once. No file is blamed for its failure."""
@@ -129,9 +125,9 @@ class Worker:
         self._connection.send(message)
         silence = 0.0
         while silence < timeout:
-            if not self._connection.poll(_SECONDS_BETWEEN_CHECKS):
+            if not self._connection.has_message(_SECONDS_BETWEEN_CHECKS):
                 silence += _SECONDS_BETWEEN_CHECKS
-            elif (reply := self._connection.recv()) is None:
+            elif (reply := self._connection.receive()) is None:
                 silence = 0.0
             else:
                 return reply
