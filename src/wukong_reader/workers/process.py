@@ -73,6 +73,7 @@ class Worker:
             self.launch()
             try:
                 reply = self._exchange((limits.threads, pickle.dumps(setup)), _SECONDS_TO_START, limits.memory)
+                self._check_memory(limits.memory)
             except _OverLimitError as error:
                 self.close()
                 return Reply(error=WukongError(f"a worker process could not start: it {error}"))
@@ -131,9 +132,12 @@ class Worker:
                 silence = 0.0
             else:
                 return reply
-            if self._memory() > memory:
-                raise _OverLimitError(f"took more than {memory / GIGABYTE:.3g} GB of memory (--memory-limit)")
+            self._check_memory(memory)
         raise _OverLimitError(f"made no progress for {timeout:g} s (--timeout)")
+
+    def _check_memory(self, limit: int) -> None:
+        if self._memory() > limit:
+            raise _OverLimitError(f"took more than {limit / GIGABYTE:.3g} GB of memory (--memory-limit)")
 
     def _memory(self) -> int:
         import psutil  # It is imported here so that the process is launched sooner.
