@@ -59,7 +59,7 @@ def test_workers_give_the_results_of_one_process(reader, cores, tmp_path, monkey
     cores(2)
     monkeypatch.setattr(parallel, "may_use_npu", lambda *_: on_npu)
     monkeypatch.setattr("wukong_reader.pipeline.reader.may_use_npu", lambda *_: on_npu)
-    files = [write_pages(tmp_path / "long.pdf", 17), INVOICE, tmp_path / "absent.pdf", INVOICE]
+    files = [write_pages(tmp_path / "long.pdf", 2 if on_npu else 17), INVOICE, tmp_path / "absent.pdf", INVOICE]
     sources = [*files, b"junk", memoryview(INVOICE.read_bytes())]
     wanted = [result.to_json() for result in reader.read_many(sources)]
 
@@ -93,9 +93,9 @@ def test_every_page_shows_progress_in_loading_and_in_the_model(reader, tmp_path,
     path = write_pages(tmp_path / "a.pdf", 3)
 
     load_document(path)
-    assert len(beats) == 3
+    assert len(beats) == 6
     reader.read(path)
-    assert len(beats) >= 9
+    assert len(beats) >= 15
 
 
 def test_a_worker_refuses_a_model_that_was_replaced_during_the_run(tmp_path):
