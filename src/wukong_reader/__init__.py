@@ -1,5 +1,6 @@
 """Wukong-Reader: document understanding on MindSpore. Only the names in `__all__` are public."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
     from wukong_reader.workflows.evaluate import evaluate
     from wukong_reader.workflows.export import export
     from wukong_reader.workflows.train import train
+
+# ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "Entity",

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from functools import partial
 
 import pytest
@@ -32,6 +35,29 @@ def test_a_sideways_margin_note_does_not_turn_the_page():
     page = recognised(image)
     assert page.rotation == 0
     assert sorted(texts(page)) == sorted([*SCAN_WORDS, "Copy", "8201"])
+
+
+def test_an_upside_down_stamp_is_read_on_an_upright_page():
+    image, _ = scan(size=(480, 260))
+    image.paste(scan(["Received today"], (260, 70))[0].rotate(180), (30, 180))
+    page = recognised(image)
+    assert (page.rotation, texts(page)) == (0, [*SCAN_WORDS, "Received", "today"])
+
+
+def test_the_thread_count_changes_nothing_and_telemetry_is_off(tmp_path):
+    scan()[0].save(tmp_path / "a.png")
+    code = (
+        "import os, sys; from PIL import Image; from wukong_reader.ocr.rapid import recognise;"
+        "print(recognise(Image.open(sys.argv[1])), os.environ['ORT_DISABLE_TELEMETRY'])"
+    )
+    environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    one, three = (
+        subprocess.check_output(
+            [sys.executable, "-c", code, tmp_path / "a.png"], env=environment | {"OMP_NUM_THREADS": threads}, text=True
+        )
+        for threads in "13"
+    )
+    assert one == three and "Invoice" in one and one.endswith(" 1\n")
 
 
 @pytest.mark.parametrize("size", [(1, 1), (300, 200), (6000, 3)])

@@ -24,7 +24,7 @@ _MIN_AGREEMENT = 0.85
 # A row of ink with fewer letters is likely part of a drawing, and more so if OCR has found nothing in it.
 _MIN_UNREAD_LETTERS = 5
 _MIN_MISSED_LETTERS = 10
-# OCR enlarges an image with a shorter side than this, which would only cost time.
+# OCR may enlarge an image with a shorter side than this, which would only cost time.
 _MIN_CANVAS_SIDE = 736
 _MARGIN_PIXELS = 6
 

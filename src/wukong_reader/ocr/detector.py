@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from wukong_reader.ocr.letter_size import measure_letters
-from wukong_reader.ocr.networks import DETECTOR, as_input, model_path, open_session
+from wukong_reader.ocr.networks import DETECTOR, as_input, load_model, open_session
 
 _MAX_PIXELS = 3_200_000
 # Small letters are enlarged up to this factor, and only until the image's shorter side has this length.
@@ -16,6 +16,7 @@ _MIN_REDUCED_SIDE = 1000
 # The sizes in pixels that the detector needs of a page's typical letters, and of its smallest.
 _TYPICAL_LETTER, _SMALLEST_LETTER = 12, 7
 _STRIDE = 32
+_MAX_BLANK_CONTRAST = 10
 _MIN_PIXEL_PROBABILITY, _MIN_LINE_PROBABILITY = 0.3, 0.5
 _MIN_CORE_SIDE = 3
 _UNCLIP_RATIO = 1.6
@@ -24,15 +25,23 @@ _MAX_LINES = 5000
 
 class Detector:
     def __init__(self, threads: int) -> None:
-        self._session = open_session(model_path(DETECTOR), threads)
+        self._session = open_session(load_model(DETECTOR), threads)
 
     def detect(self, pixels: np.ndarray, scale: float) -> list[np.ndarray]:
         """Return a quad for each line in a BGR image, which the network sees at `scale`. Each starts at top left."""
         height, width = pixels.shape[:2]
         size = [max(round(side * scale / _STRIDE), 1) * _STRIDE for side in (width, height)]
         scaled = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR)
-        probabilities = self._session.run(None, {"x": as_input(scaled)})[0][0, 0]  # [height, width]
-        return [quad * (width, height) / size for quad in find_quads(probabilities)]
+        grey = cv2.cvtColor(scaled, cv2.COLOR_BGR2GRAY)
+        rows, columns = (_marked_span(np.ptp(grey, axis=axis) > _MAX_BLANK_CONTRAST) for axis in (1, 0))
+        probabilities = self._session.run(None, {"x": as_input(scaled[rows, columns])})[0][0, 0]  # [rows, columns]
+        return [(quad + (columns.start, rows.start)) * (width, height) / size for quad in find_quads(probabilities)]
+
+
+def _marked_span(is_marked: np.ndarray) -> slice:
+    """Leave out the blank margins, in whole strides. Half a stride or more stays, as room for the quads."""
+    first, last = int(is_marked.argmax()), len(is_marked) - int(is_marked[::-1].argmax())
+    return slice(max(first - _STRIDE // 2, 0) // _STRIDE * _STRIDE, math.ceil(last / _STRIDE + 0.5) * _STRIDE)
 
 
 def choose_scale(pixels: np.ndarray) -> float:

@@ -1,14 +1,14 @@
 """Reading one textline with PP-OCR's recogniser, either quickly or at the network's full size."""
 
 import math
+import re
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-import onnx
 
-from wukong_reader.ocr.recogniser_graph import allow_any_height, quantise
-from wukong_reader.ocr.networks import RECOGNISER, as_input, model_path, open_session
+from wukong_reader.ocr.graph import allow_any_height
+from wukong_reader.ocr.networks import RECOGNISER, as_input, load_model, open_session
 from wukong_reader.ocr.quads import aspect_ratio, crop
 
 CONFIDENT_SCORE = 0.9
@@ -23,6 +23,7 @@ _STEP = 8
 # It writes a character a little late, so the middle of the character is near the start of its step.
 _CENTRE_IN_STEP = 0.2
 _MIN_SPACE_PROBABILITY = 0.04
+_INSIDE_NUMBER = re.compile(r"\d[.,:]?\d$|\d[.,]$")
 
 
 class RecognisedLine(NamedTuple):
@@ -39,12 +40,11 @@ class Recogniser:
     """Each call runs on the calling thread alone, so a line's text depends on no other line and no thread count."""
 
     def __init__(self) -> None:
-        model = onnx.load(model_path(RECOGNISER))
+        model = load_model(RECOGNISER)
         allow_any_height(model)
-        quantise(model)
         characters = next(entry.value for entry in model.metadata_props if entry.key == "character")
         self._characters = ["", *characters.splitlines(), " "]
-        self._session = open_session(model.SerializeToString(), threads=1)
+        self._session = open_session(model, threads=1)
 
     def read(self, pixels: np.ndarray, quad: np.ndarray) -> RecognisedLine:
         return self._read(crop(pixels, quad), quad, _FULL_HEIGHT, _FULL_HEIGHT * aspect_ratio(quad))
@@ -66,19 +66,23 @@ def decode(probabilities: np.ndarray, characters: list[str], quad: np.ndarray, l
     """Decode CTC's [steps, classes] greedily. The first class is the blank, and the last is the space.
 
     The line fills `length` steps, and the rest are padding. A narrow space often loses to the blank at every step of
-    its gap, so its probability is summed over the gap.
+    its gap, so its probability is summed over the gap. A number is never split in this way, as that changes its value.
     """
-    best = probabilities.argmax(axis=1)
-    steps = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0)).tolist()
-    scores = probabilities[steps, best[steps]].tolist()
+    best = np.array([0 if row[0] > 0.5 else row.argmax() for row in probabilities])  # The search is long.
+    steps = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
+    found = [(step, characters[best[step]], float(probabilities[step, best[step]])) for step in steps.tolist()]
+    for end in (0, -1):  # The stub of a form's blank line, which the quad cuts off, looks a little like an underscore.
+        while found and found[end][1] == "_" and found[end][2] < CONFIDENT_SCORE:
+            del found[end]
     text, centres, character_scores, previous = "", [], [], 0
-    for step, score in zip(steps, scores, strict=True):
-        character = characters[best[step]]
+    for step, character, score in found:
         if not character.isspace():
-            if text[-1:].strip() and probabilities[previous + 1 : step, -1].sum() > _MIN_SPACE_PROBABILITY:
+            is_gap = probabilities[previous + 1 : step, -1].sum() > _MIN_SPACE_PROBABILITY
+            if is_gap and text[-1:].strip() and not _INSIDE_NUMBER.search(text[-2:] + character):
                 text += " "
                 character_scores.append(score)
             centres.append((step + _CENTRE_IN_STEP) / length)
         text, previous = text + character, step
         character_scores.append(score)
-    return RecognisedLine(quad, text, sum(scores) / max(len(scores), 1), centres, character_scores)
+    mean_score = sum(score for _, _, score in found) / max(len(found), 1)
+    return RecognisedLine(quad, text, mean_score, centres, character_scores)

@@ -1,6 +1,6 @@
-"""Rewriting the recogniser's ONNX graph as it is loaded, so that it runs in int8 and takes lines of any height.
+"""Rewriting PP-OCR's ONNX graphs as they are loaded, so that they take less time on a CPU.
 
-Most of the network's work is in pairs of 1x1 convolutions. These are matrix products, for which ONNX Runtime has a fast
+Most of the networks' work is in pairs of 1x1 convolutions. These are matrix products, for which ONNX Runtime has a fast
 int8 kernel that finds the range of its input as it runs.
 """
 
@@ -14,6 +14,8 @@ _FEED_FORWARD = ["Conv", "Add", "Div", "Erf", "Add", "Mul", "Mul", "Conv", "Add"
 _OUTPUT_LAYER = ["MatMul", "Add", "Softmax"]
 # Without VNNI, a CPU adds pairs of products in 16 bits. Weights of 7 bits cannot overflow that.
 _MAX_WEIGHT = 63
+# In a narrower block, converting to int8 and back costs more than it saves.
+_MIN_CHANNELS = 96
 
 
 def quantise(model: ModelProto) -> None:
@@ -22,7 +24,7 @@ def quantise(model: ModelProto) -> None:
     pending, nodes = _without_identities(graph), []
     while pending:
         kinds = [node.op_type for node in pending[: len(_FEED_FORWARD)]]
-        if kinds == _FEED_FORWARD:
+        if kinds == _FEED_FORWARD and _constant(graph, pending[0]).shape[1] >= _MIN_CHANNELS:
             used, made = len(kinds), _feed_forward(graph, pending[: len(kinds)])
         elif kinds[: len(_OUTPUT_LAYER)] == _OUTPUT_LAYER:
             used, made = 2, [_linear(graph, pending[0], pending[1], pending[0].input[0], pending[1].output[0])]
@@ -78,10 +80,7 @@ def _feed_forward(graph: GraphProto, block: list[NodeProto]) -> list[NodeProto]:
 
 def _linear(graph: GraphProto, product: NodeProto, add: NodeProto, source: str, target: str) -> NodeProto:
     """Return one int8 node for a product and the addition of its bias. Each output channel has its own scale."""
-    weight, bias = (
-        numpy_helper.to_array(next(tensor for tensor in graph.initializer if tensor.name == node.input[1]))
-        for node in (product, add)
-    )
+    weight, bias = _constant(graph, product), _constant(graph, add)
     if product.op_type == "Conv":
         weight = weight[:, :, 0, 0].T  # [inputs, outputs]
     scale = np.maximum(np.abs(weight).max(axis=0), 1e-12) / _MAX_WEIGHT
@@ -93,3 +92,8 @@ def _linear(graph: GraphProto, product: NodeProto, add: NodeProto, source: str, 
     }
     graph.initializer.extend(numpy_helper.from_array(values, name) for name, values in tensors.items())
     return make_node("DynamicQuantizeMatMul", [source, *tensors], [target], domain=_CONTRIB)
+
+
+def _constant(graph: GraphProto, node: NodeProto) -> np.ndarray:
+    """Return the node's second input, which is its weight or bias."""
+    return numpy_helper.to_array(next(tensor for tensor in graph.initializer if tensor.name == node.input[1]))
