@@ -66,7 +66,10 @@ def _without_identities(graph: GraphProto) -> list[NodeProto]:
 
 
 def _feed_forward(graph: GraphProto, block: list[NodeProto]) -> list[NodeProto]:
-    """Return the block as two int8 matrix products. It takes and gives [1, channels, height, width]."""
+    """Return the block as two int8 matrix products. It takes and gives [1, channels, height, width].
+
+    FastGelu is GELU's tanh approximation, whose error is far below that of int8.
+    """
     target = block[-1].output[0]
     last, wide, active, narrow = (f"{target}.{step}" for step in ("channels_last", "wide", "active", "narrow"))
     return [

@@ -68,7 +68,8 @@ def decode(probabilities: np.ndarray, characters: list[str], quad: np.ndarray, l
     The line fills `length` steps, and the rest are padding. A narrow space often loses to the blank at every step of
     its gap, so its probability is summed over the gap. A number is never split in this way, as that changes its value.
     """
-    best = np.array([0 if row[0] > 0.5 else row.argmax() for row in probabilities])  # The search is long.
+    # There are 18,710 classes, so a step that is plainly blank is not searched.
+    best = np.array([0 if row[0] > 0.5 else row.argmax() for row in probabilities])
     steps = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
     found = [(step, characters[best[step]], float(probabilities[step, best[step]])) for step in steps.tolist()]
     for end in (0, -1):  # The stub of a form's blank line, which the quad cuts off, looks a little like an underscore.
