@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from wukong_reader.workflows.export import export
     from wukong_reader.workflows.train import train
 
+# ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 __all__ = [
     "Entity",
     "FieldValue",
