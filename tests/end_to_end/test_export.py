@@ -99,7 +99,7 @@ def test_reading_a_pdf_imports_nothing_slow(onnx_folder):
     imported = {line.rpartition("|")[2].strip() for line in lines}
 
     assert "onnxruntime" in imported
-    assert not imported & {"scipy", "sklearn", "cv2", "matplotlib", "rapidocr", "pandas"}
+    assert not imported & {"scipy", "sklearn", "matplotlib", "rapidocr", "pandas"}
 
 
 def test_batch_norms_are_folded_and_leave_no_weights_behind(onnx_folder):

@@ -38,7 +38,7 @@ _ENTRY = TypeAdapter(Recognised)
 
 
 def cache_key(image: Image) -> str:
-    digest = hashlib.sha256(f"{REVISION} {version('rapidocr')} {image.size}".encode())
+    digest = hashlib.sha256(f"{REVISION} {version('rapidocr')} {version('onnxruntime')} {image.size}".encode())
     for top in range(0, image.height, _HASHED_ROWS):  # Hashing in strips avoids a second copy of a large scan.
         digest.update(image.crop((0, top, image.width, min(top + _HASHED_ROWS, image.height))).tobytes())
     return digest.hexdigest()
