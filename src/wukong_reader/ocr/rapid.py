@@ -23,6 +23,8 @@ from wukong_reader.words.textlines import order_lines
 
 _MAX_CROPPED_PIXELS = 16_000_000
 _MIN_SCORE = 0.5
+# A long line's mean score hides one doubtful character.
+_MIN_QUICK_CHARACTER_SCORE = 0.55
 _MAX_LETTER_GAP = 0.8
 
 
@@ -82,7 +84,9 @@ def _read_line(reader: TrialReader, quad: np.ndarray) -> tuple[RecognisedLine, L
     line = reader.read_any_way_up(quad)
     strip = crop(reader.pixels, line.quad)
     ink = measure_line(strip, line.text, line.score, line.centres)
-    if line.score < CONFIDENT_SCORE or ink.skipped or ink.guessed:
+    scores = (score for it, score in zip(line.text, line.character_scores, strict=True) if not it.isspace())
+    is_doubtful = line.score < CONFIDENT_SCORE or min(scores, default=1) < _MIN_QUICK_CHARACTER_SCORE
+    if is_doubtful or ink.skipped or ink.guessed:
         line = reader.recogniser.read(reader.pixels, line.quad)
         ink = measure_line(strip, line.text, line.score, line.centres)
     return line, ink
