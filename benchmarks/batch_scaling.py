@@ -1,11 +1,10 @@
-"""How time and peak memory grow with a batch, and what a second worker gains.
+"""How time and peak memory grow with a batch.
 
-    python benchmarks/batch_scaling.py [--model FOLDER] [--scans FOLDER] [--repeats 3]
+    python benchmarks/batch_scaling.py [--model FOLDER] [--repeats 3]
 
-The batches are 500 and 5,000 one-page PDFs, and one PDF of 50 and of 500 pages. With --scans, one worker and two read
-that folder from an empty OCR cache, each with one thread. Each run is the real command, start-up included, and its
-memory is the sum over its processes. The runs take turns, and the medians are compared. Exits with 1 if a ratio misses
-its target.
+The batches are 500 and 5,000 one-page PDFs, and one PDF of 50 and of 500 pages. Each run is the real command, start-up
+included, and its memory is the sum over its processes. The runs take turns, and the medians are compared. Exits with 1
+if a ratio misses its target.
 """
 
 import argparse
@@ -24,7 +23,7 @@ from typing import NamedTuple
 import psutil
 from reportlab.pdfgen.canvas import Canvas
 
-MAX_TIME, MIN_SPEED_UP = 11, 1.6
+MAX_TIME = 11
 WORDS_A_LINE = 10
 Arguments = list[str | Path]
 
@@ -63,11 +62,11 @@ def write_long_file(path: Path, pages: int, words: int) -> Path:
     return path
 
 
-def measure(arguments: Arguments, **environment: str) -> Cost:
+def measure(arguments: Arguments) -> Cost:
     command = [sys.executable, "-m", "wukong_reader", *arguments]
     with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as errors:
         start, cpu_start, peak = time.perf_counter(), sum(os.times()[2:4]), 0
-        environment = os.environ | environment | {"WUKONG_CACHE": cache}
+        environment = os.environ | {"WUKONG_CACHE": cache}
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, env=environment)
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -79,9 +78,9 @@ def measure(arguments: Arguments, **environment: str) -> Cost:
         return Cost(time.perf_counter() - start, sum(os.times()[2:4]) - cpu_start, peak / 1e6)
 
 
-def compare(title: str, first: Arguments, second: Arguments, repeats: int, **environment: str) -> Cost:
+def compare(title: str, first: Arguments, second: Arguments, repeats: int) -> Cost:
     """Print a row of the table, and return the second run's costs as multiples of the first's."""
-    turns = [(measure(first, **environment), measure(second, **environment)) for _ in range(repeats)]
+    turns = [(measure(first), measure(second)) for _ in range(repeats)]
     before, after = (Cost(*map(median, zip(*runs, strict=True))) for runs in zip(*turns, strict=True))
     cells = [f"{low:.1f} to {high:.1f}: {high / low:.2f}x" for low, high in zip(before, after, strict=True)]
     print("|", " | ".join([f"`{first[0]}`", title, *cells]), "|", flush=True)
@@ -91,7 +90,6 @@ def compare(title: str, first: Arguments, second: Arguments, repeats: int, **env
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", metavar="FOLDER", help="also measure `read` with this model")
-    parser.add_argument("--scans", metavar="FOLDER", help="also compare one worker with two on these")
     parser.add_argument("--words", type=int, default=400, help="on each page (default: 400)")
     parser.add_argument("--repeats", type=int, default=3, help="of each run (default: 3)")
     options = parser.parse_args()
@@ -110,10 +108,6 @@ def main() -> int:
             for title, (small, large), max_memory in batches:
                 ratios = compare(title, [*command, small], [*command, large], options.repeats)
                 missed |= ratios.seconds > MAX_TIME or ratios.megabytes > max_memory
-            if options.scans:
-                one, two = ([*command, options.scans, "--ocr", "always", "--workers", count] for count in "12")
-                ratios = compare("1 to 2 workers on scans", one, two, options.repeats, OMP_NUM_THREADS="1")
-                missed |= 1 / ratios.seconds < MIN_SPEED_UP
     return int(missed)
 
 

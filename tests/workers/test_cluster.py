@@ -34,6 +34,7 @@ unshared, said = f"/dev/fd/{os.dup2(1, 999)}", []
 with open_pool(PoolOptions(timeout=1, ray=address)) as pool:
     pool.start(Workload())
     troubled = [call(troubles.hang), call(troubles.crash), call(troubles.killed_once, folder / "killed", os.getppid)]
+    troubled.append(call(os.getenv, "WUKONG_OCR_CACHE_LIMIT"))
     said += map(str, pool.map([*troubled, *(call(str, number) for number in range(40))]))
     for shared in ([], [unshared]):
         try:
@@ -83,12 +84,14 @@ def test_a_cluster_packs_in_order(address, offline, tmp_path):
 def test_a_ray_worker_that_dies_loses_no_file_and_an_unshared_path_stops_the_run(address, offline, tmp_path):
     command = [sys.executable, "-c", TROUBLED_RUN, address, tmp_path]
 
-    done = subprocess.run(command, cwd=CHECKOUT, env=offline, capture_output=True, text=True, timeout=600)
+    no_cache = offline | {"WUKONG_OCR_CACHE_LIMIT": "off"}
+    done = subprocess.run(command, cwd=CHECKOUT, env=no_cache, capture_output=True, text=True, timeout=600)
 
     assert done.returncode == 0, done.stderr
-    hung, crashed, retried, *others, unseen_file, unseen_model = json.loads(done.stdout.splitlines()[-1])
+    hung, crashed, retried, cache_limit, *others, unseen_file, unseen_model = json.loads(done.stdout.splitlines()[-1])
     assert "no progress for 1 s" in hung and "crashed (signal 11)" in crashed
     assert retried == "read" and (tmp_path / "killed").exists()
+    assert cache_limit == "off"
     assert others == [str(number) for number in range(40)]
     assert unseen_file == unseen_model and f"the node {socket.gethostname()} cannot see it" in unseen_file
 

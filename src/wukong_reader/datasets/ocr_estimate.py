@@ -16,7 +16,7 @@ from wukong_reader.ocr import cache, cache_limit
 
 log = logging.getLogger(__name__)
 
-SECONDS_A_PAGE = 1.7  # on two x86 cores
+SECONDS_A_PAGE = 1.0  # on two x86 cores
 CACHED_BYTES_A_PAGE = 25_000
 MANY_PAGES = 200
 MAX_PROBED = 50

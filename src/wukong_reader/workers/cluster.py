@@ -16,6 +16,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from wukong_reader.errors import InputError, SettingsError, WukongError
+from wukong_reader.installation import require
 from wukong_reader.workers.calls import Call, Reply, Setup, no_setup
 from wukong_reader.workers.node import NodeJob, run_on_node, start_on_node
 from wukong_reader.workers.plan import GIGABYTE, PoolOptions, Workload
@@ -24,6 +25,8 @@ from wukong_reader.workers.pool import FILES_AHEAD_PER_WORKER, Pool
 log = logging.getLogger(__name__)
 
 _RETRIES = 3
+# A user who turns the cache off wants no text left on the nodes either.
+_PASSED_ON = ("WUKONG_OCR_CACHE_LIMIT",)
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_COUNTS = 10
 
@@ -35,10 +38,9 @@ class RayPool(Pool):
         os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
         # MindSpore, which writes the shards of `pack`, sets this too late if Ray has already imported protobuf.
         os.environ.setdefault("PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION", "python")
-        try:
-            import ray
-        except ImportError:
-            raise WukongError("--ray: needs Ray; run `pip install '.[ray]'` in the checkout") from None
+        require("--ray", ["ray"], extra="ray")
+        import ray
+
         self._ray: Any = ray
         if options.ray != "auto":
             self._check_address(options.ray)
@@ -53,7 +55,8 @@ class RayPool(Pool):
             log.warning("%s: waiting for a node with %s", self._name, needs)
         # A path that is missing here too gets its usual error.
         paths = tuple(str(path) for path in shared if Path(path).exists())
-        self._job = NodeJob(uuid.uuid4().hex, self._options, workload, setup, str(Path.cwd()), paths)
+        variables = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+        self._job = NodeJob(uuid.uuid4().hex, self._options, workload, setup, str(Path.cwd()), paths, variables)
         remote = self._ray.remote(num_cpus=self._threads, memory=workload.memory, max_retries=_RETRIES)
         self._run = remote(run_on_node)
         self._started = self._watched(remote(start_on_node).remote(self._job), None)

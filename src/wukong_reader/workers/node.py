@@ -6,6 +6,7 @@ local pool does, which also holds the model from one file to the next.
 
 import os
 import socket
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +19,10 @@ from wukong_reader.workers.process import Worker
 
 @dataclass(frozen=True)
 class NodeJob:
-    """`folder` is the command's working directory, and `shared` are the paths that every file needs."""
+    """`folder` is the command's working directory, and `shared` are the paths that every file needs.
+
+    `variables` are those of the command's environment that the nodes must obey too.
+    """
 
     id: str
     options: PoolOptions
@@ -26,6 +30,7 @@ class NodeJob:
     setup: Setup
     folder: str
     shared: tuple[str, ...]
+    variables: Mapping[str, str]
 
     def not_shared(self, path: str, node: str) -> WukongError:
         where = Path(self.folder, path)
@@ -43,6 +48,7 @@ def start_on_node(job: NodeJob) -> tuple[Reply, None]:
         if not job.is_visible(path):
             return Reply(error=job.not_shared(path, socket.gethostname())), None
     if job.id not in _running:
+        os.environ.update(job.variables)  # Ray gives each job its own workers.
         threads = job.workload.threads or 1
         memory = memory_limit(job.options, job.workload, max(machine.usable_cores() // threads, 1))
         worker = Worker(folder=job.folder if job.is_visible(".") else None)
