@@ -47,9 +47,8 @@ def compare_reading(name: str, model: Path, files: Path, release: Path) -> None:
     working = sum(json.loads(peer.lines[-1]).values())
     print(f"read, {len(now.lines)} {name}, {len(peer.lines) - 1} pages: {now.seconds:.1f} s")
     print(f"  the release: {then.seconds:.1f} s, {then.seconds / now.seconds:.2f}x")
-    print(
-        f"  the peer: {peer.seconds:.1f} s, {peer.seconds / now.seconds:.2f}x, or {working / now.seconds:.2f}x without its start-up"
-    )
+    print(f"  the peer: {peer.seconds:.1f} s, {peer.seconds / now.seconds:.2f}x")
+    print(f"  the peer without its start-up: {working / now.seconds:.2f}x")
     print(f"  the peer's stages: {stages_of(peer)}")
     print(f"  ours, in one process: {stages_of(run(HERE / 'benchmarks/stage_times.py', model, files))}", flush=True)
 
