@@ -107,11 +107,20 @@ def as_in_the_paper(size: str, setup: Setup) -> Contender:
     """One row of 512 tokens a page."""
     from mindspore.common.api import flops_collection
 
-    model = new_model(size, setup, **{"model.text.source": None, "data.lengths": [512], "links.weight": 0})
-    network, documents = model.network, setup.documents(model.recipe.data)
-    rows = [_rows(model.builder, document, lambda _: 512)[:1] for document in documents]
+    from wukong_reader.layers.convolution import Convolution
+
+    settings = {"model.text.source": None, "data.lengths": [512], "links.weight": 0}
+    model = new_model(size, setup, **settings)
+    rows = [_rows(model.builder, document, lambda _: 512)[:1] for document in setup.documents(model.recipe.data)]
 
     def count_flops() -> float:
+        """MindSpore's counter takes no account of a convolution's groups, so they are unfolded for it."""
+        counted = new_model(size, setup, **settings)
+        network = counted.network
+        for _, cell in network.cells_and_names():
+            if isinstance(cell, Convolution):
+                cell.native = False
+        counted.outputs(rows[0])
         return float(
             flops_collection(f"{network.phase}.{network.create_time}.{id(network)}.{network.arguments_key}")[0]
         )

@@ -2,7 +2,8 @@
 
 python benchmarks/whole_job.py MODEL --funsd funsd/testing_data --sroie sroie/test --pdfs FOLDER --release CHECKOUT
 
-MODEL is an int8 export of `wukong-small`. The files are spread evenly over each folder.
+MODEL is an int8 export of `wukong-small`, made by the release so that both can open it.
+The files are spread evenly over each folder.
 """
 
 import argparse

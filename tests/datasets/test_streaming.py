@@ -151,7 +151,7 @@ def test_a_fault_in_the_labels_is_not_skipped(tmp_path):
         Dataset(path, DataSettings()).split("all")
 
 
-def test_days_of_ocr_are_announced_before_any_page_is_read(tmp_path, caplog):
+def test_hours_of_ocr_are_announced_before_any_page_is_read(tmp_path, caplog):
     (tmp_path / "images").mkdir()
     Image.new("L", (30, 30), 200).save(tmp_path / "images/scan.png")
     write_scan(tmp_path / "images/read.png", "word")
@@ -163,8 +163,8 @@ def test_days_of_ocr_are_announced_before_any_page_is_read(tmp_path, caplog):
     assert not caplog.text
     dataset.split("train")
 
-    hours = 6000 * ocr_estimate.SECONDS_A_PAGE / 3600
-    assert f"about 6,000 pages of train need OCR, which takes about {hours:.1f} hours" in caplog.text
+    minutes = 6000 * ocr_estimate.SECONDS_A_PAGE / 60
+    assert f"about 6,000 pages of train need OCR, which takes about {minutes:.0f} minutes" in caplog.text
     assert f"wukong pack --data {tmp_path} --out CORPUS`" in caplog.text
     Dataset(tmp_path, DataSettings(words="ocr")).split("test")
     assert "--out CORPUS --ocr always`" in caplog.text

@@ -19,6 +19,7 @@ from wukong_reader.geometry import iou
 pytestmark = pytest.mark.slow
 
 
+@pytest.mark.sweep
 def test_the_study_of_entities_survives_a_bad_model_and_repeats_no_work(runtime, tmp_path):
     data, out = write_funsd(tmp_path / "my forms", [f"page-{number}" for number in range(20)]), tmp_path / "study"
     write_funsd(data, ["a", "b"], folder="testing_data")

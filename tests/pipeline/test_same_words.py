@@ -42,7 +42,7 @@ def write_scan(folder, words):
         rows.append([5, 1, 1, 1, word.line + 1, place, x0, y0, x1 - x0, y1 - y0, 95, word.text])
         fractions.append(Word(word.text, (x0 / WIDTH, y0 / HEIGHT, x1 / WIDTH, y1 / HEIGHT), word.line))
     (folder / "page.tsv").write_text("".join("\t".join(map(str, row)) + "\n" for row in rows), encoding="utf-8")
-    cache.store(cache.cache_key(image), (fractions, 0))
+    cache.store(cache.cache_key(image), cache.Recognised(fractions, 0))
     given = [{"text": word.text, "box": word.box, "line": word.line} for word in words]
     labelled = {"file": "page.png", "pages": [{"words": given}], "entities": [{"label": "question", "words": [0]}]}
     for split in ("train", "test"):

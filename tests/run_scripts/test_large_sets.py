@@ -42,7 +42,7 @@ def train_on_two_ranks(launches):
     return launches.folder / "data", launches.folder / "model"
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 def test_two_ranks_give_the_scores_and_the_gate_of_one(runtime, launches):
     data, model = train_on_two_ranks(launches)
     shared, training = load_gate(ModelFolder(model)), ModelFolder(model).description.training

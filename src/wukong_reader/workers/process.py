@@ -19,7 +19,8 @@ from wukong_reader.workers.calls import Call, Reply, Setup
 from wukong_reader.workers.channel import Channel
 from wukong_reader.workers.plan import GIGABYTE, Limits
 
-COMMAND = [sys.executable, "-P", "-W", "ignore", "-m", "wukong_reader.workers.child"]
+# A worker must see the same packages as its parent.
+COMMAND = [sys.executable, *["-S"] * sys.flags.no_site, "-P", "-W", "ignore", "-m", "wukong_reader.workers.child"]
 # These libraries have only small jobs, and their idle threads would take cores from OCR and the model.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 _SECONDS_BETWEEN_CHECKS = 0.1

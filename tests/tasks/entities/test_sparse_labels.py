@@ -44,7 +44,7 @@ def write_sparse_set(folder):
     return folder
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 def test_the_defaults_learn_when_one_word_in_forty_has_a_label(runtime, tmp_path):
     data = write_sparse_set(tmp_path / "data")
     settings = {"profile.threads": 1, "data.validation": 0}

@@ -16,7 +16,9 @@ NO_KERNEL = {
 TRIED_THROUGH = {
     "Reshape": "the Tensor method",
     "Square": "the gradient norm",
-    "AdamWeightDecay": "the optimiser's step",
+    "Adam": "the optimiser's step",
+    "Range": "`ops.arange`",
+    "Transpose": "the Tensor method",
 }
 
 
