@@ -13,6 +13,7 @@ from typing import Any
 
 from wukong_reader.documents.sources import Source, ocr_paths, source_name
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.installation import FOR_MINDSPORE_MODELS, require
 from wukong_reader.page import Document
 from wukong_reader.pipeline.jobs import Finish, ReadJob, loaded, unchanged
 from wukong_reader.pipeline.model_summary import summarise
@@ -30,6 +31,8 @@ _SECONDS_TO_COMPILE_FOR_NPU = 1800
 def read_job(model: Path, profile: str | Path | None, settings: Mapping[str, Any]) -> ReadJob:
     """The profile becomes settings, so that its file need not be on a cluster's nodes."""
     summary = summarise(model)
+    if not summary.is_onnx:  # A worker would find this out only after the outputs have been opened.
+        require(f"{model}, a MindSpore model", FOR_MINDSPORE_MODELS)
     if profile or settings:
         from wukong_reader.engine.recipe import resolve_profile
 
