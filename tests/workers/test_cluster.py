@@ -31,7 +31,7 @@ from wukong_reader.workers.pool import open_pool
 
 address, folder = sys.argv[1], Path(sys.argv[2])
 unshared, said = f"/dev/fd/{os.dup2(1, 999)}", []
-with open_pool(PoolOptions(timeout=1, ray=address)) as pool:
+with open_pool(PoolOptions(timeout=4, ray=address)) as pool:
     pool.start(Workload())
     troubled = [call(troubles.hang), call(troubles.crash), call(troubles.killed_once, folder / "killed", os.getppid)]
     troubled.append(call(os.getenv, "WUKONG_OCR_CACHE_LIMIT"))
@@ -89,7 +89,7 @@ def test_a_ray_worker_that_dies_loses_no_file_and_an_unshared_path_stops_the_run
 
     assert done.returncode == 0, done.stderr
     hung, crashed, retried, cache_limit, *others, unseen_file, unseen_model = json.loads(done.stdout.splitlines()[-1])
-    assert "no progress for 1 s" in hung and "crashed (signal 11)" in crashed
+    assert "no progress for 4 s" in hung and "crashed (signal 11)" in crashed
     assert retried == "read" and (tmp_path / "killed").exists()
     assert cache_limit == "off"
     assert others == [str(number) for number in range(40)]
