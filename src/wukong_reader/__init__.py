@@ -36,9 +36,6 @@ __all__ = [
     "train",
 ]
 
-# ONNX Runtime would otherwise send usage events to its makers. It reads this when it is imported.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-
 # These are imported on first use, so that `--help` is quick.
 _ON_FIRST_USE = {
     "Reader": "pipeline.reader",
