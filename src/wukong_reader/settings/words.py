@@ -1,0 +1,28 @@
+"""The settings of the tasks that pick out words: entities, links and answers."""
+
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+
+from wukong_reader.settings.section import Section
+
+
+class EntitySettings(Section):
+    """`weight` is a labelled word's weight in the loss. Training makes it 1, or more if few words have a label."""
+
+    weight: PositiveFloat | None = None
+
+
+class LinkSettings(Section):
+    """The settings of entity linking.
+
+    `kinds` are the (source label, target label) pairs that a link may have. Training takes them from its data.
+    """
+
+    weight: NonNegativeFloat = 1.0
+    kinds: tuple[tuple[str, str], ...] | None = None
+    width: PositiveInt = 128
+
+
+class QuestionSettings(Section):
+    question_tokens: PositiveInt = 48
+    answer_words: PositiveInt = 40
+    abstain: bool = True
