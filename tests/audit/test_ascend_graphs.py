@@ -47,6 +47,7 @@ EACH_TASK = {
 }
 SWEEP = [(task, family, {}) for family, task in EVERY_PAIR] + [("zero-shot", family, {}) for family in ENCODERS]
 SWEEP += [("layout", "wukong", {"layout.proposals": False}), ("entities", "bert", {"model.adapter": "post"})]
+SWEEP += [("entities", "bert", {"entities.head": "tags"}), ("qa", "bert", {"qa.match": False})]
 
 
 @contextmanager

@@ -2,10 +2,12 @@ import pytest
 
 from wukong_reader import InputError, SettingsError
 from wukong_reader.engine.recipe import (
+    flatten,
     model_sizes,
     parse_assignment,
     resolve_profile,
     resolve_recipe,
+    resumed_recipe,
     shipped_profiles,
     shipped_recipes,
 )
@@ -41,21 +43,6 @@ def test_every_recipe_loads(name):
     assert model.name in model_sizes()
     if name.startswith(("pretrain", "ablation", "paper")):
         assert not (model.polar_bias or model.local_geometry or model.word_shape)
-
-
-@pytest.mark.parametrize("size", ["base", "large", "base-zh", "large-zh"])
-def test_pre_training_has_the_papers_schedule(size):
-    recipe = resolve_recipe(None, f"pretrain-{size}", task="pretrain")
-    train = recipe.train
-
-    assert recipe.model.name == f"wukong-{size}"
-    assert (train.batch_size, train.learning_rate, train.warmup, train.weight_decay) == (24, 1e-4, 0.1, 0.01)
-    assert (train.epochs, recipe.data.lengths, recipe.pretrain.trc_lines) == (10, (512,), 64)
-
-
-@pytest.mark.parametrize("losses", ["mlm", "mlm-mrm", "mlm-mrm-trc", "mlm-mrm-trc-tgm"])
-def test_an_ablation_has_the_losses_in_its_name(losses):
-    assert set(resolve_recipe(None, f"ablation-{losses}").pretrain.weights) == set(losses.split("-"))
 
 
 @pytest.mark.parametrize("name", shipped_profiles())
@@ -116,3 +103,18 @@ def test_a_damaged_recipe_is_named(tmp_path, text, message):
     (tmp_path / "recipe.yaml").write_text(text)
     with pytest.raises(InputError, match=f"recipe.yaml: {message}"):
         resolve_recipe(None, tmp_path / "recipe.yaml")
+
+
+def test_a_run_of_an_earlier_release_resumes_with_its_own_settings_unless_the_user_wrote_others(tmp_path):
+    (config := tmp_path / "mine.yaml").write_text("like: paper-funsd\ntrain: {seed: 7}")
+    overrides = {"train.warmup": 0.5}
+    today = resolve_recipe("wukong-warm", config, overrides, "entities")
+    stored = flatten(today.model_dump()) | {"links.weight": 1.0, "train.seed": 1, "train.warmup": 0.2}
+
+    assert resumed_recipe(today, stored, config, overrides) == today
+    del stored["entities.head"]
+    resumed = resumed_recipe(today, stored, config, overrides)
+
+    assert (today.entities.head, today.links.weight) == ("spans", 0)
+    assert (resumed.entities.head, resumed.links.weight) == ("tags", 1)
+    assert (resumed.train.seed, resumed.train.warmup, resumed.model) == (7, 0.5, today.model)

@@ -25,6 +25,8 @@ train:
   freeze: [words, boxes, image]
 pretrain: {roi_width: 256}
 tasks:
+  entities:
+    entities: {head: spans}
   fields:
     # Values are read from the words, so a large image backbone would only cost time.
     model: {image: {source: null, backbone: tiny}}

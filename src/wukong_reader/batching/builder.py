@@ -31,6 +31,7 @@ class TokenisedPage:
     word_of: np.ndarray  # [T]
     starts_word: np.ndarray  # [T]
     windows: list[Window]
+    first_token: np.ndarray  # [W]. With `data.tokenise=lines`, adjacent words may share one.
     prefix: Sequence[int] = ()  # These token ids, such as a question's, come before the page's in every row.
 
     def by_word(self, rows: Sequence[np.ndarray]) -> np.ndarray:
@@ -39,7 +40,7 @@ class TokenisedPage:
             row[window.first + window.owned.start - window.seen.start :][: len(window.owned)]
             for row, window in zip(rows, self.windows, strict=True)
         ]
-        return np.concatenate(owned)[self.starts_word]
+        return np.concatenate(owned)[self.first_token]
 
 
 class BatchBuilder:
@@ -61,10 +62,12 @@ class BatchBuilder:
 
     def encode(self, page: Page) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the token ids [T], the index of each token's word [T], and which tokens are a word's first [T]."""
-        token_ids, word_of = self.vocabulary.encode([word.text for word in page.words])
+        texts, lines = [word.text for word in page.words], [word.line for word in page.words]
+        by_words = self.data.tokenise == "words"
+        token_ids, word_of = self.vocabulary.encode(texts) if by_words else self.vocabulary.encode_lines(texts, lines)
         if not self.model.traits.by_line:
             return token_ids, word_of, np.diff(word_of, prepend=-1) != 0
-        region_of = line_runs(np.array([word.line for word in page.words], int))
+        region_of = line_runs(np.array(lines, int))
         return as_sentences(token_ids, word_of, region_of, self.vocabulary.start, self.vocabulary.end)
 
     def tokenise(self, page: Page, hidden: np.ndarray | None = None) -> TokenisedPage:
@@ -74,15 +77,19 @@ class BatchBuilder:
         """
         token_ids, word_of, starts_word = self.encode(page)
         shown = np.arange(len(page.words)) if hidden is None else np.flatnonzero(~hidden)
-        tokens = {"token_ids": token_ids}
+        tokens, heads = {"token_ids": token_ids}, word_of[starts_word]
         for name, values in self._places(replace(page, words=tuple(page.words[index] for index in shown))).items():
             by_word = np.zeros((len(page.words), *values.shape[1:]), np.int32)
             by_word[shown] = values
+            if name == "boxes" and len(heads) < len(page.words):  # A shared token gets the box around its words.
+                by_word[heads, :2] = np.minimum.reduceat(by_word[:, :2], heads)
+                by_word[heads, 2:] = np.maximum.reduceat(by_word[:, 2:], heads)
             tokens[name] = by_word[word_of]
         if "buckets" in tokens and not self.model.traits.by_line:
             # Only a word's first token gets them, which also tells the model where words begin.
             tokens["buckets"] *= starts_word[:, None]
-        return TokenisedPage(tokens, word_of, starts_word, self.windows(len(token_ids)))
+        first_token = np.flatnonzero(starts_word).repeat(np.diff(heads, append=len(page.words)))
+        return TokenisedPage(tokens, word_of, starts_word, self.windows(len(token_ids)), first_token)
 
     def _places(self, page: Page) -> Arrays:
         """Return what the model knows of each word besides its tokens, each [W, ...]."""

@@ -16,8 +16,10 @@ class InputSpec:
     needs_image: bool = False
     # Such a task reads the page once for each question.
     takes_questions: ClassVar[bool] = False
-    # The names of the arrays that `word_inputs` gives. An export must know which inputs grow with the row.
-    word_input_names: ClassVar[tuple[str, ...]] = ()
+    # Whether the task can work with a token that spans several words. A page-level one always can.
+    allows_shared_tokens: ClassVar[bool] = False
+    # The names of the arrays that `word_inputs` and `token_inputs` give. An export must know what grows with the row.
+    word_input_names: tuple[str, ...] = ()
 
     def prefix(self, builder: BatchBuilder, question: str | None) -> Sequence[int]:
         """Return the token ids that come before the page's own in every row."""
@@ -25,6 +27,10 @@ class InputSpec:
 
     def word_inputs(self, page: Page, question: str | None) -> Arrays:
         """Return more inputs for the head, each [W, ...]. Every token of a word gets that word's values."""
+        return {}
+
+    def token_inputs(self, page: TokenisedPage) -> Arrays:
+        """Return more inputs for the head, each [T, ...]."""
         return {}
 
     def page_inputs(self, page: Page) -> Arrays:
@@ -43,7 +49,8 @@ def tokenise_for(spec: InputSpec, builder: BatchBuilder, page: Page, question: s
     windows = builder.windows(len(tokenised.word_of), prefix)
     if spec.page_level or (spec.takes_questions and question is None):
         windows = windows[:1]
-    return replace(tokenised, tokens=tokenised.tokens | own, prefix=prefix, windows=windows)
+    tokens = tokenised.tokens | own | spec.token_inputs(tokenised)
+    return replace(tokenised, tokens=tokens, prefix=prefix, windows=windows)
 
 
 def can_read(page: Page, spec: InputSpec, has_image: bool) -> bool:

@@ -9,11 +9,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from wukong_reader.settings import ModelSettings
 from wukong_reader.words.page_layout import ABOVE, LEFT, NO_LINE, PageLayout
 
 BUCKETS = 24  # bucket 0 means "nothing known", for padding and special tokens
 GEOMETRY_FEATURES = 21
 SHAPE_FEATURES = 8
+
+
+def bucket_features(model: ModelSettings) -> int:
+    """Return the number of bucketed features that each word has in this model's rows."""
+    return GEOMETRY_FEATURES * model.local_geometry + SHAPE_FEATURES * model.word_shape
 
 
 def step_buckets(distance: np.ndarray) -> np.ndarray:

@@ -1,7 +1,8 @@
-"""Tokenisation. Each word is tokenised alone, so labels follow word indices and never character offsets."""
+"""Tokenisation. Every token names its word, so labels follow word indices and never character offsets."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -48,12 +49,37 @@ class Vocabulary:
         ids = np.array([token for piece in pieces for token in piece], np.int32)
         return ids, np.repeat(np.arange(len(words)), np.array([len(piece) for piece in pieces], int))
 
+    def encode_lines(self, words: Sequence[str], lines: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+        """Like `encode`, but a line's adjacent Chinese or Japanese characters are tokenised as running text.
+
+        A token that spans several words gets the index of the first, and the others have no token of their own.
+        """
+
+        def run_of(index: int) -> tuple[bool, int]:
+            return (True, lines[index]) if UNSPACED.fullmatch(words[index]) else (False, index)
+
+        ids: list[int] = []
+        word_of: list[int] = []
+        for (unspaced, _), members in groupby(range(len(words)), run_of):
+            run = list(members)
+            text = "".join(words[index] for index in run)
+            pieces = self._pieces(text) if unspaced else [(token, 0) for token in self._word_ids(text)]
+            ids += [token for token, _ in pieces]
+            word_of += [run[start if place else 0] for place, (_, start) in enumerate(pieces)]
+        return np.array(ids, np.int32), np.array(word_of, int)
+
     def _tokenise(self, word: str) -> list[int]:
+        return [token for token, _ in self._pieces(word)]
+
+    def _pieces(self, word: str) -> list[tuple[int, int]]:
+        """Return each token's id, and the offset of its first character."""
         # Each word gets the form that it has in running text: with a space before it, or in Chinese with none.
         unspaced = UNSPACED.match(word)
         pieces = self.tokenizer.encode(("" if unspaced else " ") + _encodable(word), add_special_tokens=False)
-        ids = pieces.ids[1:] if unspaced and pieces.tokens[:1] == [SENTENCEPIECE_SPACE] else pieces.ids
-        return [self.unknown if token in self.special else token for token in ids] or [self.unknown]
+        first = 1 if unspaced and pieces.tokens[:1] == [SENTENCEPIECE_SPACE] else 0
+        ids = [self.unknown if token in self.special else token for token in pieces.ids]
+        starts = [start for start, _ in pieces.offsets]
+        return list(zip(ids, starts, strict=True))[first:] or [(self.unknown, 0)]
 
 
 def read_tokenizer(path: Path) -> Tokenizer:

@@ -7,7 +7,7 @@ import numpy as np
 from mindspore import Tensor, nn, ops
 
 from wukong_reader.batching.builder import GRID, IMAGE_TOKENS
-from wukong_reader.batching.local_geometry import GEOMETRY_FEATURES, SHAPE_FEATURES
+from wukong_reader.batching.local_geometry import bucket_features
 from wukong_reader.encoders.resnet import SHAPES, ResNet
 from wukong_reader.layers.ascend_forms import Corner
 from wukong_reader.layers.cpu_forms import HeadsFirst
@@ -71,7 +71,7 @@ class WukongEncoder(nn.Cell):
         self.words, self.positions = normal(text.vocabulary_size, width), normal(text.positions, width)
         self.text_segment, self.image_segment = normal(width), normal(width)
         self.boxes = BoxEmbedding(width)
-        features = GEOMETRY_FEATURES * settings.local_geometry + SHAPE_FEATURES * settings.word_shape
+        features = bucket_features(settings)
         self.buckets = BucketEmbedding(features, width) if features else None
         self.text_norm, self.image_norm = LayerNorm(width, text.norm_epsilon), LayerNorm(width, text.norm_epsilon)
         self.image = ImageEncoder(settings.image, width)

@@ -31,13 +31,19 @@ _DAMAGE = (SafetensorError, KeyError, TypeError, ValueError)
 _HOOK = "coach"  # The stored format keeps a training hook's memory under this prefix.
 
 
-def ran_without(path: Path, key: str) -> bool:
-    """Return whether the checkpoint's run was not `STREAMED`, or not `FITTED`. Its steps depend on both."""
+def stored_identity(path: Path) -> dict[str, Any]:
+    """Return the settings and facts of a checkpoint's run, or nothing if it cannot be read."""
     try:
         with safe_open(path, "numpy") as stored:
-            return not json.loads(stored.metadata()["run"])["identity"].get(key)
+            return dict(json.loads(stored.metadata()["run"])["identity"])
     except (OSError, *_DAMAGE):
-        return False  # There is no checkpoint, or restoring it will say what is wrong.
+        return {}  # There is no checkpoint, or restoring it will say what is wrong.
+
+
+def ran_without(path: Path, key: str) -> bool:
+    """Return whether the checkpoint's run was not `STREAMED`, or not `FITTED`. Its steps depend on both."""
+    identity = stored_identity(path)
+    return bool(identity) and not identity.get(key)
 
 
 class Checkpoint:

@@ -25,6 +25,12 @@ READING_SETTINGS = (
     *("qa.answer_words", "qa.abstain", "layout.least_confidence", "detect.least_confidence"),
 )
 
+# A run may be resumed with other values of these, so a checkpoint does not hold them.
+FREE_ON_RESUME = (
+    *("train.save_every", "train.batch_size", "gate."),
+    *("model.text.source", "model.image.source", "layout.source"),
+)
+
 Settings = TypeVar("Settings", bound=BaseModel)
 
 
@@ -65,6 +71,23 @@ def resolve_recipe(
         sized = {key: values[key] for key in values.keys() & {"model.image.size"}}
         values |= flatten(model.model_dump(exclude={"dropout"}), "model.") | sized
     return _validated(Recipe, values | overridden | {"model.name": name})
+
+
+def resumed_recipe(
+    recipe: Recipe, stored: Mapping[str, Any], config: str | Path | None, overrides: Mapping[str, Any]
+) -> Recipe:
+    """Return the settings to go on with a run that `stored` its own.
+
+    A run that lacks some settings began under an earlier release, whose sizes and recipes may have differed. It keeps
+    what it stored, and gets the old behaviour for the rest. What the user wrote still counts, so a change is refused.
+    """
+    kept = {key for key in setting_keys(Recipe) if not key.startswith(FREE_ON_RESUME)} - {"model.name"}
+    if not stored or kept <= stored.keys():
+        return recipe
+    written = _written_settings(Path(config), Recipe)[0] if config and Path(config).is_file() else {}
+    kept -= {*written, *overrides}
+    today = {key: value for key, value in flatten(recipe.model_dump()).items() if key not in kept}
+    return _validated(Recipe, today | {key: stored[key] for key in kept & stored.keys()})
 
 
 def _size_settings(path: Path, task: str | None) -> dict[str, Any]:
@@ -126,6 +149,14 @@ def _read_settings(name: str | Path, shipped: Mapping[str, Path], kind: type[Bas
         path = shipped.get(path.name.removesuffix(".yaml"), path)
     if not path.is_file():
         raise InputError(name, f"no such file, and not one of {', '.join(shipped)}")
+    values, like = _written_settings(path, kind)
+    if like is not None and str(like) not in shipped:
+        raise SettingsError(f"{path}: like: {like} is not one of {', '.join(shipped)}")
+    return values if like is None else _read_settings(shipped[like], shipped, kind) | values
+
+
+def _written_settings(path: Path, kind: type[BaseModel]) -> tuple[dict[str, Any], Any]:
+    """Return a file's own settings, and what it is `like`."""
     try:
         content = load_yaml(read_text(path)) or {}
     except yaml.YAMLError as error:
@@ -137,9 +168,7 @@ def _read_settings(name: str | Path, shipped: Mapping[str, Path], kind: type[Bas
     values = flatten(content)
     like = values.pop("like", None)
     _check_keys(values, kind, str(path))
-    if like is not None and str(like) not in shipped:
-        raise SettingsError(f"{path}: like: {like} is not one of {', '.join(shipped)}")
-    return values if like is None else _read_settings(shipped[like], shipped, kind) | values
+    return values, like
 
 
 def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

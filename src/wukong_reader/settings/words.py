@@ -1,5 +1,7 @@
 """The settings of the tasks that pick out words: entities, links and answers."""
 
+from typing import Literal
+
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from wukong_reader.settings.section import Section
@@ -9,6 +11,7 @@ class EntitySettings(Section):
     """`weight` is a labelled word's weight in the loss. Training makes it 1, or more if few words have a label."""
 
     weight: PositiveFloat | None = None
+    head: Literal["tags", "spans"] = "tags"
 
 
 class LinkSettings(Section):
@@ -20,9 +23,11 @@ class LinkSettings(Section):
     weight: NonNegativeFloat = 1.0
     kinds: tuple[tuple[str, str], ...] | None = None
     width: PositiveInt = 128
+    geometry: bool = True  # whether a pair's relative position is scored too
 
 
 class QuestionSettings(Section):
     question_tokens: PositiveInt = 48
     answer_words: PositiveInt = 40
     abstain: bool = True
+    match: bool = True  # whether the model is told which words are like the question's

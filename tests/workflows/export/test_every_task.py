@@ -16,6 +16,8 @@ from wukong_reader.settings import Profile
 LINKS = {"links.kinds": [["key", "key"]]}
 CASES = {
     "entities-onnx": ("entities", "wukong", "onnx", LINKS | {"model.image.fpn": True}),
+    "spans": ("entities", "wukong", "onnx mindir", LINKS | {"entities.head": "spans"}),
+    "plain-qa": ("qa", "bert", "onnx", {"qa.match": False}),
     "classify-onnx": ("classify", "wukong", "onnx", {"model.image.size": 448}),
     "qa": ("qa", "wukong", "onnx mindir", {"data.lengths": [24, 48]}),
     "layout-onnx": ("layout", "wukong", "onnx", {"layout.text": True, "layout.encoder_layers": 1}),

@@ -10,12 +10,12 @@ from wukong_reader.tasks.entities.pairs import PAIR_FEATURES, PRIOR, ROW_ENTITIE
 
 
 class LinkHead(nn.Cell):
-    def __init__(self, width: int, inner: int, labels: int) -> None:
+    def __init__(self, width: int, inner: int, labels: int, geometry: bool = True) -> None:
         super().__init__()
         self.inner = inner
         self.hidden, self.gelu, self.project = dense(width, 2 * inner), Gelu(), dense(2 * inner, 2 * inner)
         self.types = normal(labels, 2 * inner)
-        self.geometry = filled(0, labels * labels * PAIR_FEATURES * BUCKETS)
+        self.geometry = filled(0, labels * labels * PAIR_FEATURES * BUCKETS, trainable=geometry)
 
     def construct(self, tokens: Tensor) -> dict[str, Tensor]:
         """Return each token's source and target vectors, [B, L, 2D], and a copy of the two tables for each row."""

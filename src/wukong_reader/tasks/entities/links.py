@@ -16,9 +16,7 @@ from wukong_reader.page import Document, Entity, Link, Page
 from wukong_reader.probabilities import sigmoid
 from wukong_reader.tasks.entities.pairs import PAIR_FEATURES, PRIOR, ROW_ENTITIES, ROW_PAIRS, Pairs, entity_pairs
 
-MIN_BEST_PROBABILITY = (
-    0.15  # nearly every value has a key, so its likeliest key is kept even at a probability below 0.5
-)
+MIN_BEST_PROBABILITY = 0.15  # Nearly every value has a key, so its most probable one is kept even below 0.5.
 
 
 @dataclass(frozen=True)
@@ -28,14 +26,14 @@ class Linker:
 
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
         """Return the link targets for the gold entities that begin in the window, with the whole page's geometry."""
-        entities, first_token = document.entities, np.flatnonzero(page.starts_word)
+        entities, first_token = document.entities, page.first_token
         seen = [index for index, it in enumerate(entities) if first_token[min(it.words)] in window.seen][:ROW_ENTITIES]
         members, types = np.zeros((ROW_ENTITIES, length), np.float32), np.zeros(ROW_ENTITIES, np.int32)
         slots = np.full(len(entities), -1)
         for slot, index in enumerate(seen):
             shares = np.zeros(len(page.word_of), np.float32)
             words = sorted(word for word in entities[index].words if first_token[word] in window.seen)
-            shares[first_token[words]] = _pooling_weights(len(words))
+            np.add.at(shares, first_token[words], _pooling_weights(len(words)))
             members[slot], types[slot] = place_in_row(shares, window, length), self.labels.index(entities[index].label)
             slots[index] = slot
 

@@ -1,4 +1,4 @@
-"""Each word gets a BIO tag, read from its first token. Entities are linked too, if the data has links."""
+"""Entities are labelled runs of words, found as spans or by BIO tags. They are linked too, if the data has links."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from wukong_reader.batching.builder import Arrays, TokenisedPage, place_in_row
+from wukong_reader.batching.local_geometry import bucket_features
 from wukong_reader.batching.windows import Window
 from wukong_reader.families import Family
 from wukong_reader.metrics.entities import MIN_IOU, same_place, same_words, tally_entities, tally_fields
@@ -17,8 +18,10 @@ from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks.base import PageOutputs, Pairs, Task
 from wukong_reader.tasks.entities.links import Linker
+from wukong_reader.tasks.entities.neighbours import neighbour_steps
+from wukong_reader.tasks.entities.spans import decode_span_vectors, span_targets, word_shares
 from wukong_reader.tasks.entities.sparsity import labelled_word_weight
-from wukong_reader.tasks.entities.tags import decode_spans, tag_words
+from wukong_reader.tasks.entities.tags import Span, decode_spans, tag_words
 
 if TYPE_CHECKING:
     from mindspore import nn
@@ -36,14 +39,20 @@ class Entities(Task):
     headline: ClassVar[tuple[str, ...]] = ("f1", "field_f1", "link_f1", "gold_entity_link_f1")
     learns_from: ClassVar[LabelKind] = LabelKind.ENTITIES
     bias_parameters: ClassVar[tuple[str, ...]] = ("head.links.geometry",)
-    token_axes: ClassVar[Mapping[str, int]] = {"tags": 0, "tagged": 0, "link_members": 1}
-    exportable = True
+    token_axes: ClassVar[Mapping[str, int]] = {
+        **dict.fromkeys(("tags", "tagged", "span_labels", "span_steps"), 0),
+        "link_members": 1,
+    }
+    exportable = allows_shared_tokens = True
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
         super().__init__(recipe, labels)
         self.width, self.links = recipe.model.text.hidden_size, recipe.links
         self.linker = Linker(labels, self.links.kinds) if self.links.kinds and self.links.weight else None
-        self.loss_weights = {"tags": 1.0} | ({"links": self.links.weight} if self.linker else {})
+        self.by_spans = recipe.entities.head == "spans"
+        self.word_input_names = ("steps",) if self.by_spans else ()
+        self.loss_weights = {"tags": 1.0, "spans": 1.0} if self.by_spans else {"tags": 1.0}
+        self.loss_weights |= {"links": self.links.weight} if self.linker else {}
 
     @staticmethod
     def suits(model: Family) -> bool:
@@ -69,17 +78,27 @@ class Entities(Task):
     def head(self) -> "nn.Cell":
         from wukong_reader.tasks.entities.head import TagHead
         from wukong_reader.tasks.entities.link_head import LinkHead
+        from wukong_reader.tasks.entities.span_head import SpanHead
 
-        links = LinkHead(self.width, self.links.width, len(self.labels)) if self.linker else None
-        return TagHead(self.width, 1 + 2 * len(self.labels), links)
+        links = LinkHead(self.width, self.links.width, len(self.labels), self.links.geometry) if self.linker else None
+        if not self.by_spans:
+            return TagHead(self.width, 1 + 2 * len(self.labels), links)
+        features = bucket_features(self.recipe.model)
+        return SpanHead(self.width, features, len(self.labels), self.recipe.entities.weight or 1, links)
+
+    def token_inputs(self, page: TokenisedPage) -> Arrays:
+        return {"steps": neighbour_steps(page)} if self.by_spans else {}
 
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
         tags = tag_words(len(document.pages[0].words), document.entities, self.labels)
         weights = np.where(tags > 0, self.recipe.entities.weight or 1, 1)
-        return {
+        weights = weights * word_shares(tags, document.pages[0]) if self.by_spans else weights
+        targets = {
             "tags": place_in_row(tags[page.word_of], window, length),
             "tagged": place_in_row((weights[page.word_of] * page.starts_word).astype(np.float32), window, length),
-        } | (self.linker.targets(document, page, window, length) if self.linker else {})
+        }
+        targets |= span_targets(tags, page, window, length) if self.by_spans else {}
+        return targets | (self.linker.targets(document, page, window, length) if self.linker else {})
 
     def loss_counts(self, batch: Arrays) -> np.ndarray:
         """The link loss is divided by the words too, so that a form with few entities does not outweigh the rest."""
@@ -91,11 +110,9 @@ class Entities(Task):
         for page, read in zip(document.pages, outputs, strict=True):
             if not read.rows:
                 continue
-            # Windows are joined before decoding, so an entity across a seam comes out whole.
-            spans = decode_spans(read.tokenised.by_word([row["tag_logits"] for row in read.rows]))
             found = [
                 Entity.from_words(id, self.labels[label], page, words, confidence)
-                for id, (label, words, confidence) in enumerate(spans, len(entities))
+                for id, (label, words, confidence) in enumerate(self._spans(read), len(entities))
             ]
             entities += found
             if self.linker:
@@ -105,6 +122,15 @@ class Entities(Task):
                     gold_entity_links += self.linker.decode(upright, gold, vectors, read.rows[0])
         result = Result(file=document.file, pages=document.pages, entities=entities, links=links)
         return LinkedResult(**vars(result), gold_entity_links=gold_entity_links) if document.entities else result
+
+    def _spans(self, read: PageOutputs) -> list[Span]:
+        """Windows are joined before decoding, so an entity across a seam comes out whole."""
+        name, decode = ("span_vectors", decode_span_vectors) if self.by_spans else ("tag_logits", decode_spans)
+        page = read.tokenised
+        # Words that share a token are decoded as one.
+        edges = [*page.word_of[page.starts_word].tolist(), len(page.first_token)]
+        spans = decode(page.by_word([row[name] for row in read.rows])[edges[:-1]])
+        return [span._replace(words=range(edges[span.words.start], edges[span.words.stop])) for span in spans]
 
     def score(self, pairs: Pairs, same_ocr: bool = True) -> dict[str, Any]:
         scores = tally_entities(pairs, same_words if same_ocr else same_place).scores()

@@ -11,28 +11,18 @@ from wukong_reader.layers.spatial_bias import MASKED
 from wukong_reader.tasks.qa.question_marks import MARK_FEATURES
 from wukong_reader.tasks.qa.question_match import MATCHES, QuestionMatch, question_mask
 
-INITIAL_MATCH_WEIGHT = (
-    2.0  # the initial weight of every match feature, so that the learned product has a gradient at once
-)
+INITIAL_MATCH_WEIGHT = 2.0  # Every match feature starts with this, so the learned product has a gradient at once.
 
 
 class SpanHead(nn.Cell):
-    """Predicts logits for the answer's first and last word, at each word's first token.
+    """BERT's head: linear logits for the answer's first and last word, at each word's first token.
 
-    The start token stands for "the answer is not here". A token's logit is the sum of three scores: a linear one, as in
-    BERT; a product with the mean question token; and its `QuestionMatch` features, under weights (`trust`) that the
-    token predicts. Attention could learn the last two, but not from a few thousand questions.
+    The start token stands for "the answer is not here".
     """
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.scale, self.match = width**-0.5, QuestionMatch(width)
-        self.mark_table, self.match_marks = BucketEmbedding(MARK_FEATURES, width), dense(MATCHES, width)
-        self.ends, self.trust = dense(width, 2), dense(width, 2 * MATCHES)
-        self.wanted = dense(width, 2 * width)
-
-    def marks(self, batch: dict[str, Tensor], word_table: Tensor) -> Tensor:
-        return self.mark_table(batch["marks"]) + self.match_marks(self.match(batch, word_table)).astype(ms.float32)
+        self.ends = dense(width, 2)
 
     def construct(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
         return {"end_logits": self._logits(encoding, batch), "features": masked_mean(encoding["tokens"], batch["mask"])}
@@ -43,6 +33,26 @@ class SpanHead(nn.Cell):
 
     def _logits(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:
         """Return the start and end logits, [B, L, 2]."""
+        return self.ends(encoding["tokens"]).astype(ms.float32)
+
+
+class MatchingSpanHead(SpanHead):
+    """Adds two scores to each logit, which attention could learn, but not from a few thousand questions.
+
+    One is a product with the mean question token. The other is the token's `QuestionMatch` features, under weights
+    (`trust`) that the token predicts.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__(width)
+        self.scale, self.match = width**-0.5, QuestionMatch(width)
+        self.mark_table, self.match_marks = BucketEmbedding(MARK_FEATURES, width), dense(MATCHES, width)
+        self.trust, self.wanted = dense(width, 2 * MATCHES), dense(width, 2 * width)
+
+    def marks(self, batch: dict[str, Tensor], word_table: Tensor) -> Tensor:
+        return self.mark_table(batch["marks"]) + self.match_marks(self.match(batch, word_table)).astype(ms.float32)
+
+    def _logits(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:
         tokens, matches = encoding["tokens"], self.match(batch, encoding["word_table"])
         rows, length, width = tokens.shape
         wanted = self.wanted(masked_mean(tokens, question_mask(batch))).astype(ms.float32).reshape(rows, width, 2)

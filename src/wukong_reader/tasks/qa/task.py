@@ -31,13 +31,13 @@ class Questions(Task):
     headline: ClassVar[tuple[str, ...]] = ("anls",)
     learns_from: ClassVar[LabelKind] = LabelKind.ANSWERS
     token_axes: ClassVar[Mapping[str, int]] = {"choices": 0}
-    word_input_names: ClassVar[tuple[str, ...]] = ("marks",)
     exportable = takes_questions = True
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
         super().__init__(recipe, labels)
         self.width, self.settings = recipe.model.text.hidden_size, recipe.qa
         self.loss_weights = {"answer": 1.0}
+        self.word_input_names = ("marks",) if self.settings.match else ()
 
     @staticmethod
     def suits(model: Family) -> bool:
@@ -48,9 +48,9 @@ class Questions(Task):
         return ["answer"] if any(document.answers for document in documents) else []
 
     def head(self) -> "nn.Cell":
-        from wukong_reader.tasks.qa.head import SpanHead
+        from wukong_reader.tasks.qa.head import MatchingSpanHead, SpanHead
 
-        return SpanHead(self.width)
+        return (MatchingSpanHead if self.settings.match else SpanHead)(self.width)
 
     def prefix(self, builder: BatchBuilder, question: str | None) -> Sequence[int]:
         """Return the question's tokens and an end token. A question never takes more than half of a row."""
@@ -59,7 +59,7 @@ class Questions(Task):
         return [*token_ids[:kept].tolist(), builder.vocabulary.end]
 
     def word_inputs(self, page: Page, question: str | None) -> Arrays:
-        return {"marks": question_marks(page, question or "")}
+        return {"marks": question_marks(page, question or "")} if self.settings.match else {}
 
     def page_labels(self, document: Document) -> Iterator[tuple[str | None, Sequence[Entity]]]:
         """A question whose answer is secret, or is not among the page's words, is left out."""
@@ -70,7 +70,7 @@ class Questions(Task):
 
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
         """The answer is the document's only entity. A window that lacks a part of it is taught to give none."""
-        first_token, ends = np.flatnonzero(page.starts_word), np.zeros(2, np.int32)
+        first_token, ends = page.first_token, np.zeros(2, np.int32)
         for answer in document.entities:
             tokens = first_token[[min(answer.words), max(answer.words)]]
             if all(token in window.seen for token in tokens.tolist()):
@@ -124,7 +124,7 @@ class Questions(Task):
 def span_margins(read: PageOutputs, longest: int) -> np.ndarray:
     """Return [W, longest]: the best margin in any window of the span that starts at each word and has each length."""
     page = read.tokenised
-    first_token = np.flatnonzero(page.starts_word)
+    first_token = page.first_token
     margins = np.full((len(first_token), longest), -np.inf)
     for window, row in zip(page.windows, read.rows, strict=True):
         words = np.flatnonzero((first_token >= window.seen.start) & (first_token < window.seen.stop))

@@ -15,7 +15,7 @@ from wukong_reader.engine.folder import (
     ModelFolder,
     check_model_destination,
 )
-from wukong_reader.engine.recipe import flatten, names_a_size, resolve_profile, resolve_recipe
+from wukong_reader.engine.recipe import flatten, names_a_size, resolve_profile, resolve_recipe, resumed_recipe
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.outputs.folders import contents, is_unfinished
 from wukong_reader.page import LabelKind
@@ -59,6 +59,8 @@ def train(
     machine = resolve_profile(profile, settings)
     check_folder = partial(_check_folder, folder, resume, overwrite)
     check_folder()
+    if resume:
+        recipe = resumed_recipe(recipe, _stored_settings(folder), config, settings)
     if resume and _has_finished(folder, task, recipe):
         log.info("%s: its training has already finished", folder)
         if issubclass(objective, Task) and not (folder / GATE).exists():
@@ -73,6 +75,16 @@ def train(
     roots = [Path(data)] if isinstance(data, str | Path) else [Path(root) for root in data]
     run_training(objective, roots, folder, recipe, machine, parent, resume, check_folder)
     return folder
+
+
+def _stored_settings(folder: Path) -> dict[str, Any]:
+    if (folder / CHECKPOINT).exists():
+        from wukong_reader.engine.checkpoint import stored_identity
+
+        return stored_identity(folder / CHECKPOINT)
+    if not (folder / DESCRIPTION).exists():
+        return {}
+    return flatten(ModelFolder(folder).description.recipe.model_dump(exclude_unset=True))
 
 
 def _has_finished(folder: Path, task: str, recipe: Recipe) -> bool:

@@ -29,7 +29,7 @@ from wukong_reader.engine.folder import (
     save_model,
 )
 from wukong_reader.engine.model import Model
-from wukong_reader.engine.recipe import flatten
+from wukong_reader.engine.recipe import FREE_ON_RESUME, flatten
 from wukong_reader.errors import SettingsError
 from wukong_reader.families import FAMILIES
 from wukong_reader.outputs.folders import exclusive, unfinished
@@ -62,6 +62,9 @@ def run_training(
     if not task.suits(recipe.model.traits):
         suited = ", ".join(name for name, family in FAMILIES.items() if task.suits(family))
         raise SettingsError(f"{task.name}: {recipe.model.name} cannot do it; it needs a model of the families {suited}")
+    can_share = (task.allows_shared_tokens or task.page_level) and not recipe.model.traits.by_line
+    if recipe.data.tokenise == "lines" and not can_share:
+        raise SettingsError(f"data.tokenise: {task.name} with {recipe.model.name} needs a token for each word")
     check_scorer(recipe.gate.scorer, reading_task(task.name))
     runtime = runtimes.start(profile)
     if profile.ranks not in (None, runtime.ranks):
@@ -210,8 +213,8 @@ def _draw_losses(model: Model, folder: Path) -> None:
 
 def _identity(model: Model, examples: Examples, feed: Feed, data: TrainingData) -> dict[str, Any]:
     """Return what must not change on resume. The number of devices may, as long as a step has the same examples."""
-    free = ("train.save_every", "train.batch_size", "model.text.source", "model.image.source", "layout.source", "gate.")
-    settings = {key: value for key, value in flatten(model.recipe.model_dump()).items() if not key.startswith(free)}
+    everything = flatten(model.recipe.model_dump())
+    settings = {key: value for key, value in everything.items() if not key.startswith(FREE_ON_RESUME)}
     digest = hashlib.sha256(examples.lengths.tobytes() + model.builder.vocabulary.tokenizer.to_str().encode())
     return settings | {
         "task": model.objective.name,

@@ -1,0 +1,65 @@
+"""`data.tokenise=lines`: Chinese is tokenised as running text, so a token may span several characters."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+from tokenizers import Tokenizer, models
+
+from tests.batching.samples import ROBERTA, builder_for, page_of, unigram
+from wukong_reader import SettingsError, train
+from wukong_reader.batching.vocabulary import Vocabulary
+from wukong_reader.engine.recipe import resolve_recipe
+from wukong_reader.page import Document
+from wukong_reader.tasks.base import PageOutputs
+from wukong_reader.tasks.entities.task import Entities
+
+TEXTS, LINES = [*"姓名张", "7", *"姓名"], [0, 0, 0, 0, 1, 2]
+PAGE = page_of(
+    *((text, (10 * at, at, 10 * at + 9, 20), line) for at, (text, line) in enumerate(zip(TEXTS, LINES, strict=True)))
+)
+
+
+def chinese():
+    tokenizer, pieces = unigram(), ["▁", "姓名", *"姓名张7"]
+    tokenizer.model = models.Unigram([*((token, 0.0) for token in ROBERTA), *((it, -5.0) for it in pieces)], 3)
+    return tokenizer
+
+
+builder_with = partial(builder_for, chinese, tokenise="lines", boxes="word")
+
+
+def test_a_token_spans_characters_of_one_line_and_gets_the_box_around_them():
+    builder = builder_with()
+
+    page = builder.tokenise(PAGE)
+
+    assert [builder.vocabulary.tokenizer.id_to_token(it) for it in page.tokens["token_ids"]] == ["姓名", *"张▁7姓名"]
+    assert page.first_token.tolist() == [0, 0, 1, 2, 4, 5]
+    assert page.tokens["boxes"][:2].tolist() == [[0, 0, 19, 20], [20, 2, 29, 20]]
+
+
+def test_an_entity_gets_all_the_characters_of_its_tokens():
+    task, page = Entities(resolve_recipe("wukong-tiny", task="entities"), ["key"]), builder_with().tokenise(PAGE)
+    logits = 9 * np.eye(3)[[0, 1, 1, 2, 0, 0, 1]]
+
+    found = task.decode(Document(file="a", pages=[PAGE]), [PageOutputs(page, [{"tag_logits": logits}])])
+
+    assert [tuple(entity.words) for entity in found.entities] == [(0, 1), (2, 3), (5,)]
+
+
+def test_a_task_that_needs_a_token_for_each_word_refuses_it(tmp_path):
+    with pytest.raises(SettingsError, match="qa with wukong-tiny needs a token for each word"):
+        train("qa", data=tmp_path, out=tmp_path / "out", model="wukong-tiny", settings={"data.tokenise": "lines"})
+
+
+@pytest.mark.hub
+def test_the_tokens_are_those_of_xlm_roberta():
+    tokenizer, text = Tokenizer.from_pretrained("FacebookAI/xlm-roberta-base"), "申请人的联系电话和家庭住址"
+    expected = tokenizer.encode(text, add_special_tokens=False)
+
+    ids, word_of = Vocabulary(tokenizer).encode_lines(list(text), [0] * len(text))
+
+    spelt = [token for token in expected.tokens if token != "▁"]
+    assert [tokenizer.id_to_token(it) for it in ids] == spelt and len(spelt) < len(text)
+    assert [text[start] for start in word_of] == [token.lstrip("▁")[0] for token in spelt]
