@@ -118,3 +118,13 @@ def test_a_run_of_an_earlier_release_resumes_with_its_own_settings_unless_the_us
     assert (today.entities.head, today.links.weight) == ("spans", 0)
     assert (resumed.entities.head, resumed.links.weight) == ("tags", 1)
     assert (resumed.train.seed, resumed.train.warmup, resumed.model) == (7, 0.5, today.model)
+
+
+def test_a_model_that_is_trained_further_keeps_its_kind_of_head():
+    earlier = resolve_recipe("wukong-small", None, {"entities.head": "tags", "train.epochs": 1}, "entities")
+
+    kept, changed = (
+        resolve_recipe(earlier.model, None, it, "entities", earlier) for it in ({}, {"entities.head": "spans"})
+    )
+
+    assert (kept.entities.head, kept.train.epochs, changed.entities.head) == ("tags", 10, "spans")

@@ -31,6 +31,9 @@ FREE_ON_RESUME = (
     *("model.text.source", "model.image.source", "layout.source"),
 )
 
+# A trained head fits only these, so a model that is trained further on its task keeps them.
+HEAD_SETTINGS = ("entities.head", "qa.match", "classify.head", "data.tokenise")
+
 Settings = TypeVar("Settings", bound=BaseModel)
 
 
@@ -56,8 +59,12 @@ def resolve_recipe(
     config: str | Path | None = None,
     overrides: Mapping[str, Any] | None = None,
     task: str | None = None,
+    continued: Recipe | None = None,
 ) -> Recipe:
-    """Return a run's settings. `model` is a size's name, or an earlier run's model, whose shapes are then kept."""
+    """Return a run's settings. `model` is a size's name, or an earlier run's model, whose shapes are then kept.
+
+    `continued` holds that run's settings, if it had the same task.
+    """
     configured = _read_settings(config, shipped_recipes(), Recipe) if config else {}
     overridden = _recipe_overrides(overrides or {})
     default = (task_class(task) if task else Objective).default_size
@@ -65,7 +72,8 @@ def resolve_recipe(
     sizes = model_sizes()
     if name not in sizes:
         raise SettingsError(f"{name}: is neither a model folder nor one of {', '.join(sizes)}")
-    values = _size_settings(sizes[name], task) | configured
+    earlier = flatten(continued.model_dump()) if continued else {}
+    values = _size_settings(sizes[name], task) | {key: earlier[key] for key in HEAD_SETTINGS if earlier} | configured
     if isinstance(model, ModelSettings):
         # No weight's shape depends on the image's size, and a task may need a larger one.
         sized = {key: values[key] for key in values.keys() & {"model.image.size"}}

@@ -55,7 +55,8 @@ def train(
     if parent:
         parent.check_not_exported()
     start = parent.description.recipe.model if parent else None if model is None else str(model)
-    recipe = resolve_recipe(start, config, settings, task)
+    continued = parent.description.recipe if parent and parent.description.task == task else None
+    recipe = resolve_recipe(start, config, settings, task, continued)
     machine = resolve_profile(profile, settings)
     check_folder = partial(_check_folder, folder, resume, overwrite)
     check_folder()
