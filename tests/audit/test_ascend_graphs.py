@@ -47,6 +47,8 @@ EACH_TASK = {
 }
 SWEEP = [(task, family, {}) for family, task in EVERY_PAIR] + [("zero-shot", family, {}) for family in ENCODERS]
 SWEEP += [("layout", "wukong", {"layout.proposals": False}), ("entities", "bert", {"model.adapter": "post"})]
+SWEEP += [("classify", "bert", {"classify.head": "plain", "classify.tanh_layer": True})]
+SWEEP += [("classify", "wukong", PLAIN | {"classify.head": "joint"})]
 
 
 @contextmanager

@@ -255,6 +255,9 @@ def ood(
     model: AnyModel,
     data: Annotated[Path, Option(metavar="DIR", help="The familiar data set.")],
     unfamiliar: Annotated[list[Path] | None, Option(metavar="DIR", help="Unfamiliar pages. Repeatable.")] = None,
+    with_label: Annotated[
+        str | None, Option(metavar="LABEL", help="Of --unfamiliar, only the files that have it, from every split.")
+    ] = None,
     hold_out: HoldOut = None,
     split: Annotated[str, Option(metavar="val|test")] = "test",
     as_json: Json = False,
@@ -270,6 +273,7 @@ def ood(
         model,
         data=data,
         unfamiliar=unfamiliar or (),
+        with_label=with_label,
         hold_out=hold_out or (),
         split=split,
         report=report,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import mindspore as ms
 import numpy as np
@@ -213,7 +214,7 @@ class Trainer:
 
         They are assigned in place. After `set_data`, the compiled update would go on writing to the old memory.
         """
-        for parameter in (self.optimiser.global_step, *self.optimiser.exp_avg, *self.optimiser.exp_avg_sq):
+        for parameter in chain([self.optimiser.global_step], *self.optimiser.moments().values()):
             ops.assign(parameter, Tensor(np.zeros_like(parameter.asnumpy())))
         for name, parameter in stored_parameters(self.model.network).items():
             if name in weights and parameter.requires_grad:
@@ -223,8 +224,8 @@ class Trainer:
         """Return everything that the next step depends on, besides the weights and the hook's memory."""
         optimiser = self.optimiser
         state = {"updates": optimiser.global_step, "loss_scale": self.update.scale_sense}
-        for weight, mean, square in zip(optimiser.parameters, optimiser.exp_avg, optimiser.exp_avg_sq, strict=True):
-            state |= {f"mean.{weight.name}": mean, f"square.{weight.name}": square}
+        for kind, moments in optimiser.moments().items():
+            state |= {f"{kind}.{weight.name}": it for weight, it in zip(optimiser.parameters, moments, strict=True)}
         if manager := self.update.loss_scaling_manager:
             state |= {"scale_step": manager.cur_iter, "last_overflow": manager.last_overflow_iter}
         return state

@@ -11,10 +11,14 @@ from numpy.typing import ArrayLike
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """A model's outputs for N inputs: the `features` [N, D] that enter its last layer, and any `logits` [N, K]."""
+    """A model's outputs for N inputs: the `features` [N, D] that enter its last layer, and any `logits` [N, K].
+
+    The features may be several views side by side, such as text and image. `views` are then their widths.
+    """
 
     features: np.ndarray
     logits: np.ndarray | None = None
+    views: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         for name, values in self._parts().items():
@@ -22,19 +26,22 @@ class Evidence:
             if array.ndim != 2 or not array.shape[1] or len(array) != len(self.features):
                 raise ValueError(f"{name} must have a row for each input, but have the shape {array.shape}")
             object.__setattr__(self, name, array)
+        if self.views and (min(self.views) < 1 or sum(self.views) != self.features.shape[1]):
+            raise ValueError(f"views must be widths that add up to {self.features.shape[1]}, and are {self.views}")
 
     def __len__(self) -> int:
         return len(self.features)
 
     def __getitem__(self, rows: np.ndarray | slice) -> "Evidence":
-        return Evidence(**{name: values[rows] for name, values in self._parts().items()})
+        return Evidence(**{name: values[rows] for name, values in self._parts().items()}, views=self.views)
 
     @classmethod
     def joined(cls, parts: Sequence["Evidence"]) -> "Evidence":
         """Concatenate the rows of `parts`, in order."""
         if not parts:
             return cls(np.zeros((0, 1), np.float32))
-        return cls(**{name: np.concatenate([part._parts()[name] for part in parts]) for name in parts[0]._parts()})
+        arrays = {name: np.concatenate([part._parts()[name] for part in parts]) for name in parts[0]._parts()}
+        return cls(**arrays, views=parts[0].views)
 
     @property
     def finite(self) -> np.ndarray:

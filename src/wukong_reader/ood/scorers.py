@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from wukong_reader.ood.evidence import Evidence, Scorer
+from wukong_reader.ood.fisher import Fisher
 from wukong_reader.ood.gaussian_scorers import Mahalanobis, RelativeMahalanobis, VirtualLogit
 from wukong_reader.ood.logit_scorers import Energy, GradNorm, MaxLogit, MaxSoftmax
 from wukong_reader.ood.neighbours import NearestNeighbours
@@ -20,6 +21,7 @@ SCORERS: dict[str, Callable[[], Scorer]] = {
     "mahalanobis-norm": partial(Mahalanobis, normalise=True),
     "mahalanobis-relative": RelativeMahalanobis,
     "vim": VirtualLogit,
+    "fisher": Fisher,
 }
 _PROBE_EVERY, _MAX_PROBES = 5, 2000
 

@@ -12,8 +12,10 @@ class TrainSettings(Section):
     max_steps: PositiveInt | None = None
     batch_size: PositiveInt = 2
     seed: NonNegativeInt = 0
+    optimiser: Literal["adamw", "sgd"] = "adamw"
     learning_rate: PositiveFloat = 5e-5
     new_rate_factor: PositiveFloat = 1.0
+    new_boxes: bool = False  # Box embeddings that no source has filled count as new weights.
     bias_rate_factor: PositiveFloat = 1.0
     warmup: ProperShare = 0.1
     weight_decay: Share = 0.01

@@ -46,12 +46,12 @@ def fit_gate(model: ReadingModel, splits: Splits, settings: GateSettings, bank: 
     return Gate(bank, scorer, settings.keep, scores)
 
 
-def fill_bank(model: ReadingModel, splits: Splits, size: int) -> Bank:
-    """Make a bank from a random sample of the training documents that holds about `size` pages, entities or regions."""
+def fill_bank(model: ReadingModel, splits: Splits, size: int | None) -> Bank:
+    """Make a bank of about `size` random training pages, entities or regions, or with None of them all."""
     documents, judged = splits.training, model.decoder.judged
     order = np.random.default_rng(0).permutation(len(documents))
     lengths = page_counts(documents)[order]
-    chosen = np.sort(order[np.cumsum(lengths) - lengths < size]).tolist()
+    chosen = np.sort(order[np.cumsum(lengths) - lengths < (size or np.inf)]).tolist()
     extracted = extract_features(model, subset(documents, chosen), splits.skipped, "training pages")
     pages = _familiar(extracted, judged)
     if judged != "pages" or isinstance(documents, Streamed):

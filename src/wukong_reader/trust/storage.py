@@ -14,7 +14,7 @@ from wukong_reader.trust.features import FeatureSet, Origin
 from wukong_reader.trust.gate import Bank, Gate
 from wukong_reader.versions import check_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # It adds the widths of the views.
 
 
 def save_gate(folder: ModelFolder, gate: Gate) -> None:
@@ -22,13 +22,13 @@ def save_gate(folder: ModelFolder, gate: Gate) -> None:
     tensors = {"features": evidence.features, "held_out": gate.held_out, "fingerprints": gate.bank.fingerprints}
     tensors |= {} if evidence.logits is None else {"logits": evidence.logits}
     facts = {
-        "format_version": FORMAT_VERSION,
+        "format_version": FORMAT_VERSION if evidence.views else 1,
         "weights": folder.description.network_digest,
         "scorer": gate.scorer,
         "keep": gate.keep,
         "origins": gate.bank.pages.origins,
         "sha256": _digest(tensors),
-    }
+    } | ({"views": evidence.views} if evidence.views else {})
     with replacing(folder.path / GATE) as temporary:
         save_tensors(temporary, tensors, {"gate": json.dumps(facts)})
 
@@ -47,7 +47,8 @@ def load_gate(folder: ModelFolder) -> Gate | None:
         if facts["weights"] != folder.description.network_digest:
             raise ModelError(f"{path}: was fitted on other weights; run `wukong calibrate` again")
         origins = [Origin(*origin) for origin in facts["origins"]]
-        bank = Bank(FeatureSet(origins, Evidence(tensors["features"], tensors.get("logits"))), tensors["fingerprints"])
+        evidence = Evidence(tensors["features"], tensors.get("logits"), tuple(facts.get("views", ())))
+        bank = Bank(FeatureSet(origins, evidence), tensors["fingerprints"])
         return Gate(bank, facts["scorer"], facts["keep"], tensors["held_out"])
     except (SafetensorError, AttributeError, KeyError, TypeError, ValueError) as error:
         raise ModelError(f"{path}: is damaged: {error}; run `wukong calibrate` again") from error

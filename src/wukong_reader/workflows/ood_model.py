@@ -16,6 +16,7 @@ from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.engine.recipe import names_a_size, resolve_profile, resolve_recipe, with_overrides
 from wukong_reader.errors import InputError, ModelError
 from wukong_reader.page import Document
+from wukong_reader.settings import GateSettings
 from wukong_reader.tasks import reading_task
 from wukong_reader.tasks.base import Task
 from wukong_reader.trust.gate import Bank, Gate
@@ -36,7 +37,9 @@ class OodModel:
         self.zero_shot = not issubclass(self.task, Task)
         self.machine = resolve_profile(profile, settings)
         self.sources: list[dict[str, str]] = []
-        own = {"data.validation": ZERO_SHOT_HELD_OUT} if self.zero_shot else {}
+        own: dict[str, Any] = {"data.validation": ZERO_SHOT_HELD_OUT} if self.zero_shot else {}
+        if not stored:  # A size's own scorer is for its fine-tuned classifier, and may need logits.
+            own["gate.scorer"] = GateSettings().scorer
         self.recipe = (
             with_overrides(stored.recipe, {"data.format": None, **own, **settings})
             if stored

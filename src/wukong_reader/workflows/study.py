@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from wukong_reader.datasets.streaming import contents_of
+from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.streaming import contents_of, joined, subset
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.metrics.classes import confusion
 from wukong_reader.ood import Evidence, separation
@@ -37,13 +38,14 @@ def study(
     report: Path | None = None,
     profile: str | Path | None = None,
     settings: Mapping[str, Any] | None = None,
+    with_label: str | None = None,
 ) -> dict[str, Any]:
     """Return the object that `wukong ood --json` prints."""
     ood_model = OodModel(model, profile, {**(settings or {}), **({"data.hold_out": hold_out} if hold_out else {})})
     check_scorer(ood_model.recipe.gate.scorer, ood_model.task)
     gate = ood_model.gate()
     default = gate.scorer if gate else ood_model.recipe.gate.scorer
-    sets = _sets(ood_model, Path(data), split, [Path(root) for root in unfamiliar])
+    sets = _sets(ood_model, Path(data), split, [Path(root) for root in unfamiliar], with_label)
     if report:
         check_report(report)
     splits = ood_model.splits([ood_model.dataset(data)])
@@ -78,6 +80,7 @@ def study(
             "task": ood_model.task.name,
             "judged": judged,
             "split": split,
+            "with_label": with_label,
             "training_pages": len(bank.pages.origins),
             "pages": {name: len(rows.origins) for name, rows in pages.items()},
             "skipped": len(ood_model.skipped),
@@ -92,13 +95,19 @@ def study(
     return table
 
 
-def _sets(ood_model: OodModel, data: Path, split: str, roots: Sequence[Path]) -> dict[str, Sequence[Document]]:
+def _sets(
+    ood_model: OodModel, data: Path, split: str, roots: Sequence[Path], with_label: str | None
+) -> dict[str, Sequence[Document]]:
     """Return the documents of `data`, then those of each unfamiliar set by its folder's name, with all their labels."""
     held, names = ood_model.recipe.data.hold_out, [root.resolve().name for root in roots]
     if ood_model.folder and (trained := [label for label in held if label in ood_model.folder.description.labels]):
         raise SettingsError(f"--hold-out {trained[0]}: the model must be trained with that too, and was not")
     if not held and not roots:
         raise SettingsError("name unfamiliar pages, with --unfamiliar or --hold-out")
+    if with_label is not None and not roots:
+        raise SettingsError("--with-label: selects among the files of --unfamiliar, and there are none")
+    if ood_model.folder and with_label in ood_model.folder.description.labels:
+        raise SettingsError(f"--with-label {with_label}: the model was trained on that label, so it is familiar")
     if len({FAMILIAR, *held, *names}) <= len(held) + len(names):
         listed = ", ".join([FAMILIAR, *held, *names])
         raise SettingsError(f"--unfamiliar: each set needs a name of its own, and these are {listed}")
@@ -108,11 +117,23 @@ def _sets(ood_model: OodModel, data: Path, split: str, roots: Sequence[Path]) ->
     sets = {FAMILIAR: familiar.split(split)}
     for name, root in zip(names, roots, strict=True):
         other = ood_model.dataset(root, hold_out=(), format=None)
-        sets[name] = other.split(other.splits[0] if len(other.splits) == 1 else "test")
+        if with_label is None:
+            sets[name] = other.split(other.splits[0] if len(other.splits) == 1 else "test")
+        else:
+            sets[name] = _files_with(with_label, other)
     contents = (it for documents in sets.values() for it in contents_of(documents))
     if absent := set(held).difference(label for it in contents for label in (*it.whole_labels, *it.entities)):
         raise SettingsError(f"--hold-out {min(absent)}: no document of the {split} split has that class or label")
     return sets
+
+
+def _files_with(label: str, dataset: Dataset) -> Sequence[Document]:
+    """Return the documents that have a class, region or entity of that name. No split's have been trained on."""
+    documents = joined([dataset.split(name) for name in dataset.splits])
+    chosen = [index for index, it in enumerate(contents_of(documents)) if label in (*it.whole_labels, *it.entities)]
+    if not chosen:
+        raise SettingsError(f"--with-label {label}: no document of {dataset.root} has that class or label")
+    return subset(documents, chosen)
 
 
 def _by_label(seen: Mapping[str, FeatureSet], ood_model: OodModel) -> dict[str, FeatureSet]:
@@ -134,6 +155,8 @@ def _scorers(bank: Bank) -> list[str]:
     names = ["mahalanobis", "mahalanobis-norm", *(f"knn{k}" for k in NEIGHBOURS)]
     if len({origin.label for origin in bank.pages.origins}) > 1:
         names.insert(2, "mahalanobis-relative")
+    if bank.pages.evidence.views:
+        names.append("fisher")
     if bank.pages.evidence.logits is None:
         return names
     return ["msp", "maxlogit", "energy", "gradnorm", *names, "vim", "knn10+energy", "mahalanobis+energy"]

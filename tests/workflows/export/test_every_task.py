@@ -23,6 +23,8 @@ CASES = {
     "bert": ("entities", "bert", "onnx", {"model.adapter": "post"}),
     "layoutlmv3": ("entities", "layoutlmv3", "onnx", {}),
     "swin": ("layout", "swin", "onnx", {"layout.proposals": False}),
+    "joint-head": ("classify", "wukong", "onnx mindir", {"classify.head": "joint"}),
+    "plain-head": ("classify", "bert", "onnx", {"classify.head": "plain", "classify.tanh_layer": True}),
     "vit": ("classify", "vit", "onnx", {}),
 }
 

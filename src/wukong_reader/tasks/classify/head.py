@@ -13,28 +13,35 @@ from wukong_reader.layers.pooling import unit_vectors
 from wukong_reader.settings import ModelSettings
 
 
-class Texture(nn.Cell):
-    """Texture features: the channel means of the backbone's last three stages, as z-scores over the training pages.
-
-    Typefaces and halftones show in the middle stages, but differ so little between pages that they must be
-    standardised.
-    """
+class ZScores(nn.Cell):
+    """Turns features [B, C] into z-scores over the training pages."""
 
     def __init__(self, channels: int) -> None:
         super().__init__()
         self.centre, self.scale = filled(0, channels, trainable=False), filled(1, channels, trainable=False)
 
-    def construct(self, stages: list[Tensor]) -> Tensor:
-        means = ops.concat([maps.reshape(maps.shape[0], maps.shape[1], -1).mean(-1) for maps in stages[1:]], 1)
-        return (means - self.centre) * self.scale
+    def construct(self, features: Tensor) -> Tensor:
+        return (features - self.centre) * self.scale
 
-    def standardise(self, textures: np.ndarray) -> None:
-        """Set the centre and scale so that the outputs `textures` [N, C] would have had mean 0 and deviation near 1."""
+    def standardise(self, outputs: np.ndarray) -> None:
+        """Set the centre and scale so that its `outputs` [N, C] would have had mean 0 and deviation near 1."""
         centre, scale = self.centre.asnumpy(), self.scale.asnumpy()
-        means = textures / scale + centre
+        means = outputs / scale + centre
         std = means.std(axis=0)
         self.centre.set_data(Tensor(means.mean(axis=0), ms.float32))
         self.scale.set_data(Tensor(1 / (std + 0.1 * std.mean() + 1e-3), ms.float32))
+
+
+class Texture(ZScores):
+    """Texture features: the channel means of the backbone's last three stages, as z-scores.
+
+    Typefaces and halftones show in the middle stages, but differ so little between pages that they must be
+    standardised.
+    """
+
+    def construct(self, stages: list[Tensor]) -> Tensor:
+        means = ops.concat([maps.reshape(maps.shape[0], maps.shape[1], -1).mean(-1) for maps in stages[1:]], 1)
+        return (means - self.centre) * self.scale
 
 
 class ClassHead(nn.Cell):

@@ -2,20 +2,23 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from wukong_reader.batching.builder import Arrays, TokenisedPage
 from wukong_reader.batching.windows import Window
-from wukong_reader.errors import InputError
+from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.metrics.classes import class_scores
 from wukong_reader.metrics.mistakes import Mistake
-from wukong_reader.page import Document, Label, LabelKind
+from wukong_reader.ood import Evidence
+from wukong_reader.page import Document, Label, LabelKind, Page
 from wukong_reader.probabilities import softmax
 from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks.base import PageOutputs, Pairs, Task
+from wukong_reader.tasks.classify.layout_statistics import STATISTICS, layout_statistics
 
 if TYPE_CHECKING:
     from mindspore import nn
@@ -29,11 +32,15 @@ class Classify(Task):
     page_level = True
     exportable = has_logits = True
     headline: ClassVar[tuple[str, ...]] = ("accuracy",)
+    bias_parameters = ("head.joint",)
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
         super().__init__(recipe, labels)
         self.needs_image = not recipe.model.traits.reads_text
         self.loss_weights = {"class": 1.0}
+        self.is_joint = recipe.classify.head == "joint"
+        if self.is_joint and not recipe.model.traits.fuses_grid:
+            raise SettingsError(f"classify.head: joint needs two streams, which a {recipe.model.family} model lacks")
 
     @staticmethod
     def labels_in(documents: Sequence[Document]) -> list[str]:
@@ -48,12 +55,30 @@ class Classify(Task):
 
     def head(self) -> "nn.Cell":
         from wukong_reader.tasks.classify.head import ClassHead
+        from wukong_reader.tasks.classify.joint_head import JointHead
+        from wukong_reader.tasks.classify.plain_head import PlainHead
 
-        return ClassHead(self.recipe.model, len(self.labels))
+        if self.recipe.classify.head == "plain":
+            return PlainHead(self.recipe.model, len(self.labels), self.recipe.classify.tanh_layer)
+        return (JointHead if self.is_joint else ClassHead)(self.recipe.model, len(self.labels))
+
+    def page_inputs(self, page: Page) -> Arrays:
+        return {"layout_statistics": layout_statistics(page)} if self.is_joint else {}
+
+    def evidence(self, page: Page, read: PageOutputs) -> Evidence:
+        """The joint head's features are the start token, the image before and after fusion, the text and the layout."""
+        found = super().evidence(page, read)
+        return replace(found, views=(*[self.recipe.model.text.hidden_size] * 4, STATISTICS)) if self.is_joint else found
 
     def init_from_data(self, head: "nn.Cell", samples: Iterable[tuple[Arrays, Arrays]]) -> None:
-        if head.texture is not None and (seen := [found["texture"] for row, found in samples if row["has_image"]]):
+        if getattr(head, "texture", None) is None:
+            return
+        pairs = list(samples)
+        if seen := [found["texture"] for row, found in pairs if row["has_image"]]:
             head.texture.standardise(np.array(seen))
+        if self.is_joint and pairs:
+            head.wording.standardise(np.array([found["wording"] for _, found in pairs]))
+            head.layout.standardise(np.array([found["layout"] for _, found in pairs]))
 
     def targets(self, document: Document, page: TokenisedPage, window: Window, length: int) -> Arrays:
         """Every page has its file's class. A page with no class adds nothing to the loss."""

@@ -117,6 +117,7 @@ def _elementwise() -> list[Operator]:
         Mixed("Sigmoid", ops.sigmoid, lambda x: 1 / (1 + np.exp(-x)), (ROWS,)),
         Mixed("GELU", nn.GELU(approximate=False), lambda x: x * ndtr(x), (ROWS,)),
         Mixed("ReLU", ops.relu, lambda x: np.maximum(x, 0), (ROWS,)),
+        Operator("Tanh", ops.tanh, np.tanh, (ROWS,)),
         Operator("Sin", ops.sin, np.sin, (ROWS,)),
         Operator("Select, Ones", _one_if_negative, lambda x: np.where(x > 0, x, 1), (ROWS,)),
         Operator("Abs", ops.abs, np.abs, (ROWS,)),

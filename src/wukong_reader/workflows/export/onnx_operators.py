@@ -126,7 +126,7 @@ def _atan2(call: Call, up: Value, right: Value) -> str:
 
 _RENAMED = {
     **{name: name for name in ("Abs", "Add", "Div", "Equal", "Erf", "Exp", "Greater", "Less", "Mul", "Neg")},
-    **{name: name for name in ("Sigmoid", "Sin", "Sqrt", "Sub")},
+    **{name: name for name in ("Sigmoid", "Sin", "Sqrt", "Sub", "Tanh")},
     "Adds": "Add",
     "Divs": "Div",
     "Muls": "Mul",
