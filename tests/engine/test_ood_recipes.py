@@ -4,6 +4,7 @@ import pytest
 
 from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.settings import AugmentSettings
+from wukong_reader.workflows.ood_model import OodModel
 
 # These are the models of A.1.2, each with its longest row, or None if it reads no text.
 STUDIED = {
@@ -64,3 +65,10 @@ def test_the_detector_is_trained_by_sgd(name, vos):
     assert (int(train.max_steps * train.warmup), train.weight_decay) == (1000, 1e-4) and train.clip_norm >= 1e6
     assert (recipe.model.image.backbone, recipe.detect.vos, recipe.detect.vos_features) == ("resnet50", vos, 1000)
     assert_has_none_of_our_additions(recipe)
+
+
+@pytest.mark.parametrize("size", ["resnet", "vit", "swin"])
+def test_an_image_models_gate_uses_logits_unless_it_is_zero_shot(size):
+    assert resolve_recipe(size, task="classify").gate.scorer == "knn10+energy"
+    assert OodModel(size, None, {}).recipe.gate.scorer == "mahalanobis"
+    assert OodModel(size, None, {"gate.scorer": "knn5"}).recipe.gate.scorer == "knn5"

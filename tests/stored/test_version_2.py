@@ -1,8 +1,11 @@
-"""A packed data set goes on opening, with every kind of label. Never write its fixture again."""
+"""A packed data set, and a gate whose features have views, go on opening. Never write these fixtures again."""
 
+import json
 import shutil
 from pathlib import Path
 
+from tests.stored.test_version_1 import assert_holds
+from wukong_reader import Reader
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.page import FieldValue, GoldAnswer, Label, Link, Region, Word
 from wukong_reader.settings import DataSettings
@@ -26,3 +29,11 @@ def test_a_packed_set_gives_its_splits_and_labels(tmp_path):
         [{"amount": FieldValue(text="9.00")}],
     )
     assert (memo.file, memo.label, memo.pages[0].rotation) == ("data/a.png", Label("memo"), 90)
+
+
+def test_a_classifier_with_the_joint_head_gives_the_class_and_the_score_that_it_did(monkeypatch):
+    monkeypatch.chdir(Path(__file__).parent)
+
+    result = Reader.load("version-2/classifier").read("version-1/invoice.pdf")
+
+    assert_holds(result.to_json(), json.loads(Path("version-2/classifier.result").read_bytes()))
