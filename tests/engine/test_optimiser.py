@@ -7,8 +7,10 @@ import torch
 from mindspore import Tensor, mutable
 
 from tests.engine.test_step import SHAPES, Named
+from tests.models import eagerly, feed_for, model_for
+from wukong_reader.engine.checkpoint import Checkpoint
 from wukong_reader.engine.optimiser import build_optimiser
-from wukong_reader.engine.step import Update
+from wukong_reader.engine.step import Trainer, Update
 from wukong_reader.settings import TrainSettings
 
 
@@ -37,6 +39,20 @@ def test_sgd_follows_pytorchs_with_momentum_warm_up_and_decay(runtime):
         expected = theirs[weight.name]
         np.testing.assert_allclose(weight.asnumpy(), expected.detach().numpy(), atol=1e-5)
         np.testing.assert_allclose(velocity.asnumpy(), reference.state[expected]["momentum_buffer"], atol=1e-5)
+
+
+def test_sgd_resumes_with_its_momentum(runtime, tmp_path):
+    settings = {"train.optimiser": "sgd", "train.learning_rate": 0.1, "classify.head": "plain"}
+    with eagerly():
+        first, second = (Trainer(model_for("classify", runtime, "bert-tiny", **settings), 5) for _ in range(2))
+        batches = feed_for(first.model).batches(0)
+        first.step(batches)
+        Checkpoint(tmp_path / "saved", first, {}).save(1)
+        Checkpoint(tmp_path / "saved", second, {}).restore()
+        for trainer in (first, second):
+            trainer.step(batches)
+
+    np.testing.assert_equal(second.model.weights(), first.model.weights())
 
 
 @pytest.mark.parametrize(
