@@ -24,6 +24,7 @@ def parse_options() -> argparse.Namespace:
     add("--data", required=True, help="the familiar data set")
     add("--out", required=True, type=Path, help="for the models, their reports, the tables and the plot")
     add("--unfamiliar", action="append", default=[], metavar="DIR", help="unfamiliar pages; repeatable")
+    add("--with-label", metavar="LABEL", help="of --unfamiliar, only the files that have this label")
     add("--hold-out", action="append", default=[], metavar="LABEL", help="a label to keep unfamiliar; repeatable")
     add("--task", default="classify", choices=task_names(lambda task: reading_task(task.name).has_logits))
     add("--split", default="test")
@@ -55,7 +56,8 @@ def studied(entry: str, options: argparse.Namespace) -> dict[str, Any]:
     model = start if trained else folder / "model"
     if not trained:
         wukong("train", *training, *flags(options, "profile"), "--out", model, "--resume")
-    question = flags(options, "data", "unfamiliar", "hold-out", "split") + (flags(options, "set") + own) * trained
+    question = flags(options, "data", "unfamiliar", "with-label", "hold-out", "split")
+    question += (flags(options, "set") + own) * trained
     weights = None if names_a_size(model) else ModelFolder(model).description.sha256
     result = folder / f"ood-{_digest([question, weights])}.json"
     if not result.exists():

@@ -34,6 +34,8 @@ tasks:
     train: {epochs: 3, learning_rate: 2.5e-4}
     gate: {bank: 250}
   classify:
+    classify: {head: joint}
+    gate: {scorer: fisher}
     data: {lengths: [128], overlap: 0, augment: {shift_picture: 1.0}}
     train: {epochs: 4, batch_size: 4, learning_rate: 1.0e-4, freeze: [words, boxes, early_image]}
   qa:

@@ -32,7 +32,7 @@ FREE_ON_RESUME = (
 )
 
 # A trained head fits only these, so a model that is trained further on its task keeps them.
-HEAD_SETTINGS = ("entities.head", "qa.match", "classify.head", "data.tokenise")
+HEAD_SETTINGS = ("entities.head", "qa.match", "classify.head", "classify.tanh_layer", "data.tokenise")
 
 Settings = TypeVar("Settings", bound=BaseModel)
 
@@ -93,7 +93,7 @@ def resumed_recipe(
     if not stored or kept <= stored.keys():
         return recipe
     written = _written_settings(Path(config), Recipe)[0] if config and Path(config).is_file() else {}
-    kept -= {*written, *overrides}
+    kept = (kept | {"gate.scorer"}) - {*written, *overrides}
     today = {key: value for key, value in flatten(recipe.model_dump()).items() if key not in kept}
     return _validated(Recipe, today | {key: stored[key] for key in kept & stored.keys()})
 
