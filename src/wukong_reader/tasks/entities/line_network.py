@@ -74,7 +74,7 @@ class LineNetwork(nn.Cell):
         places = ops.concat([word, beside, word + length, around + length], -1).reshape(rows, -1)
         starts = (word == here).astype(ms.float32) * ops.minimum(lines, 1).astype(ms.float32).expand_dims(-1)
         same_line = (lines.expand_dims(2) == lines.expand_dims(1)).astype(ms.float32) * starts.reshape(rows, 1, -1)
-        line_shares = same_line * (1 / ops.maximum(same_line.sum(-1, keepdims=True), 1))
+        line_shares = same_line / ops.maximum(same_line.sum(-1, keepdims=True), 1)
 
         tokens = self.word_norm(ops.stop_gradient(ops.gather(word_table, batch["token_ids"].reshape(-1), 0)))
         same_word = (here == word.reshape(rows, 1, -1)).astype(ms.float32)

@@ -33,9 +33,15 @@ class Call:
 
 
 def _elementwise(operator: str, call: Call, *inputs: Value | float) -> str:
-    """Emit an elementwise ONNX operator. A Python scalar takes the dtype of the tensor beside it."""
+    """Emit an elementwise ONNX operator. A Python scalar, such as a row's length, takes the first tensor's dtype."""
     dtype = next(it.dtype for it in inputs if isinstance(it, Value))
-    return call(operator, *(it if isinstance(it, Value) else np.array(it, dtype) for it in inputs))
+
+    def typed(value: Value | float) -> Any:
+        if not isinstance(value, Value):
+            return np.array(value, dtype)
+        return value if value.dtype == dtype else call("Cast", value, to=helper.np_dtype_to_tensor_dtype(dtype))
+
+    return call(operator, *map(typed, inputs))
 
 
 def _cast(call: Call, values: Value, *_: Any) -> str:
