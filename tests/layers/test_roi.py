@@ -2,7 +2,7 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn
 
-from wukong_reader.layers.roi import RoiAlign
+from wukong_reader.layers.roi import RoiAlign, RoiAlignByProducts
 
 
 class Weighted(nn.Cell):
@@ -25,6 +25,12 @@ def test_a_ramp_is_read_at_the_middle_of_each_bin_even_in_a_thin_line(runtime):
 
     np.testing.assert_allclose(xs[0], 8 * (0.1 + 0.8 * middles), atol=1e-5)
     np.testing.assert_allclose(ys[:, 0], 8 * (0.3 + 0.03 * middles), atol=1e-5)
+
+
+def test_the_products_give_what_the_built_in_operator_gives(runtime):
+    maps = Tensor(np.random.default_rng(0).normal(size=(2, 3, 8, 8)), ms.float32)
+
+    np.testing.assert_allclose(*(form(maps, BOXES).asnumpy() for form in (RoiAlignByProducts(), RoiAlign())), atol=1e-5)
 
 
 def test_the_gradient_is_that_of_the_forward_pass(runtime):

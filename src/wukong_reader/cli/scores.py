@@ -6,15 +6,16 @@ from rich.console import Console
 from rich.table import Table
 
 from wukong_reader.cli import streams
+from wukong_reader.tasks.pretrain.baselines import baselines_of, in_brackets, verdict
 
 
 def print_scores(scores: dict[str, Any]) -> None:
     console = Console(file=streams.results(), markup=False, highlight=False, emoji=False)
     width = max(20, *(len(name) + 1 for name in scores))
-    for name, value in scores.items():
-        if isinstance(value, float):
-            console.print(f"{name:<{width}}{value:.4f}")
-    if sentences := _acceptance(scores):
+    for name, baselines in baselines_of(scores).items():
+        if isinstance(scores[name], float):
+            console.print(f"{name:<{width}}{scores[name]:.4f}{in_brackets(baselines, 4)}", soft_wrap=True)
+    if sentences := _acceptance(scores) + verdict(scores):
         console.print("", *sentences, sep="\n", soft_wrap=True)
     for name, rows in scores.items():
         if isinstance(rows, dict) and rows and name != "protocol":

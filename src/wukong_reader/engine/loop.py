@@ -23,6 +23,7 @@ from wukong_reader.engine.step import StepReport, Trainer
 from wukong_reader.errors import WukongError
 from wukong_reader.outputs.signals import handling_stops
 from wukong_reader.progress import progress
+from wukong_reader.tasks.pretrain.baselines import baselines_of, in_brackets
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +92,8 @@ def run(
 
 def log_scores(step: int, scores: dict[str, float]) -> None:
     if scores:
-        log.info("step %d, held out: %s", step, ", ".join(f"{name} {value:.3f}" for name, value in scores.items()))
+        parts = (f"{name} {scores[name]:.3f}{in_brackets(others, 3)}" for name, others in baselines_of(scores).items())
+        log.info("step %d, held out: %s", step, ", ".join(parts))
 
 
 def _described(report: StepReport) -> dict[str, Any]:

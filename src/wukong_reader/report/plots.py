@@ -15,7 +15,7 @@ _POINTS = 200  # a long run's steps are averaged down to this many
 
 
 def draw_losses(path: Path, log_path: Path, names: list[str]) -> None:
-    """Plot each named loss of a log.jsonl in its own panel, with its held-out values where there are any."""
+    """Plot each named loss of a log.jsonl in its own panel, with any held-out values and their baseline."""
     with log_path.open(encoding="utf-8") as stream:
         lines = [json.loads(line) for line in stream]
     figure = Figure((3.6 * len(names) + 1, 3.2), layout="constrained")
@@ -25,6 +25,9 @@ def draw_losses(path: Path, log_path: Path, names: list[str]) -> None:
         panel.plot(*np.reshape(means, (-1, 2)).T, linewidth=1, label="training")
         if held := [(line["step"], line["validation"][name]) for line in lines if name in line.get("validation", ())]:
             panel.plot(*np.transpose(held), "o-", markersize=4, label="held out")
+        for key, value in lines[-1].get("validation", {}).items():
+            if (method := key.removeprefix(f"{name}_by_")) != key:
+                panel.axhline(value, color="grey", linestyle="--", linewidth=1, label=method.replace("_", " "))
         panel.set(title=name, xlabel="step")
         panel.legend()
     _save(figure, path)

@@ -23,12 +23,15 @@ class PretrainSettings(Section):
     mim_patches: Annotated[float, Field(gt=0, lt=1)] = 0.6
     mfm_lines: Annotated[float, Field(gt=0, lt=1)] = 0.15
     mlm_tokens: Annotated[float, Field(gt=0, le=1)] = 0.15
+    mlm_keeps_boxes: bool = False  # whether masked words keep their boxes, as in LayoutLM, and their word shapes
     mrm_lines: Share = 0.15
     mrm_background: Share = 0.15
+    mrm_width: Annotated[int, Field(ge=4)] = 128  # of the decoder's first layer; the second has a quarter of it
     tgm_lines: Share = 0.15
     tgm_grid: Annotated[int, Field(ge=2)] = 7
     trc_lines: PositiveInt = 64
     trc_width: PositiveInt = 256
+    trc_positions: bool = False  # whether the RoI head's map is standardised, and told where each cell lies
     trc_across_devices: bool = True
     roi_width: PositiveInt = 1024
     pyramid_width: PositiveInt = 256  # of the head's own pyramid, where the encoder has none

@@ -72,6 +72,18 @@ def test_no_masked_box_reaches_the_model(boxes, seed):
     assert row["boxes"][[index + 1 for index in range(100) if index not in hidden]].all()
 
 
+def test_masked_words_can_keep_their_boxes_while_tgms_lines_lose_theirs():
+    page = sheet()
+    row, whole = masked(page, boxes="word", mlm_keeps_boxes=True), masker(boxes="word").unmasked(page)
+    kept = mlm_words(row) + 1
+
+    np.testing.assert_array_equal(row["boxes"][kept], whole["boxes"][kept])
+    assert row["buckets"][kept].any(axis=1).all() and (row["token_ids"][kept] != whole["token_ids"][kept]).sum() > 5
+    assert row["tgm"].any() and not row["boxes"][row["tgm"] > 0].any()
+    for x0, y0, x1, y1 in (page.words[index].box for index in mlm_words(row)):
+        assert (row["image"][:, y0:y1, x0:x1] == 255).all()
+
+
 def test_the_mask_of_a_line_does_not_outline_its_covered_words():
     page = with_pixels(sheet(), np.full((SIDE, SIDE), 255, np.uint8))
     row = masked(page, mrm_lines=0.8, mrm_background=1)

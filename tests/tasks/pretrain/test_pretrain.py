@@ -8,7 +8,7 @@ import pytest
 from mindspore import Tensor, mutable
 
 from wukong_reader.engine.recipe import resolve_recipe
-from wukong_reader.tasks.pretrain.head import page_similarity
+from wukong_reader.tasks.pretrain.head import PositionedMap, page_similarity
 from wukong_reader.tasks.pretrain.task import Pretrain
 
 PAGES, LENGTH, WIDTH, WORDS, LINES, SIDE, CELLS = 3, 10, 8, 11, 4, 16, 4
@@ -163,6 +163,17 @@ def test_padding_never_wins_over_a_line_that_points_away(runtime):
     first_only = Tensor([[1.0, 0]])
 
     assert page_similarity(own, first_only, other, first_only).asnumpy().tolist() == [[-1]]
+
+
+def test_a_positioned_map_ignores_each_channels_scale_and_tells_all_cells_apart(runtime):
+    maps, positioned = np.random.default_rng(0).normal(size=(2, 6, 28, 28)), PositionedMap(6, 28)
+    rescaled = maps * np.arange(1, 7)[:, None, None] + 9
+
+    plain, other, blank = (positioned(Tensor(it, ms.float32)).asnumpy() for it in (maps, rescaled, 0 * maps))
+
+    np.testing.assert_allclose(plain, other, atol=1e-3)
+    np.testing.assert_allclose((plain - blank).std(axis=(2, 3)), 1, atol=1e-3)
+    assert len(np.unique(blank[0].reshape(6, -1).round(2), axis=1).T) == 28 * 28
 
 
 def test_the_total_has_the_papers_weights_and_a_weight_of_0_removes_a_head(runtime):

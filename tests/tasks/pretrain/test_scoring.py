@@ -47,9 +47,11 @@ def test_losses_are_means_and_alignment_is_a_share_of_the_lines_on_any_number_of
 
     losses = {"mlm": 1, "trc": 2, "mrm": 3, "tgm": 4, "loss": 1 + 0.2 * 2 + 3 + 4}
     assert others == [scores] * (count - 1)
-    assert scores == pytest.approx(
-        losses | {"alignment": 1, "alignment_without_boxes": 0, "alignment_by_chance": 3 / 12}
-    )
+    expected = losses | {"alignment": 1, "alignment_without_boxes": 0, "alignment_by_chance": 3 / 12}
+    expected["trc_by_chance"] = (4 * np.log(4) + 2 * np.log(2)) / 6
+    assert {name: scores[name] for name in expected} == pytest.approx(expected)
+    assert scores == pytest.approx(TASK.score(Scripted(), pages))
+    assert {name.split("_by_")[0] for name in scores.keys() - expected} == {"mlm", "mrm", "tgm", "alignment"}
 
 
 def test_the_declared_figures_are_drawn_with_right_and_wrong_lines(tmp_path):

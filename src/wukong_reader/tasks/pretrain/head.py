@@ -22,6 +22,7 @@ from wukong_reader.settings import PretrainSettings, Recipe, TextSettings
 from wukong_reader.tasks.pretrain.image_decoder import ImageDecoder
 
 INITIAL_TEMPERATURE, MIN_TEMPERATURE = 0.07, 0.01
+POSITION_AMPLITUDE, MAX_HALF_WAVES = 3, 8  # The finest sinusoid has this many half waves across the page.
 
 
 class MaskedLanguage(nn.Cell):
@@ -54,14 +55,35 @@ def page_similarity(own: Tensor, own_lines: Tensor, other: Tensor, other_lines: 
     return (nearest * own_lines.expand_dims(-1)).sum(1) / ops.maximum(own_lines.sum(1, keepdims=True), 1)
 
 
+class PositionedMap(nn.Cell):
+    """Standardises each channel of a map [B, C, s, s] over the page, and adds sinusoids of each cell's x and y.
+
+    A random backbone gives every region nearly the same features, and none that say where it is. TRC would then
+    tell pages apart by a code for the whole page, if at all, and align no lines.
+    """
+
+    def __init__(self, channels: int, side: int) -> None:
+        super().__init__()
+        y, x = (np.mgrid[:side, :side] + 0.5) / side
+        frequencies = np.pi * np.geomspace(1, MAX_HALF_WAVES, math.ceil(channels / 4))
+        waves = [wave(frequency * axis) for frequency in frequencies for axis in (x, y) for wave in (np.sin, np.cos)]
+        self.positions = Tensor(POSITION_AMPLITUDE * np.array([waves[:channels]]), ms.float32)
+
+    def construct(self, maps: Tensor) -> Tensor:
+        rows, channels, _, _ = maps.shape
+        scaled = standardised(maps.astype(ms.float32).reshape(rows * channels, -1)).reshape(maps.shape)
+        return scaled + ops.tile(self.positions, (rows, 1, 1, 1))
+
+
 class TextlineContrast(nn.Cell):
     """Textline-region contrastive learning (TRC).
 
     A page's regions should match its own textlines better than any other page's, and the reverse.
     """
 
-    def __init__(self, width: int, channels: int, settings: PretrainSettings) -> None:
+    def __init__(self, width: int, channels: int, side: int, settings: PretrainSettings) -> None:
         super().__init__()
+        self.positioned = PositionedMap(channels, side) if settings.trc_positions else None
         self.roi = RoiHead(channels, settings.roi_width)
         self.region_projection = dense(settings.roi_width, settings.trc_width)
         self.text_projection = dense(width, settings.trc_width)
@@ -78,7 +100,8 @@ class TextlineContrast(nn.Cell):
         """
         members = (line_of.expand_dims(1) == self.line_numbers).astype(ms.float32)
         means = ops.bmm(members / ops.maximum(members.sum(-1, keepdims=True), 1), text_stream)
-        regions = self.region_projection(self.roi(maps, boxes)).reshape(boxes.shape[0], boxes.shape[1], -1)
+        crops = self.roi(maps if self.positioned is None else self.positioned(maps), boxes)
+        regions = self.region_projection(crops).reshape(boxes.shape[0], boxes.shape[1], -1)
         return unit_vectors(self.text_projection(means)), unit_vectors(regions)
 
     def loss(self, texts: Tensor, regions: Tensor, lines: Tensor, across_devices: bool) -> Tensor:
@@ -107,8 +130,8 @@ def pixel_error_sum(decoded: Tensor, targets: Tensor, masked: Tensor) -> Tensor:
 
     `decoded` and `targets` are [B, 3, S, S], and `masked` is [B, S, S].
     """
-    errors = ops.abs(decoded - targets.astype(ms.float32) / 255)
-    return (errors.mean(1) * masked.astype(ms.float32)).sum()
+    red, green, blue = ops.unstack(ops.abs(decoded - targets.astype(ms.float32) / 255), 1)
+    return ((red + green + blue) * masked.astype(ms.float32)).sum() / 3  # A CPU is slow to average over an inner axis.
 
 
 class PretrainingHead(nn.Cell):
@@ -120,8 +143,10 @@ class PretrainingHead(nn.Cell):
         channels = PYRAMID_CHANNELS if image.fpn else settings.pyramid_width
         self.pyramid = FinestLevel(stage_channels(image)[1:], channels) if needs_pyramid else None
         self.mlm = MaskedLanguage(text) if settings.mlm else None
-        self.trc = TextlineContrast(text.hidden_size, channels, settings) if settings.trc else None
-        self.mrm = ImageDecoder(channels, (1 if image.fpn else 2, 2, 2), (128, 32)) if settings.mrm else None
+        side = image.size // (4 if image.fpn else 8)
+        self.trc = TextlineContrast(text.hidden_size, channels, side, settings) if settings.trc else None
+        widths = settings.mrm_width, settings.mrm_width // 4
+        self.mrm = ImageDecoder(channels, (1 if image.fpn else 2, 2, 2), widths) if settings.mrm else None
         self.tgm = dense(text.hidden_size, settings.tgm_grid**2) if settings.tgm else None
         width, stride = output_width(recipe.model), 32 if recipe.model.traits.has_stages else image.patch
         self.mim = ImageDecoder(width, [stride]) if settings.mim else None

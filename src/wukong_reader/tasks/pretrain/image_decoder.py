@@ -6,6 +6,7 @@ import mindspore as ms
 from mindspore import Tensor, nn, ops
 from mindspore.common.initializer import HeNormal
 
+from wukong_reader.layers.cpu_forms import AddBias
 from wukong_reader.layers.parameters import filled
 
 
@@ -20,9 +21,12 @@ class Deconvolution(nn.Cell):
         width = stride * stride * outputs
         self.spread = nn.Dense(inputs, width, "zeros" if last else HeNormal(), has_bias=False)
         self.bias = filled(0.5 * last, outputs)
+        self.add_bias, self.copies = AddBias(), stride * stride
 
     def construct(self, pixels: Tensor) -> Tensor:
-        return ops.bias_add(self.spread(pixels).astype(ms.float32).reshape(-1, self.bias.shape[0]), self.bias)
+        # The bias is added before the rows are split, because a CPU sums its gradient slowly over many short rows.
+        spread = self.add_bias(self.spread(pixels).astype(ms.float32), ops.tile(self.bias, (self.copies,)))
+        return spread.reshape(-1, self.bias.shape[0])
 
 
 class ImageDecoder(nn.Cell):

@@ -65,8 +65,9 @@ class Masker:
         tokens = np.sort(random.permutation(seen[~unplaced[word_of[seen]]])[:mlm_count])
         covered = np.isin(np.arange(len(page.words)), word_of[tokens])
 
-        shown = view.seen & ~covered & ~unplaced
-        row = self._row(view, hidden=covered | unplaced, regions=shown)
+        hidden = unplaced if settings.mlm_keeps_boxes else covered | unplaced
+        shown = view.seen & ~hidden
+        row = self._row(view, hidden, regions=shown)
         if settings.mlm:
             self._mask_tokens(row, tokens - view.window.seen.start + 1, random)
         if row["has_image"]:

@@ -11,35 +11,45 @@ from wukong_reader.batching.builder import Arrays, stack_rows
 from wukong_reader.page import Page
 from wukong_reader.progress import tracked
 from wukong_reader.tasks.base import BatchModel, Objective
+from wukong_reader.tasks.pretrain.baselines import Targets, found_by_width
 from wukong_reader.tasks.pretrain.masking import Masker
 
 PAGES = 4  # A batch always has this many pages, so TRC's losses can be compared: guessing gives ln 4.
 RECONSTRUCTION, ALIGNMENT = "reconstruction.png", "alignment.png"
-_SHARES = ("alignment", "alignment_without_boxes", "alignment_by_chance")
+_SHARES = ("alignment", "alignment_without_boxes", "alignment_by_chance", "alignment_by_line_widths")
 _BLANK = Page(1, 1, 1, "px", "none", ())  # This fills the last batch, and has no term in any loss.
 
 
 def score(task: Objective, model: BatchModel, pages: Sequence[Page]) -> dict[str, float]:
-    """Return the losses under masks that never change, and the share of lines whose text picks their own region."""
+    """Return the losses under masks that never change, and the share of lines whose text picks their own region.
+
+    Their trivial baselines come with them, measured on the same pages and masks.
+    """
     masker, weights = Masker(model.builder, task.recipe.pretrain), task.loss_weights
     own = np.zeros((2, len(weights)))  # These are the losses' sums, and their counts of terms.
     right: Counter[str] = Counter()
+    targets = Targets()
     for number in tracked(model.ranks.share(math.ceil(len(pages) / PAGES)), "scoring"):
         batch = _filled([pages[index] for index in range(len(pages))[number * PAGES :][:PAGES]])
         random = np.random.default_rng(number)  # A batch has the same masks whichever rank scores it.
         rows = [masker.masked(page, random) for page in batch]
-        own += model.outputs(rows)["losses"], task.loss_counts(stack_rows(rows))
+        stacked = stack_rows(rows)
+        own += model.outputs(rows)["losses"], task.loss_counts(stacked)
+        targets.add(stacked, model.builder.vocabulary)
         if "trc" in weights:
-            placed, unplaced = (_aligned(model, masker, batch, text_boxes) for text_boxes in (True, False))
+            whole = [masker.unmasked(page) for page in batch]
+            placed, unplaced = _aligned(model, whole), _aligned(model, [masker.unmasked(page, False) for page in batch])
             right["alignment"] += sum(int(hits.sum()) for hits in placed)
             right["alignment_without_boxes"] += sum(int(hits.sum()) for hits in unplaced)
             right["alignment_by_chance"] += sum(len(hits) > 0 for hits in placed)  # A guess finds one line a page.
+            right["alignment_by_line_widths"] += sum(found_by_width(_line_boxes(row)) for row in whole)
             right["lines"] += sum(map(len, placed))
-    totals, tallies = zip(*model.ranks.gathered((own, right)), strict=True)
+    totals, tallies, counted = zip(*model.ranks.gathered((own, right, targets)), strict=True)
     (sums, counts), right = np.sum(totals, axis=0), sum(tallies, Counter())
     losses = dict(zip(weights, (sums / np.maximum(counts, 1)).tolist(), strict=True))
     total = sum(weights[name] * loss for name, loss in losses.items())
-    return {"loss": total} | losses | {name: right[name] / right["lines"] for name in _SHARES if right["lines"]}
+    shares = {name: right[name] / right["lines"] for name in _SHARES if right["lines"]}
+    return {"loss": total} | losses | shares | Targets.joined(counted).baselines()
 
 
 def draw(task: Objective, model: BatchModel, page: Page, folder: Path) -> None:
@@ -56,8 +66,11 @@ def draw(task: Objective, model: BatchModel, page: Page, folder: Path) -> None:
         plots.draw_reconstruction(folder / RECONSTRUCTION, page, images)
     if "trc" in whole:
         titles = {"with text boxes": True, "text boxes zeroed": False}
-        right = {title: _aligned(model, masker, batch, text_boxes)[0] for title, text_boxes in titles.items()}
-        plots.draw_alignment(folder / ALIGNMENT, page, whole["trc_boxes"][whole["trc_lines"] > 0], right)
+        right = {
+            title: _aligned(model, [masker.unmasked(each, text_boxes) for each in batch])[0]
+            for title, text_boxes in titles.items()
+        }
+        plots.draw_alignment(folder / ALIGNMENT, page, _line_boxes(whole), right)
 
 
 def aligned_lines(outputs: Arrays, lines: np.ndarray) -> list[np.ndarray]:
@@ -69,8 +82,11 @@ def aligned_lines(outputs: Arrays, lines: np.ndarray) -> list[np.ndarray]:
     return hits
 
 
-def _aligned(model: BatchModel, masker: Masker, pages: list[Page], text_boxes: bool) -> list[np.ndarray]:
-    rows = [masker.unmasked(page, text_boxes) for page in pages]
+def _line_boxes(row: Arrays) -> np.ndarray:
+    return row["trc_boxes"][row["trc_lines"] > 0]
+
+
+def _aligned(model: BatchModel, rows: list[Arrays]) -> list[np.ndarray]:
     return aligned_lines(model.outputs(rows), np.stack([row["trc_lines"] for row in rows]))
 
 

@@ -5,10 +5,14 @@ import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
+from wukong_reader.batching.builder import Arrays, BatchBuilder
+from wukong_reader.batching.examples import CACHED_IMAGE_BYTES
 from wukong_reader.batching.feed import Examples
 from wukong_reader.corpus.labelled import is_labelled_corpus
 from wukong_reader.corpus.reading import Corpus, is_corpus
@@ -21,6 +25,7 @@ from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document, Page
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks.base import SelfSupervised
+from wukong_reader.tasks.pretrain.baselines import verdict
 from wukong_reader.words.preparing import prepare_page
 from wukong_reader.workflows.train.class_filter import ClassFilter
 from wukong_reader.workflows.train.training_data import TrainingData
@@ -51,6 +56,26 @@ def _chosen(pages: Sequence[Page], chosen: np.ndarray) -> Sequence[Page]:
     return [pages[index] for index in np.arange(len(pages))[chosen]]
 
 
+class _ShrunkImages:
+    """Keeps pages' images at the model's size. Rendering a PDF again in every epoch costs more than a small model."""
+
+    def __init__(self, builder: BatchBuilder) -> None:
+        self.builder = builder
+        self._image = lru_cache(CACHED_IMAGE_BYTES // (4 * builder.model.image.size**2))(self._shrink)
+
+    def of(self, pages: Sequence[Page]) -> Sequence[Page]:
+        """Return the pages with their images kept. A corpus has shrunk its own, and may be too large to list."""
+        if isinstance(pages, LazyPages) or not self.builder.model.sees_image:
+            return pages
+        return [replace(it, load_image=partial(self._image, it.load_image)) if it.load_image else it for it in pages]
+
+    def _shrink(self, load: Callable[[], Image.Image]) -> Image.Image:
+        """The loader is the cache's key, since pages that differ only in their images are equal."""
+        pixels = self.builder.image(Page(1, 1, 1, "px", "none", (), load_image=load))
+        assert pixels is not None
+        return Image.fromarray(pixels.transpose(1, 2, 0))
+
+
 class UnlabelledData(TrainingData):
     def __init__(self, roots: Sequence[Path], recipe: Recipe, runtime: Runtime) -> None:
         self.labels: list[str] = []
@@ -58,6 +83,7 @@ class UnlabelledData(TrainingData):
         self.skipped = Skipped()
         self.parts: list[Sequence[Page]] = []
         self.held_out: list[Page] = []
+        self._scored: Sequence[Page] = []
         sources: set[str] = set()
         settings, classes = recipe.pretrain, recipe.data.hold_out
         class_filter = ClassFilter(settings.classifier, classes, runtime) if settings.classifier else None
@@ -93,13 +119,20 @@ class UnlabelledData(TrainingData):
                 yield from (word.text for word in part[index].words)
 
     def rounds(self, model: Model) -> list[Examples]:
-        return [_objective(model).examples(self.parts, model.builder)]
+        images = _ShrunkImages(model.builder)
+        self._scored = images.of(self.held_out)
+        return [_objective(model).examples([images.of(part) for part in self.parts], model.builder)]
 
     def baseline(self, model: Model) -> dict[str, float]:
         return self.validate(model)
 
     def validate(self, model: Model) -> dict[str, float]:
-        return _objective(model).score(model, self.held_out) if self.held_out else {}
+        return _objective(model).score(model, self._scored) if self._scored else {}
+
+    def conclude(self, model: Model, scores: dict[str, float]) -> tuple[dict[str, float], Arrays]:
+        for sentence in verdict(scores):
+            log.info("held out: %s", sentence)
+        return scores, {}
 
     def finish(self, model: Model, folder: Path) -> None:
         if model.ranks.rank == 0:
