@@ -35,6 +35,7 @@ class PretrainSettings(Section):
     trc_across_devices: bool = True
     roi_width: PositiveInt = 1024
     pyramid_width: PositiveInt = 256  # of the head's own pyramid, where the encoder has none
+    pyramid_level: Annotated[int, Field(ge=2, le=3)] = 3  # that pyramid's finest: P2 has stride 4, and P3 stride 8
 
     @property
     def weights(self) -> dict[str, float]:

@@ -15,7 +15,7 @@ from wukong_reader.engine.loop import log_scores
 from wukong_reader.tasks.pretrain.baselines import Targets, found_by_width, verdict
 
 WORDS = Vocabulary(word_piece())
-SCORES = {"loss": 9.0, "mlm": 4.0, "trc": 1.37, "mrm": 0.3, "alignment": 0.3, "alignment_by_chance": 0.04}
+SCORES = {"loss": 9.0, "mlm": 4.0, "trc": 1.38, "mrm": 0.3, "alignment": 0.3, "alignment_by_chance": 0.04}
 SCORES |= {"alignment_by_line_widths": 0.35, "mlm_by_word_frequencies": 6.0, "trc_by_chance": 1.386}
 SCORES |= {"mrm_by_constant_grey": 0.2}
 
@@ -61,7 +61,7 @@ def test_the_verdict_names_what_is_worse_than_its_baseline_or_barely_better():
     assert losses.endswith("These do not: TRC, MRM.")
     assert "0.300 does not beat that of line widths" in alignment
     assert verdict(SCORES | {"trc": 0.5, "mrm": 0.1, "alignment": 0.5}) == [
-        "Every objective beats its baseline: MLM, TRC, MRM.",
+        "Every objective beats its baseline: MLM by 33%, TRC by 64%, MRM by 50%.",
         "The alignment of 0.500 beats that of line widths alone, 0.350.",
     ]
     assert verdict({"f1": 0.5}) == []

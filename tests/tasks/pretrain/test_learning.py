@@ -72,7 +72,6 @@ BASELINES = {
 def test_an_objective_fits_one_batch_far_below_its_baseline(fitted, objective):
     batch, first, last = fitted
     baseline = BASELINES[objective](batch)
-    print(objective, first[objective], baseline, last[objective])
 
     assert first[objective] > 0.9 * baseline
     assert last[objective] < baseline / 3

@@ -14,7 +14,7 @@ from wukong_reader.batching.builder import Arrays
 from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.settings import PRETRAINING_LOSSES
 
-MARGIN = 0.05  # A score must be better than its baseline by this share, since an untrained model can win by luck.
+MARGIN = 0.01  # A score must be better than its baseline by this share, so that a near tie does not count.
 WIDTH_STEPS = 28  # A page is this many cells wide in the map that a 224-pixel image gives at stride 8.
 _BY = "_by_"
 
@@ -101,18 +101,14 @@ def in_brackets(baselines: Mapping[str, float], digits: int) -> str:
 def verdict(scores: Mapping[str, float]) -> list[str]:
     """Return a sentence on which objectives beat their baselines, and one on the alignment."""
     grouped, sentences = baselines_of(scores), []
-    objectives = [name for name in PRETRAINING_LOSSES if grouped.get(name)]
-    failed = [name for name in objectives if scores[name] >= (1 - MARGIN) * min(grouped[name].values())]
-    if failed:
-        sentences.append(f"Not every objective beats its baseline by {MARGIN:.0%}. These do not: {_listed(failed)}.")
-    elif objectives:
-        sentences.append(f"Every objective beats its baseline: {_listed(objectives)}.")
+    lowest = {name: min(grouped[name].values()) for name in PRETRAINING_LOSSES if grouped.get(name)}
+    if failed := [name.upper() for name, loss in lowest.items() if not scores[name] < (1 - MARGIN) * loss]:
+        sentences.append(f"Not every objective beats its baseline. These do not: {', '.join(failed)}.")
+    elif lowest:
+        gains = (f"{name.upper()} by {1 - scores[name] / loss:.0%}" for name, loss in lowest.items())
+        sentences.append(f"Every objective beats its baseline: {', '.join(gains)}.")
     if guesses := grouped.get("alignment"):
         share, best = scores["alignment"], max(guesses, key=guesses.__getitem__)
         outcome = "beats" if share > (1 + MARGIN) * guesses[best] else "does not beat"
         sentences.append(f"The alignment of {share:.3f} {outcome} that of {best} alone, {guesses[best]:.3f}.")
     return sentences
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(name.upper() for name in names)

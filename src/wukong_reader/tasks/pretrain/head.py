@@ -141,12 +141,13 @@ class PretrainingHead(nn.Cell):
         # A backbone's last map has 7 x 7 cells, too few to tell textlines apart. Without an FPN, the head brings one.
         needs_pyramid = (settings.trc or settings.mrm) and not image.fpn
         channels = PYRAMID_CHANNELS if image.fpn else settings.pyramid_width
-        self.pyramid = FinestLevel(stage_channels(image)[1:], channels) if needs_pyramid else None
+        level = 2 if image.fpn else settings.pyramid_level
+        self.first_stage, side = level - 2, image.size >> level
+        self.pyramid = FinestLevel(stage_channels(image)[self.first_stage :], channels) if needs_pyramid else None
         self.mlm = MaskedLanguage(text) if settings.mlm else None
-        side = image.size // (4 if image.fpn else 8)
         self.trc = TextlineContrast(text.hidden_size, channels, side, settings) if settings.trc else None
         widths = settings.mrm_width, settings.mrm_width // 4
-        self.mrm = ImageDecoder(channels, (1 if image.fpn else 2, 2, 2), widths) if settings.mrm else None
+        self.mrm = ImageDecoder(channels, (2**level // 4, 2, 2), widths) if settings.mrm else None
         self.tgm = dense(text.hidden_size, settings.tgm_grid**2) if settings.tgm else None
         width, stride = output_width(recipe.model), 32 if recipe.model.traits.has_stages else image.patch
         self.mim = ImageDecoder(width, [stride]) if settings.mim else None
@@ -160,7 +161,9 @@ class PretrainingHead(nn.Cell):
         return self._outputs(encoding, batch, True)["losses"]
 
     def _outputs(self, encoding: dict[str, Any], batch: dict[str, Tensor], across_devices: bool) -> dict[str, Tensor]:
-        maps: Any = encoding.get("maps") if self.pyramid is None else self.pyramid(encoding["stages"][1:])
+        maps: Any = (
+            encoding.get("maps") if self.pyramid is None else self.pyramid(encoding["stages"][self.first_stage :])
+        )
         sums, outputs = [], {}
         if self.mlm is not None:
             logits = self.mlm(encoding["tokens"], batch["mlm_places"], encoding["word_table"])
