@@ -7,12 +7,8 @@ from wukong_reader.engine.recipe import flatten, resolve_recipe, shipped_recipes
 # Section 4.1. The model has none of our additions, and the data is not augmented.
 EVERYWHERE = {
     **dict.fromkeys(("model.polar_bias", "model.local_geometry", "model.word_shape"), False),
-    "model.relative_bias": True,
-    "model.text.text_layers": 6,
-    "model.image.backbone": "resnext101_32x8d",
-    "train.freeze": (),
-    "train.new_rate_factor": 1,
-    "train.bias_rate_factor": 1,
+    "model.relative_bias": True, "model.text.text_layers": 6, "model.image.backbone": "resnext101_32x8d",
+    "train.freeze": (), "train.new_rate_factor": 1, "train.bias_rate_factor": 1,
 }
 PRETRAINING = {"data.boxes": "word", "data.lengths": (512,), "model.image.size": 224, "pretrain.trc_lines": 64}
 PRETRAINING |= {"train.epochs": 10, "train.batch_size": 24, "train.warmup": 0.1, "train.weight_decay": 0.01}

@@ -161,9 +161,9 @@ class PretrainingHead(nn.Cell):
         return self._outputs(encoding, batch, True)["losses"]
 
     def _outputs(self, encoding: dict[str, Any], batch: dict[str, Tensor], across_devices: bool) -> dict[str, Tensor]:
-        maps: Any = (
-            encoding.get("maps") if self.pyramid is None else self.pyramid(encoding["stages"][self.first_stage :])
-        )
+        maps: Any = encoding.get("maps")
+        if self.pyramid is not None:
+            maps = self.pyramid(encoding["stages"][self.first_stage :])
         sums, outputs = [], {}
         if self.mlm is not None:
             logits = self.mlm(encoding["tokens"], batch["mlm_places"], encoding["word_table"])
