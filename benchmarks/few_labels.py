@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from mindspore import Tensor, ops
 
-from wukong_reader.batching.examples import labelled_examples
+from wukong_reader.batching.examples import WindowExamples, labelled_examples
 from wukong_reader.batching.feed import Feed
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.skipped import Skipped
@@ -31,7 +31,7 @@ from wukong_reader.engine.step import Trainer
 from wukong_reader.page import Document
 from wukong_reader.pipeline.stages import Pipeline
 from wukong_reader.settings import DataSettings
-from wukong_reader.tasks import task_class
+from wukong_reader.tasks.entities.task import Entities
 from wukong_reader.workflows.train.start import starting_model
 
 FORMS, CHOOSING_FORMS, RESAMPLES = 20, 50, 5000
@@ -60,8 +60,9 @@ class FineTuner:
             made.gradients = next(iter(self.trainers.values())).gradients
         trainer = self.trainers[rate, steps]
         trainer.restart({})
-        examples = labelled_examples(self.forms, model.builder, model.task).fitted()
-        feed = Feed(examples, seed=seed, batch_size=model.recipe.train.batch_size)
+        examples = labelled_examples(self.forms, model.builder, model.task)
+        assert isinstance(examples, WindowExamples)
+        feed = Feed(examples.fitted(), seed=seed, batch_size=model.recipe.train.batch_size)
         for step in range(steps):
             trainer.step(feed.batches(step))
         return model
@@ -71,8 +72,8 @@ class FineTuner:
         folder = None if names_a_size(source) else ModelFolder(source)
         shapes = folder.description.recipe.model if folder else source
         recipe = resolve_recipe(shapes, None, self.settings | settings, "entities")
-        labels = task_class("entities").labels_in(self.forms)
-        recipe = task_class("entities").resolve_recipe(recipe, self.forms)
+        labels = Entities.labels_in(self.forms)
+        recipe = Entities.resolve_recipe(recipe, self.forms)
         words = (word.text for form in self.forms for page in form.pages for word in page.words)
         model, _ = starting_model("entities", recipe, labels, words, folder if source == start else None, self.runtime)
         if folder:
