@@ -1,5 +1,6 @@
 """`data.tokenise=lines`: Chinese is tokenised as running text, so a token may span several characters."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,8 +12,10 @@ from wukong_reader import SettingsError, train
 from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.page import Document
+from wukong_reader.settings import PretrainSettings
 from wukong_reader.tasks.base import PageOutputs
 from wukong_reader.tasks.entities.task import Entities
+from wukong_reader.tasks.pretrain.masking import Masker
 
 TEXTS, LINES = [*"姓名张", "7", *"姓名"], [0, 0, 0, 0, 1, 2]
 PAGE = page_of(
@@ -46,6 +49,16 @@ def test_an_entity_gets_all_the_characters_of_its_tokens():
     found = task.decode(Document(file="a", pages=[PAGE]), [PageOutputs(page, [{"tag_logits": logits}])])
 
     assert [tuple(entity.words) for entity in found.entities] == [(0, 1), (2, 3), (5,)]
+
+
+def test_masking_a_token_hides_all_its_characters():
+    settings = PretrainSettings(trc=0, mrm=0, tgm=0, mlm_tokens=0.2)
+    page, masker = replace(PAGE, words=PAGE.words[:3]), Masker(builder_with(lengths=(16,), overlap=0), settings)
+
+    rows = [masker.masked(page, np.random.default_rng(seed)) for seed in range(40)]
+
+    masked_first = [row for row in rows if row["mlm"].any() and row["mlm_places"][0] == 1]
+    assert masked_first and all(row["boxes"][1:3].tolist() == [[0] * 4, [20, 2, 29, 20]] for row in masked_first)
 
 
 def test_a_task_that_needs_a_token_for_each_word_refuses_it(tmp_path):

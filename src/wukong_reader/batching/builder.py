@@ -34,6 +34,10 @@ class TokenisedPage:
     first_token: np.ndarray  # [W]. With `data.tokenise=lines`, adjacent words may share one.
     prefix: Sequence[int] = ()  # These token ids, such as a question's, come before the page's in every row.
 
+    def words_of(self, tokens: np.ndarray) -> np.ndarray:
+        """Return the mask [W] of the words that some tokens belong to."""
+        return np.isin(self.word_of[self.first_token], self.word_of[tokens])
+
     def by_word(self, rows: Sequence[np.ndarray]) -> np.ndarray:
         """Join the windows' outputs [L, ...] into [W, ...]: each word's first token, from the window that owns it."""
         owned = [

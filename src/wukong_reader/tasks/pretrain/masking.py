@@ -63,7 +63,7 @@ class Masker:
         unplaced = np.isin(view.line_of, lines[:tgm_count])
         mlm_count = _stochastic_round(len(seen), settings.mlm_tokens, random) if settings.mlm else 0
         tokens = np.sort(random.permutation(seen[~unplaced[word_of[seen]]])[:mlm_count])
-        covered = np.isin(np.arange(len(page.words)), word_of[tokens])
+        covered = view.tokenised.words_of(tokens)
 
         hidden = unplaced if settings.mlm_keeps_boxes else covered | unplaced
         shown = view.seen & ~hidden
@@ -99,7 +99,7 @@ class Masker:
         tokenised = self.builder.tokenise(page, hidden=np.ones(len(page.words), bool))
         window = tokenised.windows[random.integers(len(tokenised.windows)) if random else 0]
         boxes = np.array([word.box for word in page.words]).reshape(-1, 4) / ([page.width, page.height] * 2)
-        seen = np.isin(np.arange(len(page.words)), tokenised.word_of[window.seen.start : window.seen.stop])
+        seen = tokenised.words_of(np.array(window.seen, int))
         return _PageWindow(page, tokenised, window, boxes, np.array([word.line for word in page.words], int), seen)
 
     def _row(self, view: _PageWindow, hidden: np.ndarray, regions: np.ndarray) -> Arrays:

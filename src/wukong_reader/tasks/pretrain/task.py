@@ -34,6 +34,7 @@ class MaskedPageExamples:
 
 class Pretrain(SelfSupervised):
     name: ClassVar[str] = "pretrain"
+    allows_shared_tokens = True
     figures: ClassVar[tuple[str, ...]] = (scoring.RECONSTRUCTION, scoring.ALIGNMENT)
     protocol: ClassVar[Mapping[str, Any]] = {"pages_a_contrast": scoring.PAGES}
 
