@@ -106,17 +106,17 @@ def test_a_damaged_recipe_is_named(tmp_path, text, message):
 
 
 def test_a_run_of_an_earlier_release_resumes_with_its_own_settings_unless_the_user_wrote_others(tmp_path):
-    (config := tmp_path / "mine.yaml").write_text("like: paper-funsd\ntrain: {seed: 7}")
+    (config := tmp_path / "mine.yaml").write_text("like: cord\ntrain: {seed: 7}")
     overrides = {"train.warmup": 0.5}
     today = resolve_recipe("wukong-warm", config, overrides, "entities")
-    stored = flatten(today.model_dump()) | {"links.weight": 1.0, "train.seed": 1, "train.warmup": 0.2}
+    stored = flatten(today.model_dump()) | {"train.epochs": 9, "train.seed": 1, "train.warmup": 0.2}
 
     assert resumed_recipe(today, stored, config, overrides) == today
     del stored["entities.head"]
     resumed = resumed_recipe(today, stored, config, overrides)
 
-    assert (today.entities.head, today.links.weight) == ("spans", 0)
-    assert (resumed.entities.head, resumed.links.weight) == ("tags", 1)
+    assert (today.entities.head, today.train.epochs) == ("spans", 3)
+    assert (resumed.entities.head, resumed.train.epochs) == ("tags", 9)
     assert (resumed.train.seed, resumed.train.warmup, resumed.model) == (7, 0.5, today.model)
 
 
