@@ -108,7 +108,7 @@ def test_a_damaged_recipe_is_named(tmp_path, text, message):
 def test_a_run_of_an_earlier_release_resumes_with_its_own_settings_unless_the_user_wrote_others(tmp_path):
     (config := tmp_path / "mine.yaml").write_text("like: cord\ntrain: {seed: 7}")
     overrides = {"train.warmup": 0.5}
-    today = resolve_recipe("wukong-warm", config, overrides, "entities")
+    today = resolve_recipe("wukong-small", config, overrides, "entities")
     stored = flatten(today.model_dump()) | {"train.epochs": 9, "train.seed": 1, "train.warmup": 0.2}
 
     assert resumed_recipe(today, stored, config, overrides) == today

@@ -24,9 +24,6 @@ train:
   bias_rate_factor: 200
   freeze: [words, boxes, image]
 tasks:
-  entities:
-    entities: {head: spans}
-    train: {epochs: 5}
   qa:
     train: {epochs: 2, batch_size: 4}
   layout:
