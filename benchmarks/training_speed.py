@@ -17,11 +17,12 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True, help="keeps the two models")
     options = parser.parse_args()
     seconds = []
-    for name, checkout in (("now", HERE), ("release", options.release.resolve())):
+    # Both train the same model, and the release has no other head.
+    runs = ("now", HERE, ["--set", "entities.head=tags"]), ("release", options.release.resolve(), [])
+    for name, checkout, settings in runs:
         model = options.out / name
-        seconds.append(
-            run(*WUKONG, "train", "entities", "--data", options.data, "--out", model, checkout=checkout).seconds
-        )
+        command = *WUKONG, "train", "entities", "--data", options.data, "--out", model, *settings
+        seconds.append(run(*command, checkout=checkout).seconds)
         scores = json.loads("".join(run(*WUKONG, "evaluate", model, "--data", options.data, "--json").lines))
         steps = len((model / "log.jsonl").read_text(encoding="utf-8").splitlines())
         print(

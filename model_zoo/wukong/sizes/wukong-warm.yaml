@@ -1,4 +1,4 @@
-# The best model if you do no pre-training: LayoutLM supplies box embeddings learned on scanned pages.
+# A larger model for when you do no pre-training: LayoutLM supplies box embeddings learned on scanned pages.
 model:
   text:
     source: microsoft/layoutlm-base-uncased
