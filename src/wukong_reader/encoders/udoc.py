@@ -6,7 +6,7 @@ import mindspore as ms
 from mindspore import Tensor, nn, ops
 from mindspore.common.initializer import Normal
 
-from wukong_reader.batching.local_geometry import GEOMETRY_FEATURES, SHAPE_FEATURES
+from wukong_reader.batching.local_geometry import bucket_features
 from wukong_reader.encoders.backbones import build_backbone, stage_channels
 from wukong_reader.encoders.bert import BertEncoder
 from wukong_reader.layers.dropout import MaskTable, dropout
@@ -55,7 +55,7 @@ class UdocEncoder(nn.Cell):
         self.image, self.align = build_backbone(settings.image) if region.vision else None, RoiAlign(BINS)
         self.projection = dense(content_width(settings), width)
         self.position = nn.Dense(4, width, Normal(1), has_bias=False) if region.position else None
-        features = GEOMETRY_FEATURES * settings.local_geometry + SHAPE_FEATURES * settings.word_shape
+        features = bucket_features(settings)
         self.buckets = BucketEmbedding(features, width) if features else None
         self.norm = LayerNorm(width, 1e-5)
         self.polar_bias = PolarBias(region.heads) if settings.polar_bias else None

@@ -51,7 +51,7 @@ class LineNetwork(nn.Cell):
     """Gives a vector for each word's first token, from the word table, the bucketed features and `neighbour_steps`.
 
     It is told which lines are neighbours, where attention must find that out from a few pages. So it makes other
-    mistakes than the encoder, and the mean of the two is better than either.
+    mistakes than the encoder, and with enough steps the mean of the two is better than either.
     """
 
     def __init__(self, word_width: int, features: int) -> None:
