@@ -17,9 +17,9 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True, help="keeps the two models")
     options = parser.parse_args()
     seconds = []
-    # Both train the same model, and the release has no other head.
-    runs = ("now", HERE, ["--set", "entities.head=tags"]), ("release", options.release.resolve(), [])
-    for name, checkout, settings in runs:
+    for name, checkout in (("now", HERE), ("release", options.release.resolve())):
+        # Both train the same model, and the release has no other head.
+        settings = ["--set", "entities.head=tags"] if name == "now" else []
         model = options.out / name
         command = *WUKONG, "train", "entities", "--data", options.data, "--out", model, *settings
         seconds.append(run(*command, checkout=checkout).seconds)
