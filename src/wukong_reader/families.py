@@ -24,7 +24,7 @@ FAMILIES = {
     "wukong": Family(
         ("mlm", "trc", "mrm", "tgm"), ("relative_bias", *GEOMETRY), RESNETS, has_stages=True, fuses_grid=True
     ),
-    "bert": Family(("mlm", "tgm"), ("adapter",), sees_image=False),
+    "bert": Family(("mlm", "tgm"), ("adapter", "local_geometry", "word_shape"), sees_image=False),
     "longformer": Family(("mlm", "tgm"), ("adapter",), sees_image=False, any_length=False),
     "layoutlmv3": Family(("mlm", "tgm"), end_box=0),
     "udoc": Family(("mfm",), GEOMETRY, (*RESNETS, "swin"), by_line=True, any_length=False),

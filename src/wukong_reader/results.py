@@ -10,6 +10,7 @@ from wukong_reader.page import Answer, Document, Entity, Familiarity, FieldValue
 
 SCHEMA = 1
 ITEMS = "items"  # The line items have this name among the fields, in JSON and in a schema.
+MAX_CANDIDATES = 4
 Judged = Literal["pages", "entities", "regions"]  # A gate scores the members of this part of a result.
 
 
@@ -28,6 +29,7 @@ class Result(Document):
     """A document with the model's predictions. `familiarity` is by page number, for the pages that a gate scored.
 
     `more_items` says that the document has no line items besides `items`, with the confidence of that prediction.
+    `candidates` has the next likeliest values of each field, and `item_candidates` those of each row's cells.
     In a batch, a file that cannot be read gives a result with no pages, whose `error` says why.
     """
 
@@ -36,6 +38,8 @@ class Result(Document):
     familiarity: Mapping[int, Familiarity] = field(default_factory=dict)
     more_items: FieldValue | None = None
     error: str | None = None
+    candidates: Mapping[str, Sequence[FieldValue]] = field(default_factory=dict, compare=False)
+    item_candidates: Sequence[Mapping[str, Sequence[FieldValue]]] = field(default=(), compare=False)
 
     def confident(self, least: float) -> Self:
         """Return the result without the regions of low confidence, which only mAP has a use for."""

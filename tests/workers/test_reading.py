@@ -16,7 +16,7 @@ from wukong_reader.cli import streams
 from wukong_reader.cli.commands import app
 from wukong_reader.documents.load import load_document
 from wukong_reader.engine import folder
-from wukong_reader.pipeline import model_summary, parallel
+from wukong_reader.pipeline import devices, model_summary, parallel
 from wukong_reader.workers import process
 
 STORED = CHECKOUT / "tests/stored/version-1"
@@ -122,7 +122,7 @@ def test_only_mindspore_with_the_drivers_devices_or_the_profile_means_an_npu(tmp
         job = parallel.read_job(STORED / model, None, {f"profile.{key}": value for key, value in settings.items()})
         return parallel.may_use_npu(job)
 
-    monkeypatch.setattr(parallel, "_DEVICES", tmp_path)
+    monkeypatch.setattr(devices, "_DEVICES", tmp_path)
     assert on_npu("model", device="ascend") and not on_npu("model")
     (tmp_path / "davinci0").touch()
     assert on_npu("model") and not on_npu("model", device="cpu") and not on_npu("onnx")

@@ -33,6 +33,7 @@ class TokenisedPage:
     windows: list[Window]
     first_token: np.ndarray  # [W]. With `data.tokenise=lines`, adjacent words may share one.
     prefix: Sequence[int] = ()  # These token ids, such as a question's, come before the page's in every row.
+    offsets: np.ndarray | None = None  # [T]: where in its word each token starts, for a task that `skims`.
 
     def words_of(self, tokens: np.ndarray) -> np.ndarray:
         """Return the mask [W] of the words that some tokens belong to."""

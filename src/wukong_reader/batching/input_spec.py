@@ -16,6 +16,8 @@ class InputSpec:
     needs_image: bool = False
     # Such a task reads the page once for each question.
     takes_questions: ClassVar[bool] = False
+    # Such a task reads only the windows that it picks for each question, and cuts its answers out of words.
+    skims: bool = False
     # Whether the task can work with a token that spans several words. A page-level one always can.
     allows_shared_tokens: ClassVar[bool] = False
     # The names of the arrays that `word_inputs` and `token_inputs` give. An export must know what grows with the row.
@@ -50,7 +52,8 @@ def tokenise_for(spec: InputSpec, builder: BatchBuilder, page: Page, question: s
     if spec.page_level or (spec.takes_questions and question is None):
         windows = windows[:1]
     tokens = tokenised.tokens | own | spec.token_inputs(tokenised)
-    return replace(tokenised, tokens=tokens, prefix=prefix, windows=windows)
+    offsets = builder.vocabulary.offsets([word.text for word in page.words]) if spec.skims and question else None
+    return replace(tokenised, tokens=tokens, prefix=prefix, windows=windows, offsets=offsets)
 
 
 def can_read(page: Page, spec: InputSpec, has_image: bool) -> bool:

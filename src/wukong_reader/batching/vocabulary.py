@@ -28,6 +28,7 @@ class Vocabulary:
             raise ValueError("the tokenizer has neither BERT's nor RoBERTa's special tokens")
         self.start, self.end, self.padding, self.unknown, self.mask = self.special
         self._word_ids = lru_cache(maxsize=1 << 16)(self._tokenise)
+        self._word_offsets = lru_cache(maxsize=1 << 16)(self._offsets_in)
 
     def __len__(self) -> int:
         return self.tokenizer.get_vocab_size()
@@ -48,6 +49,20 @@ class Vocabulary:
         pieces = [self._word_ids(word) for word in words]
         ids = np.array([token for piece in pieces for token in piece], np.int32)
         return ids, np.repeat(np.arange(len(words)), np.array([len(piece) for piece in pieces], int))
+
+    def offsets(self, words: Sequence[str]) -> np.ndarray:
+        """Return where in its word each token of `encode` starts, [T]."""
+        return np.array([start for word in words for start in self._word_offsets(word)], int)
+
+    def encode_text(self, text: str) -> list[int]:
+        """Return the ids of a text that opens a row, and so has no space before it."""
+        ids = self.tokenizer.encode(_encodable(text), add_special_tokens=False).ids
+        return [self.unknown if token in self.special else token for token in ids]
+
+    @property
+    def between_texts(self) -> list[int]:
+        """The ids that part a pair of texts: one end token for BERT, and two for RoBERTa."""
+        return [self.end] * (2 if self.tokenizer.id_to_token(self.end) == SPECIAL_TOKENS[1][1] else 1)
 
     def encode_lines(self, words: Sequence[str], lines: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
         """Like `encode`, but a line's adjacent Chinese or Japanese characters are tokenised as running text.
@@ -70,6 +85,10 @@ class Vocabulary:
 
     def _tokenise(self, word: str) -> list[int]:
         return [token for token, _ in self._pieces(word)]
+
+    def _offsets_in(self, word: str) -> list[int]:
+        space = 0 if UNSPACED.match(word) else 1
+        return [max(start - space, 0) if place else 0 for place, (_, start) in enumerate(self._pieces(word))]
 
     def _pieces(self, word: str) -> list[tuple[int, int]]:
         """Return each token's id, and the offset of its first character."""

@@ -65,14 +65,17 @@ def run_read(
     profile: str | None,
     settings: Mapping[str, Any],
     questions: Sequence[str],
+    schema: Path | None = None,
 ) -> int:
+    if schema and questions:
+        raise SettingsError("--schema and --question exclude each other; give the question to a field of the schema")
     files = [str(file) for file in list_sources(paths, ocr)]
     wanted = {
         checks.check_gives_regions: outputs.coco,
         checks.check_gives_queue: outputs.queue,
         checks.check_gives_table: outputs.table,
     }
-    job = read_job(model, profile, settings)
+    job = read_job(model, profile, settings, schema)
     job = replace(job, ocr=ocr, questions=tuple(questions), checks=tuple(it for it in wanted if wanted[it]))
     # The rest of a profile describes the machine, which may change between the parts of a run.
     deciding = {key: it for key, it in job.settings.items() if key == "profile.precision" or "profile." not in key}
@@ -82,17 +85,16 @@ def run_read(
         "--ocr": ocr,
         "--set": deciding,
         "--question": list(questions),
-    }
+    } | ({"--schema": job.schema.model_dump(mode="json")} if job.schema else {})
     with (
         _results_file(outputs, files, described) as out,
         start_readers(pool, options, job, len(out.missing if out else files)) as readers,
     ):
         table = None
         if outputs.table:
-            from wukong_reader.engine.folder import ModelFolder
             from wukong_reader.report.table import Table
 
-            table = Table(outputs.table, ModelFolder(model).description.recipe.fields, outputs.overwrite, out)
+            table = Table(outputs.table, job.folder().description.recipe.fields, outputs.overwrite, out)
         return _write(files, readers.read, options, outputs, out, pool.ready, table)
 
 

@@ -24,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="A folder that `train` or `export` wrote.")]
+ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="A folder that `train` or `export` wrote, or wukong-ask.")]
 Files = Annotated[list[Path], Argument(metavar="FILE...", help="Images, PDFs, OCR files, or folders of them.")]
 _OCR_PATH = "PATH is an OCR file, or a folder matched by stem."
 Ocr = Annotated[str, Option(metavar="auto|always|never|PATH", help=f"always ignores a PDF's own text. {_OCR_PATH}")]
@@ -35,6 +35,7 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 AnyModel = Annotated[str, Argument(metavar="MODEL", help="A model folder, or a size's name for zero-shot.")]
 HoldOut = Annotated[list[str] | None, Option(metavar="LABEL", help="A label to keep unfamiliar. Repeatable.")]
 SchemaFile = Annotated[Path | None, Option(metavar="FILE", help="The fields' types, in YAML. [default: inferred]")]
+AskedSchema = Annotated[Path | None, Option(metavar="FILE", help="For wukong-ask: the fields to ask for, in YAML.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what an earlier run left in --out.")]
 OutFile = Annotated[Path | None, Option(metavar="FILE.jsonl", help="Write the lines there, and not to the screen.")]
 Resume = Annotated[bool, Option("--resume", help="Read only the files that --out lacks.")]
@@ -163,6 +164,7 @@ def evaluate(
     predictions: Annotated[
         Path | None, Option(metavar="FILE", help="Also write them: DocVQA's submission, COCO results or JSON Lines.")
     ] = None,
+    schema: AskedSchema = None,
     profile: Profile = None,
     settings: Settings = None,
 ) -> None:
@@ -177,6 +179,7 @@ def evaluate(
         from_scans=from_scans,
         report=report,
         predictions=predictions,
+        schema=schema,
         profile=profile,
         settings=_assignments(settings),
     )
@@ -188,7 +191,8 @@ def read(
     model: ModelFolder,
     files: Files,
     ocr: Ocr = "auto",
-    question: Annotated[list[str] | None, Option(metavar="TEXT", help="For a qa model. Repeatable.")] = None,
+    question: Annotated[list[str] | None, Option(metavar="TEXT", help="For wukong-ask or qa. Repeatable.")] = None,
+    schema: AskedSchema = None,
     report: ReportFolder = None,
     coco: Annotated[Path | None, Option(metavar="FILE", help="Also write the model's regions as COCO.")] = None,
     review_queue: Annotated[Path | None, Option(metavar="DIR", help="Queue doubtful pages for Label Studio.")] = None,
@@ -213,7 +217,7 @@ def read(
 
         outputs = Outputs(out, resume, overwrite, report, review_queue, coco, table)
         asked: dict[str, Any] = {"profile": profile, "settings": _assignments(settings), "questions": question or ()}
-        return run_read(pool, options, files, ocr, outputs, model=model, **asked)
+        return run_read(pool, options, files, ocr, outputs, model=model, schema=schema, **asked)
 
 
 @command
@@ -229,7 +233,8 @@ def calibrate(
     precision: Annotated[
         float | None, Option(help="For a fields model, how often accepted values must be right. [default: the model's]")
     ] = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="The folder to write, for a size's name.")] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="The folder to write, for a name or a --schema.")] = None,
+    schema: AskedSchema = None,
     profile: Profile = None,
     settings: Settings = None,
 ) -> None:
@@ -243,6 +248,7 @@ def calibrate(
         scorer=scorer,
         keep=keep,
         precision=precision,
+        schema=schema,
         out=out,
         profile=profile,
         settings=_assignments(settings),

@@ -2,8 +2,9 @@
 
 from mindspore import Tensor, nn, ops
 
+from wukong_reader.batching.local_geometry import bucket_features
 from wukong_reader.layers.dropout import MaskTable, dropout
-from wukong_reader.layers.embeddings import BoxEmbedding
+from wukong_reader.layers.embeddings import BoxEmbedding, BucketEmbedding
 from wukong_reader.layers.parameters import normal
 from wukong_reader.layers.pooling import masked_mean
 from wukong_reader.layers.spatial_bias import padding_bias
@@ -26,6 +27,8 @@ class BertEncoder(nn.Cell):
         self.words, self.positions = normal(text.vocabulary_size, width), normal(text.positions, width)
         self.text_segment, self.text_norm = normal(width), LayerNorm(width, text.norm_epsilon)
         self.boxes = None if settings.adapter == "none" else BoxEmbedding(width)
+        features = bucket_features(settings)
+        self.buckets = BucketEmbedding(features, width) if features else None
         self.layers = stack_of_layers(text.layers, width, text.heads, text.intermediate_size, text.norm_epsilon, 2)
         self.dropout = MaskTable(settings.dropout, width, 2 + text.layers * TransformerLayer.SITES)
 
@@ -44,6 +47,8 @@ class BertEncoder(nn.Cell):
         hidden = ops.gather(self.words, batch["token_ids"], 0) + (self.places(batch) + self.text_segment)
         if self.boxes is not None and self.adapter == "pre":
             hidden = hidden + self.boxes(batch["boxes"])
+        if self.buckets is not None:
+            hidden = hidden + self.buckets(batch["buckets"])
         if marks is not None:
             hidden = hidden + marks
         hidden = dropout(self.text_norm(hidden.reshape(-1, self.width)), noise, 0)

@@ -13,11 +13,13 @@ from safetensors import SafetensorError, deserialize
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from wukong_reader.batching.vocabulary import read_tokenizer
+from wukong_reader.cache import cache_folder
 from wukong_reader.errors import ModelError
 
 _DTYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2", "I64": "<i8", "I32": "<i4"}
 _PICKLES = (".bin", ".pth", ".pt", ".pkl")
 _WEIGHTS, _TORCH_WEIGHTS = "model.safetensors", "pytorch_model.bin"
+_FILES = ("*.json", "*.txt", "README.md", _WEIGHTS)
 _PICKLE = "is a pickle, which can run code and is never loaded"
 
 
@@ -27,7 +29,8 @@ class Source:
     def __init__(self, name: str, setting: str) -> None:
         self.name, self.setting = name, setting
         path = Path(name).expanduser()
-        self.folder = path if path.is_dir() else None  # None for a hub name
+        self.by_hand = cache_folder("sources") / name  # A machine with no network finds a hub name's files here.
+        self.folder = next((it for it in (path, self.by_hand) if it.is_dir()), None)  # None for a hub name
         self.single_file = None
         if self.folder is None and (path.is_file() or path.suffix in (".safetensors", *_PICKLES)):
             if not path.is_file():
@@ -141,10 +144,11 @@ class Source:
         except (OSError, ValueError, EntryNotFoundError) as error:
             if isinstance(error, EntryNotFoundError) and not isinstance(error, LocalEntryNotFoundError):
                 raise ModelError(self._not_on_hub(name)) from error
+            download = shlex.join(["hf", "download", self.name, "--include", *_FILES, "--local-dir", "FOLDER"])
             raise ModelError(
                 f"{self.name}: is not a folder and cannot be fetched from the Hugging Face hub "
-                f"({type(error).__name__}). Set HF_ENDPOINT to a mirror, or download it elsewhere and pass "
-                f"--set {self.setting}=FOLDER"
+                f"({type(error).__name__}). Set HF_ENDPOINT to a mirror, or run `{download}` elsewhere and copy "
+                f"FOLDER to {self.by_hand}. Training also takes --set {self.setting}=FOLDER"
             ) from error
 
 

@@ -78,7 +78,7 @@ def import_weights(encoder: nn.Cell, settings: ModelSettings, head: nn.Cell | No
     if settings.text.source and settings.embeds_words:
         used["text"] = Source(settings.text.source, "model.text.source")
         reader = encoder.text if settings.traits.by_line else encoder
-        _import_text(reader, getattr(head, "mlm", None), used["text"], settings.family)
+        _import_text(reader, head, used["text"], settings.family)
     if settings.image.source and settings.sees_image and settings.traits.backbones:
         used["image"] = Source(settings.image.source, "model.image.source")
         contrast = getattr(head, "trc", None)
@@ -93,14 +93,16 @@ def import_weights(encoder: nn.Cell, settings: ModelSettings, head: nn.Cell | No
     return [{"part": part, "source": source.name, "licence": source.licence()} for part, source in used.items()]
 
 
-def _import_text(encoder: nn.Cell, language_head: nn.Cell | None, source: Source, family: str) -> None:
+def _import_text(encoder: nn.Cell, head: nn.Cell | None, source: Source, family: str) -> None:
     config = source.config()
     if config["model_type"] != family and {config["model_type"], family} & set(bert_weights.OWN_ENCODER):
         raise ModelError(f"{source.name}: is a {config['model_type']} model, and cannot start a {family} model")
     tensors = bert_weights.convert_tensors(source.tensors(), config, source.name)
     if family == "layoutlmv3":
         tensors = layoutlmv3.convert_tensors(tensors, source)
-    if language_head is not None:
+    if getattr(head, "has_answer_layer", False):  # The task has taken it, so it must not be logged as left out.
+        take(tensors, "qa_outputs.")
+    if (language_head := getattr(head, "mlm", None)) is not None:
         if found := bert_weights.take_language_head(tensors, source.name):
             fill(language_head, found, f"{source.name} (its masked-language head)", ("transform.", "norm.", "bias"))
         else:

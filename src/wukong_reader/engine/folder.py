@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Literal
@@ -100,10 +100,12 @@ def save_model(
         _describe(paths[DESCRIPTION], description, {name: paths[name] for name in (*tensors, TOKENIZER)})
 
 
-def describe_files(folder: Path, description: Description) -> None:
-    """Write model.json with the checksum of every file in `folder`, which makes it a model folder."""
-    files = {file.relative_to(folder).as_posix(): file for file in sorted(folder.rglob("*")) if file.is_file()}
-    _describe(folder / DESCRIPTION, description, files)
+def describe_files(folder: Path, description: Description, names: Iterable[str] = ()) -> None:
+    """Write model.json with the checksum of the named files, or of all in `folder`, which makes it a model folder."""
+    found = (file.relative_to(folder).as_posix() for file in sorted(folder.rglob("*")) if file.is_file())
+    files = {name: folder / name for name in names or found}
+    with replacing(folder / DESCRIPTION) as temporary:
+        _describe(temporary, description, files)
 
 
 def _describe(path: Path, description: Description, files: Mapping[str, Path]) -> None:
@@ -151,9 +153,12 @@ class ModelFolder:
         """Return the path of an export's graph, after verifying its checksum and those of its weight files."""
         assert self.description.export
         for name in {*self.description.sha256, self.description.export.graph} - {TOKENIZER}:
-            with self._opening(name):
-                pass
+            self.verified(name)
         return self.path / self.description.export.graph
+
+    def verified(self, name: str) -> Path:
+        with self._opening(name) as file:
+            return file
 
     def check_not_exported(self) -> None:
         if self.description.export:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple, Self, cast
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from wukong_reader.batching.input_spec import can_read, tokenise_for
 from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.batching.windows import Window
 from wukong_reader.engine.folder import ModelFolder
+from wukong_reader.engine.lazy import LazyMapping, LazySequence
 from wukong_reader.errors import InputError, ModelError
 from wukong_reader.ood import Evidence
 from wukong_reader.page import Document, Page
@@ -21,7 +22,7 @@ from wukong_reader.ranks import Ranks
 from wukong_reader.results import Judged, Reason, Result
 from wukong_reader.settings import Recipe
 from wukong_reader.tasks import task_class
-from wukong_reader.tasks.base import Decoder, PageOutputs, StackedTask, Task
+from wukong_reader.tasks.base import NOT_FINITE, Decoder, PageOutputs, StackedTask, Task
 
 BATCHES_AT_ONCE = 16  # Rows are sorted by length in groups of this size, and each length pads its last batch.
 
@@ -49,24 +50,15 @@ class ReadPages(NamedTuple):
 
     outputs: list[PageOutputs]
     reasons: list[Reason]
-    evidence: dict[int, Evidence]
+    evidence: Mapping[int, Evidence]
 
 
-class _OnDemand(Sequence[Arrays]):
+class _OnDemand(LazySequence[Arrays]):
     """A page's outputs. Each row is computed when it is first asked for, unless a batch has made it `known`."""
 
     def __init__(self, count: int, inputs: Callable[[int], Arrays], read: Callable[[Arrays], Arrays]) -> None:
-        self._count, self.inputs, self._read = count, inputs, read
-        self.known: dict[int, Arrays] = {}
-
-    def __len__(self) -> int:
-        return self._count
-
-    def __getitem__(self, index: Any) -> Any:
-        index = range(self._count)[index]
-        if index not in self.known:
-            self.known[index] = self._read(self.inputs(index))
-        return self.known[index]
+        super().__init__(count, lambda index: read(inputs(index)))
+        self.inputs = inputs
 
 
 class _OpenedPage(NamedTuple):
@@ -159,19 +151,26 @@ class ReadingModel(ABC):
         return PageOutputs(tokenised, _OnDemand(len(tokenised.windows), row, self.read_row))
 
     def _opened(self, document: Document) -> Iterator[_OpenedPage]:
-        questions = [answer.question for answer in document.answers] if self.decoder.takes_questions else []
+        questions = self.decoder.questions(document)
         for page in (page.upright() for page in document.pages):
             try:
                 image, damage = self.builder.image(page), None
             except InputError as error:
                 image, damage = None, error
             readable = can_read(page, self.decoder, image is not None)
-            yield _OpenedPage(page, damage, [self.run(page, image, it) for it in (None, *questions) if readable])
+            yield _OpenedPage(page, damage, self._passes(page, image, questions) if readable else [])
+
+    def _passes(self, page: Page, image: np.ndarray | None, questions: Sequence[str]) -> list[PageOutputs]:
+        """A task that skims gets one pass, whose `asked` are made on demand, since it leaves most pages alone."""
+        if not self.decoder.skims:
+            return [self.run(page, image, it) for it in (None, *questions)]
+        asked = LazySequence(len(questions), lambda index: self.run(page, image, questions[index]))
+        return [replace(self.run(page, image, None), asked=asked)]
 
     def _needed_rows(self, passes: Sequence[PageOutputs]) -> list[tuple[_OnDemand, int]]:
         """Return the rows that are run whatever the decoder asks for."""
         rows = [(cast(_OnDemand, read.rows), index) for read in passes for index in range(len(read.rows))]
-        return rows[:1] if self.decoder.reads_on_demand else rows
+        return [] if self.decoder.skims else rows[:1] if self.decoder.reads_on_demand else rows
 
     def _run_in_batches(self, needed: Sequence[tuple[_OnDemand, int]]) -> None:
         by_length = defaultdict(list)
@@ -196,11 +195,12 @@ class ReadingModel(ABC):
                 reasons += [] if read.code == "no_image" and page.load_image else [read]
                 read = PageOutputs(self.builder.tokenise(page), [])
             else:
-                evidence[page.number] = self.decoder.evidence(page, read)
+                evidence[page.number] = partial(self.decoder.evidence, page, read)
             outputs.append(read)
         if damaged and len(damaged) == len(outputs):
             raise damaged[0]
-        return ReadPages(outputs, reasons, evidence)
+        # Skimming runs a page without a question only if a gate asks for its evidence.
+        return ReadPages(outputs, reasons, LazyMapping(evidence) if self.decoder.skims else dict(LazyMapping(evidence)))
 
     def _read_page(self, page: Page, passes: Sequence[PageOutputs]) -> PageOutputs | Reason:
         """Run the model on a page. Returns a `Reason` if it lacks words or an image, or the outputs are not finite."""
@@ -209,7 +209,7 @@ class ReadingModel(ABC):
                 return Reason("no_image", page.number, "no image, and the model goes by the picture")
             return Reason("no_words", page.number, page.empty_reason or "no words")
         if not all(np.isfinite(it).all() for rows, index in self._needed_rows(passes) for it in rows[index].values()):
-            return Reason("not_finite", page.number, "the model's output is not a finite number")
+            return Reason("not_finite", page.number, NOT_FINITE)
         # A plain list lets go of the page's image.
         first, *asked = passes if self.decoder.reads_on_demand else [replace(it, rows=list(it.rows)) for it in passes]
-        return replace(first, asked=asked)
+        return replace(first, asked=asked or first.asked)

@@ -32,7 +32,7 @@ FREE_ON_RESUME = (
 )
 
 # A trained head fits only these, so a model that is trained further on its task keeps them.
-HEAD_SETTINGS = ("entities.head", "qa.match", "classify.head", "classify.tanh_layer", "data.tokenise")
+HEAD_SETTINGS = ("entities.head", "qa.match", "qa.squad", "classify.head", "classify.tanh_layer", "data.tokenise")
 
 Settings = TypeVar("Settings", bound=BaseModel)
 

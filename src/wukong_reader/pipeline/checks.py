@@ -24,7 +24,8 @@ def check_gives_queue(task: str) -> None:
 def _check_learns_from(task: str, kind: LabelKind, option: str) -> None:
     if task_class(task).learns_from is not kind:
         able = " or ".join(task_names(lambda it: it.learns_from is kind))
-        raise SettingsError(f"{option}: needs a model trained for {able}, and this one's task is {task}")
+        remedy = "; give it a --schema" if kind is LabelKind.VALUES and task_class(task).with_schema else ""
+        raise SettingsError(f"{option}: needs a model trained for {able}, and this one's task is {task}{remedy}")
 
 
 def check_questions(task: str, questions: str | Sequence[str]) -> list[str]:
@@ -34,7 +35,7 @@ def check_questions(task: str, questions: str | Sequence[str]) -> list[str]:
         able = " or ".join(task_names(lambda it: it.takes_questions))
         raise SettingsError(f"--question: needs a model trained for {able}, and this one's task is {task}")
     if task_class(task).takes_questions and not asked:
-        raise SettingsError("this model answers questions; ask one with --question")
+        raise SettingsError("this model answers questions; ask one with --question, or list fields in a --schema")
     if not all(question.strip() for question in asked):
         raise SettingsError("--question: is empty")
     return asked

@@ -16,7 +16,9 @@ from wukong_reader.workers.calls import Call
 from wukong_reader.workers.pool import Pool
 
 if TYPE_CHECKING:
+    from wukong_reader.engine.folder import ModelFolder
     from wukong_reader.pipeline.stages import Pipeline
+    from wukong_reader.settings import Schema
 
 Finish = Callable[[Document], Any]  # It puts a document into the form in which it travels to the parent.
 
@@ -40,13 +42,19 @@ class ReadJob:
     ocr: str | Path = "auto"
     questions: tuple[str, ...] = ()
     checks: tuple[Callable[[str], None], ...] = ()
+    schema: "Schema | None" = None
+
+    def folder(self) -> "ModelFolder":
+        from wukong_reader.engine.asking import with_schema
+        from wukong_reader.engine.folder import ModelFolder
+
+        return with_schema(ModelFolder(self.model.path), self.schema)
 
     def open_model(self, threads: int) -> ModelFacts:
-        from wukong_reader.engine.folder import ModelFolder
         from wukong_reader.pipeline.loading import load_pipeline
 
         global _pipeline
-        folder = ModelFolder(self.model.path)
+        folder = self.folder()
         if summarise(folder.path).digest != self.model.digest:
             raise ModelError(f"{folder.path}: a worker finds another model there than the one the run began with")
         task = folder.description.task

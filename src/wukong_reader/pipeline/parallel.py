@@ -15,37 +15,37 @@ from wukong_reader.documents.sources import Source, ocr_paths, source_name
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.installation import FOR_MINDSPORE_MODELS, require
 from wukong_reader.page import Document
+from wukong_reader.pipeline import devices
 from wukong_reader.pipeline.jobs import Finish, ReadJob, loaded, unchanged
 from wukong_reader.pipeline.model_summary import summarise
+from wukong_reader.pipeline.named_models import folder_to_read
 from wukong_reader.workers.calls import Call
 from wukong_reader.workers.plan import GIGABYTE, PoolOptions, Workload
 from wukong_reader.workers.pool import LocalPool, Pool
 
-_DEVICES = Path("/dev")
 # MindSpore takes many seconds to start and to compile, which a worker with few files would not earn back.
 _FILES_PER_MINDSPORE_WORKER = 8
 _MINDSPORE_MEMORY = 2 * GIGABYTE
 _SECONDS_TO_COMPILE_FOR_NPU = 1800
 
 
-def read_job(model: Path, profile: str | Path | None, settings: Mapping[str, Any]) -> ReadJob:
-    """The profile becomes settings, so that its file need not be on a cluster's nodes."""
-    summary = summarise(model)
+def read_job(
+    model: Path, profile: str | Path | None, settings: Mapping[str, Any], schema: str | Path | None = None
+) -> ReadJob:
+    """`model` is a folder or a model's name, and `schema` a file for a question model to fill."""
+    asked_for = None
+    if schema:
+        from wukong_reader.values.schema_file import read_schema
+
+        asked_for = read_schema(schema)
+    summary = summarise(folder_to_read(model, profile, settings))
     if not summary.is_onnx:  # A worker would find this out only after the outputs have been opened.
         require(f"{model}, a MindSpore model", FOR_MINDSPORE_MODELS)
-    if profile or settings:
-        from wukong_reader.engine.recipe import resolve_profile
-
-        chosen = resolve_profile(profile, settings).model_dump(exclude_defaults=True)
-        own = {key: value for key, value in settings.items() if not key.startswith("profile.")}
-        settings = own | {f"profile.{key}": value for key, value in chosen.items()}
-    return ReadJob(summary, settings)
+    return ReadJob(summary, devices.portable_settings(profile, settings), schema=asked_for)
 
 
 def may_use_npu(job: ReadJob) -> bool:
-    """Go by the driver's device files, since asking MindSpore would take seconds."""
-    device = job.settings.get("profile.device", "auto")
-    return not job.model.is_onnx and (device == "ascend" or (device == "auto" and any(_DEVICES.glob("davinci*"))))
+    return not job.model.is_onnx and devices.may_use_npu(job.settings)
 
 
 def model_workload(job: ReadJob, files: int | None) -> Workload:

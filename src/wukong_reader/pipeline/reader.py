@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, Self
 
 from wukong_reader.documents.sources import Content, Source, source_name
-from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document, LabelKind
@@ -57,13 +56,21 @@ class Reader:
 
     @classmethod
     def load(
-        cls, folder: str | Path, *, profile: str | Path | None = None, settings: Mapping[str, Any] | None = None
+        cls,
+        folder: str | Path,
+        *,
+        profile: str | Path | None = None,
+        settings: Mapping[str, Any] | None = None,
+        schema: str | Path | None = None,
     ) -> Self:
-        """Open a model folder. `settings` are those of `wukong read --set`, such as `{"profile.threads": 2}`."""
-        stored = ModelFolder(folder)
-        pipeline = load_pipeline(stored, profile, settings or {})
+        """Open a model folder, or "wukong-ask". A question model fills the fields in the file `schema`.
+
+        `settings` are those of `wukong read --set`, such as `{"profile.threads": 2}`.
+        """
+        job = read_job(Path(folder), profile, settings or {}, schema)
+        pipeline = load_pipeline(job.folder(), profile, settings or {})
         reader = cls(pipeline.model, pipeline.gate, pipeline.acceptance)
-        reader._job = read_job(stored.path.absolute(), profile, settings or {})
+        reader._job = replace(job, model=job.model._replace(path=job.model.path.absolute()))
         return reader
 
     def read(

@@ -29,7 +29,7 @@ class DataSettings(Section):
     words: Literal["given", "ocr", "both"] = "given"
     characters: bool = True
     tokenise: Literal["words", "lines"] = "words"  # With "lines", a token may span several Chinese characters.
-    order: Literal["given", "columns"] = "given"
+    order: Literal["given", "columns", "keys"] = "given"
     link_questions: bool = False
     keep_other: bool = False  # keep the label that a data set gives to non-entities, such as FUNSD's `other`
     validation: ProperShare = 0.1

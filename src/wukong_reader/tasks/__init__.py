@@ -22,8 +22,11 @@ TASKS = {
     "detect": "wukong_reader.tasks.detect.task:Detect",
     "pretrain": "wukong_reader.tasks.pretrain.task:Pretrain",
 }
-# A model folder may hold this too, but nothing trains it.
-_ZERO_SHOT = {"zero-shot": "wukong_reader.tasks.zero_shot.task:ZeroShot"}
+# A model folder may hold these too, but nothing trains them.
+_UNTRAINED = {
+    "zero-shot": "wukong_reader.tasks.zero_shot.task:ZeroShot",
+    "asked-fields": "wukong_reader.tasks.qa.asked_fields:AskedFields",
+}
 
 
 def task_to_train(name: str) -> type["Objective"]:
@@ -35,7 +38,7 @@ def task_to_train(name: str) -> type["Objective"]:
 
 def task_class(name: str) -> type["Objective"]:
     """Return the task that a model folder names."""
-    known = TASKS | _ZERO_SHOT
+    known = TASKS | _UNTRAINED
     if name not in known:
         raise ModelError(f"the model's task, {name}, is unknown to this release")
     return resolve_name(known[name])

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from mindspore import nn
 
 Pairs = Sequence[tuple[Document, Document]]  # Each is (gold, predicted).
+NOT_FINITE = "the model's output is not a finite number"
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,10 @@ class Objective(InputSpec, ABC):
     bias_parameters: ClassVar[tuple[str, ...]] = ()
     # The images that training draws into the model folder.
     figures: ClassVar[tuple[str, ...]] = ()
+    # The task that fills a schema with this one's network, with no training.
+    with_schema: ClassVar[str | None] = None
+    # What to tell the user, if the task reads a schema's fields but not its line items.
+    unread_items: ClassVar[str | None] = None
 
     loss_weights: dict[str, float]
 
@@ -152,7 +157,11 @@ class Decoder(Objective):
     # A region with less confidence is shown to neither a user nor a gate.
     min_confidence: float = 0
     # Such a task's `decode` needs only some of a document's windows, and its evidence is from each page's first.
-    reads_on_demand: ClassVar[bool] = False
+    reads_on_demand: bool = False
+
+    def questions(self, document: Document) -> list[str]:
+        """Return the questions that each page is read with, in the order of `PageOutputs.asked`."""
+        return [answer.question for answer in document.answers] if self.takes_questions else []
 
     def evidence(self, page: Page, read: PageOutputs) -> Evidence:
         """Return one row for the page, from the head's `features` [D] and any `class_logits` [K].

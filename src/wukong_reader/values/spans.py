@@ -114,6 +114,13 @@ class Spans:
         short = (self.word_counts <= MAX_TYPED_WORDS) & (self.line_counts <= 3) & (digits <= 16) & (letters <= 14)
         return np.flatnonzero(short & (digits > 0) & ((self.line_counts == 1) | one_row))
 
+    @cached_property
+    def uncut_figures(self) -> np.ndarray:
+        """Those of `figures` that leave no digit of their words out. A part of a garbled number is no value."""
+        chosen, digits = self.figures, np.concatenate([[0], np.cumsum(self.characters("isdigit"))])
+        of_words = digits[self.offsets[self.last[chosen] + 1] - 1] - digits[self.offsets[self.first[chosen]]]
+        return chosen[digits[self.end[chosen]] - digits[self.begin[chosen]] == of_words]
+
     def values(self, type: ValueType, locale: str) -> dict[int, str]:
         """Map each span that spells a date, an amount or a number to that value."""
         if (type, locale) not in self._values:

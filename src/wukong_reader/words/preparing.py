@@ -3,13 +3,15 @@
 from wukong_reader.page import Document, Page
 from wukong_reader.settings import DataSettings
 from wukong_reader.words.characters import split_characters
-from wukong_reader.words.reordering import in_column_order
+from wukong_reader.words.reordering import in_column_order, in_key_order
 
 
 def prepare_words(document: Document, settings: DataSettings) -> Document:
     if settings.characters:
         document = split_characters(document)
-    return in_column_order(document) if settings.order == "columns" else document
+    if settings.order == "given":
+        return document
+    return in_column_order(document) if settings.order == "columns" else in_key_order(document)
 
 
 def prepare_page(page: Page, settings: DataSettings) -> Page:

@@ -6,17 +6,24 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader.datasets.streaming import contents_of, joined, sample
+from wukong_reader.engine.asking import with_schema
 from wukong_reader.engine.folder import Description, ModelFolder, save_model
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.outputs.folders import claimed, exclusive
 from wukong_reader.page import LabelKind
-from wukong_reader.tasks import task_names
+from wukong_reader.pipeline.named_models import folder_to_read, is_named
+from wukong_reader.settings import GateSettings, Schema
+from wukong_reader.tasks import reading_task, task_names
 from wukong_reader.trust.fitting import TooFewPages, check_enough_pages, check_scorer, fit_gate
 from wukong_reader.trust.storage import save_gate
+from wukong_reader.values.schema_file import read_schema
+from wukong_reader.workflows.calibrate_asking import labelled_schema, save_with_schema
 from wukong_reader.workflows.calibrate_values import calibrate_values
 from wukong_reader.workflows.ood_model import OodModel
 
 log = logging.getLogger(__name__)
+
+_NOT_EMPTY = "is not empty; name another --out"
 
 
 def calibrate(
@@ -30,10 +37,26 @@ def calibrate(
     profile: str | Path | None = None,
     settings: Mapping[str, Any] | None = None,
     precision: float | None = None,
+    schema: str | Path | None = None,
 ) -> dict[str, Any]:
     """Fit a gate and store it in the model's folder. The arguments and the result are those of `wukong calibrate`."""
+    if precision is not None and not 0 < precision < 1:
+        raise SettingsError(f"--precision {precision:g}: must be between 0 and 1, such as 0.95")
+    if split == "train":
+        raise SettingsError("--split train: a threshold needs pages that the model and the scorer were not fitted on")
     chosen = {key: value for key, value in {"gate.scorer": scorer, "gate.keep": keep}.items() if value is not None}
-    ood_model = OodModel(model, profile, {**(settings or {}), **chosen})
+    roots, settings = [data] if isinstance(data, str | Path) else data, {**(settings or {}), **chosen}
+    if schema or is_named(model):
+        if out is None:
+            raise SettingsError("--out: is needed, since the schema and its thresholds make a model of their own")
+        given = read_schema(schema) if schema else None
+        source = ModelFolder(folder_to_read(model, profile, settings))
+        check_scorer(settings.get("gate.scorer", GateSettings().scorer), reading_task(source.description.task))
+        with_schema(source, given)  # A model that takes no schema is refused before any document is read.
+        with claimed(Path(out), "calibrate", False, _NOT_EMPTY):
+            save_with_schema(source, labelled_schema(source, given or Schema(), roots, split), Path(out))
+            return _fit(OodModel(Path(out), profile, settings), roots, split, True, precision, Path(out))
+    ood_model = OodModel(model, profile, settings)
     check_scorer(ood_model.recipe.gate.scorer, ood_model.task)
     of_values = ood_model.task.learns_from is LabelKind.VALUES
     if precision is not None and not of_values:
@@ -41,17 +64,11 @@ def calibrate(
         raise SettingsError(
             f"--precision: needs a model trained for {able}, and this one's task is {ood_model.task.name}"
         )
-    if precision is not None and not 0 < precision < 1:
-        raise SettingsError(f"--precision {precision:g}: must be between 0 and 1, such as 0.95")
-    if split == "train":
-        raise SettingsError("--split train: a threshold needs pages that the model and the scorer were not fitted on")
     if (out is None) == (ood_model.folder is None):
         raise SettingsError("--out: is needed for a size's name, and is not for a model folder, which keeps its gate")
-    roots = [data] if isinstance(data, str | Path) else data
     # Someone who only changes the gate must not lose the thresholds to a test on a few documents.
     of_values &= precision is not None or not chosen
-    refusal = "is not empty; name another --out"
-    with claimed(Path(out), "calibrate", False, refusal) if out else exclusive(Path(model)):
+    with claimed(Path(out), "calibrate", False, _NOT_EMPTY) if out else exclusive(Path(model)):
         return _fit(ood_model, roots, split, of_values, precision, Path(out or model))
 
 

@@ -28,6 +28,8 @@ def calibrate_values(
     A document that the model was trained on is not read. It counts with the result that the other folds gave it.
     """
     settings, stored = model.recipe.fields, _stored(folder)
+    if model.task.unread_items:
+        settings = settings.model_copy(update={"columns": ()})
     labelled = reading_words([it for it in documents if it.fields or it.items is not None], model.recipe.data, skipped)
     trained_on, cross_fitted = (
         (stored.trained_on, stored.cross_fitted) if stored else (np.zeros(0, np.uint64), Outcomes.of([], settings))

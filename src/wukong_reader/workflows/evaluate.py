@@ -9,12 +9,14 @@ from typing import Any
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.streaming import Streamed, mapped, sample
+from wukong_reader.engine.asking import warn_of_unread_items, with_schema
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.recipe import resolve_profile, with_overrides
 from wukong_reader.errors import InputError, ModelError, SettingsError
 from wukong_reader.outputs.ownership import PREDICTIONS
-from wukong_reader.page import Document
+from wukong_reader.page import Document, LabelKind
+from wukong_reader.pipeline.named_models import folder_to_read
 from wukong_reader.pipeline.stages import Pipeline
 from wukong_reader.report.destination import check_destination, check_report
 from wukong_reader.report.evaluation import write_evaluation
@@ -25,6 +27,7 @@ from wukong_reader.tasks.base import SelfSupervised, Task
 from wukong_reader.trust.acceptance import load_acceptance
 from wukong_reader.trust.gate import Gate
 from wukong_reader.trust.storage import load_gate
+from wukong_reader.values.schema_file import read_schema
 
 log = logging.getLogger(__name__)
 
@@ -39,9 +42,11 @@ def evaluate(
     predictions: str | Path | None = None,
     profile: str | Path | None = None,
     settings: Mapping[str, Any] | None = None,
+    schema: str | Path | None = None,
 ) -> dict[str, Any]:
     """Return the object that `wukong evaluate --json` prints. `from_scans` reads the images with the built-in OCR."""
-    folder = ModelFolder(model)
+    asked_for = read_schema(schema) if schema else None
+    folder = with_schema(ModelFolder(folder_to_read(model, profile, settings or {})), asked_for)
     # The layout of the training data says nothing about this set's.
     recipe = with_overrides(folder.description.recipe, {"data.format": None, **(settings or {})})
     machine, objective = resolve_profile(profile, settings), task_class(folder.description.task)
@@ -53,6 +58,8 @@ def evaluate(
         return _score_self_supervised(folder, recipe, machine, Path(data), split)
     words = recipe.data.model_copy(update={"words": "ocr" if from_scans else "given"})
     dataset = Dataset(data, words, image_size=recipe.model.image_side)
+    if objective.with_schema and LabelKind.VALUES in dataset.gives and LabelKind.ANSWERS not in dataset.gives:
+        raise SettingsError(f"{data}: has values and no questions; give --schema FILE, to say which fields to ask for")
     if objective.learns_from:
         dataset.check_gives(objective.learns_from)
     if report:
@@ -70,6 +77,7 @@ def evaluate(
     if "all" in dataset.splits and split != "val":
         log.warning("%s: is not split, so all of it is scored, with any pages that the model trained on", data)
 
+    warn_of_unread_items(folder)
     pipeline = Pipeline(open_model(folder, machine, recipe), _usable_gate(folder), load_acceptance(folder))
     task = pipeline.model.task
     labels = task.labels_in(labelled)

@@ -61,14 +61,6 @@ class Candidates:
         """The width and height of each word's page, [W, 2]."""
         return np.array([layout.size[:2] for layout in self.spans.layouts]).reshape(-1, 2)[self.spans.page_of]
 
-    @cached_property
-    def _uncut(self) -> np.ndarray:
-        """Which of the spans' `figures` leave no digit of their words out. A part of a garbled number is no value."""
-        spans, chosen = self.spans, self.spans.figures
-        digits = np.concatenate([[0], np.cumsum(spans.characters("isdigit"))])
-        of_words = digits[spans.offsets[spans.last[chosen] + 1] - 1] - digits[spans.offsets[spans.first[chosen]]]
-        return digits[spans.end[chosen]] - digits[spans.begin[chosen]] == of_words
-
     def _pool(self, slot: Slot) -> Pool:
         spans, alnum = self.spans, self.spans.characters("isalnum")
         values, repaired = self._values(slot.type)
@@ -79,7 +71,9 @@ class Candidates:
         else:
             digits = spans.count(spans.characters("isdigit"))[spans.figures]
             garbled = (digits >= 3) & ((slot.type == "date") | (digits >= 0.7 * spans.count(alnum)[spans.figures]))
-            garbled &= (spans.line_counts[spans.figures] <= slot.max_lines) & self._uncut
+            garbled &= (spans.line_counts[spans.figures] <= slot.max_lines) & np.isin(
+                spans.figures, spans.uncut_figures
+            )
             chosen = np.union1d(spans.figures[garbled], np.array([*values, *repaired], int))
         lower = "".join(it.lower()[0] for it in spans.text)
         key = substring_hashes(lower, alnum, spans.begin[chosen], spans.end[chosen])
@@ -99,7 +93,7 @@ class Candidates:
             return {}, {}
         spans, locale = self.spans, self.slots.locale
         values = spans.values(type, locale)
-        others = (span for span in spans.figures[self._uncut].tolist() if span not in values)
+        others = (span for span in spans.uncut_figures.tolist() if span not in values)
         repaired = ((span, repaired_value(spans.text_of(span), type, locale)) for span in others)
         return values, {span: value for span, value in repaired if value is not None}
 

@@ -10,7 +10,7 @@ import numpy as np
 from wukong_reader.metrics.value_match import is_parsed
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.probabilities import logit, sigmoid
-from wukong_reader.results import Reason, Result
+from wukong_reader.results import MAX_CANDIDATES, Reason, Result
 from wukong_reader.settings import Schema
 from wukong_reader.tasks.fields.boosting import Booster
 from wukong_reader.tasks.fields.candidates import PARSED
@@ -27,8 +27,11 @@ UNTESTED = 0.5
 
 
 class Choice(NamedTuple):
+    """`others` are the next likeliest values, which a reviewer may take instead."""
+
     member: int
     probability: float
+    others: tuple["Choice", ...] = ()
 
 
 class Reading(NamedTuple):
@@ -60,8 +63,10 @@ def read_lists(lists: Shortlists, boosters: Mapping[str, Booster]) -> Reading:
     for row, listed_cells, found in sorted(options, key=lambda option: -option[2][:-1].max(initial=0)):
         covered = [spans.characters_of(pools[listed_cells.slot].spans[it]) for it in listed_cells.members[:-1]]
         free = np.array([*(taken.isdisjoint(it) for it in covered), True])
-        member, probability = _best(listed_cells, found * free, lists.slots.all[listed_cells.slot].type == "text")
-        row[listed_cells.slot] = Choice(member, probability * row[lists.slots.anchor].probability)
+        member, probability, others = _best(
+            listed_cells, found * free, lists.slots.all[listed_cells.slot].type == "text"
+        )
+        row[listed_cells.slot] = Choice(member, probability * row[lists.slots.anchor].probability, others)
         taken.update(() if member == NONE else covered[listed_cells.members.tolist().index(member)])
     return Reading(fields, rows, 1 - missed)
 
@@ -81,7 +86,9 @@ def _best(listed: Shortlist, probabilities: np.ndarray, loose: bool = False) -> 
     best = int(probabilities[:-1].argmax()) if len(probabilities) > 1 else NONE
     if probabilities[best] < MIN_VALUE and not (loose and probabilities[best] and probabilities[NONE] < MIN_VALUE):
         best = NONE
-    return Choice(int(listed.members[best]), float(probabilities[best]))
+    ranked = [it for it in np.argsort(-probabilities[:-1], kind="stable").tolist() if it != best][:MAX_CANDIDATES]
+    others = tuple(Choice(int(listed.members[it]), float(probabilities[it])) for it in ranked if probabilities[it] > 0)
+    return Choice(int(listed.members[best]), float(probabilities[best]), others)
 
 
 def make_result(
@@ -105,7 +112,11 @@ def make_result(
     def by_name(choices: Mapping[int, Choice]) -> dict[str, FieldValue]:
         return {scored.slots.all[slot].name: value(slot, choices[slot]) for slot in sorted(choices)}
 
+    def others(choices: Mapping[int, Choice]) -> dict[str, list[FieldValue]]:
+        return {scored.slots.all[slot].name: [value(slot, it) for it in choices[slot].others] for slot in choices}
+
     result = Result(file=document.file, pages=document.pages, fields=by_name(reading.fields))
+    result = replace(result, candidates=others(reading.fields), item_candidates=[others(row) for row in reading.rows])
     if scored.slots.anchor is not None:
         tested = bool(reading.rows) or scored.slots.all[scored.slots.anchor].optional
         more = FieldValue(confidence=confidence(-1, reading.complete, tested))

@@ -43,9 +43,9 @@ class MatchingSpanHead(SpanHead):
     (`trust`) that the token predicts.
     """
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, initial_weight: float = INITIAL_MATCH_WEIGHT) -> None:
         super().__init__(width)
-        self.scale, self.match = width**-0.5, QuestionMatch(width)
+        self.scale, self.match, self.initial_weight = width**-0.5, QuestionMatch(width), initial_weight
         self.mark_table, self.match_marks = BucketEmbedding(MARK_FEATURES, width), dense(MATCHES, width)
         self.trust, self.wanted = dense(width, 2 * MATCHES), dense(width, 2 * width)
 
@@ -56,6 +56,6 @@ class MatchingSpanHead(SpanHead):
         tokens, matches = encoding["tokens"], self.match(batch, encoding["word_table"])
         rows, length, width = tokens.shape
         wanted = self.wanted(masked_mean(tokens, question_mask(batch))).astype(ms.float32).reshape(rows, width, 2)
-        trust = self.trust(tokens).astype(ms.float32).reshape(rows, length, 2, MATCHES) + INITIAL_MATCH_WEIGHT
+        trust = self.trust(tokens).astype(ms.float32).reshape(rows, length, 2, MATCHES) + self.initial_weight
         matched = (trust * matches.expand_dims(2)).sum(-1)
         return self.ends(tokens).astype(ms.float32) + ops.bmm(tokens, wanted) * self.scale + matched

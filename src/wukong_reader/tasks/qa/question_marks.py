@@ -6,6 +6,7 @@ Saved models index a table by these buckets: changing one changes the model form
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,16 +26,16 @@ def question_marks(page: Page, question: str) -> np.ndarray:
     They say how well the question matches the word, the two words before it, its line, the lines to the left and
     above, and the best line anywhere to the left and above, as a table's headings are.
     """
-    asked, stems = _stems(question), [_stems(word.text) for word in page.words]
-    counts = Counter(stem for word in stems for stem in word)
+    asked, held = stems(question), [stems(word.text) for word in page.words]
+    counts = Counter(stem for word in held for stem in word)
     # A word that is all over the page says little.
-    matched = np.array([sum(counts[stem] ** -0.5 for stem in word & asked) for word in stems], float)
+    matched = np.array([sum(counts[stem] ** -0.5 for stem in word & asked) for word in held], float)
     layout = PageLayout.of(page)
     of_line = np.append(np.bincount(layout.line_of, matched), 0)  # NO_LINE indexes the final 0
     best = max(of_line.max(), 1)
 
     def along(side: int, reach: int) -> np.ndarray:
-        onward, line, found = np.append(layout.neighbours[:, side], NO_LINE), layout.line_of, np.zeros(len(stems))
+        onward, line, found = np.append(layout.neighbours[:, side], NO_LINE), layout.line_of, np.zeros(len(held))
         for _ in range(reach):
             line = onward[line]
             found = np.maximum(found, of_line[line])
@@ -46,5 +47,6 @@ def question_marks(page: Page, question: str) -> np.ndarray:
     return 1 + np.ceil(np.minimum(shares, 1) * 3).astype(np.int32)
 
 
-def _stems(text: str) -> set[str]:
-    return {piece[:_STEM] for piece in _PIECES.findall(text.casefold())}
+@lru_cache(1 << 16)
+def stems(text: str) -> frozenset[str]:
+    return frozenset(piece[:_STEM] for piece in _PIECES.findall(text.casefold()))

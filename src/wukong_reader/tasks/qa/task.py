@@ -3,63 +3,40 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from wukong_reader.atomic import write_text
-from wukong_reader.batching.builder import Arrays, BatchBuilder, TokenisedPage, place_in_row
+from wukong_reader.batching.builder import Arrays, TokenisedPage, place_in_row
 from wukong_reader.batching.windows import Window
-from wukong_reader.families import Family
 from wukong_reader.metrics.answers import answer_scores, score_answers
 from wukong_reader.metrics.mistakes import Mistake
 from wukong_reader.page import Answer, Document, Entity, LabelKind, Page
 from wukong_reader.probabilities import softmax
 from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.base import PageOutputs, Pairs, Task
+from wukong_reader.tasks.base import PageOutputs, Pairs
 from wukong_reader.tasks.qa.answer_words import answer_words
-from wukong_reader.tasks.qa.question_marks import question_marks
+from wukong_reader.tasks.qa.span_task import SpanTask
 from wukong_reader.tasks.qa.submission import submission
 
-if TYPE_CHECKING:
-    from mindspore import nn
 
-
-class Questions(Task):
+class Questions(SpanTask):
     name: ClassVar[str] = "qa"
     headline: ClassVar[tuple[str, ...]] = ("anls",)
     learns_from: ClassVar[LabelKind] = LabelKind.ANSWERS
     token_axes: ClassVar[Mapping[str, int]] = {"choices": 0}
-    exportable = takes_questions = True
+    with_schema = "asked-fields"
+    takes_questions = True
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
         super().__init__(recipe, labels)
-        self.width, self.settings = recipe.model.text.hidden_size, recipe.qa
-        self.loss_weights = {"answer": 1.0}
-        self.word_input_names = ("marks",) if self.settings.match else ()
-
-    @staticmethod
-    def suits(model: Family) -> bool:
-        return model.reads_text and not model.by_line
+        self.reads_on_demand = self.skims = self.settings.squad
 
     @staticmethod
     def labels_in(documents: Sequence[Document]) -> list[str]:
         return ["answer"] if any(document.answers for document in documents) else []
-
-    def head(self) -> "nn.Cell":
-        from wukong_reader.tasks.qa.head import MatchingSpanHead, SpanHead
-
-        return (MatchingSpanHead if self.settings.match else SpanHead)(self.width)
-
-    def prefix(self, builder: BatchBuilder, question: str | None) -> Sequence[int]:
-        """Return the question's tokens and an end token. A question never takes more than half of a row."""
-        token_ids, _ = builder.vocabulary.encode((question or "").split())
-        kept = min(self.settings.question_tokens, builder.data.window // 2)
-        return [*token_ids[:kept].tolist(), builder.vocabulary.end]
-
-    def word_inputs(self, page: Page, question: str | None) -> Arrays:
-        return {"marks": question_marks(page, question or "")} if self.settings.match else {}
 
     def page_labels(self, document: Document) -> Iterator[tuple[str | None, Sequence[Entity]]]:
         """A question whose answer is secret, or is not among the page's words, is left out."""
@@ -73,16 +50,20 @@ class Questions(Task):
         first_token, ends = page.first_token, np.zeros(2, np.int32)
         for answer in document.entities:
             tokens = first_token[[min(answer.words), max(answer.words)]]
+            if self.settings.squad:  # Such a model ends an answer at its last token, and not at its last word's first.
+                tokens[1] = np.searchsorted(page.word_of, max(answer.words), "right") - 1
             if all(token in window.seen for token in tokens.tolist()):
                 ends[:] = tokens - window.seen.start + window.first
-        choices = place_in_row(page.starts_word.astype(np.float32), window, length)
+        choices = place_in_row((page.starts_word | self.settings.squad).astype(np.float32), window, length)
         choices[0] = 1
         return {"ends": ends, "choices": choices, "asked": np.array(1, np.float32)}
 
-    def loss_counts(self, batch: Arrays) -> np.ndarray:
-        return np.array([batch["asked"].sum()])
-
     def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
+        if self.skims:
+            ranked, reasons = self.ranked(document, outputs, ["text"] * len(document.answers))
+            best = zip(self.questions(document), (found[0].found for found in ranked), strict=True)
+            answers = [Answer(question, it.text, it.page, it.box, it.confidence) for question, it in best]
+            return Result(file=document.file, pages=document.pages, answers=answers, reasons=reasons)
         pages = [(page, read.asked) for page, read in zip(document.pages, outputs, strict=True) if read.asked]
         answers = [
             self._answer(answer.question, [(page, asked[index]) for page, asked in pages])

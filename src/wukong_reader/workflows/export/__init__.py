@@ -15,6 +15,7 @@ from wukong_reader.engine.recipe import resolve_profile
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.outputs.folders import claimed
 from wukong_reader.outputs.signals import uninterrupted
+from wukong_reader.pipeline.named_models import folder_with_weights
 from wukong_reader.tasks import task_class, task_names
 from wukong_reader.trust.storage import load_gate
 
@@ -36,7 +37,7 @@ def export(
         raise SettingsError(f"--format {format}: is not onnx or mindir")
     if int8 and format != "onnx":
         raise SettingsError("--int8: needs --format onnx")
-    source, folder, machine = ModelFolder(model), Path(out), resolve_profile(profile)
+    source, folder, machine = ModelFolder(folder_with_weights(model)), Path(out), resolve_profile(profile)
     _check_source(source)
     check_model_destination(folder)
     _check_not_trained(folder)

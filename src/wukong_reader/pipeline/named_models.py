@@ -1,0 +1,76 @@
+"""A model that is named in place of a folder. It is made from published weights on first use, and then cached."""
+
+import logging
+import shutil
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from wukong_reader.cache import cache_folder
+from wukong_reader.errors import InputError, ModelError
+from wukong_reader.installation import require
+from wukong_reader.outputs.locks import locked
+from wukong_reader.pipeline.devices import may_use_npu, portable_settings
+from wukong_reader.workers.calls import Call
+from wukong_reader.workers.plan import PoolOptions, Workload
+from wukong_reader.workers.pool import LocalPool
+
+log = logging.getLogger(__name__)
+
+ASK = "wukong-ask"
+_VERSION = 1  # Raise it when the size's file changes, so that the kept copies are made again.
+_NO_LIMIT = PoolOptions(workers=1, timeout=7 * 86400, memory_limit=1000)
+
+
+def is_named(model: str | Path) -> bool:
+    """A model folder of the same name comes first."""
+    return str(model) == ASK and not (Path(model) / "model.json").exists()
+
+
+def folder_to_read(model: str | Path, profile: str | Path | None, settings: Mapping[str, Any]) -> Path:
+    """Return a model's folder. A name gives its fastest form: int8 ONNX on a CPU, and MindSpore's weights on an NPU."""
+    return _kept(int8=not may_use_npu(portable_settings(profile, settings))) if is_named(model) else Path(model)
+
+
+def folder_with_weights(model: str | Path) -> Path:
+    return _kept(int8=False) if is_named(model) else Path(model)
+
+
+def _kept(int8: bool) -> Path:
+    folder = cache_folder("models").absolute() / f"{ASK}-{_VERSION}-{'int8' if int8 else 'fp32'}"
+    if folder.exists():
+        return folder
+    require(f"the first use of {ASK}", ("huggingface_hub", "mindspore", "reportlab", "scipy"))
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with locked(folder.parent, wait=True):
+            if not folder.exists():
+                _make(folder, int8)
+    except OSError as error:
+        raise ModelError(f"{folder.parent}: cannot keep {ASK}: {error.strerror}; set WUKONG_CACHE") from error
+    return folder
+
+
+def _make(folder: Path, int8: bool) -> None:
+    """A worker does the work, so that this process holds neither MindSpore nor its device afterwards."""
+    log.info("%s: is downloaded (500 MB) and converted only once, and kept in %s", ASK, folder)
+    drafts = folder.with_name(".drafts")
+    shutil.rmtree(drafts, ignore_errors=True)  # A killed run may have left some.
+    (drafts / folder.name).mkdir(parents=True)
+    try:
+        with LocalPool(_NO_LIMIT) as pool:
+            pool.start(Workload(files=1))
+            [outcome] = pool.map([Call(ASK, partial(_write, drafts / folder.name, int8))])
+        if isinstance(outcome, InputError):
+            raise ModelError(f"{ASK}: could not be made in {folder.parent}: {outcome.cause}")
+        (drafts / folder.name).rename(folder)
+    finally:
+        shutil.rmtree(drafts, ignore_errors=True)
+
+
+def _write(folder: Path, int8: bool) -> None:
+    # Making a model is a workflow, which reading must not import. Only this worker does.
+    logging.disable(logging.INFO)
+    resolve_name("wukong_reader.workflows.ask_model:write_model")(ASK, folder, int8)

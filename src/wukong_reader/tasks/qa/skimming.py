@@ -1,0 +1,64 @@
+"""Choosing the few windows of a long document that are worth reading for a question, by the words that they share."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wukong_reader.batching.builder import TokenisedPage
+from wukong_reader.batching.windows import Window
+from wukong_reader.page import Page
+from wukong_reader.tasks.base import PageOutputs
+from wukong_reader.tasks.qa.question_marks import stems
+
+MAX_WINDOWS = 4
+# A form's only prose is its small print, which these words would lead to.
+_FUNCTION_WORDS = stems("what which who whom whose when where why how much many is are was were does do did the a an")
+_FUNCTION_WORDS |= stems("of for to in on at by with from and or this that it its be has have")
+
+
+class ReadWindow(NamedTuple):
+    """A window of the document's page at `index`, with its start and end logits [L, 2]."""
+
+    index: int
+    tokenised: TokenisedPage
+    window: Window
+    logits: np.ndarray
+
+
+def skim(pages: Sequence[Page], outputs: Sequence[PageOutputs], question: str, number: int) -> list[ReadWindow]:
+    """Run the best windows for the document's question of that `number`. No other page is even tokenised for it."""
+    wanted = sorted(stems(question) - _FUNCTION_WORDS)
+    readable = [index for index, read in enumerate(outputs) if read.asked]
+    found = {index: _occurrences(pages[index], wanted) for index in readable}
+    windows, counts = [], []
+    for index in (readable[it] for it in best_passages([found[it].sum(0) for it in readable])):
+        asked = outputs[index].asked[number]
+        for row, window in enumerate(asked.tokenised.windows):
+            first, last = asked.tokenised.word_of[[window.seen[0], window.seen[-1]]]
+            windows.append((index, asked, row))
+            counts.append(found[index][first : last + 1].sum(0))
+    return [
+        ReadWindow(index, asked.tokenised, asked.tokenised.windows[row], asked.rows[row]["end_logits"])
+        for index, asked, row in (windows[it] for it in best_passages(counts))
+    ]
+
+
+def best_passages(counts: Sequence[np.ndarray]) -> list[int]:
+    """Rank passages by BM25, from how often each has each of the question's words. Returns the best ones, in order.
+
+    The first is always kept, as a document states its main facts there, often under other words or under none.
+    """
+    if len(counts) <= MAX_WINDOWS:
+        return list(range(len(counts)))
+    table = np.array(counts, float)  # [passages, words]
+    rarity = np.log((len(table) + 1) / ((table > 0).sum(0) + 0.5))
+    scores = (table / (table + 0.5)) @ rarity
+    scores[0] = np.inf
+    return sorted(np.argsort(-scores, kind="stable")[:MAX_WINDOWS].tolist())
+
+
+def _occurrences(page: Page, wanted: Sequence[str]) -> np.ndarray:
+    """Return which of the page's words hold each stem, [W, stems]."""
+    held = [stems(word.text) for word in page.words]
+    return np.array([[stem in word for stem in wanted] for word in held], bool).reshape(len(held), len(wanted))

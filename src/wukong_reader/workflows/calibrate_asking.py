@@ -1,0 +1,58 @@
+"""The first step of `calibrate --schema`: a model folder of its own for a question model and a schema."""
+
+import logging
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.engine.asking import with_schema
+from wukong_reader.engine.folder import ACCEPTANCE, DESCRIPTION, GATE, ModelFolder, describe_files
+from wukong_reader.engine.recipe import with_overrides
+from wukong_reader.page import LabelKind
+from wukong_reader.settings import Schema
+from wukong_reader.trust.acceptance import Acceptance, Outcomes, save_acceptance
+from wukong_reader.trust.storage import load_gate
+from wukong_reader.values.schema import infer_schema, schema_yaml
+from wukong_reader.workflows.ood_model import ZERO_SHOT_HELD_OUT
+
+log = logging.getLogger(__name__)
+
+
+def labelled_schema(source: ModelFolder, given: Schema, roots: Sequence[str | Path], split: str | None) -> Schema:
+    """Return `given`, with what it leaves out inferred from the labels, as training would."""
+    settings = source.description.recipe.data.model_copy(update={"format": None})
+    documents = []
+    for dataset in (Dataset(root, settings) for root in roots):
+        dataset.check_gives(LabelKind.VALUES)
+        documents += [it for part in ([dataset.split(split)] if split else dataset.for_training()) for it in part]
+    # Line items are not read, so they need no labels.
+    fields = tuple(spec.model_copy(update={"sum_of": None}) for spec in given.fields)
+    documents = [replace(document, items=None) for document in documents]
+    schema = infer_schema(documents, Schema(locale=given.locale, fields=fields), ", ".join(map(str, roots)))
+    schema = schema.model_copy(update={"columns": given.columns})
+    log.info("the schema, which --schema FILE overrides:")
+    for line in schema_yaml(schema).splitlines():
+        log.info("  %s", line)
+    return schema
+
+
+def save_with_schema(source: ModelFolder, schema: Schema, folder: Path) -> None:
+    """Copy the model into `folder`, where it accepts no value yet."""
+    described = with_schema(source, schema).description
+    for name in (DESCRIPTION, GATE, ACCEPTANCE):  # A run that was stopped may have left these.
+        (folder / name).unlink(missing_ok=True)
+    for name in described.sha256:
+        (folder / name).parent.mkdir(exist_ok=True)
+        shutil.copyfile(source.verified(name), folder / name)
+    recipe = with_overrides(described.recipe, {"data.validation": ZERO_SHOT_HELD_OUT})
+    describe_files(folder, described.model_copy(update={"recipe": recipe}), described.sha256)
+    # A fine-tuned model's own training documents would flatter it.
+    gate, nothing = load_gate(source), Outcomes.of([], schema)
+    trained_on = gate.bank.fingerprints if gate else np.zeros(0, np.uint64)
+    save_acceptance(
+        ModelFolder(folder), Acceptance(nothing.certificates(schema, recipe.fields.precision), trained_on, nothing)
+    )
