@@ -43,7 +43,7 @@ class PoolInThisProcess(Pool):
     def _files_ahead(self):
         return 1
 
-    def _submit(self, call):
+    def submit(self, call):
         future = Future()
         try:
             future.set_result(Reply(call.function()))

@@ -205,6 +205,7 @@ class Document:
     `items` are the line items, or None where nothing is said about them.
     `verbatim` says that the gold `fields` are the printed text, character for character, and are scored as such.
     `coco_ids` holds a COCO set's own numbers, which its prediction files must repeat.
+    `selected` says that it was labelled because a model doubted it, so it is no random sample and tests no precision.
     """
 
     file: str
@@ -218,6 +219,7 @@ class Document:
     items: Sequence[Mapping[str, FieldValue]] | None = None
     verbatim: bool = False
     coco_ids: CocoIds | None = None
+    selected: bool = False
 
     def only(self, page: Page) -> Self:
         """Return the document with only this page and its labels. An answer on another page becomes no answer."""

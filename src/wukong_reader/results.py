@@ -113,13 +113,13 @@ def _reason_json(reason: Reason) -> dict[str, Any]:
 
 
 def _fields_json(document: Document) -> dict[str, Any]:
-    fields: dict[str, Any] = {name: _value_json(value) for name, value in document.fields.items()}
+    fields: dict[str, Any] = {name: value_json(value) for name, value in document.fields.items()}
     if document.items is not None:
-        fields[ITEMS] = [{name: _value_json(cell) for name, cell in row.items()} for row in document.items]
+        fields[ITEMS] = [{name: value_json(cell) for name, cell in row.items()} for row in document.items]
     return fields
 
 
-def _value_json(found: FieldValue) -> dict[str, Any] | str | None:
+def value_json(found: FieldValue) -> Any:
     """A label has no confidence, and is written as it was keyed in."""
     if found.confidence is None:
         return found.text

@@ -1,5 +1,6 @@
 """The commands and their options. Each imports what it needs when it runs, so that `--help` is quick."""
 
+import os
 from dataclasses import asdict
 from functools import wraps
 from pathlib import Path
@@ -12,6 +13,7 @@ from wukong_reader.cli import streams
 from wukong_reader.cli.loading import lasting_objects
 from wukong_reader.errors import SettingsError
 from wukong_reader.installation import require_for_command
+from wukong_reader.serve.options import TOKEN_VARIABLE, ServerOptions
 from wukong_reader.tasks import TASKS
 from wukong_reader.workers.plan import TIMEOUT, PoolOptions
 from wukong_reader.workers.pool import open_pool
@@ -218,6 +220,36 @@ def read(
         outputs = Outputs(out, resume, overwrite, report, review_queue, coco, table)
         asked: dict[str, Any] = {"profile": profile, "settings": _assignments(settings), "questions": question or ()}
         return run_read(pool, options, files, ocr, outputs, model=model, schema=schema, **asked)
+
+
+@command
+def serve(
+    model: ModelFolder,
+    host: Annotated[str, Option(metavar="ADDRESS", help=f"Any other needs {TOKEN_VARIABLE}.")] = ServerOptions.host,
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = ServerOptions.port,
+    store: Annotated[Path | None, Option(metavar="DIR", help="Keep documents there, for people to check.")] = None,
+    workers: Workers = None,
+    schema: AskedSchema = None,
+    question: Annotated[list[str] | None, Option(metavar="TEXT", help="Where a request has none. Repeatable.")] = None,
+    audit: Annotated[float, Option(metavar="SHARE", help="Of documents to check in full.")] = ServerOptions.audit,
+    allow_host: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Another name of this server. Repeatable.")
+    ] = None,
+    max_upload: Annotated[float, Option(metavar="MB", help="The largest file.")] = ServerOptions.max_upload,
+    max_pages: Annotated[int, Option(metavar="N", help="In one file.")] = ServerOptions.max_pages,
+    max_queue: Annotated[int, Option(min=1, metavar="N", help="Files that wait to be read.")] = ServerOptions.max_queue,
+    profile: Profile = None,
+    settings: Settings = None,
+    timeout: Timeout = TIMEOUT,
+    memory_limit: MemoryLimit = None,
+) -> None:
+    """Read files over HTTP, and with --store give people a page to check the doubtful values."""
+    token, pool = os.environ.get(TOKEN_VARIABLE) or None, PoolOptions(workers, timeout, memory_limit)
+    options = ServerOptions(host, port, token, tuple(allow_host or ()), max_upload, max_pages, max_queue, audit)
+    from wukong_reader.pipeline.parallel import read_job
+    from wukong_reader.serve import running
+
+    running.serve(read_job(model, profile, _assignments(settings), schema), store, question or (), options, pool)
 
 
 @command

@@ -1,6 +1,8 @@
 """Synthetic documents, and the whole product run on them."""
 
 import logging
+import shlex
+import sys
 from pathlib import Path
 
 from wukong_reader.cli import streams
@@ -21,6 +23,14 @@ def draw_pages(out: Path, pages: int, seed: int, overwrite: bool, invoices: bool
     with claimed(out, "synth", overwrite, _EXISTS), progress("drawing", pages) as advance:
         (write_invoices if invoices else write_dataset)(out, pages, seed, advance)
     log.info("%s: %d labelled %s", out, pages, "invoices" if invoices else "pages")
+
+
+def _command() -> str:
+    """Return how to call this installation's `wukong`. demo.sh has it on a PATH that the user's own shell lacks."""
+    script = Path(sys.executable).with_name("wukong")
+    if not script.exists():
+        return "wukong"
+    return str(script.relative_to(Path.cwd()) if Path.cwd() in script.parent.parents else script)
 
 
 def run_demo(out: Path, overwrite: bool) -> None:
@@ -69,5 +79,7 @@ def _run_demo(out: Path) -> None:
         f"{sum(result.verdict == 'accept' for result in results)} of the invoices need no check at all.",
         f"The verdict on {unfamiliar.file}, a kind of page that the model never saw: {unfamiliar.verdict}",
         f"Open {out / 'values.xlsx'} and {report.path}",
+        "To check documents in a browser, run:",
+        f"  {shlex.join([_command(), 'serve', str(model), '--store', str(out / 'store')])}",
     ]
     print(*lines, sep="\n", file=streams.results())

@@ -78,6 +78,7 @@ def decode_labels(stored: dict[str, Any], pages: Sequence[Page]) -> Document:
         items=stored["items"] and [values(row) for row in stored["items"]],
         verbatim=stored["verbatim"],
         coco_ids=built(CocoIds, stored["coco_ids"]),
+        selected=stored.get("selected", False),
     )
 
 

@@ -27,6 +27,7 @@ from wukong_reader.datasets import (
     packed,
     plain_folder,
     ppocrlabel,
+    review_store,
     rvl_cdip,
     sroie,
     value_tables,
@@ -51,6 +52,7 @@ log = logging.getLogger(__name__)
 
 MAX_LOADED = 5000  # A split of more documents is streamed.
 FORMATS = {
+    "store": review_store,
     "funsd": funsd,
     "ec-funsd": ec_funsd,
     "cord": cord,

@@ -158,6 +158,11 @@ def _read_line(where: str, path: Path, start: int, source: Path | None) -> Docum
     raise InputError(where, "has changed since the file was listed")
 
 
+def document_of(where: str, source: Path | None, given: dict[str, Any]) -> Document:
+    """Return the document that a line with these keys stands for. `source` has its images."""
+    return _document(where, source, _Record.model_validate(given))
+
+
 def label_files(root: Path) -> dict[str, Path]:
     if root.is_file():
         return {"all": root} if root.suffix.lower() == ".jsonl" else {}

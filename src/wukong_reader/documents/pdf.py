@@ -52,6 +52,11 @@ def pdf_pages(file: str | File, read_text: bool = True) -> list[PdfPage]:
     return list(stream_pdf(file, read_text))
 
 
+def page_count(file: str | File) -> int:
+    with _opened(file) as document:
+        return len(document)
+
+
 def stream_pdf(file: str | File, read_text: bool = True) -> Iterator[PdfPage]:
     """Yield the pages as they are read. Their number and sizes are checked before the first one is yielded."""
     with _opened(file) as document:

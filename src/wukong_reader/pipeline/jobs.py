@@ -40,7 +40,7 @@ class ReadJob:
     model: ModelSummary
     settings: Mapping[str, Any] = field(default_factory=dict)
     ocr: str | Path = "auto"
-    questions: tuple[str, ...] = ()
+    questions: tuple[str, ...] | None = ()  # With None, each file brings its own.
     checks: tuple[Callable[[str], None], ...] = ()
     schema: "Schema | None" = None
 
@@ -58,7 +58,8 @@ class ReadJob:
         if summarise(folder.path).digest != self.model.digest:
             raise ModelError(f"{folder.path}: a worker finds another model there than the one the run began with")
         task = folder.description.task
-        check_questions(task, self.questions)
+        if self.questions is not None:
+            check_questions(task, self.questions)
         for check in self.checks:
             check(task)
         _pipeline = load_pipeline(folder, None, {**self.settings, "profile.threads": threads})
@@ -69,7 +70,7 @@ class ReadJob:
         return self.predict(_load(file, self.ocr, unchanged), finish)
 
     def predict(self, document: Document, finish: Finish) -> Any:
-        return finish(_pipeline.ask(document, self.questions))
+        return finish(_pipeline.ask(document, self.questions or ()))
 
 
 def unchanged(document: Document) -> Document:

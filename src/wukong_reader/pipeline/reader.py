@@ -125,7 +125,7 @@ class Reader:
                 if isinstance(outcome, InputError):
                     yield failed_result(source_name(file), outcome)
                 elif on_npu:
-                    yield from read_each([file], partial(self._predict, outcome, job.questions))
+                    yield from read_each([file], partial(self._predict, outcome, job.questions or ()))
                 else:
                     yield outcome
 

@@ -36,7 +36,12 @@ class Table:
     """
 
     def __init__(
-        self, path: str | Path, schema: Schema, overwrite: bool = False, history: TableHistory | None = None
+        self,
+        path: str | Path,
+        schema: Schema,
+        overwrite: bool = False,
+        history: TableHistory | None = None,
+        quiet: bool = False,
     ) -> None:
         self.path, self._schema = Path(path), schema
         if self.path.suffix.lower() not in (".csv", ".xlsx"):
@@ -45,7 +50,7 @@ class Table:
         self._values = _empty_sheet(VALUES, ["verdict"], schema.fields, ["to_check", "reasons"])
         self._items = _empty_sheet(ITEMS, [], schema.columns, ["to_check"])
         self.paths = [self.path, _items_path(self.path)] if schema.columns and not self._excel else [self.path]
-        self._overwrite, self._history = overwrite, history
+        self._overwrite, self._history, self._quiet = overwrite, history, quiet
         self._check_paths()
         self._doubtful_files = self._failed_files = 0
 
@@ -75,6 +80,8 @@ class Table:
                 write_excel(self.path, sheets)
             else:
                 write_csv(dict(zip(self.paths, sheets, strict=True)))
+        if self._quiet:
+            return
         cells = sum(cell.to_check for sheet in sheets for row in sheet.rows for cell in row if cell.of_field)
         log.info(
             "table: %s; %d of %d file(s) and %d cell(s) need a check%s%s",

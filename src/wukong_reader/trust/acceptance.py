@@ -39,8 +39,8 @@ class Outcomes:
 
     @classmethod
     def of(cls, pairs: Sequence[tuple[Document, Document]], schema: Schema) -> "Outcomes":
-        """Copies of one document count once."""
-        rows = []
+        """Copies of one document count once, and a document that was `selected` for its difficulty does not count."""
+        rows, pairs = [], [pair for pair in pairs if not pair[0].selected]
         for key, (gold, predicted) in {fingerprint(gold): (gold, predicted) for gold, predicted in pairs}.items():
             judged = judge(gold, predicted, schema)
             for is_cell, part in enumerate((judged.fields, judged.items)):

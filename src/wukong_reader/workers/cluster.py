@@ -67,7 +67,7 @@ class RayPool(Pool):
     def close(self) -> None:
         self._ray.shutdown()  # Ray ends a job's workers when it disconnects.
 
-    def _submit(self, call: Call) -> Future[Reply]:
+    def submit(self, call: Call) -> Future[Reply]:
         return self._watched(self._run.remote(self._job, call), call.file)
 
     def _files_ahead(self) -> int:

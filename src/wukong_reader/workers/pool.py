@@ -32,7 +32,8 @@ class Pool(ABC):
     def close(self) -> None: ...
 
     @abstractmethod
-    def _submit(self, call: Call) -> Future[Reply]: ...
+    def submit(self, call: Call) -> Future[Reply]:
+        """Queue one call. `map` is for many, and keeps the queue short."""
 
     @abstractmethod
     def _files_ahead(self) -> int: ...
@@ -42,7 +43,7 @@ class Pool(ABC):
         pending: deque[Future[Reply]] = deque()
         for call in calls:
             if isinstance(call, Call):
-                pending.append(self._submit(call))
+                pending.append(self.submit(call))
             else:
                 pending.append(Future())
                 pending[-1].set_result(Reply(call))
@@ -87,6 +88,10 @@ class LocalPool(Pool):
             thread.start()
             self._threads.append(thread)
 
+    @property
+    def size(self) -> int:
+        return len(self._workers)
+
     def ready(self) -> Any:
         return self._started.get().unwrap()
 
@@ -99,7 +104,7 @@ class LocalPool(Pool):
         for worker in self._workers:
             worker.close()
 
-    def _submit(self, call: Call) -> Future[Reply]:
+    def submit(self, call: Call) -> Future[Reply]:
         future: Future[Reply] = Future()
         self._waiting.put((call, future))
         return future
@@ -113,6 +118,8 @@ class LocalPool(Pool):
         except Exception as error:
             self._started.put(Reply(error=error))
         for call, future in iter(self._waiting.get, None):
+            if not future.set_running_or_notify_cancel():
+                continue
             try:
                 future.set_result(worker.run(call, setup, limits))
             except Exception as error:

@@ -11,7 +11,7 @@ from wukong_reader.datasets.rescanned import reading_words
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.reading import ReadingModel
-from wukong_reader.errors import ModelError
+from wukong_reader.errors import InputError, ModelError
 from wukong_reader.page import Document
 from wukong_reader.pipeline.stages import Pipeline
 from wukong_reader.trust.acceptance import Acceptance, Outcomes, load_acceptance, save_acceptance
@@ -30,7 +30,10 @@ def calibrate_values(
     settings, stored = model.recipe.fields, _stored(folder)
     if model.task.unread_items:
         settings = settings.model_copy(update={"columns": ()})
-    labelled = reading_words([it for it in documents if it.fields or it.items is not None], model.recipe.data, skipped)
+    labelled = [it for it in documents if (it.fields or it.items is not None) and not it.selected]
+    if not labelled:
+        raise InputError(folder.path, "keeps its thresholds, since none of these documents is from a random sample")
+    labelled = list(reading_words(labelled, model.recipe.data, skipped))
     trained_on, cross_fitted = (
         (stored.trained_on, stored.cross_fitted) if stored else (np.zeros(0, np.uint64), Outcomes.of([], settings))
     )

@@ -1,0 +1,107 @@
+"""The web application: `/v1/read`, the routes for operators, the page, and the store's routes if there is one."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, nullcontext
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.responses import FileResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from wukong_reader.pipeline.checks import check_questions
+from wukong_reader.serve import jobs
+from wukong_reader.serve.document_routes import document_routes
+from wukong_reader.serve.errors import RefusalError, answer_errors_as_json, documented
+from wukong_reader.serve.guard import Guard
+from wukong_reader.serve.inbox import Inbox
+from wukong_reader.serve.metrics import Metrics
+from wukong_reader.serve.options import ServerOptions
+from wukong_reader.serve.responses import JsonResponse
+from wukong_reader.serve.uploads import Uploads, described_form
+from wukong_reader.serve.workers import Workers
+
+PAGE = Path(__file__).with_name("page")
+_RESULT = {
+    "type": "object",
+    "description": "The object that `wukong read` prints.",
+    "required": ["schema", "file", "verdict", "reasons", "pages"],
+    "properties": {
+        "schema": {"type": "integer"},
+        "file": {"type": "string"},
+        "verdict": {"enum": ["accept", "review", "uncalibrated"]},
+        "label": {"type": ["object", "null"]},
+        "fields": {"type": "object"},
+        **{
+            name: {"type": "array", "items": {"type": "object"}}
+            for name in ("reasons", "pages", "entities", "links", "regions", "answers")
+        },
+    },
+}
+
+
+def make_app(
+    task: str, questions: Sequence[str], workers: Workers, inbox: Inbox | None, options: ServerOptions, metrics: Metrics
+) -> FastAPI:
+    """`questions` are asked where a request brings none."""
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with inbox.reading() if inbox else nullcontext():
+            yield
+
+    # FastAPI's own pages for the description load their scripts from the internet.
+    app = FastAPI(
+        title="Wukong-Reader", version=version("wukong-reader"), lifespan=lifespan, docs_url=None, redoc_url=None
+    )
+    app.add_middleware(Guard, options=options, metrics=metrics)
+    answer_errors_as_json(app)
+    uploads = Uploads(options, workers)
+    # The guard checks the token. This only describes it.
+    secured: dict[str, Any] = {"dependencies": [Depends(HTTPBearer(auto_error=False))] if options.token else []}
+
+    @app.post(
+        "/v1/read",
+        responses={
+            200: {"content": {"application/json": {"schema": _RESULT}}},
+            **documented(400, 408, 413, 422, 429, 503),
+        },
+        openapi_extra=described_form(with_questions=True),
+        **secured,
+    )
+    async def read(request: Request) -> Response:
+        """Read a file, and keep nothing of it."""
+        async with uploads.taken(request, with_questions=True) as upload:
+            asked = check_questions(task, upload.questions or questions)
+            printed = await workers.read(upload.content, upload.name, upload.ocr, asked, jobs.printed)
+        return Response(printed.line, media_type="application/json")
+
+    @app.get("/healthz", responses=documented(503))
+    async def health() -> Response:
+        """Say whether the model is ready. It answers while the workers are busy, and needs no token."""
+        if fault := workers.fault or (inbox and inbox.fault):
+            raise RefusalError(
+                503, "the model or the store cannot be used; the log says why" if options.token else fault
+            )
+        return JsonResponse({"status": "ok", "task": task, "store": inbox is not None})
+
+    @app.get(
+        "/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}, **documented()}, **secured
+    )
+    def prometheus() -> Response:
+        """Give the counters in Prometheus's format."""
+        return Response(
+            metrics.text(uploads.waiting, inbox.store.counts() if inbox else {}), media_type=CONTENT_TYPE_LATEST
+        )
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> Response:
+        return FileResponse(PAGE / ("index.html" if inbox else "no-store.html"))
+
+    app.mount("/page", StaticFiles(directory=PAGE))
+    if inbox:
+        app.include_router(document_routes(inbox, uploads, workers, options), **secured)
+    return app

@@ -1,0 +1,87 @@
+"""The worker pools of `read`, for a server that awaits each file on its own."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.errors import InputError, WukongError
+from wukong_reader.pipeline.jobs import Finish, ReadJob
+from wukong_reader.pipeline.parallel import Readers, start_readers
+from wukong_reader.serve import jobs
+from wukong_reader.serve.metrics import Metrics
+from wukong_reader.workers.calls import Call
+from wukong_reader.workers.plan import PoolOptions, Workload
+from wukong_reader.workers.pool import LocalPool, Pool
+
+_SECONDS_FOR_A_LOOK = 20
+
+
+class Workers:
+    """`fault` says why the model could not be used for the latest file, if it could not."""
+
+    def __init__(self, readers: Readers, quick: LocalPool, max_pages: int, metrics: Metrics) -> None:
+        self._readers, self._quick, self._max_pages, self._metrics = readers, quick, max_pages, metrics
+        self.facts = readers.pool.ready()
+        self.count = sum(pool.size for pool in (readers.pool, readers.loaders) if isinstance(pool, LocalPool))
+        self.fault: str | None = None
+
+    async def check_pages(self, content: bytes, name: str) -> None:
+        """Refuse a file with too many pages, with no wait for the model. Reading names any other fault."""
+        try:
+            count = await _run(self._quick, name, partial(jobs.count_pages, content, name))
+        except InputError:
+            return
+        jobs.check_pages(name, count, self._max_pages)
+
+    async def page_image(self, path: Path, name: str, number: int) -> bytes | None:
+        try:
+            return await _run(self._quick, name, partial(jobs.page_image, path, number))
+        except InputError as error:
+            raise InputError(name, error.cause) from error
+
+    async def read(self, source: bytes | Path, name: str, ocr: str, questions: Sequence[str], finish: Finish) -> Any:
+        """Return the result as `finish` makes it, which must have a `page_count`. A bad file raises an `InputError`."""
+        job, load = (
+            replace(self._readers.job, questions=tuple(questions)),
+            partial(jobs.load, source, name, ocr, self._max_pages),
+        )
+        try:
+            if self._readers.loaders:
+                work = partial(job.predict, await _run(self._readers.loaders, name, load), finish)
+            else:
+                work = partial(jobs.load_and_predict, job, load, finish)
+            finished = await _run(self._readers.pool, name, work)
+        except InputError:
+            self._metrics.count_file(None)
+            raise
+        except WukongError as error:
+            self.fault = str(error)
+            raise
+        self.fault = None
+        self._metrics.count_file(finished.page_count)
+        return finished
+
+
+@contextmanager
+def started_workers(job: ReadJob, options: PoolOptions, max_pages: int, metrics: Metrics) -> Iterator[Workers]:
+    """Two more processes count pages and draw them, so that neither waits behind a long scan."""
+    with (
+        LocalPool(options, ["wukong_reader.pipeline.loading"]) as pool,
+        LocalPool(
+            replace(options, workers=None, timeout=_SECONDS_FOR_A_LOOK), ["wukong_reader.documents.pdf"]
+        ) as quick,
+        start_readers(pool, options, replace(job, questions=None), None) as readers,
+    ):
+        quick.start(Workload(files=2, threads=1))
+        yield Workers(readers, quick, max_pages, metrics)
+
+
+async def _run(pool: Pool, name: str, function: Callable[[], Any]) -> Any:
+    value = (await asyncio.wrap_future(pool.submit(Call(name, function)))).unwrap()
+    if isinstance(value, InputError):
+        raise value
+    return value

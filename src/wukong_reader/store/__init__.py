@@ -1,0 +1,1 @@
+"""The documents that `serve` keeps, with the model's values and people's corrections: SQLite, and files beside it."""
