@@ -11,7 +11,7 @@ from wukong_reader import ModelError, SettingsError
 from wukong_reader.tasks import TASKS, task_class, task_to_train
 
 PACKAGE = Path(wukong_reader.__file__).parent
-NAMES = {*TASKS, "zero-shot"}
+NAMES = {*TASKS, "zero-shot", "asked-fields"}
 # These are also a result's parts and a kind of label, so they may be keys and values, but not be compared.
 ALSO_DATA = {"entities", "regions", "fields"}
 

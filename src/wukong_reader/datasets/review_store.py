@@ -27,7 +27,7 @@ def listing(root: Path, split: str) -> list[Listed]:
     for it in store.each("done"):
         assert it.values
         contents = Contents(
-            it.values.label and it.values.label.value, has_values=bool(it.values.fields), pages=it.pages
+            it.values.label.value if it.values.label else None, has_values=bool(it.values.fields), pages=it.pages
         )
         listed.append(Listed(_name(root, it.id, it.name), _read, (root, it.id), contents))
         audited += it.audit

@@ -1,7 +1,7 @@
 """The routes of `/v1/documents`, which a server has if it has a store."""
 
 import asyncio
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import BaseModel, Field
@@ -51,7 +51,7 @@ class Change(Correction):
 
 def document_routes(inbox: Inbox, uploads: Uploads, workers: Workers, options: ServerOptions) -> APIRouter:
     router, store = APIRouter(prefix="/v1/documents", tags=["store"]), inbox.store
-    known = {200: {"model": Summary, "description": "The store has this file already"}}
+    known: dict[int | str, Any] = {200: {"model": Summary, "description": "The store has this file already"}}
 
     @router.post(
         "",

@@ -59,7 +59,7 @@ def _result(stored: Stored) -> Result:
         verdict="review" if stored.state == "review" else "accept",
         reasons=reasons,
         fields=_cells(values.fields | ({CLASS: values.label} if values.label else {})),
-        items=values.items and [_cells(row) for row in values.items],
+        items=[_cells(row) for row in values.items or ()],
         more_items=FieldValue(accepted=not values.rows_to_check),
     )
 

@@ -41,7 +41,7 @@ class Candidate(NamedTuple):
 
 class _Scored(NamedTuple):
     score: float
-    index: int
+    page_index: int
     span: int
     value: str
 
@@ -61,7 +61,7 @@ class Ranking:
         for it in sorted(spans, reverse=True):
             # A value counts once for each place, however many windows hold it and however its span is cut.
             places[comparable(it.value, type)].setdefault(
-                (it.index, int(self._spans(it.index).words_of(it.span)[-1])), it
+                (it.page_index, int(self._spans(it.page_index).words_of(it.span)[-1])), it
             )
         groups = [list(group.values()) for group in places.values()]
         temperature = ZERO_SHOT_TEMPERATURE if self._settings.zero_shot else 1
@@ -77,23 +77,25 @@ class Ranking:
         return sorted(found, key=lambda it: -(it.found.confidence or 0))
 
     def _candidate(self, scored: _Scored, probability: float) -> Candidate:
-        spans = self._spans(scored.index)
+        spans = self._spans(scored.page_index)
         place = spans.place(scored.span)
-        characters = frozenset((scored.index, *it) for it in spans.characters_of(scored.span))
+        characters = frozenset((scored.page_index, *it) for it in spans.characters_of(scored.span))
         return Candidate(FieldValue(scored.value, place.text, place.page, place.box, probability), characters)
 
     def _best_spans(self, read: ReadWindow, question: str, type: ValueType) -> Iterator[_Scored]:
-        spans, zero_shot = self._spans(read.index), self._settings.zero_shot
+        spans, zero_shot = self._spans(read.page_index), self._settings.zero_shot
         scores = _margins(spans, read, self._settings.squad)
         if zero_shot:
             scores += LINE_BREAK * (spans.line_counts - 1) + REPEATED_KEY * _repeats(spans, question)
         wanted = expected_type(question) if type == "text" and zero_shot else type
-        values, penalties = self._typed(read.index, wanted)
+        values, penalties = self._typed(read.page_index, wanted)
         typed = scores + penalties + zero_shot * ZERO_SHOT_BONUS[wanted]
         scores = np.maximum(scores, typed) if type == "text" else typed
         for span in np.argsort(-scores, kind="stable")[:SPANS_A_WINDOW].tolist():
             if np.isfinite(scores[span]):
-                yield _Scored(scores[span], read.index, span, spans.text_of(span) if type == "text" else values[span])
+                yield _Scored(
+                    scores[span], read.page_index, span, spans.text_of(span) if type == "text" else values[span]
+                )
 
     def _typed_spans(self, index: int, type: ValueType) -> tuple[dict[int, str], np.ndarray]:
         """Return the spans' values, and what their form adds to their scores, [S]. It is -inf where they have none."""
@@ -146,4 +148,4 @@ def _margins(spans: Spans, read: ReadWindow, by_token: bool) -> np.ndarray:
 
 
 def not_finite_pages(windows: Sequence[ReadWindow]) -> set[int]:
-    return {it.index for it in windows if not np.isfinite(it.logits).all()}
+    return {it.page_index for it in windows if not np.isfinite(it.logits).all()}

@@ -18,9 +18,9 @@ _FUNCTION_WORDS |= stems("of for to in on at by with from and or this that it it
 
 
 class ReadWindow(NamedTuple):
-    """A window of the document's page at `index`, with its start and end logits [L, 2]."""
+    """A window of the document's page at `page_index`, with its start and end logits [L, 2]."""
 
-    index: int
+    page_index: int
     tokenised: TokenisedPage
     window: Window
     logits: np.ndarray

@@ -70,5 +70,5 @@ class SpanTask(Task):
         for number, (question, type) in enumerate(zip(self.questions(document), types, strict=True)):
             windows = skim(document.pages, outputs, question, number)
             faulty |= not_finite_pages(windows)
-            ranked.append(ranking.ranked([it for it in windows if it.index not in faulty], question, type))
+            ranked.append(ranking.ranked([it for it in windows if it.page_index not in faulty], question, type))
         return ranked, [Reason("not_finite", document.pages[index].number, NOT_FINITE) for index in sorted(faulty)]

@@ -1,0 +1,86 @@
+"""The real `wukong serve`, on a free port of this machine."""
+
+import csv
+import os
+import re
+import subprocess
+import time
+from pathlib import Path
+
+import httpx
+
+from tests.commands import COMMAND
+
+STORED = Path(__file__).parents[1] / "stored"
+FIELDS_MODEL, INVOICE = STORED / "version-1/fields/onnx", STORED / "version-1/fields/invoice.pdf"
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.03)
+    return value
+
+
+def invoice(number=0):
+    """The same invoice as another file."""
+    return INVOICE.read_bytes() + b"\n" * number
+
+
+class Server:
+    """`folder` takes the log, and the signals of the workers' hooks."""
+
+    def __init__(self, folder, *arguments, model=FIELDS_MODEL, token=None, port=0, workers=1):
+        self.folder, self.log = folder, folder / "server.log"
+        paths = [str(Path(__file__).with_name("hooks")), *filter(None, [os.environ.get("PYTHONPATH")])]
+        own = {"PYTHONPATH": os.pathsep.join(paths), "SIGNALS": str(folder), "WUKONG_TOKEN": token or ""}
+        command = [*COMMAND, *map(str, ["serve", model, "--port", port, "--workers", workers, *arguments])]
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(command, stderr=log, env=os.environ | own)
+
+        def address():
+            assert self.process.poll() is None, self.log.read_text()
+            return re.search(r"serving on (http://\S+:(\d+))", self.log.read_text())
+
+        found = wait_until(address)
+        self.url, self.port = found[1], int(found[2])
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self.client = httpx.Client(base_url=self.url, headers=headers, timeout=120, trust_env=False)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.client.close()
+        self.process.kill()
+        self.process.wait()
+        assert "Traceback" not in self.log.read_text(), self.log.read_text()
+
+    def read(self, content, name="invoice.pdf", **data):
+        return self.client.post("/v1/read", files={"file": (name, content)}, data=data)
+
+    def upload(self, content, name="invoice.pdf"):
+        return self.client.post("/v1/documents", files={"file": (name, content)})
+
+    def fetch(self, id):
+        return self.client.get(f"/v1/documents/{id}").json()
+
+    def add(self, content, name="invoice.pdf"):
+        """Return the document once it has been read."""
+        id = self.upload(content, name).raise_for_status().json()["id"]
+        return wait_until(lambda: (it := self.fetch(id))["state"] != "queued" and it)
+
+    def correct(self, document, **correction):
+        body = {"revision": document["revision"], **correction}
+        return self.client.put(f"/v1/documents/{document['id']}/correction", json=body)
+
+    def overview(self):
+        return self.client.get("/v1/documents/overview").json()
+
+    def table(self, **parameters):
+        return rows_of(self.client.get("/v1/documents/export", params=parameters).raise_for_status().content)
+
+
+def rows_of(content):
+    return list(csv.DictReader(content.decode("utf-8-sig").splitlines()))

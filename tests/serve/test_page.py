@@ -1,0 +1,178 @@
+"""The page, in a real browser."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.serve.servers import STORED, Server, invoice, rows_of
+
+pytestmark = pytest.mark.slow
+QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+TOKEN = "a-token-of-some-length"
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        assert not os.environ.get("WUKONG_NEEDS_BROWSER"), "Chromium is not on the PATH"
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", faults.append)
+        page.on("request", lambda it: it.url.startswith(("http://127.0.0.1:", "blob:")) or faults.append(it.url))
+        yield page
+        assert faults == []
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("page")
+    with Server(folder, "--store", folder / "store", "--audit", 1) as server:
+        yield server
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def opened(page, server, number):
+    document = server.add(invoice(number), f"{number}.pdf")
+    page.goto(f"{server.url}/#/documents/{document['id']}")
+    expect(page.get_by_label("Date")).to_be_focused()
+    return document
+
+
+def saved(page, server, document):
+    expect(page.locator("#saved")).to_have_text("Saved")
+    return server.fetch(document["id"])["values"]
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=name, exact=True).click()
+    return rows_of(download.value.path().read_bytes())
+
+
+def test_corrections_by_keyboard_outlast_a_restart_and_reach_the_table(page, tmp_path):
+    arguments, odd_name = ("--store", tmp_path / "store", "--audit", 1), "<img src=x onerror=alert(1)>.pdf"
+    files = {"first.pdf": invoice(), odd_name: invoice(1), "cut.pdf": invoice()[:900]}
+    with Server(tmp_path, *arguments, token=TOKEN) as server:
+        page.goto(server.url)
+        page.get_by_label("Token", exact=True).fill(TOKEN)
+        press(page, "Enter")
+        expect(page.get_by_text("There are no documents yet")).to_be_visible()
+        for name, content in files.items():
+            page.locator("#files").set_input_files({"name": name, "mimeType": "application/pdf", "buffer": content})
+            expect(page.locator("#list, #upload-problems").get_by_text(name, exact=True)).to_be_visible()
+        expect(page.locator("#upload-problems")).to_contain_text("cut.pdf: The PDF is cut off")
+        assert page.locator("#list img").count() == 0
+
+        page.get_by_role("button", name="Start checking").press("Enter")
+        expect(page.get_by_label("Date")).to_be_focused()
+        expect(page.locator("#sheet image")).to_be_attached()
+        page.keyboard.type("31/02/2021\n")
+        expect(page.get_by_role("alert")).to_contain_text("is not a date")
+        press(page, "Control+a")
+        page.keyboard.type("03/02/2021\n")
+        expect(page.get_by_label("Total")).to_be_focused()
+        press(page, "Enter")
+        expect(page.get_by_label("Quantity, row 1")).to_be_focused()
+        page.keyboard.type("24\n")
+        expect(page.get_by_label("Amount, row 1")).to_be_focused()
+        press(page, "ArrowDown", "Alt+r", "Alt+a")
+        expect(page.get_by_label("Quantity, row 3")).to_be_focused()
+        page.keyboard.type("7\n")
+        expect(page.get_by_label("Amount, row 3")).to_be_focused()
+        page.keyboard.type("1,000.50")
+        press(page, "Control+Enter")
+        expect(page.locator("#name")).to_have_text(odd_name)
+        port = server.port
+
+    with Server(tmp_path, *arguments, token=TOKEN, port=port):
+        press(page, "Escape")
+        expect(page.locator("#audit")).to_contain_text("Fields: 80% promised, 50% measured (1 of 2 right")
+        values, items = downloaded(page, "CSV"), downloaded(page, "Line items CSV")
+
+    assert [(it["file"], it["verdict"], it["date"]) for it in values] == [
+        ("first.pdf", "accept", "2021-02-03"),
+        (odd_name, "review", "2020-01-24"),
+        ("cut.pdf", "error", ""),
+    ]
+    rows = [(it["quantity"], it["amount"]) for it in items if it["file"] == "first.pdf"]
+    assert rows == [("24", "885.04"), ("2", "163.74"), ("7", "1000.50"), ("23", "1979.84")]
+
+
+def test_a_value_comes_from_a_candidate_from_the_page_or_is_none_and_each_is_undone(page, server):
+    document = opened(page, server, 10)
+    words = [word["text"] for word in document["reading"]["result"]["pages"][0]["words"]]
+    other = document["reading"]["candidates"]["total"][0]["value"]
+
+    press(page, "Alt+0", "Alt+1")
+    expect(page.get_by_label("Quantity, row 1")).to_be_focused()
+    assert [it["value"] for it in saved(page, server, document)["fields"].values()] == [None, other]
+
+    press(page, "Control+z")
+    expect(page.get_by_label("Total")).to_have_value("3,152.90")
+    page.locator(f"[data-word='{words.index('124.28')}']").click()
+    press(page, "Enter")
+    expect(page.get_by_label("Quantity, row 1")).to_be_focused()
+    assert saved(page, server, document)["fields"]["total"]["value"] == "124.28"
+
+    press(page, "Alt+w", "ArrowDown", "Enter")  # It goes from 23 to the 2 under it.
+    expect(page.get_by_label("Amount, row 1")).to_be_focused()
+    assert saved(page, server, document)["items"][0]["quantity"]["value"] == "2"
+
+    press(page, "Control+z", "Control+z", "Control+z")
+    expect(page.get_by_label("Date")).to_have_value("2020-01-24")
+    assert saved(page, server, document) == document["values"]
+
+
+def test_a_second_person_is_told_and_overwrites_nothing(page, server):
+    document = opened(page, server, 11)
+    server.correct(document, fields={"date": "1 May 2022"}).raise_for_status()
+
+    page.keyboard.type("2023-06-07\n")
+
+    expect(page.locator("#message")).to_contain_text("Someone else has changed this document")
+    expect(page.get_by_label("Date")).to_have_value("1 May 2022")
+    assert server.fetch(document["id"])["values"]["fields"]["date"]["value"] == "2022-05-01"
+
+
+def test_a_change_that_did_not_reach_the_server_is_shown_as_such_and_sent_again(page, server):
+    document = opened(page, server, 12)
+    page.route("**/correction", lambda route: route.abort())
+
+    press(page, "Alt+0")
+
+    expect(page.locator("#saved")).to_have_text("Not saved")
+    page.unroute("**/correction")
+    assert saved(page, server, document)["fields"]["date"]["value"] is None
+
+
+def test_a_class_is_corrected_and_finishing_is_undone(page, tmp_path):
+    with Server(tmp_path, "--store", tmp_path / "store", "--audit", 1, model=STORED / "version-2/classifier") as server:
+        first, _ = server.add(invoice(), "a.pdf"), server.add(invoice(1), "b.pdf")
+        other = next(it for it in first["model"]["classes"] if it != first["values"]["label"]["value"])
+        page.goto(f"{server.url}/#/documents/{first['id']}")
+        expect(page.get_by_label("Class")).to_be_focused()
+
+        page.keyboard.type(other)
+        press(page, "Enter")
+        expect(page.locator("#finish")).to_be_focused()
+        press(page, "Enter")
+        expect(page.locator("#name")).to_have_text("b.pdf")
+        assert [(it["file"], it["class"]) for it in server.table(state="done")] == [("a.pdf", other)]
+
+        press(page, "Control+z")
+        expect(page.locator("#name")).to_have_text("a.pdf")
+        expect(page.locator("#state")).to_have_text("To review")
