@@ -1,37 +1,51 @@
 """Seconds from typing `wukong read` to the result, on a born-digital PDF of one page, for each of some models.
 
-python benchmarks/first_answer.py exported/ model/
+    python benchmarks/first_answer.py exported/ model/
+    python benchmarks/first_answer.py wukong-ask --question "What is the total?"
+
+Memory is the peak of the sum over the command's processes. One earlier run of each model is not counted.
 """
 
 import argparse
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import psutil
 
 from wukong_reader.synth import write_dataset
 
 
-def seconds_to_read(model: str, file: Path) -> float:
-    began = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "wukong_reader", "read", model, file], check=True, capture_output=True)
-    return time.perf_counter() - began
+def seconds_and_bytes(*arguments: str | Path) -> tuple[float, int]:
+    began, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, "-m", "wukong_reader", "read", *arguments], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(it.memory_info().rss for it in (process, *process.children())))
+        time.sleep(0.02)
+    if process.returncode:
+        sys.exit(process.returncode)
+    return time.perf_counter() - began, peak
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("models", nargs="+", metavar="MODEL")
+    parser.add_argument("--question", help="for question models")
     parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
+    asked = ["--question", options.question] if options.question else []
     with TemporaryDirectory() as folder:
         write_dataset(Path(folder), 3, 0)
         file = next(Path(folder).glob("test/*.pdf"))
-        seconds = np.array([[seconds_to_read(it, file) for it in options.models] for _ in range(options.repeats)])
-    for model, times in zip(options.models, seconds.T, strict=True):
-        print(f"{model}: median {np.median(times):.2f} s, from {times.min():.2f} to {times.max():.2f}")
+        turns = [[seconds_and_bytes(it, file, *asked) for it in options.models] for _ in range(options.repeats + 1)]
+    for model, (times, peaks) in zip(options.models, np.array(turns[1:]).transpose(1, 2, 0), strict=True):
+        spread = f"from {times.min():.2f} to {times.max():.2f}"
+        print(f"{model}: median {np.median(times):.2f} s, {spread}; at most {peaks.max() / 1e9:.2f} GB")
 
 
 if __name__ == "__main__":

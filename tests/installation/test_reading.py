@@ -14,6 +14,7 @@ from tests.installation.small import (
     check_pages,
     check_stored_export,
 )
+from tests.serve.servers import Server, invoice
 from tests.stored.test_version_1 import STORED, assert_holds
 
 MAX_MEGABYTES = 700
@@ -33,6 +34,16 @@ def test_fields_with_a_table(small, tmp_path):
     check_stored_export(small, STORED / "fields", tmp_path, "--table", tmp_path / "values.xlsx")
 
     assert (tmp_path / "values.xlsx").exists()
+
+
+def check_serving(installation, folder):
+    with Server(folder, "--store", folder / "store", "--audit", 0, small=installation) as server:
+        assert server.add(invoice())["state"] == "accepted" and server.table()[0]["total"] == "3152.90"
+        assert server.client.get("/page/main.js").is_success
+
+
+def test_serving(small, tmp_path):
+    check_serving(small, tmp_path)
 
 
 def test_the_reader_and_the_modules_of_every_task_and_file_format(small, tmp_path):
@@ -77,6 +88,7 @@ def test_a_real_installation_is_small_and_reads(real, tmp_path):
     check_pages(real, tmp_path)
     check_stored_export(real, STORED, tmp_path / "entities", "--review-queue", tmp_path / "queue")
     check_stored_export(real, STORED / "fields", tmp_path / "fields", "--table", tmp_path / "values.xlsx")
+    check_serving(real, tmp_path)
 
     megabytes = int(Installation("du").run("-sm", real.python[0].parents[1]).stdout.split()[0])
     print(f"the installation for reading takes {megabytes} MB")

@@ -12,6 +12,7 @@ from wukong_reader.documents.discovery import find_files
 from wukong_reader.documents.load import load_document
 from wukong_reader.report.predictions import CocoWriter
 from wukong_reader.settings import DataSettings
+from wukong_reader.store.documents import Store
 
 STORED = CHECKOUT / "tests/stored/version-1"
 
@@ -23,6 +24,8 @@ def write_everything(folder, scans):
         Figure((1, 1)).savefig(folder / name / "reconstruction.png")
     shutil.copy(STORED / "unfinished/run/log.jsonl", folder)
     shutil.unpack_archive(STORED / "corpus.zip", folder)
+    with Store.serving(folder / "store") as store:
+        store.add("0.pdf", (scans / "0.pdf").read_bytes(), "auto")
     (folder / "model.logs").mkdir()
     (folder / "model.logs/worker_0.log").write_text("device: CPU\n")
     lines = printed_by(

@@ -29,13 +29,15 @@ def invoice(number=0):
 
 
 class Server:
-    """`folder` takes the log, and the signals of the workers' hooks."""
+    """`folder` takes the log, and the signals of the workers' hooks. `small` is an installation for reading."""
 
-    def __init__(self, folder, *arguments, model=FIELDS_MODEL, token=None, port=0, workers=1):
+    def __init__(self, folder, *arguments, model=FIELDS_MODEL, token=None, port=0, workers=1, small=None):
         self.folder, self.log = folder, folder / "server.log"
         paths = [str(Path(__file__).with_name("hooks")), *filter(None, [os.environ.get("PYTHONPATH")])]
         own = {"PYTHONPATH": os.pathsep.join(paths), "SIGNALS": str(folder), "WUKONG_TOKEN": token or ""}
-        command = [*COMMAND, *map(str, ["serve", model, "--port", port, "--workers", workers, *arguments])]
+        own |= {"PYTHONPATH": small.environment["PYTHONPATH"]} if small else {}
+        program = [*small.python, *COMMAND[1:]] if small else COMMAND
+        command = [*program, *map(str, ["serve", model, "--port", port, "--workers", workers, *arguments])]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(command, stderr=log, env=os.environ | own)
 

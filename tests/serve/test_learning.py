@@ -29,14 +29,14 @@ def store(tmp_path_factory):
             inbox = Inbox(store, None, model, (), audit=number < AUDITED)
             id = store.add(path.name, path.read_bytes(), "auto")[0].id
             inbox.record(id, jobs.for_store(reader.read(path)))
-            inbox.correct(id, 1, Correction(fields={"total": f"{number},000.50"}, done=number < CHECKED))
+            inbox.correct(id, 1, Correction(fields={"total": f"{number + 1},000.50"}, done=number < CHECKED))
     return folder / "store"
 
 
 def test_only_checked_documents_are_labels_and_only_audits_test_a_precision(store):
     documents = Dataset(store, DataSettings()).split("all")
 
-    assert [it.fields["total"].value for it in documents[1:]] == [f"{it}000.50" for it in range(1, CHECKED)]
+    assert [it.fields["total"].value for it in documents] == [f"{it + 1}000.50" for it in range(CHECKED)]
     assert all(it.items is not None and it.pages[0].words and it.pages[0].load_image() for it in documents)
     outcomes = Outcomes.of([(it, it) for it in documents], Reader.load(FIELDS_MODEL).schema)
     assert len(set(outcomes.document)) == AUDITED

@@ -99,8 +99,9 @@ def public_names():
     }
 
 
-def test_no_public_name_argument_or_flag_has_gone():
+@pytest.mark.parametrize("version", ["version-1", "version-2"])
+def test_no_public_name_argument_or_flag_has_gone(version):
     today = public_names()
 
-    for name, parts in json.loads((STORED / "public-names.json").read_bytes()).items():
+    for name, parts in json.loads((STORED.with_name(version) / "public-names.json").read_bytes()).items():
         assert [part for part in today[name] if part in parts] == parts, name

@@ -1,9 +1,12 @@
-"""A packed data set, and a gate whose features have views, go on opening. Never write these fixtures again."""
+"""The formats that came after the first release go on opening. Never write these fixtures again."""
 
 import json
 import shutil
 from pathlib import Path
 
+import pytest
+
+from tests.serve.servers import Server, wait_until
 from tests.stored.test_version_1 import assert_holds
 from wukong_reader import Reader
 from wukong_reader.datasets.catalogue import Dataset
@@ -37,3 +40,26 @@ def test_a_classifier_with_the_joint_head_gives_the_class_and_the_score_that_it_
     result = Reader.load("version-2/classifier").read("version-1/invoice.pdf")
 
     assert_holds(result.to_json(), json.loads(Path("version-2/classifier.result").read_bytes()))
+
+
+@pytest.mark.parametrize("folder", [pytest.param("spans", marks=pytest.mark.slow), "asked"])
+def test_the_span_head_and_a_question_model_with_a_schema_read_as_they_did(runtime, folder, monkeypatch):
+    monkeypatch.chdir(Path(__file__).parent)
+
+    result = Reader.load(f"version-2/{folder}").read("version-1/invoice.pdf")
+
+    assert_holds(result.to_json(), json.loads(Path(f"version-2/{folder}.result").read_bytes()))
+
+
+def test_a_store_keeps_its_documents_corrections_and_audit_and_its_queue_is_read(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("version-2") / "store.tar.xz", tmp_path, filter="data")
+    stored = json.loads((tmp_path / "answers.json").read_bytes())
+
+    with Server(tmp_path, "--store", tmp_path / "store", "--audit", 0) as server:
+        assert_holds([server.fetch(it["id"]) for it in stored["documents"]], stored["documents"])
+        assert [it["state"] for it in stored["documents"]] == ["done", "review", "accepted", "failed"]
+        assert server.overview()["audit"]["values"] == {"documents": 1, "accepted": 2, "right": 1}
+        assert wait_until(lambda: (it := server.fetch(5)["state"]) != "queued" and it) == "accepted"
+        assert server.client.get("/v1/documents/1/pages/1/image").is_success
+    (checked,) = Dataset(tmp_path / "store", DataSettings()).split("all")
+    assert (checked.fields["total"].value, len(checked.items), checked.selected) == ("1200.50", 2, False)

@@ -7,7 +7,7 @@ from pathlib import Path
 from wukong_reader.documents.file_kinds import PAGE_SUFFIXES, starts_as_page
 from wukong_reader.documents.sidecars import Sidecars, split_name
 from wukong_reader.ocr.formats import format_of, is_ocr_file
-from wukong_reader.outputs.ownership import RESULTS, is_ours, own_images
+from wukong_reader.outputs.ownership import RESULTS, is_ours, own_files
 
 # Photo formats that cannot be decoded are listed too, so that they get an error line and are not silently skipped.
 _LISTED_SUFFIXES = PAGE_SUFFIXES | {".avif", ".jp2"}
@@ -33,7 +33,7 @@ def _walk(folder: Path, roots: set[Path], is_named: bool = False) -> Iterator[Pa
     except OSError:
         yield folder
         return
-    for name in own_images(folder, is_folder, is_named):
+    for name in own_files(folder, is_folder, is_named):
         del is_folder[name]
     files, sidecars = {name for name, inner in is_folder.items() if not inner}, Sidecars(is_folder)
     pages = {name for name in files if split_name(name)[1] in _LISTED_SUFFIXES}

@@ -19,7 +19,6 @@ from wukong_reader.errors import ModelError
 _DTYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2", "I64": "<i8", "I32": "<i4"}
 _PICKLES = (".bin", ".pth", ".pt", ".pkl")
 _WEIGHTS, _TORCH_WEIGHTS = "model.safetensors", "pytorch_model.bin"
-_FILES = ("*.json", "*.txt", "README.md", _WEIGHTS)
 _PICKLE = "is a pickle, which can run code and is never loaded"
 
 
@@ -144,7 +143,7 @@ class Source:
         except (OSError, ValueError, EntryNotFoundError) as error:
             if isinstance(error, EntryNotFoundError) and not isinstance(error, LocalEntryNotFoundError):
                 raise ModelError(self._not_on_hub(name)) from error
-            download = shlex.join(["hf", "download", self.name, "--include", *_FILES, "--local-dir", "FOLDER"])
+            download = shlex.join(["hf", "download", self.name, "--local-dir", "FOLDER"])
             raise ModelError(
                 f"{self.name}: is not a folder and cannot be fetched from the Hugging Face hub "
                 f"({type(error).__name__}). Set HF_ENDPOINT to a mirror, or run `{download}` elsewhere and copy "

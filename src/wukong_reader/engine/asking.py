@@ -8,6 +8,7 @@ from wukong_reader.errors import SettingsError
 from wukong_reader.results import ITEMS
 from wukong_reader.settings import FieldSettings, Schema
 from wukong_reader.tasks import task_class
+from wukong_reader.values.conventions import COMMON_LOCALES
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,10 @@ def with_schema(folder: ModelFolder, schema: Schema | None) -> ModelFolder:
     return asked
 
 
-def warn_of_unread_items(folder: ModelFolder) -> None:
-    described = folder.description
-    if described.recipe.fields.columns and (message := task_class(described.task).unread_items):
-        log.warning("%s", message)
+def warn_of_schema(folder: ModelFolder) -> None:
+    """Say what a question model cannot read, and what training would have inferred."""
+    schema, unread_items = folder.description.recipe.fields, task_class(folder.description.task).unread_items
+    if unread_items and schema.columns:
+        log.warning("%s", unread_items)
+    if unread_items and not schema.locale and any(spec.type != "text" for spec in schema.fields):
+        log.warning("the schema has no `locale`, so dates and numbers are read as in %s", COMMON_LOCALES[0])

@@ -31,6 +31,7 @@ QUEUE_CONFIGURATION = re.compile(rb'<View>\s*<Header value="\$about" size="6"/>'
 STEP_LOG = re.compile(rb'\Z|\{"step": \d+, "epoch": ')
 _DESCRIPTION = re.compile(rb'\W*"format_version": ?\d+,\s*"task": ')
 _CHECKPOINT = re.compile(rb'.{8}\{"__metadata__":\{"run":', re.DOTALL)
+_STORE = re.compile(rb"SQLite format 3\0.{52}WKRS", re.DOTALL)  # The last part is its application id.
 _PLOT = re.compile(rb"\x89PNG.{,64}tEXtSoftware\0Matplotlib", re.DOTALL)
 
 _MODEL_MARKS = {"model.json": _DESCRIPTION, "log.jsonl": STEP_LOG, "checkpoint.safetensors": _CHECKPOINT}
@@ -62,13 +63,15 @@ def holds_model(folder: Path) -> bool:
     return any(is_ours(folder / name, signature) for name, signature in _MODEL_MARKS.items())
 
 
-def own_images(folder: Path, names: Collection[str], is_named: bool) -> set[str]:
-    """Return those of a folder's files that look like documents, but are a model's plots or a review queue's pages.
+def own_files(folder: Path, names: Collection[str], is_named: bool) -> set[str]:
+    """Return what looks like documents in a folder, but is a model's plots, a store's copies or a queue's pages.
 
     Someone who has named the queue's folder of pages itself does want them.
     """
     if not is_named and folder.name == "images" and is_ours(folder.parent / "config.xml", QUEUE_CONFIGURATION):
         return set(filter(_QUEUED_PAGE.fullmatch, names))
+    if "files" in names and is_ours(folder / "store.sqlite", _STORE):
+        return {"files"}
     if any(name in names for name in _MODEL_MARKS) and holds_model(folder):
         return {name for name in names if name == "losses.png" or is_ours(folder / name, _PLOT)}
     return set()

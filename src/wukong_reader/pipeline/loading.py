@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.engine.asking import warn_of_unread_items
+from wukong_reader.engine.asking import warn_of_schema
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.recipe import reading_recipe, resolve_profile
@@ -27,7 +27,7 @@ def load_pipeline(stored: ModelFolder, profile: str | Path | None, settings: Map
         raise ModelError(f"{folder}: is only pre-trained; give it to `wukong train --model` to teach it a task")
     if stored.description.boxes == "entity" and task.defaults.get("data.boxes") != "entity":
         log.warning("%s: was trained on gold entity boxes, which no OCR gives; expect worse fields", folder)
-    warn_of_unread_items(stored)
+    warn_of_schema(stored)
     acceptance = load_acceptance(stored)
     if (gate or acceptance) and recipe != stored.description.recipe:
         log.warning("%s: was calibrated with other settings, so its verdicts may not keep their promise", folder)

@@ -31,7 +31,5 @@ class QuestionSettings(Section):
     answer_words: PositiveInt = 40
     abstain: bool = True
     match: bool = True  # whether the model is told which words are like the question's
-    squad: bool = (
-        False  # whether the answer layer is that of `model.text.source`, and rows are as that model knows them
-    )
+    squad: bool = False  # whether the answer layer and the form of a row are those of `model.text.source`
     zero_shot: bool = False  # whether the model has seen no forms, so that an answer of the right type gets a bonus

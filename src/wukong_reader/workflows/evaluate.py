@@ -9,7 +9,7 @@ from typing import Any
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.streaming import Streamed, mapped, sample
-from wukong_reader.engine.asking import warn_of_unread_items, with_schema
+from wukong_reader.engine.asking import warn_of_schema, with_schema
 from wukong_reader.engine.folder import ModelFolder
 from wukong_reader.engine.opening import open_model
 from wukong_reader.engine.recipe import resolve_profile, with_overrides
@@ -77,7 +77,7 @@ def evaluate(
     if "all" in dataset.splits and split != "val":
         log.warning("%s: is not split, so all of it is scored, with any pages that the model trained on", data)
 
-    warn_of_unread_items(folder)
+    warn_of_schema(folder)
     pipeline = Pipeline(open_model(folder, machine, recipe), _usable_gate(folder), load_acceptance(folder))
     task = pipeline.model.task
     labels = task.labels_in(labelled)

@@ -38,10 +38,12 @@ class Pointing(ReadingModel):
         self.rows.append(ids)
         logits = np.full((len(ids), 2), -30.0)
         logits[0] = 3
+        space = self.builder.vocabulary.tokenizer.token_to_id("Ġ")
         for text, margin in self.margins.items():
             wanted = self.builder.vocabulary.encode_text(text)
             for at in (at for at in range(len(ids)) if ids[at : at + len(wanted)] == wanted):
-                logits[at, 0] = logits[at + len(wanted) - 1, 1] = 3 + margin / 2
+                start = at - (ids[at - 1] == space)  # A word's first token is the one that has its space.
+                logits[start, 0] = logits[at + len(wanted) - 1, 1] = 3 + margin / 2
         return {"end_logits": logits, "features": np.ones(4)}
 
 

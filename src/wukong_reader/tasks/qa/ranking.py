@@ -136,9 +136,8 @@ def _margins(spans: Spans, read: ReadWindow, by_token: bool) -> np.ndarray:
         starts = (
             np.searchsorted(token_starts, word_starts[first] + spans.begin - spans.offsets[spans.first], "right") - 1
         )
-        starts = np.searchsorted(
-            token_starts, token_starts[starts]
-        )  # The bytes of one character may be several tokens.
+        # The bytes of one character may be several tokens.
+        starts = np.searchsorted(token_starts, token_starts[starts])
         ends = np.searchsorted(token_starts, word_starts[last] + spans.end - spans.offsets[spans.last]) - 1
     inside = (starts >= seen.start) & (ends < seen.stop) & (last - first == spans.last - spans.first)
     logits = read.logits.astype(np.float64) - read.logits[0]
