@@ -87,7 +87,8 @@ export class Inbox {
     byId("max-size").textContent = maxBytes / 1e6;
     byId("download-items").hidden = !model.columns.length;
     byId("waiting").textContent = counts.review ? `${counted(counts.review, "document")} to review` : "Nothing to review";
-    byId("waiting-note").textContent = counts.queued ? `${counted(counts.queued, "more file")} being read.` : "Finishing one opens the next.";
+    const note = counts.review ? "Finishing one opens the next." : "Documents that need a check will wait here.";
+    byId("waiting-note").textContent = counts.queued ? `${counted(counts.queued, "file")} being read.` : note;
     byId("start").disabled = !counts.review;
     for (const tab of byId("tabs").children) {
       tab.lastChild.textContent = (counts[tab.dataset.state] ?? total(counts)).toLocaleString();

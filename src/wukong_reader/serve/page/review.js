@@ -55,6 +55,7 @@ export class Review {
   }
 
   #show(draft, key) {
+    const isAnother = draft !== this.draft;
     [this.draft, this.#key, this.#rowsSeen] = [draft, null, false];
     const address = `#/documents/${draft.stored.id}`;
     if (location.hash !== address) history[byId("review").hidden ? "pushState" : "replaceState"](null, "", address);
@@ -62,6 +63,7 @@ export class Review {
     byId("name").textContent = draft.stored.name;
     document.title = `${draft.stored.name} · Wukong-Reader`;
     this.form.build(draft);
+    if (isAnother) byId("items").scrollTop = byId("values").scrollTop = 0;
     this.viewer.open(draft.stored);
     const cells = draft.cells();
     const first = cells.find((cell) => cell.key === key) ?? cells.find((cell) => cell.doubtful);
@@ -103,8 +105,10 @@ export class Review {
   }
 
   candidates() {
-    const { found, others = [], current } = this.cell ?? {};
-    return this.cell?.kind === "class" ? [] : [found, ...others].filter((it) => it?.value && it.value !== current.value);
+    const { found, others = [], current, type } = this.cell ?? {};
+    // Text that is no date or number is offered as one only if the model gives it a real chance.
+    const isPlausible = (it) => type === "text" || /^[\d.-]+$/.test(it.value) || it.confidence >= 0.01;
+    return this.cell?.kind === "class" ? [] : [found, ...others].filter((it) => it?.value && it.value !== current.value && isPlausible(it));
   }
 
   confirmRows() {
