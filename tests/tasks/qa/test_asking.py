@@ -102,6 +102,24 @@ def test_no_text_is_in_two_fields_and_a_key_is_not_its_own_value():
     assert (found.fields["code"].value, found.fields["day"].value) == ("X77", "2021-05-03")
 
 
+@pytest.mark.parametrize(
+    ("question", "beside", "answer", "odds"),
+    [
+        # The gap is 1.4 of the key's heights, and "Ada" has a margin of -4.
+        ("What is the owner?", "Ada", "Ada", math.exp(-4 / 2 + 4.3) / 2.4**0.75),
+        ("What is the owner?", "Ada town:", None, None),
+        ("What is the owner of the boat?", "Ada", None, None),
+    ],
+)
+def test_a_tuned_model_favours_the_line_beside_the_key_that_is_asked_for(question, beside, answer, odds):
+    page = page_of(("Owner:", 0, 0), ("Port:", 0, 2), ("Colour:", 0, 4), (beside, 32, 0))
+
+    [found] = Pipeline(Pointing("qa", {"Ada": -4})).ask(Document(file="a", pages=[page]), [question]).answers
+
+    assert found.text == answer
+    assert found.confidence == pytest.approx(odds / (1 + odds) if odds else 0.99, abs=0.01)
+
+
 def test_line_items_are_empty_and_say_why():
     result = filled(["9.00"], {"9.00": 5}, columns=[{"name": "amount"}], total="amount")
 

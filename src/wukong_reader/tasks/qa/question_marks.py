@@ -17,6 +17,10 @@ from wukong_reader.words.page_layout import ABOVE, LEFT, NO_LINE, PageLayout
 MARK_FEATURES = 8
 _STEM = 5  # letters compared, so that "delivery" meets "deliver"
 _REACH = 24  # lines followed along a row or a column
+_FUNCTION_WORDS = (
+    "what which who whom whose when where why how much many is are was were does do did the a an "
+    "of for to in on at by with from and or this that it its be has have"
+)
 _PIECES = re.compile(f"{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})[^\\W_])+")
 
 
@@ -50,3 +54,8 @@ def question_marks(page: Page, question: str) -> np.ndarray:
 @lru_cache(1 << 16)
 def stems(text: str) -> frozenset[str]:
     return frozenset(piece[:_STEM] for piece in _PIECES.findall(text.casefold()))
+
+
+def subject_stems(question: str) -> frozenset[str]:
+    """A form's only prose is its small print, which a question's function words would lead to."""
+    return stems(question) - stems(_FUNCTION_WORDS)

@@ -16,6 +16,7 @@ from wukong_reader.page import FieldValue, Page
 from wukong_reader.probabilities import softmax
 from wukong_reader.settings import QuestionSettings, ValueType
 from wukong_reader.tasks.qa.answer_types import expected_type
+from wukong_reader.tasks.qa.beside_key import with_places
 from wukong_reader.tasks.qa.question_marks import stems
 from wukong_reader.tasks.qa.skimming import ReadWindow
 from wukong_reader.values.parsing import comparable, parse_value
@@ -87,6 +88,8 @@ class Ranking:
         scores = _margins(spans, read, self._settings.squad)
         if zero_shot:
             scores += LINE_BREAK * (spans.line_counts - 1) + REPEATED_KEY * _repeats(spans, question)
+        else:
+            scores = with_places(scores, spans, question)
         wanted = expected_type(question) if type == "text" and zero_shot else type
         values, penalties = self._typed(read.page_index, wanted)
         typed = scores + penalties + zero_shot * ZERO_SHOT_BONUS[wanted]

@@ -9,12 +9,9 @@ from wukong_reader.batching.builder import TokenisedPage
 from wukong_reader.batching.windows import Window
 from wukong_reader.page import Page
 from wukong_reader.tasks.base import PageOutputs
-from wukong_reader.tasks.qa.question_marks import stems
+from wukong_reader.tasks.qa.question_marks import stems, subject_stems
 
 MAX_WINDOWS = 4
-# A form's only prose is its small print, which these words would lead to.
-_FUNCTION_WORDS = stems("what which who whom whose when where why how much many is are was were does do did the a an")
-_FUNCTION_WORDS |= stems("of for to in on at by with from and or this that it its be has have")
 
 
 class ReadWindow(NamedTuple):
@@ -28,7 +25,7 @@ class ReadWindow(NamedTuple):
 
 def skim(pages: Sequence[Page], outputs: Sequence[PageOutputs], question: str, number: int) -> list[ReadWindow]:
     """Run the best windows for the document's question of that `number`. No other page is even tokenised for it."""
-    wanted = sorted(stems(question) - _FUNCTION_WORDS)
+    wanted = sorted(subject_stems(question))
     readable = [index for index, read in enumerate(outputs) if read.asked]
     found = {index: _occurrences(pages[index], wanted) for index in readable}
     windows, counts = [], []
