@@ -25,7 +25,7 @@ def seconds_and_bytes(*arguments: str | Path) -> tuple[float, int]:
     process = psutil.Popen([sys.executable, "-m", "wukong_reader", "read", *arguments], stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
-            peak = max(peak, sum(it.memory_info().rss for it in (process, *process.children())))
+            peak = max(peak, sum(it.memory_info().rss for it in (process, *process.children(recursive=True))))
         time.sleep(0.02)
     if process.returncode:
         sys.exit(process.returncode)
