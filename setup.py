@@ -31,7 +31,7 @@ setup(
         "mindspore~=2.9.0",
         "pot",
         "pycocotools",
-        "python-calamine",
+        "python-calamine>=0.12",
         "reportlab",
         "scikit-learn",
         "scipy",

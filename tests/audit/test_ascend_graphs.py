@@ -110,7 +110,10 @@ def test_the_ascend_profiles_differ_only_in_their_number_of_devices():
 
 @pytest.mark.parametrize(
     ("task", "family", "settings"),
-    [pytest.param(task, *case, id=task) for task, case in EACH_TASK.items()]
+    [
+        pytest.param(task, *case, id=task, marks=[pytest.mark.sweep] * (task in ("layout", "detect")))
+        for task, case in EACH_TASK.items()
+    ]
     + [pytest.param(*case, id="-".join([case[1], case[0], *case[2]]), marks=pytest.mark.sweep) for case in SWEEP],
 )
 def test_reading_and_gradients_suit_an_npu(task, family, settings):

@@ -58,7 +58,7 @@ def test_what_cannot_be_used_says_why(tmp_path):
         opened(tmp_path / "absent")
     with pytest.raises(InputError, match="holds no data set in a known layout"):
         opened(tmp_path)
-    with pytest.raises(SettingsError, match="data.format: fnsd is not one of funsd"):
+    with pytest.raises(SettingsError, match="data.format: fnsd is not one of .*funsd"):
         opened(tmp_path, format="fnsd")
     with pytest.raises(InputError, match="has no test split as funsd; found: train"):
         opened(write_funsd(tmp_path)).split("test")

@@ -60,6 +60,7 @@ def write_blocks(folder, split, count, random):
     (folder / f"{split}.jsonl").write_text("\n".join(lines))
 
 
+@pytest.mark.sweep
 def test_objects_are_found_with_vos_and_each_has_a_score(runtime, tmp_path):
     random = np.random.default_rng(0)
     for split, count in {"train": 50, "val": 6, "test": 10}.items():

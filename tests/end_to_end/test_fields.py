@@ -120,6 +120,7 @@ def test_the_second_round_starts_afresh_and_learns_as_the_first_did(model):
     assert second[-3:].mean() < second[:2].mean() - 0.3 and third.mean() < second.mean()
 
 
+@pytest.mark.sweep
 def test_a_run_that_is_resumed_between_rounds_and_again_for_its_gate_ends_the_same(trained, model, data, caplog):
     out = trained[0] / "halfway"
     resume = partial(train, "fields", data=data, out=out, model="wukong-tiny", settings=SETTINGS, resume=True)

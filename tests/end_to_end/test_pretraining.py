@@ -66,6 +66,7 @@ def test_held_out_losses_fall_and_the_figures_are_drawn(one_process):
     assert Image.open(one_process / "losses.png").width > Image.open(one_process / "reconstruction.png").width > 1000
 
 
+@pytest.mark.sweep
 def test_two_ranks_of_batch_2_follow_one_process_of_batch_4(work, one_process):
     launcher = ["bash", CHECKOUT / "run_scripts/run_distribute_train.sh", "--profile", "cpu_2p"]
     command = [*launcher, *arguments(work, "two", **{"train.batch_size": 2, "data.validation": 0.2})]

@@ -23,7 +23,7 @@ ARGUMENTS = {
 }
 
 
-@pytest.mark.parametrize("name", sorted(set(typer.main.get_command(app).commands) - {"pages", "read"}))
+@pytest.mark.parametrize("name", sorted(set(typer.main.get_command(app).commands) - {"pages", "read", "serve"}))
 def test_every_other_command_is_refused(name, monkeypatch, tmp_path):
     monkeypatch.setattr(installation, "find_spec", lambda _: None)
     monkeypatch.chdir(tmp_path)

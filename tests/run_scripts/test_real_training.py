@@ -16,7 +16,7 @@ TRAIN = ["entities", "--data", "data", "--out", "model", "--model", "bert-tiny",
 TRAIN += [f"--set={setting}" for setting in SETTINGS]
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 def test_a_stopped_job_resumes_and_a_killed_worker_fails_it_within_a_minute(launches):
     write_dataset(launches.folder / "data", 3, seed=0)
     log, checkpoint = launches.folder / "model/log.jsonl", launches.folder / "model/checkpoint.safetensors"

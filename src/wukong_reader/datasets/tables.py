@@ -65,7 +65,7 @@ def read_workbook(path: Path) -> dict[str, Table]:
     try:
         with CalamineWorkbook.from_path(path) as workbook:
             grids = {
-                sheet.name: _sheet_grid(workbook.get_sheet_by_name(sheet.name))
+                sheet.name: _sheet_grid(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True))
                 for sheet in workbook.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             }
