@@ -19,6 +19,7 @@ from wukong_reader.workers.plan import GIGABYTE, PoolOptions, Workload, plan_wor
         (None, Workload(100, memory=5 * GIGABYTE), (3, 2)),
         (None, Workload(100, memory=99 * GIGABYTE), (1, 8)),
         (None, Workload(20, files_per_worker=8), (2, 4)),
+        (None, Workload(files_per_worker=8), (8, 1)),
         (None, Workload(100, spare_cores=1), (7, 1)),
         (2, Workload(), (2, 4)),
         (1, Workload(100, threads=1), (1, 1)),

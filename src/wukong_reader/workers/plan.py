@@ -59,7 +59,7 @@ class Limits:
 def plan_workers(options: PoolOptions, workload: Workload) -> tuple[int, Limits]:
     """Return the number of workers and their limits. Their threads together never outnumber the cores."""
     cores = max(machine.usable_cores() - workload.spare_cores, 1)
-    files = cores if workload.files is None else workload.files
+    files = cores * workload.files_per_worker if workload.files is None else workload.files
     if options.workers:
         workers = min(options.workers, cores, files)
         if min(options.workers, files) > cores:
