@@ -91,8 +91,10 @@ def _each(run: Callable[[Any], object], inputs: Sequence[Any]) -> None:
 
 
 def _reading(model: ReadingModel, setup: Setup) -> list[Callable[[], object]]:
-    pages = [_rows(model.builder, it, model.length_for) for it in setup.documents(model.recipe.data)]
-    return [partial(_each, model.read_row, rows) for rows in pages]
+    """The model builds its own rows, since its head may need more than the encoder's inputs."""
+    pages = (it.pages[0].upright() for it in setup.documents(model.recipe.data))
+    lazy: list[Any] = [model.run(page, model.builder.image(page), None).rows for page in pages]
+    return [partial(_each, model.read_row, [rows.inputs(at) for at in range(len(rows))]) for rows in lazy]
 
 
 def in_mindspore(size: str, setup: Setup) -> Contender:
