@@ -45,8 +45,9 @@ def serve(
         listener = stack.enter_context(_bound(options))
         opened = stack.enter_context(Store.serving(store)) if store else None
         workers = stack.enter_context(started_workers(job, pool, options.max_pages, metrics))
-        model = model_record(folder, job.model.digest)
-        inbox = Inbox(opened, workers, model, questions, options.audit) if opened else None
+        inbox = None
+        if opened:
+            inbox = Inbox(opened, workers, model_record(folder, job.model.digest), questions, options.audit)
         app = make_app(task, questions, workers, inbox, options, metrics)
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, log_level="error", proxy_headers=False, ws="none"))
 

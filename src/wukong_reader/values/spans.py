@@ -149,9 +149,7 @@ class Spans:
         """Return each position's word, order, line and run, and whether the step to its line is new. All are [Q]."""
         rows, lines, runs = [], 0, 0
         for layout, start in zip(self.layouts, self.page_starts.tolist(), strict=False):
-            members: list[list[int]] = [[] for _ in layout.line_boxes]
-            for word, line in enumerate(layout.line_of.tolist(), start):
-                members[line].append(word)
+            members = [[start + word for word in words] for words in layout.line_words()]
             steps: set[tuple[int, int]] = set()
             texts = ["".join(self.words[word] for word in words) for words in members]
             for order, of_order in enumerate(line_runs(layout, texts)):

@@ -11,9 +11,7 @@ MAX_GAP = 2.5  # from a key down to its value, in the key's heights
 
 def pair_lines(layout: PageLayout, words: Sequence[Word]) -> list[tuple[int, int]]:
     """Return each word's index and its new line number, in the new order. Only values move."""
-    members: list[list[int]] = [[] for _ in layout.line_boxes]
-    for word, line in enumerate(layout.line_of.tolist()):
-        members[line].append(word)
+    members = layout.line_words()
     value_of = _values(layout, [" ".join(words[word].text for word in line) for line in members])
     moved = set(value_of.values())
     order = [it for line in range(len(members)) if line not in moved for it in (line, value_of.get(line, NO_LINE))]

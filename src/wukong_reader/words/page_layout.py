@@ -33,6 +33,13 @@ class PageLayout:
         size = np.array([page.width, page.height] * 2, np.float64)
         return cls(size, word_boxes, line_of, line_boxes, *_nearest_lines(line_boxes))
 
+    def line_words(self) -> list[list[int]]:
+        """Return the indices of each line's words, in their order."""
+        members: list[list[int]] = [[] for _ in self.line_boxes]
+        for word, line in enumerate(self.line_of.tolist()):
+            members[line].append(word)
+        return members
+
     def on_grid(self, boxes: np.ndarray) -> np.ndarray:
         """Scale boxes to integers in 0..1000.
 

@@ -32,7 +32,7 @@ def _bonuses(spans: Spans, question: str) -> np.ndarray:
     """Return the bonus of a value that starts at each word, [W]. It is NaN where no key is to the left or above."""
     layout, subject = spans.layouts[0], subject_stems(question)
     bonuses = np.full(len(spans.words), np.nan)
-    members = [np.flatnonzero(layout.line_of == line).tolist() for line in range(len(layout.line_boxes))]
+    members = layout.line_words()
     texts = [" ".join(spans.words[word] for word in words) for words in members]
     for key in (line for line, text in enumerate(texts) if subject and subject <= stems(text) <= stems(question)):
         height = max(layout.line_boxes[key, 3] - layout.line_boxes[key, 1], 1e-6)
