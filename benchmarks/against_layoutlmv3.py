@@ -27,8 +27,8 @@ import numpy as np
 from contenders import Contender, Setup
 
 import wukong_reader
-from wukong_reader.batching.builder import BatchBuilder
 from wukong_reader.cli import QUIET_LIBRARIES
+from wukong_reader.networks.batching.builder import BatchBuilder
 
 PARTS = ("read", "base", "large", "train", "host")
 PROCESSES = multiprocessing.get_context("spawn")
@@ -105,9 +105,9 @@ def race(title: str, makers: dict[str, Make], setup: Setup, rounds: int) -> None
 
 def host(setup: Setup) -> None:
     """What a scan costs before any model sees it. OCR gets an empty cache, and its first page is not counted."""
-    from wukong_reader.encoders.starting_weights import resolve_model
-    from wukong_reader.engine.recipe import resolve_recipe
-    from wukong_reader.ocr.builtin import recognise_page
+    from wukong_reader.documents.ocr.builtin import recognise_page
+    from wukong_reader.networks.encoders.starting_weights import resolve_model
+    from wukong_reader.networks.engine.recipe import resolve_recipe
 
     recipe = resolve_recipe("wukong-small", None, {}, "entities")
     builder = BatchBuilder(resolve_model(recipe.model, ())[1], recipe.model, recipe.data)

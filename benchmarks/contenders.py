@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wukong_reader.batching.builder import IMAGE_TOKENS, Arrays, BatchBuilder, stack_rows
-from wukong_reader.batching.examples import WindowExamples
-from wukong_reader.batching.vocabulary import Vocabulary
 from wukong_reader.datasets.catalogue import Dataset
-from wukong_reader.engine.folder import Description, ModelFolder, save_model
-from wukong_reader.engine.opening import open_model
-from wukong_reader.engine.reading import ReadingModel
-from wukong_reader.engine.recipe import resolve_recipe
+from wukong_reader.networks.batching.builder import IMAGE_TOKENS, Arrays, BatchBuilder, stack_rows
+from wukong_reader.networks.batching.examples import WindowExamples
+from wukong_reader.networks.batching.vocabulary import Vocabulary
+from wukong_reader.networks.engine.folder import Description, ModelFolder, save_model
+from wukong_reader.networks.engine.opening import open_model
+from wukong_reader.networks.engine.reading import ReadingModel
+from wukong_reader.networks.engine.recipe import resolve_recipe
+from wukong_reader.networks.tasks.entities.task import Entities
 from wukong_reader.page import Document
 from wukong_reader.settings import DataSettings, Profile
-from wukong_reader.tasks.entities.task import Entities
 
 if TYPE_CHECKING:
-    from wukong_reader.engine.model import Model
+    from wukong_reader.networks.engine.model import Model
 
 BATCH = 2
 PEER_SHAPES = {
@@ -58,7 +58,7 @@ class Contender:
 
 def new_model(size: str, setup: Setup, **settings: Any) -> "Model":
     """For entities and links, as before its first step."""
-    from wukong_reader.engine import runtime
+    from wukong_reader.networks.engine import runtime
     from wukong_reader.workflows.train.start import starting_model
 
     recipe = resolve_recipe(size, None, settings, "entities")
@@ -109,7 +109,7 @@ def as_in_the_paper(size: str, setup: Setup) -> Contender:
     """One row of 512 tokens a page."""
     from mindspore.common.api import flops_collection
 
-    from wukong_reader.layers.convolution import Convolution
+    from wukong_reader.networks.layers.convolution import Convolution
 
     settings = {"model.text.source": None, "data.lengths": [512], "links.weight": 0}
     model = new_model(size, setup, **settings)
@@ -132,7 +132,7 @@ def as_in_the_paper(size: str, setup: Setup) -> Contender:
 
 def fine_tuning(size: str, setup: Setup) -> Contender:
     """The size's own recipe, on each page's first window."""
-    from wukong_reader.engine.step import Trainer
+    from wukong_reader.networks.engine.step import Trainer
 
     model = new_model(size, setup)
     random, trainer = np.random.default_rng(0), Trainer(model, 1000)

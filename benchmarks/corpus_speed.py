@@ -12,11 +12,11 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from wukong_reader.corpus.offsets import read_record
-from wukong_reader.corpus.packing import pack
-from wukong_reader.corpus.reading import Corpus
-from wukong_reader.corpus.records import Record
-from wukong_reader.corpus.shards import write_shard
+from wukong_reader.datasets.corpus.offsets import read_record
+from wukong_reader.datasets.corpus.packing import pack
+from wukong_reader.datasets.corpus.reading import Corpus
+from wukong_reader.datasets.corpus.records import Record
+from wukong_reader.datasets.corpus.shards import write_shard
 
 SHARD_PAGES = 4000
 

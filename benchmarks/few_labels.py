@@ -17,21 +17,21 @@ from typing import Any
 import numpy as np
 from mindspore import Tensor, ops
 
-from wukong_reader.batching.examples import WindowExamples, labelled_examples
-from wukong_reader.batching.feed import Feed
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.skipped import Skipped
-from wukong_reader.encoders.weights import stored_parameters
-from wukong_reader.engine import runtime
-from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.engine.image_features import ImageFeatures
-from wukong_reader.engine.model import Model
-from wukong_reader.engine.recipe import names_a_size, parse_assignment, resolve_profile, resolve_recipe
-from wukong_reader.engine.step import Trainer
+from wukong_reader.networks.batching.examples import WindowExamples, labelled_examples
+from wukong_reader.networks.batching.feed import Feed
+from wukong_reader.networks.encoders.weights import stored_parameters
+from wukong_reader.networks.engine import runtime
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.engine.image_features import ImageFeatures
+from wukong_reader.networks.engine.model import Model
+from wukong_reader.networks.engine.recipe import names_a_size, parse_assignment, resolve_profile, resolve_recipe
+from wukong_reader.networks.engine.step import Trainer
+from wukong_reader.networks.tasks.entities.task import Entities
 from wukong_reader.page import Document
 from wukong_reader.pipeline.stages import Pipeline
 from wukong_reader.settings import DataSettings
-from wukong_reader.tasks.entities.task import Entities
 from wukong_reader.workflows.train.start import starting_model
 
 FORMS, CHOOSING_FORMS, RESAMPLES = 20, 50, 5000

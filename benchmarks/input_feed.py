@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from wukong_reader.batching.builder import BatchBuilder
-from wukong_reader.batching.feed import Feed
-from wukong_reader.corpus.reading import Corpus
-from wukong_reader.encoders.starting_weights import resolve_model
-from wukong_reader.engine.recipe import resolve_recipe
-from wukong_reader.tasks.pretrain.masking import Masker
-from wukong_reader.tasks.pretrain.task import MaskedPageExamples
+from wukong_reader.datasets.corpus.reading import Corpus
+from wukong_reader.networks.batching.builder import BatchBuilder
+from wukong_reader.networks.batching.feed import Feed
+from wukong_reader.networks.encoders.starting_weights import resolve_model
+from wukong_reader.networks.engine.recipe import resolve_recipe
+from wukong_reader.networks.tasks.pretrain.masking import Masker
+from wukong_reader.networks.tasks.pretrain.task import MaskedPageExamples
 from wukong_reader.workflows.train.unlabelled import corpus_split
 
 PAPER_RATE = 11e6 * 10 / (3 * 24 * 3600)  # pages a second: 10 epochs in 3 days

@@ -23,9 +23,9 @@ def measure(family: str, length: int, layers: int, backward: bool) -> float:
     import mindspore as ms
     import numpy as np
 
-    from wukong_reader.encoders import ENCODERS
-    from wukong_reader.engine import runtime
-    from wukong_reader.engine.recipe import resolve_recipe
+    from wukong_reader.networks.encoders import ENCODERS
+    from wukong_reader.networks.engine import runtime
+    from wukong_reader.networks.engine.recipe import resolve_recipe
     from wukong_reader.settings import Profile
 
     runtime.start(Profile(device="cpu"))

@@ -26,7 +26,7 @@ import httpx
 import psutil
 from commands import WUKONG
 
-from wukong_reader.ocr import cache_limit
+from wukong_reader.documents.ocr import cache_limit
 from wukong_reader.store.database import transaction
 
 CLIENTS, WORKERS = 16, os.cpu_count() or 1

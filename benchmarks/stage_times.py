@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader import Reader
-from wukong_reader.engine.reading import ReadingModel
-from wukong_reader.ocr import rapid
+from wukong_reader.documents.ocr import rapid
+from wukong_reader.networks.engine.reading import ReadingModel
 from wukong_reader.pipeline import stages
 
 SECONDS: dict[str, float] = defaultdict(float)

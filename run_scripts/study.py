@@ -9,12 +9,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.atomic import write_text
-from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.engine.recipe import names_a_size
 from wukong_reader.errors import SettingsError, WukongError
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.engine.recipe import names_a_size
+from wukong_reader.networks.tasks import reading_task, task_names
 from wukong_reader.report.comparison import write_comparison
-from wukong_reader.tasks import reading_task, task_names
+from wukong_reader.system.atomic import write_text
 
 
 def parse_options() -> argparse.Namespace:

@@ -11,8 +11,8 @@ from unittest.mock import patch
 from wukong_reader import InputError
 from wukong_reader.cli import commands, streams
 from wukong_reader.cli.commands import app
-from wukong_reader.workers.calls import Reply, no_setup
-from wukong_reader.workers.pool import Pool
+from wukong_reader.system.workers.calls import Reply, no_setup
+from wukong_reader.system.workers.pool import Pool
 
 CHECKOUT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "wukong_reader"]

@@ -69,7 +69,7 @@ def same_instructions_in_later_tests(monkeypatch):
 @pytest.fixture(scope="session")
 def runtime():
     """MindSpore in graph mode on the CPU."""
-    from wukong_reader.engine.runtime import start
+    from wukong_reader.networks.engine.runtime import start
     from wukong_reader.settings import Profile
 
     return start(Profile(device="cpu", threads=1))

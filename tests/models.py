@@ -8,16 +8,16 @@ import mindspore as ms
 import numpy as np
 from PIL import Image
 
-from tests.batching.samples import form, word_piece
-from wukong_reader.batching.examples import labelled_examples
-from wukong_reader.batching.feed import Feed
-from wukong_reader.batching.vocabulary import Vocabulary
-from wukong_reader.engine.folder import Description, save_model
-from wukong_reader.engine.model import Model
-from wukong_reader.engine.recipe import resolve_recipe
+from tests.networks.batching.samples import form, word_piece
+from wukong_reader.networks.batching.examples import labelled_examples
+from wukong_reader.networks.batching.feed import Feed
+from wukong_reader.networks.batching.vocabulary import Vocabulary
+from wukong_reader.networks.engine.folder import Description, save_model
+from wukong_reader.networks.engine.model import Model
+from wukong_reader.networks.engine.recipe import resolve_recipe
+from wukong_reader.networks.tasks.base import SelfSupervised
 from wukong_reader.page import Answer, Document, Entity, FieldValue, Label, Link, Region
 from wukong_reader.settings import Profile
-from wukong_reader.tasks.base import SelfSupervised
 
 CLASSES = ["form", "letter"]
 SMALLEST = {

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from wukong_reader.engine.recipe import parse_assignment, resolve_profile
 from wukong_reader.errors import SettingsError, WukongError
+from wukong_reader.networks.engine.recipe import parse_assignment, resolve_profile
 from wukong_reader.settings import Profile
 
 DEFAULT_PORT = 8118  # msrun's own

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from stage import Stage, State
 
-from wukong_reader.atomic import write_text
+from wukong_reader.system.atomic import write_text
 from wukong_reader.workflows.doctor.installed import check_versions
 
 LAST_LINES = 80  # MindSpore's messages run to dozens of lines, with the cause at the top.

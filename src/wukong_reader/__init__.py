@@ -5,9 +5,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from wukong_reader.errors import InputError, ModelError, SettingsError, WukongError
-from wukong_reader.installation import require_for_command
 from wukong_reader.page import Entity, FieldValue, Page, Word
 from wukong_reader.results import Result
+from wukong_reader.system.installation import require_for_command
 
 if TYPE_CHECKING:
     from wukong_reader.pipeline.reader import Reader

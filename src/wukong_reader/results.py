@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, Self
 
-from wukong_reader.geometry import Box
 from wukong_reader.page import Answer, Document, Entity, Familiarity, FieldValue, Label, Page, Region
+from wukong_reader.page.geometry import Box
 
 SCHEMA = 1
 ITEMS = "items"  # The line items have this name among the fields, in JSON and in a schema.

@@ -13,15 +13,15 @@ from mindspore.nn.wrap import loss_scale
 
 from tests.audit.graphs import faults, kernels_of
 from tests.contracts.test_every_model import EVERY_PAIR, FULLEST, rows_of
-from tests.layers.test_ascend_forms import small_resnext
 from tests.models import feed_for, model_for
-from wukong_reader.encoders import ENCODERS
-from wukong_reader.engine.recipe import resolve_profile, shipped_profiles
-from wukong_reader.engine.runtime import Runtime
-from wukong_reader.engine.step import Trainer
-from wukong_reader.families import FAMILIES
-from wukong_reader.layers.convolution import Convolution
-from wukong_reader.tasks import TASKS
+from tests.networks.layers.test_ascend_forms import small_resnext
+from wukong_reader.networks.encoders import ENCODERS
+from wukong_reader.networks.engine.recipe import resolve_profile, shipped_profiles
+from wukong_reader.networks.engine.runtime import Runtime
+from wukong_reader.networks.engine.step import Trainer
+from wukong_reader.networks.layers.convolution import Convolution
+from wukong_reader.networks.tasks import TASKS
+from wukong_reader.settings.families import FAMILIES
 from wukong_reader.workflows.doctor import training_steps
 from wukong_reader.workflows.doctor.operators import collectives, operators
 from wukong_reader.workflows.doctor.trial import measure

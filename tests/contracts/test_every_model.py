@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 from tests.models import eagerly, feed_for, model_for, saved
-from wukong_reader.batching.sentences import with_regions
-from wukong_reader.encoders import ENCODERS
-from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.engine.model import Model
-from wukong_reader.engine.step import Trainer
-from wukong_reader.families import FAMILIES
-from wukong_reader.tasks import TASKS, task_class
-from wukong_reader.tasks.base import Decoder
+from wukong_reader.networks.batching.sentences import with_regions
+from wukong_reader.networks.encoders import ENCODERS
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.engine.model import Model
+from wukong_reader.networks.engine.step import Trainer
+from wukong_reader.networks.tasks import TASKS, task_class
+from wukong_reader.networks.tasks.base import Decoder
+from wukong_reader.settings.families import FAMILIES
 
 # Each task with all its parts on.
 FULLEST = {"entities": {"links.kinds": [["key", "key"]], "entities.head": "spans", "entities.weight": 2}}

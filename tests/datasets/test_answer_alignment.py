@@ -3,13 +3,13 @@ import logging
 
 import pytest
 
-from tests.batching.samples import prose
 from tests.datasets.public_sets import save
+from tests.networks.batching.samples import prose
 from wukong_reader.datasets.answer_alignment import place_answers
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.errors import InputError
-from wukong_reader.geometry import union
 from wukong_reader.page import Document, GoldAnswer
+from wukong_reader.page.geometry import union
 from wukong_reader.settings import DataSettings
 
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.batching.samples import page_of, prose
 from tests.documents.samples import SCAN_WORDS, scan
+from tests.networks.batching.samples import page_of, prose
 from wukong_reader.datasets import rescanned
 from wukong_reader.datasets.cells import entities_as_lines
 from wukong_reader.errors import InputError

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.batching.samples import page_of, prose
+from tests.networks.batching.samples import page_of, prose
 from wukong_reader.datasets.field_alignment import with_value_entities
 from wukong_reader.page import Document, Entity, FieldValue
 from wukong_reader.settings import FieldSpec, Schema

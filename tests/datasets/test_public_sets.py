@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.batching.samples import builder_for
 from tests.datasets.public_sets import BOXES, CELLS, LINES, SIZE, edit, save, write_ec_funsd, write_funsd, write_sroie
+from tests.networks.batching.samples import builder_for
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.field_alignment import with_value_entities
 from wukong_reader.errors import InputError

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.batching.samples import builder_for
-from tests.corpus.folders import write_scan
+from tests.datasets.corpus.folders import write_scan
 from tests.datasets.public_sets import save
-from wukong_reader.batching.examples import StreamedExamples, TargetBuilder
+from tests.networks.batching.samples import builder_for
 from wukong_reader.datasets import catalogue, ocr_estimate
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.skipped import Skipped
@@ -17,6 +16,7 @@ from wukong_reader.datasets.splits import Splits
 from wukong_reader.datasets.streaming import Streamed, sample
 from wukong_reader.documents import listed
 from wukong_reader.errors import InputError
+from wukong_reader.networks.batching.examples import StreamedExamples, TargetBuilder
 from wukong_reader.page import LabelKind
 from wukong_reader.settings import DataSettings
 from wukong_reader.synth import write_dataset

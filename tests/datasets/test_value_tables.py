@@ -12,8 +12,8 @@ from wukong_reader.errors import InputError
 from wukong_reader.page import FieldValue
 from wukong_reader.report.table import Table
 from wukong_reader.results import Result
+from wukong_reader.schema.schema import typed_labels
 from wukong_reader.settings import DataSettings, FieldSpec, Schema
-from wukong_reader.values.schema import typed_labels
 
 CLEAN = 'file,vendor,total\na.tsv,"Café Müller, Inc",12.50\nb.tsv,Acme,\n'
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tests.documents.ocr.formats import test_every_format as formats
 from tests.documents.samples import SCAN_WORDS, scan, texts, write_pdf, write_tsv
-from tests.ocr.formats import test_every_format as formats
-from wukong_reader import limits
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
+from wukong_reader.system import limits
 
 WORDS = [("supplied", (10, 20, 60, 40))]
 NOISE = Image.fromarray(np.random.default_rng(0).integers(0, 255, (60, 90), np.uint8))
@@ -82,7 +82,7 @@ def test_ocr_runs_on_bytes_and_shares_its_cache_with_paths(form, tmp_path, monke
     monkeypatch.setenv("WUKONG_CACHE", str(tmp_path / "cache"))
     pages = load_document(form.read_bytes()).pages
     assert texts(pages[0]) == SCAN_WORDS
-    monkeypatch.delattr("wukong_reader.ocr.rapid.recognise")
+    monkeypatch.delattr("wukong_reader.documents.ocr.rapid.recognise")
     assert load_document(form).pages == load_document(form.read_bytes()).pages == pages
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from wukong_reader import limits
 from wukong_reader.documents.images import image_loader, image_pages, image_size
 from wukong_reader.errors import InputError
+from wukong_reader.system import limits
 
 GREY = np.kron(np.array([[0, 50, 100], [150, 200, 255]], np.uint8), np.ones((16, 16), np.uint8))
 # How a camera stores the displayed image under each orientation tag (TIFF 6.0, tag 274).

@@ -5,12 +5,12 @@ import sys
 import pytest
 
 from tests.documents.samples import SCAN_WORDS, scan, texts, write_pdf, write_tsv
-from wukong_reader import limits
 from wukong_reader.documents.load import load_document
+from wukong_reader.documents.words.direction import rotation_of
 from wukong_reader.errors import InputError
-from wukong_reader.geometry import turn
 from wukong_reader.page import Word
-from wukong_reader.words.direction import rotation_of
+from wukong_reader.page.geometry import turn
+from wukong_reader.system import limits
 
 WORDS = [(text, (10 + 60 * n, 20, 60 + 60 * n, 40)) for n, text in enumerate(["my", "own", "supplied", "words"])]
 SUPPLIED = [text for text, _ in WORDS]

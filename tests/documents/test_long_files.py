@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import pytest
 
-from tests.batching.samples import prose
+from tests.documents.ocr.formats import test_every_format as formats
 from tests.documents.samples import ink_outside_boxes, texts, write_pdf
-from tests.ocr.formats import test_every_format as formats
-from wukong_reader import limits
+from tests.networks.batching.samples import prose
 from wukong_reader.documents.load import load_document
+from wukong_reader.documents.ocr.formats import FORMATS, format_of, size_check
+from wukong_reader.documents.words.packed_pages import PackedPages
 from wukong_reader.errors import InputError
-from wukong_reader.ocr.formats import FORMATS, format_of, size_check
 from wukong_reader.page import Document, Entity, Word
 from wukong_reader.results import Reason, Result, json_parts, pages_json
-from wukong_reader.words.packed_pages import PackedPages
+from wukong_reader.system import limits
 
 
 def test_packed_pages_come_back_exactly():

@@ -8,9 +8,9 @@ from reportlab.pdfbase import pdfmetrics
 
 from tests.documents.pdf_samples import edited, only_page
 from tests.documents.samples import SCAN_WORDS, ink_outside_boxes, scan, texts, write_pdf
-from wukong_reader import limits
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
+from wukong_reader.system import limits
 
 INVOICE = [("Invoice", 0), ("number:", 0), ("4711", 1), ("Total", 2), ("due:", 2), ("9.00", 3)]
 

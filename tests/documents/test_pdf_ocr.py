@@ -10,7 +10,7 @@ from reportlab.graphics.barcode.qr import QrCode
 
 from tests.documents.pdf_samples import HELVETICA, draw_outlines, drawn, only_page, paste, said, stream, written
 from tests.documents.samples import FONT, SCAN_LINES, SCAN_WORDS, ink_outside_boxes, scan, texts, write_pdf, write_tsv
-from wukong_reader.documents import pdf_ocr
+from wukong_reader.documents.pdf import ocr as pdf_ocr
 
 SCANNED = " ".join(SCAN_LINES)
 A4 = (595, 842)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wukong_reader.engine.model import Model
+from wukong_reader.networks.engine.model import Model
 
 
 @pytest.fixture(scope="module", autouse=True)

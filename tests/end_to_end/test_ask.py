@@ -10,13 +10,13 @@ import torch
 from transformers import AutoModelForQuestionAnswering, RobertaConfig, RobertaForQuestionAnswering
 
 from tests.commands import printed_by, wukong
-from tests.encoders.checkpoints import on_the_hub
 from tests.models import eagerly
+from tests.networks.encoders.checkpoints import on_the_hub
+from tests.networks.tasks.qa.test_asking import by_bytes
 from tests.serve.servers import INVOICE, Server, invoice
-from tests.tasks.qa.test_asking import by_bytes
 from wukong_reader import InputError, Reader, SettingsError, calibrate, evaluate
 from wukong_reader.documents.load import load_document
-from wukong_reader.engine.recipe import resolve_recipe
+from wukong_reader.networks.engine.recipe import resolve_recipe
 from wukong_reader.synth.invoices import write_invoices
 from wukong_reader.workflows.train.start import starting_model
 

@@ -13,7 +13,7 @@ from tests.datasets.loading import loaded
 from tests.documents.samples import scan, write_pdf, write_tsv
 from wukong_reader import ModelError, Reader, evaluate
 from wukong_reader.datasets import jsonl
-from wukong_reader.geometry import turn
+from wukong_reader.page.geometry import turn
 
 pytestmark = pytest.mark.slow
 

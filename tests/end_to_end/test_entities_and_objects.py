@@ -14,7 +14,7 @@ from tests.datasets.loading import loaded
 from tests.datasets.public_sets import write_funsd
 from wukong_reader import Reader, SettingsError, evaluate, train
 from wukong_reader.datasets import jsonl
-from wukong_reader.geometry import iou
+from wukong_reader.page.geometry import iou
 
 pytestmark = pytest.mark.slow
 

@@ -12,10 +12,10 @@ from python_calamine import CalamineWorkbook
 
 from tests.commands import logged, printed_by
 from wukong_reader import InputError, Reader, SettingsError, calibrate, evaluate, export, train
-from wukong_reader.engine.checkpoint import Checkpoint
+from wukong_reader.networks.engine.checkpoint import Checkpoint
+from wukong_reader.networks.tasks.fields import boosting, linear
+from wukong_reader.networks.tasks.fields.cross_fitting import CrossFit
 from wukong_reader.synth.invoices import write_invoices
-from wukong_reader.tasks.fields import boosting, linear
-from wukong_reader.tasks.fields.cross_fitting import CrossFit
 from wukong_reader.workflows.train import cross_fitted
 
 pytestmark = pytest.mark.slow

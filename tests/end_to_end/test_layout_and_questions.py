@@ -14,8 +14,8 @@ from tests.documents.samples import write_pdf
 from wukong_reader import Reader, SettingsError, evaluate
 from wukong_reader.datasets import jsonl
 from wukong_reader.documents.load import load_document
-from wukong_reader.geometry import iou, union
 from wukong_reader.page import Answer
+from wukong_reader.page.geometry import iou, union
 from wukong_reader.results import document_json
 
 pytestmark = pytest.mark.slow

@@ -15,7 +15,7 @@ from safetensors.numpy import load_file
 from tests.commands import CHECKOUT, COMMAND, assignments, logged, printed_by, wukong
 from tests.models import eagerly
 from wukong_reader import SettingsError
-from wukong_reader.tasks.pretrain.task import Pretrain
+from wukong_reader.networks.tasks.pretrain.task import Pretrain
 
 pytestmark = pytest.mark.slow
 

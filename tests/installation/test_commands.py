@@ -6,9 +6,9 @@ import typer
 from tests.installation.small import linked_installation
 from tests.installation.test_missing_packages import ADVICE, errors_of
 from tests.stored.test_version_1 import STORED
-from wukong_reader import installation
 from wukong_reader.cli.commands import app
 from wukong_reader.errors import MissingPackageError
+from wukong_reader.system import installation
 
 DATA, OUT = ["--data", "data"], ["--out", "out"]
 ARGUMENTS = {

@@ -12,7 +12,7 @@ from packaging.utils import canonicalize_name
 from tests.commands import CHECKOUT
 from tests.installation.small import reading_packages
 from wukong_reader.errors import MissingPackageError
-from wukong_reader.installation import FOR_COMMANDS, require
+from wukong_reader.system.installation import FOR_COMMANDS, require
 
 ADVICE = "which this installation lacks; run `pip install .` in Wukong-Reader's source folder"
 

@@ -49,12 +49,13 @@ def test_serving(small, tmp_path):
 def test_the_reader_and_the_modules_of_every_task_and_file_format(small, tmp_path):
     script = """if True:
         import importlib, pkgutil
-        from wukong_reader import Reader, documents, ood, tasks
-        from wukong_reader.ocr import formats
+        from wukong_reader import Reader, documents, ood
+        from wukong_reader.networks import tasks
+        from wukong_reader.documents.ocr import formats
         reader = Reader.load("onnx")
         reader.write_table(reader.read("invoice.pdf"), {table!r})
         assert "layout" in tasks.task_names(lambda task: task.exportable)
-        import wukong_reader.tasks.layout.ink_blocks, wukong_reader.report.predictions
+        import wukong_reader.networks.tasks.layout.ink_blocks, wukong_reader.report.predictions
         for package in (documents, formats):
             for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
                 importlib.import_module(module.name)

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wukong_reader.geometry import iou
 from wukong_reader.metrics.regions import compare_regions, region_scores
 from wukong_reader.page import Document, Region
+from wukong_reader.page.geometry import iou
 
 BOX = (0, 0, 10, 10)
 boxes = st.tuples(st.integers(0, 3), st.integers(0, 3), st.integers(7, 13), st.integers(7, 13))

@@ -7,8 +7,8 @@ import pytest
 
 from tests.commands import CHECKOUT, printed_by, wukong
 from wukong_reader import InputError, Reader, SettingsError
+from wukong_reader.networks.tasks import task_class
 from wukong_reader.page import LabelKind
-from wukong_reader.tasks import task_class
 
 STORED = CHECKOUT / "tests/stored/version-1"
 INVOICE = STORED / "invoice.pdf"

@@ -15,12 +15,13 @@ import pytest
 
 from tests.commands import CHECKOUT, printed_by
 from tests.documents.samples import write_pdf, write_tsv
-from wukong_reader import InputError, ModelError, Reader, SettingsError, progress
+from wukong_reader import InputError, ModelError, Reader, SettingsError
 from wukong_reader.documents import load as loading
-from wukong_reader.outputs.locks import locked
+from wukong_reader.networks.tasks import task_class
 from wukong_reader.page import Familiarity, FieldValue, LabelKind, Neighbour, Region
 from wukong_reader.pipeline.encoded import encode
-from wukong_reader.tasks import task_class
+from wukong_reader.system import progress
+from wukong_reader.system.outputs.locks import locked
 
 STORED = CHECKOUT / "tests/stored/version-1"
 OUT, JOURNAL = Path("out.jsonl"), Path("out.jsonl.resume")

@@ -9,8 +9,8 @@ from PIL import Image
 from tests.commands import CHECKOUT, printed_by
 from tests.documents.samples import TSV_HEADER
 from wukong_reader import Reader, Word, evaluate, train
-from wukong_reader.batching.builder import BatchBuilder
-from wukong_reader.ocr import cache
+from wukong_reader.documents.ocr import cache
+from wukong_reader.networks.batching.builder import BatchBuilder
 
 WIDTH, HEIGHT = 500, 100
 # The OCR has read each row across two columns.

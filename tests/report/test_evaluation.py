@@ -4,9 +4,9 @@ import pytest
 
 from tests.report.markup import boxes, parse, rows, text
 from wukong_reader.errors import InputError
+from wukong_reader.networks.tasks import task_class
 from wukong_reader.page import Answer, Document, Entity, FieldValue, GoldAnswer, Label, Link, Page, Region, Word
 from wukong_reader.report.evaluation import write_evaluation
-from wukong_reader.tasks import task_class
 
 PAGE = Page(1, 200, 100, "px", "test", tuple(Word(f"w{n}", (20 * n, 0, 20 * n + 10, 10), 0) for n in range(6)))
 BOX = (0, 0, 10, 10)

@@ -8,10 +8,10 @@ from pycocotools.cocoeval import COCOeval
 
 from wukong_reader.errors import InputError
 from wukong_reader.metrics.regions import region_scores
+from wukong_reader.networks.tasks import task_class
 from wukong_reader.page import Answer, CocoIds, Document, GoldAnswer, Label, Page, Region
 from wukong_reader.report.predictions import CocoWriter
 from wukong_reader.results import Result
-from wukong_reader.tasks import task_class
 
 PAGE = Page(1, 595.3, 842, "pt", "pdf", ())
 BLANK = Document(file="表.pdf", pages=[PAGE])

@@ -7,15 +7,15 @@ import pytest
 from defusedxml import ElementTree
 from PIL import Image
 
-from tests.batching.samples import form
 from tests.datasets.loading import loaded
 from tests.documents.samples import texts
+from tests.networks.batching.samples import form
 from wukong_reader.datasets import label_studio
 from wukong_reader.errors import SettingsError
+from wukong_reader.networks.tasks import task_class
 from wukong_reader.page import Entity, Label, Link, Page, PageWarning, Region
 from wukong_reader.report.review_queue import ReviewQueue
 from wukong_reader.results import Reason, Result
-from wukong_reader.tasks import task_class
 
 LABELS = ["key", 'a "<value>" & more']
 

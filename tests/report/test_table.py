@@ -15,8 +15,8 @@ from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.report import table as table_module
 from wukong_reader.report.table import Table
 from wukong_reader.results import Reason
+from wukong_reader.schema.schema import typed_labels
 from wukong_reader.settings import DataSettings, FieldSpec, Schema
-from wukong_reader.values.schema import typed_labels
 
 SCHEMA = Schema(
     fields=(FieldSpec(name="number"), FieldSpec(name="date", type="date"), FieldSpec(name="total", type="amount")),

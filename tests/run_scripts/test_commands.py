@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from wukong_reader.engine.recipe import resolve_profile, shipped_profiles
+from wukong_reader.networks.engine.recipe import resolve_profile, shipped_profiles
 
 ROOT = Path(__file__).resolve().parents[2]
 TRAIN = ["pretrain", "--data", "corpus", "--out", "model"]

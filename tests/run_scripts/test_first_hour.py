@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from wukong_reader.engine.recipe import parse_assignment, resolve_profile, resolve_recipe
+from wukong_reader.networks.engine.recipe import parse_assignment, resolve_profile, resolve_recipe
 from wukong_reader.workflows.doctor.installed import npu_device_files
 
 STAND_INS = Path(__file__).with_name("stand_ins") / "first_hour"

@@ -5,7 +5,8 @@ import pytest
 from tests.serve.servers import FIELDS_MODEL
 from wukong_reader import InputError, Reader, train
 from wukong_reader.datasets.catalogue import Dataset
-from wukong_reader.engine.folder import ModelFolder
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.pipeline.trust.acceptance import Outcomes, load_acceptance
 from wukong_reader.serve import jobs
 from wukong_reader.serve.inbox import Inbox
 from wukong_reader.serve.running import model_record
@@ -13,7 +14,6 @@ from wukong_reader.settings import DataSettings
 from wukong_reader.store.documents import Store
 from wukong_reader.store.records import Correction
 from wukong_reader.synth.invoices import write_invoices
-from wukong_reader.trust.acceptance import Outcomes, load_acceptance
 
 CHECKED, AUDITED = 9, 3
 

@@ -13,8 +13,8 @@ import wukong_reader
 from tests.commands import logged
 from wukong_reader import Reader, ood, train
 from wukong_reader.cli.commands import app
-from wukong_reader.corpus.reading import Corpus
 from wukong_reader.datasets import catalogue
+from wukong_reader.datasets.corpus.reading import Corpus
 from wukong_reader.documents.load import load_document
 
 STORED = Path(__file__).with_name("version-1")

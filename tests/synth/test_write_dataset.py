@@ -14,7 +14,7 @@ from tests.datasets.loading import loaded
 from wukong_reader.datasets import jsonl
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.geometry import overlap
+from wukong_reader.page.geometry import overlap
 from wukong_reader.results import pages_json
 from wukong_reader.synth import write_dataset
 from wukong_reader.synth.kinds import KINDS

@@ -9,7 +9,7 @@ import pytest
 
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.geometry import overlap
+from wukong_reader.page.geometry import overlap
 from wukong_reader.synth import write_invoices
 
 

@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 
 from tests.commands import CHECKOUT
-from tests.test_ranks import on_ranks
+from tests.system.test_ranks import on_ranks
 from wukong_reader import evaluate
 from wukong_reader.datasets import catalogue
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.splits import Splits
-from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.engine.onnx_model import OnnxModel
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.engine.onnx_model import OnnxModel
 from wukong_reader.pipeline.stages import Pipeline
-from wukong_reader.ranks import Ranks
+from wukong_reader.pipeline.trust.fitting import fit_gate
 from wukong_reader.settings import GateSettings, Profile
 from wukong_reader.synth import write_dataset
-from wukong_reader.trust.fitting import fit_gate
+from wukong_reader.system.ranks import Ranks
 
 STORED = CHECKOUT / "tests/stored/version-1/onnx"
 

@@ -3,11 +3,11 @@
 import pytest
 
 from tests.models import SMALLEST
-from wukong_reader.batching.feed import Feed
 from wukong_reader.datasets import catalogue
-from wukong_reader.engine.recipe import resolve_recipe
+from wukong_reader.networks.batching.feed import Feed
+from wukong_reader.networks.engine.recipe import resolve_recipe
+from wukong_reader.networks.tasks import task_class
 from wukong_reader.synth import write_dataset
-from wukong_reader.tasks import task_class
 from wukong_reader.workflows.pack_data import pack_data
 from wukong_reader.workflows.train.labelled import LabelledData
 from wukong_reader.workflows.train.start import starting_model

@@ -11,7 +11,7 @@ from tests.commands import CHECKOUT, printed_by
 from tests.datasets.test_voc import annotation, item, write
 from wukong_reader import SettingsError
 from wukong_reader.datasets import catalogue
-from wukong_reader.engine.folder import ModelFolder
+from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.ood import intervals
 from wukong_reader.workflows.study import study
 

@@ -6,9 +6,9 @@ import sys
 
 from wukong_reader.cli import streams
 from wukong_reader.cli.commands import app
+from wukong_reader.documents.ocr.cache_limit import size_limit
 from wukong_reader.errors import SettingsError, WukongError
-from wukong_reader.ocr.cache_limit import size_limit
-from wukong_reader.outputs.signals import exit_on_termination
+from wukong_reader.system.outputs.signals import exit_on_termination
 
 log = logging.getLogger(__name__)
 

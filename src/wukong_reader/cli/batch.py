@@ -17,9 +17,9 @@ from wukong_reader.pipeline.encoded import Encoded, encode, encode_failure
 from wukong_reader.pipeline.jobs import Finish, ModelFacts, loaded
 from wukong_reader.pipeline.page_images import page_images
 from wukong_reader.pipeline.parallel import read_job, start_readers
-from wukong_reader.progress import progress
-from wukong_reader.workers.plan import PoolOptions, Workload
-from wukong_reader.workers.pool import Pool
+from wukong_reader.system.progress import progress
+from wukong_reader.system.workers.plan import PoolOptions, Workload
+from wukong_reader.system.workers.pool import Pool
 
 if TYPE_CHECKING:
     from wukong_reader.pipeline.results_file import ResultsFile

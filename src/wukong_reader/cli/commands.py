@@ -12,11 +12,11 @@ from typer import Argument, Option
 from wukong_reader.cli import streams
 from wukong_reader.cli.loading import lasting_objects
 from wukong_reader.errors import SettingsError
-from wukong_reader.installation import require_for_command
+from wukong_reader.networks.tasks import TASKS
 from wukong_reader.serve.options import TOKEN_VARIABLE, ServerOptions
-from wukong_reader.tasks import TASKS
-from wukong_reader.workers.plan import TIMEOUT, PoolOptions
-from wukong_reader.workers.pool import open_pool
+from wukong_reader.system.installation import require_for_command
+from wukong_reader.system.workers.plan import TIMEOUT, PoolOptions
+from wukong_reader.system.workers.pool import open_pool
 
 app = typer.Typer(
     help="Turn scans and PDFs into fields, on Ascend NPUs or a CPU.",
@@ -338,7 +338,7 @@ def pack(
     ray: Ray = None,
 ) -> int:
     """Pack files for pre-training, or a labelled data set for any task, so that they are read only once."""
-    from wukong_reader.corpus import packing
+    from wukong_reader.datasets.corpus import packing
     from wukong_reader.workflows.pack_data import pack_data
 
     options: dict[str, Any] = {"ocr": ocr, "image_size": image_size, "overwrite": overwrite}
@@ -384,6 +384,6 @@ def doctor(as_json: Json = False) -> int:
 def _assignments(settings: list[str] | None) -> dict[str, Any]:
     if not settings:
         return {}
-    from wukong_reader.engine.recipe import parse_assignment
+    from wukong_reader.networks.engine.recipe import parse_assignment
 
     return dict(map(parse_assignment, settings))

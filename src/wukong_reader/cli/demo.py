@@ -6,12 +6,12 @@ import sys
 from pathlib import Path
 
 from wukong_reader.cli import streams
-from wukong_reader.outputs.folders import claimed
-from wukong_reader.outputs.ownership import foreign_file, holds_model
-from wukong_reader.progress import progress, tracked
 from wukong_reader.synth import write_dataset
 from wukong_reader.synth.invoices import write_invoices
 from wukong_reader.synth.ood_page import write_tide_table
+from wukong_reader.system.outputs.folders import claimed
+from wukong_reader.system.outputs.ownership import foreign_file, holds_model
+from wukong_reader.system.progress import progress, tracked
 
 log = logging.getLogger(__name__)
 
@@ -44,8 +44,8 @@ def _run_demo(out: Path) -> None:
     from wukong_reader.pipeline.reader import Reader
     from wukong_reader.report import Report
     from wukong_reader.report.destination import check_report
+    from wukong_reader.schema.typed_labels import typed_labels
     from wukong_reader.settings import DataSettings
-    from wukong_reader.values.typed_labels import typed_labels
     from wukong_reader.workflows.train import train
 
     check_report(out / "report")

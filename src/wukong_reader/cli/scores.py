@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.table import Table
 
 from wukong_reader.cli import streams
-from wukong_reader.tasks.pretrain.baselines import baselines_of, in_brackets, verdict
+from wukong_reader.networks.tasks.pretrain.baselines import baselines_of, in_brackets, verdict
 
 
 def print_scores(scores: dict[str, Any]) -> None:

@@ -10,9 +10,9 @@ from itertools import accumulate
 
 from rapidfuzz.distance import Indel
 
-from wukong_reader.geometry import union
 from wukong_reader.page import Answer, Document, GoldAnswer, Page
-from wukong_reader.values.matching import MIN_SIMILARITY
+from wukong_reader.page.geometry import union
+from wukong_reader.schema.matching import MIN_SIMILARITY
 
 log = logging.getLogger(__name__)
 

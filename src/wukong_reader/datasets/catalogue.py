@@ -13,7 +13,6 @@ from pathlib import Path, PurePath
 
 import numpy as np
 
-from wukong_reader.corpus.labelled import is_labelled_corpus
 from wukong_reader.datasets import (
     class_folders,
     coco,
@@ -36,17 +35,18 @@ from wukong_reader.datasets import (
 )
 from wukong_reader.datasets.answer_alignment import place_answers, with_placed_answers
 from wukong_reader.datasets.cells import entities_as_lines
+from wukong_reader.datasets.corpus.labelled import is_labelled_corpus
 from wukong_reader.datasets.field_alignment import with_value_entities
 from wukong_reader.datasets.link_questions import with_link_questions
 from wukong_reader.datasets.ocr_estimate import warn_of_ocr
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.streaming import Streamed, file_names, subset
 from wukong_reader.documents.listed import Contents, Listed
+from wukong_reader.documents.words.preparing import prepare_words
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document, LabelKind
-from wukong_reader.progress import tracked
 from wukong_reader.settings import DataSettings
-from wukong_reader.words.preparing import prepare_words
+from wukong_reader.system.progress import tracked
 
 log = logging.getLogger(__name__)
 

@@ -21,9 +21,9 @@ from wukong_reader.datasets.image_lookup import ImageLookup
 from wukong_reader.datasets.region_labels import listed_regions, report_left_out
 from wukong_reader.documents.listed import Listed
 from wukong_reader.errors import InputError
-from wukong_reader.geometry import Box
-from wukong_reader.outputs.ownership import COCO, is_ours
 from wukong_reader.page import CocoIds, Document
+from wukong_reader.page.geometry import Box
+from wukong_reader.system.outputs.ownership import COCO, is_ours
 
 GIVES = {"regions"}
 # These lie beside COCO's own `instances_` files.

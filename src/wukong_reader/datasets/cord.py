@@ -15,11 +15,11 @@ from wukong_reader.datasets.folders import (
 )
 from wukong_reader.documents.images import image_loader
 from wukong_reader.documents.listed import Listed, listed_labels
+from wukong_reader.documents.words.assemble import assemble_page
+from wukong_reader.documents.words.reordering import in_reading_order
 from wukong_reader.errors import InputError
-from wukong_reader.geometry import Box
 from wukong_reader.page import Document, Entity, Word
-from wukong_reader.words.assemble import assemble_page
-from wukong_reader.words.reordering import in_reading_order
+from wukong_reader.page.geometry import Box
 
 GIVES = {"entities"}
 

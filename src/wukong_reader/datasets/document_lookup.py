@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from wukong_reader.documents.discovery import find_files
+from wukong_reader.documents.ocr.formats import OCR_SUFFIXES
 from wukong_reader.documents.sidecars import PAGE_SUFFIXES
-from wukong_reader.ocr.formats import OCR_SUFFIXES
 
 
 class DocumentLookup:

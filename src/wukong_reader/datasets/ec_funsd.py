@@ -18,10 +18,10 @@ from wukong_reader.datasets.folders import (
 )
 from wukong_reader.documents.images import image_loader
 from wukong_reader.documents.listed import Listed, listed_labels
+from wukong_reader.documents.words.assemble import assemble_page
 from wukong_reader.errors import InputError
-from wukong_reader.geometry import Box, union
 from wukong_reader.page import Document, Entity, Link, Word
-from wukong_reader.words.assemble import assemble_page
+from wukong_reader.page.geometry import Box, union
 
 GIVES = {"entities"}
 

@@ -9,13 +9,13 @@ from typing import Any
 from wukong_reader.datasets.folders import by_split, files_by_stem, files_in, images_in, parsing, read_json, read_text
 from wukong_reader.documents.images import image_loader, image_size
 from wukong_reader.documents.listed import Listed, listed_labels
+from wukong_reader.documents.words.assemble import assemble_page
+from wukong_reader.documents.words.split_line import words_at
+from wukong_reader.documents.words.textlines import order_lines
 from wukong_reader.errors import InputError
-from wukong_reader.geometry import Box
 from wukong_reader.page import Document, Entity, Word
-from wukong_reader.spacing import word_spans
-from wukong_reader.words.assemble import assemble_page
-from wukong_reader.words.split_line import words_at
-from wukong_reader.words.textlines import order_lines
+from wukong_reader.page.geometry import Box
+from wukong_reader.page.spacing import word_spans
 
 GIVES = {"entities"}
 CLASSES = (

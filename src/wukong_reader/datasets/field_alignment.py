@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from wukong_reader.datasets.place_ranking import rank_places
 from wukong_reader.page import Document, Entity
-from wukong_reader.progress import tracked
 from wukong_reader.results import ITEMS
+from wukong_reader.schema.placing import Place, place_labels
+from wukong_reader.schema.schema import infer_schema, typed_labels
 from wukong_reader.settings import Schema
-from wukong_reader.values.placing import Place, place_labels
-from wukong_reader.values.schema import infer_schema, typed_labels
+from wukong_reader.system.progress import tracked
 
 
 def with_value_entities(

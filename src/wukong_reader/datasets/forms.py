@@ -7,9 +7,9 @@ from typing import Any
 
 from wukong_reader.datasets.folders import check_ids
 from wukong_reader.documents.images import image_loader
+from wukong_reader.documents.words.assemble import assemble_page
+from wukong_reader.documents.words.reordering import in_reading_order
 from wukong_reader.page import Document, Entity, Link, Word
-from wukong_reader.words.assemble import assemble_page
-from wukong_reader.words.reordering import in_reading_order
 
 
 def form_document(

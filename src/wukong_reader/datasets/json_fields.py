@@ -7,9 +7,9 @@ from wukong_reader.datasets.tables import number_label
 from wukong_reader.errors import InputError
 from wukong_reader.page import FieldValue
 from wukong_reader.results import ITEMS
-from wukong_reader.values.conventions import COMMON_LOCALES, CONVENTIONS
-from wukong_reader.values.label_columns import label_readings
-from wukong_reader.values.parsing import comparable
+from wukong_reader.schema.conventions import COMMON_LOCALES, CONVENTIONS
+from wukong_reader.schema.label_columns import label_readings
+from wukong_reader.schema.parsing import comparable
 
 Labels = dict[str, FieldValue]
 

@@ -11,22 +11,22 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, field_validator, model_validator
 
-from wukong_reader.corpus.manifest import FAILURES, INDEX, JOB
+from wukong_reader.datasets.corpus.manifest import FAILURES, INDEX, JOB
 from wukong_reader.datasets.folders import SPLIT_NAMES, files_in, line_at, lines_in, split_files, warn_of_absent_images
 from wukong_reader.datasets.json_fields import read_fields
 from wukong_reader.documents.file_kinds import kind_of
 from wukong_reader.documents.images import image_pages
 from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.documents.load import load_document
-from wukong_reader.documents.pdf import pdf_pages
+from wukong_reader.documents.ocr.formats import OCR_SUFFIXES
+from wukong_reader.documents.pdf.pages import pdf_pages
+from wukong_reader.documents.words.assemble import assemble_page
+from wukong_reader.documents.words.reordering import in_reading_order
 from wukong_reader.errors import InputError
-from wukong_reader.geometry import Box
-from wukong_reader.ocr.formats import OCR_SUFFIXES
-from wukong_reader.outputs.ownership import PAGES, RESULTS, STEP_LOG, is_ours
 from wukong_reader.page import Document, Entity, GoldAnswer, Label, Link, Page, PageWarning, Region, Word
+from wukong_reader.page.geometry import Box
 from wukong_reader.results import SCHEMA
-from wukong_reader.words.assemble import assemble_page
-from wukong_reader.words.reordering import in_reading_order
+from wukong_reader.system.outputs.ownership import PAGES, RESULTS, STEP_LOG, is_ours
 
 log = logging.getLogger(__name__)
 

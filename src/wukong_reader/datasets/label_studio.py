@@ -16,9 +16,8 @@ from wukong_reader.datasets.marked_boxes import DrawnBox, label_page
 from wukong_reader.documents.images import IMAGE_SUFFIXES
 from wukong_reader.documents.listed import Listed
 from wukong_reader.documents.load import load_document
-from wukong_reader.errors import InputError
-from wukong_reader.ocr.formats.placing import same_shape
-from wukong_reader.ocr.formats.raw_page import (
+from wukong_reader.documents.ocr.formats.placing import same_shape
+from wukong_reader.documents.ocr.formats.raw_page import (
     Outline,
     bounds,
     most_common_rotation,
@@ -26,8 +25,9 @@ from wukong_reader.ocr.formats.raw_page import (
     number,
     pairs,
 )
+from wukong_reader.documents.words.assemble import assemble_page
+from wukong_reader.errors import InputError
 from wukong_reader.page import Document, Entity, Label, Link, Page, Region
-from wukong_reader.words.assemble import assemble_page
 
 log = logging.getLogger(__name__)
 

@@ -4,10 +4,8 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from wukong_reader.errors import InputError
-from wukong_reader.geometry import Box, area, overlap, turn
-from wukong_reader.ocr.formats.placing import place
-from wukong_reader.ocr.formats.raw_page import (
+from wukong_reader.documents.ocr.formats.placing import place
+from wukong_reader.documents.ocr.formats.raw_page import (
     Outline,
     Point,
     RawPage,
@@ -17,8 +15,10 @@ from wukong_reader.ocr.formats.raw_page import (
     is_finite,
     split_into_lines,
 )
+from wukong_reader.documents.words.textlines import arrange
+from wukong_reader.errors import InputError
 from wukong_reader.page import Entity, Page, Word
-from wukong_reader.words.textlines import arrange
+from wukong_reader.page.geometry import Box, area, overlap, turn
 
 # A box must cover more than this fraction of a word to take it.
 MIN_COVERAGE = 0.5

@@ -11,8 +11,8 @@ import numpy as np
 
 from wukong_reader.documents.listed import Listed
 from wukong_reader.documents.load import load_document
+from wukong_reader.documents.ocr import cache, cache_limit
 from wukong_reader.errors import InputError
-from wukong_reader.ocr import cache, cache_limit
 
 log = logging.getLogger(__name__)
 

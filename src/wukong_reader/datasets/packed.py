@@ -3,8 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from wukong_reader.corpus.labelled import labels_of, read_index
-from wukong_reader.corpus.reading import Corpus
+from wukong_reader.datasets.corpus.labelled import labels_of, read_index
+from wukong_reader.datasets.corpus.reading import Corpus
 from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document

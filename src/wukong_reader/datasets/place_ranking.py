@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 
 from wukong_reader.page import Document, Page
-from wukong_reader.values.placing import Place
+from wukong_reader.schema.placing import Place
 
 MAX_RIVALS = 60  # in one document
 _WORDS_TO_THE_LEFT = 6

@@ -10,9 +10,9 @@ from wukong_reader.datasets.image_lookup import ImageLookup
 from wukong_reader.datasets.marked_boxes import DrawnBox, label_page
 from wukong_reader.documents.listed import Listed
 from wukong_reader.documents.load import load_document
+from wukong_reader.documents.ocr.formats import format_of, ppocrlabel
+from wukong_reader.documents.ocr.formats.syntax import as_input_errors
 from wukong_reader.errors import InputError
-from wukong_reader.ocr.formats import format_of, ppocrlabel
-from wukong_reader.ocr.formats.syntax import as_input_errors
 from wukong_reader.page import Document, Link
 
 log = logging.getLogger(__name__)

@@ -12,11 +12,11 @@ import numpy as np
 from wukong_reader.datasets.folders import parsing
 from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.documents.load import load_document
+from wukong_reader.documents.ocr.formats.placing import same_shape
+from wukong_reader.documents.words.assemble import clamp_box
 from wukong_reader.errors import InputError
-from wukong_reader.geometry import Box, area
-from wukong_reader.ocr.formats.placing import same_shape
 from wukong_reader.page import Document, Region
-from wukong_reader.words.assemble import clamp_box
+from wukong_reader.page.geometry import Box, area
 
 log = logging.getLogger(__name__)
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 from wukong_reader.datasets.answer_alignment import place_answers, with_placed_answers
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.streaming import Streamed, joined, mapped
-from wukong_reader.geometry import area, overlap
-from wukong_reader.ocr.builtin import recognise_page
+from wukong_reader.documents.ocr.builtin import recognise_page
+from wukong_reader.documents.words.preparing import prepare_words
 from wukong_reader.page import Document, Entity, Page, Word
-from wukong_reader.progress import tracked
+from wukong_reader.page.geometry import area, overlap
 from wukong_reader.settings import DataSettings
-from wukong_reader.words.preparing import prepare_words
+from wukong_reader.system.progress import tracked
 
 MIN_COVER = 0.3  # Two words are the same if they share this much of the smaller one's box.
 

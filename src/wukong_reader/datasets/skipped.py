@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
 from wukong_reader.errors import InputError
-from wukong_reader.ranks import Ranks
+from wukong_reader.system.ranks import Ranks
 
 log = logging.getLogger(__name__)
 

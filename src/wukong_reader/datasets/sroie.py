@@ -15,10 +15,10 @@ from wukong_reader.datasets.folders import (
 )
 from wukong_reader.documents.images import image_loader, image_size
 from wukong_reader.documents.listed import Listed, listed_labels
+from wukong_reader.documents.words.assemble import assemble_page
+from wukong_reader.documents.words.split_line import line_words
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, FieldValue, Word
-from wukong_reader.words.assemble import assemble_page
-from wukong_reader.words.split_line import line_words
 
 GIVES = {"entities", "values"}
 FIELDS = ("company", "date", "address", "total")

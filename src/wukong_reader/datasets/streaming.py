@@ -19,7 +19,7 @@ from wukong_reader.datasets.skipped import MAX_SHARE, Skipped
 from wukong_reader.documents.listed import Contents
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document
-from wukong_reader.progress import tracked
+from wukong_reader.system.progress import tracked
 
 SAMPLED = 500
 MAX_DAMAGED_IN_SAMPLE = 20  # A set within the limit of 1% passes this less than once in ten million.

@@ -16,7 +16,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from wukong_reader.datasets.folders import read_text
 from wukong_reader.errors import InputError
 from wukong_reader.page import FieldValue
-from wukong_reader.values.label_columns import name_key
+from wukong_reader.schema.label_columns import name_key
 
 log = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.results import ITEMS
-from wukong_reader.values.label_columns import name_key
+from wukong_reader.schema.label_columns import name_key
 
 log = logging.getLogger(__name__)
 

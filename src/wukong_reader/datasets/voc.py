@@ -12,11 +12,11 @@ from wukong_reader.datasets.region_labels import listed_regions, report_left_out
 from wukong_reader.datasets.voc_folders import Source, find_sources, xml_names
 from wukong_reader.documents.images import IMAGE_SUFFIXES
 from wukong_reader.documents.listed import Listed
+from wukong_reader.documents.ocr.formats import is_ocr_file
+from wukong_reader.documents.ocr.formats.syntax import as_input_errors, load_xml
 from wukong_reader.errors import InputError
-from wukong_reader.geometry import Box
-from wukong_reader.limits import check_file_size
-from wukong_reader.ocr.formats import is_ocr_file
-from wukong_reader.ocr.formats.syntax import as_input_errors, load_xml
+from wukong_reader.page.geometry import Box
+from wukong_reader.system.limits import check_file_size
 
 GIVES = {"regions"}
 SIDES = ("xmin", "ymin", "xmax", "ymax")

@@ -19,9 +19,9 @@ from wukong_reader.datasets.folders import (
 )
 from wukong_reader.datasets.forms import form_document
 from wukong_reader.documents.listed import Listed
-from wukong_reader.geometry import union
+from wukong_reader.documents.words.split_line import line_words
 from wukong_reader.page import Document, Word
-from wukong_reader.words.split_line import line_words
+from wukong_reader.page.geometry import union
 
 GIVES = {"entities"}
 BACKGROUND = "other"

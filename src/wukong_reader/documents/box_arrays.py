@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wukong_reader.geometry import Box
+from wukong_reader.page.geometry import Box
 
 _MAX_BANDS_PER_BOX = 32
 _MAX_PARTNERS = 64

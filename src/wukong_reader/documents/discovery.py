@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from wukong_reader.documents.file_kinds import PAGE_SUFFIXES, starts_as_page
+from wukong_reader.documents.ocr.formats import format_of, is_ocr_file
 from wukong_reader.documents.sidecars import Sidecars, split_name
-from wukong_reader.ocr.formats import format_of, is_ocr_file
-from wukong_reader.outputs.ownership import RESULTS, is_ours, own_files
+from wukong_reader.system.outputs.ownership import RESULTS, is_ours, own_files
 
 # Photo formats that cannot be decoded are listed too, so that they get an error line and are not silently skipped.
 _LISTED_SUFFIXES = PAGE_SUFFIXES | {".avif", ".jp2"}

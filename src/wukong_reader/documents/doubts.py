@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wukong_reader.geometry import Box
+from wukong_reader.page.geometry import Box
 
 
 class Doubts(NamedTuple):

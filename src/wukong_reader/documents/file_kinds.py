@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Literal
 
 from wukong_reader.documents.images import IMAGE_FORMATS, IMAGE_SUFFIXES
+from wukong_reader.documents.ocr.formats import OCR_SUFFIXES, format_of
 from wukong_reader.errors import InputError
-from wukong_reader.memory_file import File
-from wukong_reader.ocr.formats import OCR_SUFFIXES, format_of
+from wukong_reader.system.memory_file import File
 
 PAGE_SUFFIXES = IMAGE_SUFFIXES | {".pdf"}
 # Each magic number is long enough that no text file starts with it.

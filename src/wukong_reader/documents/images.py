@@ -9,11 +9,11 @@ from functools import partial
 import pi_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from wukong_reader import limits
+from wukong_reader.documents.words.assemble import assemble_page
 from wukong_reader.errors import InputError
-from wukong_reader.memory_file import File, open_binary
 from wukong_reader.page import Page
-from wukong_reader.words.assemble import assemble_page
+from wukong_reader.system import limits
+from wukong_reader.system.memory_file import File, open_binary
 
 IMAGE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".heic", ".heif", ".hif"}

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from wukong_reader import heartbeat, limits
 from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.file_kinds import kind_of
 from wukong_reader.documents.images import image_pages
+from wukong_reader.documents.ocr.formats import UnparsableOcrError, names_its_documents, read_ocr
 from wukong_reader.documents.sidecars import find_sidecar
 from wukong_reader.documents.sources import OCR_MODES, Content, Source, source_name
+from wukong_reader.documents.words.packed_pages import keep_pages
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.memory_file import File, MemoryFile
-from wukong_reader.ocr.formats import UnparsableOcrError, names_its_documents, read_ocr
 from wukong_reader.page import Document, Page, PageWarning
-from wukong_reader.words.packed_pages import keep_pages
+from wukong_reader.system import heartbeat, limits
+from wukong_reader.system.memory_file import File, MemoryFile
 
 
 def load_document(path: Source, ocr: str | Path = "auto", name: str | None = None) -> Document:
@@ -91,13 +91,13 @@ def _own_pages(file: File, ocr: str | Path) -> Iterator[Page]:
         if doubts is None:
             yield page
         elif page.words:
-            from wukong_reader.documents.pdf_ocr import read_doubts, warn_of_doubts  # Few PDFs need it.
+            from wukong_reader.documents.pdf.ocr import read_doubts, warn_of_doubts  # Few PDFs need it.
 
             yield warn_of_doubts(page, doubts) if ocr == "never" else read_doubts(file, page, doubts)
         elif ocr == "never":
             yield replace(page, empty_reason=f"{page.empty_reason or 'the page is an image'}, and OCR is turned off")
         else:
-            from wukong_reader.ocr.builtin import recognise_page  # Born-digital PDFs do not need it.
+            from wukong_reader.documents.ocr.builtin import recognise_page  # Born-digital PDFs do not need it.
 
             yield recognise_page(file, page)
 
@@ -118,6 +118,6 @@ def _read_pages(file: File, read_text: bool = True) -> Iterable[tuple[Page, Doub
     """Return each page of an image or a PDF, and what is left for OCR to settle, if anything."""
     if kind_of(file) == "image":
         return [(page, Doubts()) for page in image_pages(file)]
-    from wukong_reader.documents.pdf import stream_pdf  # Imported late, since images do not need PDFium.
+    from wukong_reader.documents.pdf.pages import stream_pdf  # Imported late, since images do not need PDFium.
 
     return stream_pdf(file, read_text)

@@ -8,10 +8,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from wukong_reader.documents.file_kinds import PAGE_SUFFIXES, starts_as_page
+from wukong_reader.documents.ocr.formats import OCR_SUFFIXES, is_ocr_file
+from wukong_reader.documents.ocr.formats.lookalikes import resembles_ocr
 from wukong_reader.errors import InputError
-from wukong_reader.memory_file import File
-from wukong_reader.ocr.formats import OCR_SUFFIXES, is_ocr_file
-from wukong_reader.ocr.formats.lookalikes import resembles_ocr
+from wukong_reader.system.memory_file import File
 
 # form.alto.xml belongs to form.png, but form.2.xml does not.
 _FORMAT_TAGS = frozenset(

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wukong_reader.memory_file import UNNAMED
+from wukong_reader.system.memory_file import UNNAMED
 
 Content = bytes | bytearray | memoryview
 Source = str | Path | Content

@@ -7,8 +7,8 @@ from typing import Any
 from wukong_reader.metrics.value_match import has_value, is_parsed
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.results import ITEMS
+from wukong_reader.schema.placing import Place, place_labels
 from wukong_reader.settings import Schema, ValueType
-from wukong_reader.values.placing import Place, place_labels
 
 MIN_PLACED = 0.7  # With a smaller share found, the cause is likely in the column and not in single documents.
 

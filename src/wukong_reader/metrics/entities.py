@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from wukong_reader.geometry import iou
 from wukong_reader.page import Document, Entity
+from wukong_reader.page.geometry import iou
 
 MIN_IOU = 0.5
 Matcher = Callable[[Sequence[Entity], Sequence[Entity]], list[Entity]]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from wukong_reader.geometry import Box
 from wukong_reader.metrics.entities import identity, match_boxes, precision_recall_f1
 from wukong_reader.page import Document, Entity, Link
+from wukong_reader.page.geometry import Box
 
 Kind = tuple[str, str]  # the labels of a link's source and target
 Ends = tuple[Entity, Entity]

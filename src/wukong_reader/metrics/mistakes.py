@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from wukong_reader.geometry import iou
 from wukong_reader.metrics.entities import field_values, gold_texts, match_best, match_boxes, match_words, right_fields
 from wukong_reader.page import Answer, Document, Entity, FieldValue, Label, Region
+from wukong_reader.page.geometry import iou
 
 Item = Entity | Region | Answer | Label | FieldValue
 Pairing = Callable[[Sequence[Entity], Sequence[Entity]], dict[int, int]]

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wukong_reader.geometry import area
 from wukong_reader.metrics.entities import MIN_IOU
 from wukong_reader.page import Document, Region
+from wukong_reader.page.geometry import area
 
 if TYPE_CHECKING:
     from pycocotools.coco import COCO

@@ -8,8 +8,8 @@ from functools import lru_cache
 import numpy as np
 
 from wukong_reader.page import Document, FieldValue
+from wukong_reader.schema.parsing import PLAIN_DECIMAL, comparable
 from wukong_reader.settings import FieldSpec, Schema, ValueType
-from wukong_reader.values.parsing import PLAIN_DECIMAL, comparable
 
 NO_VALUE = FieldValue()
 Row = Mapping[str, FieldValue]

@@ -7,8 +7,8 @@ from wukong_reader.metrics.mistakes import Mistake
 from wukong_reader.metrics.value_match import Comparison, compare_cells, compare_fields, has_value
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.results import ITEMS, Result
+from wukong_reader.schema.placing import Place, place_labels
 from wukong_reader.settings import Schema
-from wukong_reader.values.placing import Place, place_labels
 
 
 def value_mistakes(gold: Document, predicted: Document, schema: Schema) -> list[Mistake]:

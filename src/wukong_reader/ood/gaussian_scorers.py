@@ -5,8 +5,8 @@ All work in float64 and shrink or truncate it: with fewer inputs than dimensions
 
 import numpy as np
 
+from wukong_reader.metrics.probabilities import logsumexp
 from wukong_reader.ood.evidence import Evidence, Scorer, unit_rows
-from wukong_reader.probabilities import logsumexp
 
 _MIN_VARIANCE = 1e-10  # as a share of the largest
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from wukong_reader.metrics.probabilities import logsumexp, softmax
 from wukong_reader.ood.evidence import Evidence, Scorer
-from wukong_reader.probabilities import logsumexp, softmax
 
 
 class MaxSoftmax(Scorer):

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wukong_reader.installation import require
+from wukong_reader.system.installation import require
 
 
 def separation(familiar: ArrayLike, unfamiliar: ArrayLike) -> dict[str, float]:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from wukong_reader.errors import SettingsError
+from wukong_reader.networks.tasks import task_class, task_names
 from wukong_reader.page import LabelKind
-from wukong_reader.tasks import task_class, task_names
 
 
 def check_gives_table(task: str) -> None:

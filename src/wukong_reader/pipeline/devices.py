@@ -11,7 +11,7 @@ def portable_settings(profile: str | Path | None, settings: Mapping[str, Any]) -
     """Return the settings with the profile's among them, so that its file need not be on a cluster's nodes."""
     if not profile and not settings:
         return settings
-    from wukong_reader.engine.recipe import resolve_profile
+    from wukong_reader.networks.engine.recipe import resolve_profile
 
     chosen = resolve_profile(profile, settings).model_dump(exclude_defaults=True)
     own = {key: value for key, value in settings.items() if not key.startswith("profile.")}

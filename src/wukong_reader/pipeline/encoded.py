@@ -15,11 +15,11 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from wukong_reader import page, results
+from wukong_reader.documents.words.packed_pages import keep_pages
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, Page, Word
 from wukong_reader.pipeline.batches import failed_result
 from wukong_reader.results import json_parts
-from wukong_reader.words.packed_pages import keep_pages
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wukong_reader.documents.sources import Source, source_name
 from wukong_reader.errors import ModelError
+from wukong_reader.networks.tasks import task_class
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.pipeline.checks import check_questions
 from wukong_reader.pipeline.model_summary import ModelSummary, summarise
-from wukong_reader.tasks import task_class
-from wukong_reader.workers.calls import Call
-from wukong_reader.workers.pool import Pool
+from wukong_reader.system.workers.calls import Call
+from wukong_reader.system.workers.pool import Pool
 
 if TYPE_CHECKING:
-    from wukong_reader.engine.folder import ModelFolder
+    from wukong_reader.networks.engine.folder import ModelFolder
     from wukong_reader.pipeline.stages import Pipeline
     from wukong_reader.settings import Schema
 
@@ -45,8 +45,8 @@ class ReadJob:
     schema: "Schema | None" = None
 
     def folder(self) -> "ModelFolder":
-        from wukong_reader.engine.asking import with_schema
-        from wukong_reader.engine.folder import ModelFolder
+        from wukong_reader.networks.engine.asking import with_schema
+        from wukong_reader.networks.engine.folder import ModelFolder
 
         return with_schema(ModelFolder(self.model.path), self.schema)
 

@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.atomic import write_text
 from wukong_reader.errors import InputError
-from wukong_reader.versions import check_version
+from wukong_reader.system.atomic import write_text
+from wukong_reader.system.versions import check_version
 
 FORMAT_VERSION = 1
 SUFFIX = ".resume"

@@ -25,7 +25,7 @@ def summarise(folder: Path) -> ModelSummary:
         is_onnx = (described.get("export") or {}).get("format") == "onnx"
         size = sum((folder / name).stat().st_size for name in described.get("sha256", ()) if (folder / name).exists())
     except (OSError, ValueError, AttributeError, TypeError):
-        from wukong_reader.engine.folder import ModelFolder
+        from wukong_reader.networks.engine.folder import ModelFolder
 
         ModelFolder(folder)  # It says what is wrong.
         raise

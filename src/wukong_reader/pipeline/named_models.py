@@ -8,14 +8,14 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from wukong_reader.cache import cache_folder
 from wukong_reader.errors import InputError, ModelError
-from wukong_reader.installation import require
-from wukong_reader.outputs.locks import locked
 from wukong_reader.pipeline.devices import may_use_npu, portable_settings
-from wukong_reader.workers.calls import Call
-from wukong_reader.workers.plan import PoolOptions, Workload
-from wukong_reader.workers.pool import LocalPool
+from wukong_reader.system.cache import cache_folder
+from wukong_reader.system.installation import require
+from wukong_reader.system.outputs.locks import locked
+from wukong_reader.system.workers.calls import Call
+from wukong_reader.system.workers.plan import PoolOptions, Workload
+from wukong_reader.system.workers.pool import LocalPool
 
 log = logging.getLogger(__name__)
 

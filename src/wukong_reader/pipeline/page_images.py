@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from wukong_reader.errors import InputError
 from wukong_reader.page import Page
-from wukong_reader.workers.calls import Call
-from wukong_reader.workers.plan import PoolOptions, Workload
-from wukong_reader.workers.pool import LocalPool, Pool
+from wukong_reader.system.workers.calls import Call
+from wukong_reader.system.workers.plan import PoolOptions, Workload
+from wukong_reader.system.workers.pool import LocalPool, Pool
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -13,15 +13,15 @@ from typing import Any
 
 from wukong_reader.documents.sources import Source, ocr_paths, source_name
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.installation import FOR_MINDSPORE_MODELS, require
 from wukong_reader.page import Document
 from wukong_reader.pipeline import devices
 from wukong_reader.pipeline.jobs import Finish, ReadJob, loaded, unchanged
 from wukong_reader.pipeline.model_summary import summarise
 from wukong_reader.pipeline.named_models import folder_to_read
-from wukong_reader.workers.calls import Call
-from wukong_reader.workers.plan import GIGABYTE, PoolOptions, Workload
-from wukong_reader.workers.pool import LocalPool, Pool
+from wukong_reader.system.installation import FOR_MINDSPORE_MODELS, require
+from wukong_reader.system.workers.calls import Call
+from wukong_reader.system.workers.plan import GIGABYTE, PoolOptions, Workload
+from wukong_reader.system.workers.pool import LocalPool, Pool
 
 # MindSpore takes many seconds to start and to compile, which a worker with few files would not earn back.
 _FILES_PER_MINDSPORE_WORKER = 8
@@ -35,7 +35,7 @@ def read_job(
     """`model` is a folder or a model's name, and `schema` a file for a question model to fill."""
     asked_for = None
     if schema:
-        from wukong_reader.values.schema_file import read_schema
+        from wukong_reader.schema.schema_file import read_schema
 
         asked_for = read_schema(schema)
     summary = summarise(folder_to_read(model, profile, settings))

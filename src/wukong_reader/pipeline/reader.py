@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from wukong_reader.documents.sources import Content, Source, source_name
-from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.networks.engine.reading import ReadingModel
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.pipeline.batches import failed_result, list_sources, read_each
 from wukong_reader.pipeline.checks import check_gives_table, check_questions
@@ -18,12 +18,12 @@ from wukong_reader.pipeline.jobs import ReadJob, loaded
 from wukong_reader.pipeline.loading import load_pipeline
 from wukong_reader.pipeline.parallel import may_use_npu, read_job, start_readers
 from wukong_reader.pipeline.stages import Pipeline
+from wukong_reader.pipeline.trust.acceptance import Acceptance
+from wukong_reader.pipeline.trust.gate import Gate
 from wukong_reader.results import Result
 from wukong_reader.settings import Schema
-from wukong_reader.trust.acceptance import Acceptance
-from wukong_reader.trust.gate import Gate
-from wukong_reader.workers.plan import PoolOptions, Workload
-from wukong_reader.workers.pool import LocalPool
+from wukong_reader.system.workers.plan import PoolOptions, Workload
+from wukong_reader.system.workers.pool import LocalPool
 
 
 class Reader:

@@ -9,14 +9,14 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from wukong_reader.corpus.listing import ocr_finder, size_and_mtime
+from wukong_reader.datasets.corpus.listing import ocr_finder, size_and_mtime
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.outputs.locks import locked
-from wukong_reader.outputs.ownership import JOURNAL, LINES, check_replaceable
-from wukong_reader.outputs.signals import uninterrupted
 from wukong_reader.pipeline.encoded import Encoded
 from wukong_reader.pipeline.journal import SUFFIX, Facts, Journal
 from wukong_reader.report.destination import check_destination
+from wukong_reader.system.outputs.locks import locked
+from wukong_reader.system.outputs.ownership import JOURNAL, LINES, check_replaceable
+from wukong_reader.system.outputs.signals import uninterrupted
 
 log = logging.getLogger(__name__)
 

@@ -12,15 +12,15 @@ from wukong_reader.datasets.rescanned import rescan
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.documents.load import load_document
 from wukong_reader.documents.sources import Source
-from wukong_reader.engine.reading import ReadingModel
-from wukong_reader.engine.shared_reading import Read, read_shared
+from wukong_reader.documents.words.packed_pages import PackedPages
+from wukong_reader.documents.words.preparing import prepare_words
+from wukong_reader.networks.engine.reading import ReadingModel
+from wukong_reader.networks.engine.shared_reading import Read, read_shared
 from wukong_reader.page import Answer, Document
+from wukong_reader.pipeline.trust.acceptance import Acceptance
+from wukong_reader.pipeline.trust.decide import decide
+from wukong_reader.pipeline.trust.gate import Gate
 from wukong_reader.results import Result
-from wukong_reader.trust.acceptance import Acceptance
-from wukong_reader.trust.decide import decide
-from wukong_reader.trust.gate import Gate
-from wukong_reader.words.packed_pages import PackedPages
-from wukong_reader.words.preparing import prepare_words
 
 
 @dataclass(frozen=True)

@@ -11,14 +11,14 @@ from typing import Self
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from wukong_reader.atomic import replacing
-from wukong_reader.outputs.signals import uninterrupted
 from wukong_reader.page import Document
 from wukong_reader.report.destination import check_report
 from wukong_reader.report.legend import Legend
 from wukong_reader.report.pages import page_views
 from wukong_reader.report.values import document_values
 from wukong_reader.results import Result
+from wukong_reader.system.atomic import replacing
+from wukong_reader.system.outputs.signals import uninterrupted
 
 __all__ = ["Report"]
 

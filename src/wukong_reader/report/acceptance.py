@@ -9,8 +9,8 @@ from matplotlib.ticker import PercentFormatter
 from wukong_reader.metrics.fields import Judgement, acceptance_curve, judge
 from wukong_reader.page import Document
 from wukong_reader.report.inline_figure import data_url
+from wukong_reader.schema.schema import typed_labels
 from wukong_reader.settings import Schema
-from wukong_reader.values.schema import typed_labels
 
 
 def acceptance_plot(pairs: Sequence[tuple[Document, Document]], schema: Schema, promised: float | None) -> str | None:

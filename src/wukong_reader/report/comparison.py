@@ -11,9 +11,9 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from wukong_reader.atomic import replacing, write_text
 from wukong_reader.errors import SettingsError
 from wukong_reader.report.sheets import as_csv_text
+from wukong_reader.system.atomic import replacing, write_text
 
 Studies = Mapping[str, Mapping[str, Any]]  # by model, what `wukong ood --json` printed
 MEASURES = ("auroc", "fpr95", "aupr_in", "aupr_out")

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from wukong_reader.errors import InputError
-from wukong_reader.outputs.ownership import REPORT, Signature, check_replaceable
+from wukong_reader.system.outputs.ownership import REPORT, Signature, check_replaceable
 
 
 def check_destination(path: Path, what: str, replaces: Signature | None = None) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from wukong_reader.atomic import replacing
 from wukong_reader.metrics.classes import confusion
 from wukong_reader.metrics.entities import MIN_IOU
 from wukong_reader.metrics.mistakes import Mistake
@@ -18,6 +17,7 @@ from wukong_reader.report.legend import Legend
 from wukong_reader.report.marks import Mark, looks_for, page_marks
 from wukong_reader.report.pages import PageView, page_views
 from wukong_reader.settings import Recipe
+from wukong_reader.system.atomic import replacing
 
 Pairs = Sequence[tuple[Document, Document]]
 MAX_PAGES = 20

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from wukong_reader.geometry import Box
 from wukong_reader.metrics.mistakes import Item, Mistake
 from wukong_reader.page import Entity, FieldValue, Label, Page, Region
+from wukong_reader.page.geometry import Box
 from wukong_reader.report.pages import Line, line_boxes, link_line
 
 

@@ -10,9 +10,9 @@ from itertools import groupby
 from markupsafe import Markup
 
 from wukong_reader.errors import InputError
-from wukong_reader.geometry import Box, union
 from wukong_reader.page import Answer, Document, Entity, Link, Page, Region
-from wukong_reader.spacing import join_words
+from wukong_reader.page.geometry import Box, union
+from wukong_reader.page.spacing import join_words
 
 LONGEST_SIDE = 1300
 _JPEG_QUALITY = 65

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from wukong_reader.atomic import replacing
 from wukong_reader.page import Page
+from wukong_reader.system.atomic import replacing
 
 RIGHT, WRONG = "#00a040", "#e01010"
 _POINTS = 200  # a long run's steps are averaged down to this many

@@ -10,13 +10,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
-from wukong_reader.atomic import replacing, write_text
 from wukong_reader.metrics.regions import coco_annotation, coco_result
-from wukong_reader.outputs.ownership import COCO
-from wukong_reader.outputs.signals import uninterrupted
 from wukong_reader.page import Document
 from wukong_reader.report.destination import check_destination
 from wukong_reader.results import Result, json_parts
+from wukong_reader.system.atomic import replacing, write_text
+from wukong_reader.system.outputs.ownership import COCO
+from wukong_reader.system.outputs.signals import uninterrupted
 
 log = logging.getLogger(__name__)
 

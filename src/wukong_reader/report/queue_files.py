@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.atomic import write_text
 from wukong_reader.datasets.folders import parsing, read_json, read_text
 from wukong_reader.errors import InputError
-from wukong_reader.outputs.locks import locked
-from wukong_reader.outputs.ownership import QUEUE_CONFIGURATION, QUEUE_TASKS
 from wukong_reader.report import templates
 from wukong_reader.report.destination import check_destination
+from wukong_reader.system.atomic import write_text
+from wukong_reader.system.outputs.locks import locked
+from wukong_reader.system.outputs.ownership import QUEUE_CONFIGURATION, QUEUE_TASKS
 
 TASKS, CONFIGURATION, IMAGES = "tasks.json", "config.xml", "images"
 _LABEL = re.compile(r'<(?:Label|Choice) value="([^"]*)"')

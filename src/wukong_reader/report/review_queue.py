@@ -9,13 +9,13 @@ from typing import Any, Self
 
 from PIL import Image, ImageDraw, ImageFont
 
-from wukong_reader.atomic import replacing, write_text
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.geometry import Box, turn, union
-from wukong_reader.outputs.signals import uninterrupted
 from wukong_reader.page import Entity, LabelKind, Page, Region
+from wukong_reader.page.geometry import Box, turn, union
 from wukong_reader.report.queue_files import IMAGES, TASKS, add_tasks, open_queue
 from wukong_reader.results import Result
+from wukong_reader.system.atomic import replacing, write_text
+from wukong_reader.system.outputs.signals import uninterrupted
 
 log = logging.getLogger(__name__)
 

@@ -12,9 +12,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.atomic import replacing
 from wukong_reader.metrics.value_match import is_parsed
 from wukong_reader.settings import FieldSpec, ValueType
+from wukong_reader.system.atomic import replacing
 
 EXCEL_ROWS = 1_048_576
 EXCEL_DIGITS = 15

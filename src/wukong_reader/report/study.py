@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 from sklearn.manifold import TSNE
 from sklearn.metrics import roc_curve
 
-from wukong_reader.atomic import write_text
 from wukong_reader.ood.evidence import unit_rows
 from wukong_reader.report import templates
 from wukong_reader.report.destination import check_report
 from wukong_reader.report.inline_figure import data_url
+from wukong_reader.system.atomic import write_text
 
 BySet = Mapping[str, np.ndarray]  # the familiar set comes first
 MAX_MAPPED = 500  # rows of each set

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Protocol, Self
 
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.outputs.locks import locked
-from wukong_reader.outputs.signals import uninterrupted
 from wukong_reader.page import FieldValue
 from wukong_reader.report.destination import check_destination
 from wukong_reader.report.sheets import EXCEL_ROWS, Cell, Sheet, write_csv, write_excel
 from wukong_reader.results import ITEMS, Result
+from wukong_reader.schema.label_columns import name_key
 from wukong_reader.settings import FieldSpec, Schema
-from wukong_reader.values.label_columns import name_key
+from wukong_reader.system.outputs.locks import locked
+from wukong_reader.system.outputs.signals import uninterrupted
 
 log = logging.getLogger(__name__)
 

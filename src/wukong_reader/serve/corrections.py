@@ -7,9 +7,9 @@ from wukong_reader.errors import SettingsError
 from wukong_reader.metrics.value_match import is_parsed, is_right
 from wukong_reader.page import FieldValue
 from wukong_reader.results import ITEMS
+from wukong_reader.schema.parsing import parse_value
 from wukong_reader.settings import FieldSpec
 from wukong_reader.store.records import Audit, Cell, Correction, ModelRecord, Reading, Row, Value, Values
-from wukong_reader.values.parsing import parse_value
 
 Found = Mapping[str, Any]  # It is a value as `wukong read` prints it.
 _WANTED = {"date": "a date, such as 2025-01-31", "amount": "an amount", "number": "a number"}

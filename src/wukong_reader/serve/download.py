@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
 
-from wukong_reader.atomic import temporary_path
 from wukong_reader.errors import SettingsError
 from wukong_reader.page import FieldValue
 from wukong_reader.report.table import Table
@@ -11,6 +10,7 @@ from wukong_reader.results import Reason, Result
 from wukong_reader.settings import FieldSpec, Schema
 from wukong_reader.store.documents import Store
 from wukong_reader.store.records import ModelRecord, State, Stored, Value
+from wukong_reader.system.atomic import temporary_path
 
 CLASS = "class"
 

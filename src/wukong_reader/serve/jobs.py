@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wukong_reader.errors import InputError
-from wukong_reader.memory_file import MemoryFile
 from wukong_reader.page import Document
+from wukong_reader.page.spacing import join_words
 from wukong_reader.pipeline.jobs import Finish, ReadJob
 from wukong_reader.results import Result, json_parts, pages_json, value_json
-from wukong_reader.spacing import join_words
+from wukong_reader.system.memory_file import MemoryFile
 
 if TYPE_CHECKING:
     from wukong_reader.store.documents import Read
@@ -40,7 +40,7 @@ def count_pages(content: bytes, name: str) -> int:
     """Only reading tells how many pages an OCR file has, so it gets 0."""
     from wukong_reader.documents.file_kinds import kind_of
     from wukong_reader.documents.images import image_pages
-    from wukong_reader.documents.pdf import page_count
+    from wukong_reader.documents.pdf.pages import page_count
 
     file = MemoryFile(content, name)
     kind = kind_of(file)

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 
 from wukong_reader.errors import SettingsError
-from wukong_reader.limits import MAX_FILE_BYTES, MAX_PAGES
+from wukong_reader.system.limits import MAX_FILE_BYTES, MAX_PAGES
 
 TOKEN_VARIABLE = "WUKONG_TOKEN"
 MEGABYTE = 10**6

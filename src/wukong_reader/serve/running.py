@@ -9,13 +9,15 @@ from pathlib import Path
 
 import uvicorn
 
-from wukong_reader.engine.folder import ModelFolder
+from wukong_reader.documents.ocr import cache_limit
 from wukong_reader.errors import SettingsError, WukongError
-from wukong_reader.ocr import cache_limit
-from wukong_reader.outputs.signals import handling_stops
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.tasks import task_class
 from wukong_reader.page import LabelKind
 from wukong_reader.pipeline.checks import check_questions
 from wukong_reader.pipeline.jobs import ReadJob
+from wukong_reader.pipeline.trust.acceptance import load_acceptance
+from wukong_reader.schema.conventions import COMMON_LOCALES
 from wukong_reader.serve.app import make_app
 from wukong_reader.serve.inbox import Inbox
 from wukong_reader.serve.metrics import Metrics
@@ -23,10 +25,8 @@ from wukong_reader.serve.options import ServerOptions
 from wukong_reader.serve.workers import started_workers
 from wukong_reader.store.documents import Store
 from wukong_reader.store.records import ModelRecord
-from wukong_reader.tasks import task_class
-from wukong_reader.trust.acceptance import load_acceptance
-from wukong_reader.values.conventions import COMMON_LOCALES
-from wukong_reader.workers.plan import PoolOptions
+from wukong_reader.system.outputs.signals import handling_stops
+from wukong_reader.system.workers.plan import PoolOptions
 
 log = logging.getLogger(__name__)
 

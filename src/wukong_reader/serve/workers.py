@@ -13,9 +13,9 @@ from wukong_reader.pipeline.jobs import Finish, ReadJob
 from wukong_reader.pipeline.parallel import Readers, start_readers
 from wukong_reader.serve import jobs
 from wukong_reader.serve.metrics import Metrics
-from wukong_reader.workers.calls import Call
-from wukong_reader.workers.plan import PoolOptions, Workload
-from wukong_reader.workers.pool import LocalPool, Pool
+from wukong_reader.system.workers.calls import Call
+from wukong_reader.system.workers.plan import PoolOptions, Workload
+from wukong_reader.system.workers.pool import LocalPool, Pool
 
 _SECONDS_FOR_A_LOOK = 20
 
@@ -72,7 +72,7 @@ def started_workers(job: ReadJob, options: PoolOptions, max_pages: int, metrics:
     with (
         LocalPool(options, ["wukong_reader.pipeline.loading"]) as pool,
         LocalPool(
-            replace(options, workers=None, timeout=_SECONDS_FOR_A_LOOK), ["wukong_reader.documents.pdf"]
+            replace(options, workers=None, timeout=_SECONDS_FOR_A_LOOK), ["wukong_reader.documents.pdf.pages"]
         ) as quick,
         start_readers(pool, options, replace(job, questions=None), None) as readers,
     ):

@@ -10,7 +10,7 @@ from pydantic import (
     model_validator,
 )
 
-from wukong_reader.families import FAMILIES, OPTIONS, Family
+from wukong_reader.settings.families import FAMILIES, OPTIONS, Family
 from wukong_reader.settings.section import ProperShare, Section
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from wukong_reader.atomic import replacing
 from wukong_reader.errors import InputError
-from wukong_reader.versions import check_version
+from wukong_reader.system.atomic import replacing
+from wukong_reader.system.versions import check_version
 
 FORMAT_VERSION = 1
 DATABASE = "store.sqlite"

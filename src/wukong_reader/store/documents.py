@@ -12,12 +12,12 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple, Self
 
-from wukong_reader.atomic import temporary_path
 from wukong_reader.errors import InputError
-from wukong_reader.outputs.folders import contents, exclusive
 from wukong_reader.store import database
 from wukong_reader.store.database import DATABASE, connected, transaction
 from wukong_reader.store.records import Audit, Correction, ModelRecord, Reading, State, Stored, Summary, Values
+from wukong_reader.system.atomic import temporary_path
+from wukong_reader.system.outputs.folders import contents, exclusive
 
 _SUFFIX = re.compile(r"\.[a-z0-9]{1,5}")
 _WHOLE = """SELECT documents.*, facts, reading, correction, "values" FROM documents

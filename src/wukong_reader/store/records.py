@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, PositiveInt
 
-from wukong_reader.limits import MAX_PAGES
 from wukong_reader.settings import FieldSpec
+from wukong_reader.system.limits import MAX_PAGES
 
 State = Literal["queued", "review", "accepted", "done", "failed"]
 Text = Annotated[str, Field(max_length=10_000)]

@@ -7,8 +7,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from wukong_reader.atomic import replacing
-from wukong_reader.documents.pdf import pdf_pages
+from wukong_reader.documents.pdf.pages import pdf_pages
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document
 from wukong_reader.results import document_json
@@ -19,6 +18,7 @@ from wukong_reader.synth.kinds import KINDS, compose
 from wukong_reader.synth.scan import scan
 from wukong_reader.synth.tables import remove_labels, write_tables
 from wukong_reader.synth.templates import Template, templates
+from wukong_reader.system.atomic import replacing
 
 __all__ = ["write_dataset", "write_invoices"]
 

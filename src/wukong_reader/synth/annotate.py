@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from wukong_reader.geometry import union
 from wukong_reader.page import Answer, Document, Entity, Label, Link, Page, Region
+from wukong_reader.page.geometry import union
 from wukong_reader.synth.canvas import Record
 
 

@@ -11,7 +11,7 @@ from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from wukong_reader.geometry import Box
+from wukong_reader.page.geometry import Box
 from wukong_reader.synth.templates import Template
 
 INK = "#111111"

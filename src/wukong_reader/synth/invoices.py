@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
-from wukong_reader.atomic import replacing
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document
 from wukong_reader.synth.blocks import masthead, paragraph
@@ -16,6 +15,7 @@ from wukong_reader.synth.keying import with_values
 from wukong_reader.synth.tables import remove_labels, write_tables
 from wukong_reader.synth.templates import templates
 from wukong_reader.synth.wording import date_spellings, distinct, money, phrase, prose, random_day
+from wukong_reader.system.atomic import replacing
 
 _FIELDS = {
     "supplier": ("issuer",),

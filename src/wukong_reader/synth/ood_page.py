@@ -5,7 +5,7 @@ from random import Random
 
 from reportlab.pdfgen.canvas import Canvas
 
-from wukong_reader.atomic import replacing
+from wukong_reader.system.atomic import replacing
 
 
 def write_tide_table(path: Path) -> None:

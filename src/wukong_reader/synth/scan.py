@@ -11,8 +11,8 @@ import numpy as np
 import pypdfium2 as pdfium
 from PIL import Image, ImageFilter
 
-from wukong_reader.geometry import Box
 from wukong_reader.page import Document, Entity
+from wukong_reader.page.geometry import Box
 
 _MAX_TILT_DEGREES = 0.8
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from wukong_reader.atomic import replacing
-from wukong_reader.outputs.ownership import check_replaceable
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.synth.keying import COLUMNS
+from wukong_reader.system.atomic import replacing
+from wukong_reader.system.outputs.ownership import check_replaceable
 
 _VALUES, _ITEMS = "values.csv", "items.csv"
 # The labels start with a page of ours, or are a table with no rows.

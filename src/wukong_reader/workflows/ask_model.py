@@ -5,11 +5,11 @@ from tempfile import TemporaryDirectory
 
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.splits import Splits
-from wukong_reader.engine import runtime
-from wukong_reader.engine.folder import Description, ModelFolder, save_model
-from wukong_reader.engine.recipe import resolve_recipe
+from wukong_reader.networks.engine import runtime
+from wukong_reader.networks.engine.folder import Description, ModelFolder, save_model
+from wukong_reader.networks.engine.recipe import resolve_recipe
+from wukong_reader.networks.tasks.qa.task import Questions
 from wukong_reader.settings import Profile
-from wukong_reader.tasks.qa.task import Questions
 from wukong_reader.workflows.export.run import run_export
 from wukong_reader.workflows.train.start import starting_model
 

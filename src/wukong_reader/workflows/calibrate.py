@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader.datasets.streaming import contents_of, joined, sample
-from wukong_reader.engine.asking import with_schema
-from wukong_reader.engine.folder import Description, ModelFolder, save_model
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.outputs.folders import claimed, exclusive
+from wukong_reader.networks.engine.asking import with_schema
+from wukong_reader.networks.engine.folder import Description, ModelFolder, save_model
+from wukong_reader.networks.tasks import reading_task, task_names
 from wukong_reader.page import LabelKind
 from wukong_reader.pipeline.named_models import folder_to_read, is_named
+from wukong_reader.pipeline.trust.fitting import TooFewPages, check_enough_pages, check_scorer, fit_gate
+from wukong_reader.pipeline.trust.storage import save_gate
+from wukong_reader.schema.schema_file import read_schema
 from wukong_reader.settings import GateSettings, Schema
-from wukong_reader.tasks import reading_task, task_names
-from wukong_reader.trust.fitting import TooFewPages, check_enough_pages, check_scorer, fit_gate
-from wukong_reader.trust.storage import save_gate
-from wukong_reader.values.schema_file import read_schema
+from wukong_reader.system.outputs.folders import claimed, exclusive
 from wukong_reader.workflows.calibrate_asking import labelled_schema, save_with_schema
 from wukong_reader.workflows.calibrate_values import calibrate_values
 from wukong_reader.workflows.ood_model import OodModel
@@ -103,7 +103,7 @@ def _fit(
         return summary
 
     if not ood_model.folder:
-        from wukong_reader.engine.model import Model
+        from wukong_reader.networks.engine.model import Model
 
         assert isinstance(loaded, Model)
         sources = sorted({page.text_source for document in sample(offered) for page in document.pages})

@@ -9,13 +9,13 @@ import numpy as np
 
 from wukong_reader.datasets.rescanned import reading_words
 from wukong_reader.datasets.skipped import Skipped
-from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.errors import InputError, ModelError
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.engine.reading import ReadingModel
 from wukong_reader.page import Document
 from wukong_reader.pipeline.stages import Pipeline
-from wukong_reader.trust.acceptance import Acceptance, Outcomes, load_acceptance, save_acceptance
-from wukong_reader.trust.features import fingerprint
+from wukong_reader.pipeline.trust.acceptance import Acceptance, Outcomes, load_acceptance, save_acceptance
+from wukong_reader.pipeline.trust.features import fingerprint
 
 log = logging.getLogger(__name__)
 

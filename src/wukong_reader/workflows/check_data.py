@@ -8,14 +8,14 @@ from typing import Any
 
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.label_checks import label_counts, label_warnings
-from wukong_reader.engine.recipe import resolve_recipe
 from wukong_reader.metrics.coverage import coverage, coverage_warnings, placed_labels, values_not_found
+from wukong_reader.networks.engine.recipe import resolve_recipe
 from wukong_reader.page import Document, LabelKind
-from wukong_reader.progress import tracked
 from wukong_reader.report import Report
 from wukong_reader.report.destination import check_report
+from wukong_reader.schema.schema import infer_schema, read_schema, schema_yaml, typed_labels
 from wukong_reader.settings import Schema
-from wukong_reader.values.schema import infer_schema, read_schema, schema_yaml, typed_labels
+from wukong_reader.system.progress import tracked
 
 log = logging.getLogger(__name__)
 

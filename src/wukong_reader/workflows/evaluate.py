@@ -9,25 +9,25 @@ from typing import Any
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.streaming import Streamed, mapped, sample
-from wukong_reader.engine.asking import warn_of_schema, with_schema
-from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.engine.opening import open_model
-from wukong_reader.engine.recipe import resolve_profile, with_overrides
 from wukong_reader.errors import InputError, ModelError, SettingsError
-from wukong_reader.outputs.ownership import PREDICTIONS
+from wukong_reader.networks.engine.asking import warn_of_schema, with_schema
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.engine.opening import open_model
+from wukong_reader.networks.engine.recipe import resolve_profile, with_overrides
+from wukong_reader.networks.tasks import task_class
+from wukong_reader.networks.tasks.base import SelfSupervised, Task
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.pipeline.named_models import folder_to_read
 from wukong_reader.pipeline.stages import Pipeline
+from wukong_reader.pipeline.trust.acceptance import load_acceptance
+from wukong_reader.pipeline.trust.gate import Gate
+from wukong_reader.pipeline.trust.storage import load_gate
 from wukong_reader.report.destination import check_destination, check_report
 from wukong_reader.report.evaluation import write_evaluation
 from wukong_reader.results import Result
+from wukong_reader.schema.schema_file import read_schema
 from wukong_reader.settings import Profile, Recipe
-from wukong_reader.tasks import task_class
-from wukong_reader.tasks.base import SelfSupervised, Task
-from wukong_reader.trust.acceptance import load_acceptance
-from wukong_reader.trust.gate import Gate
-from wukong_reader.trust.storage import load_gate
-from wukong_reader.values.schema_file import read_schema
+from wukong_reader.system.outputs.ownership import PREDICTIONS
 
 log = logging.getLogger(__name__)
 
@@ -135,8 +135,8 @@ def _gate_scores(
 def _score_self_supervised(
     folder: ModelFolder, recipe: Recipe, machine: Profile, data: Path, split: str
 ) -> dict[str, Any]:
-    from wukong_reader.engine import runtime
-    from wukong_reader.engine.model import Model
+    from wukong_reader.networks.engine import runtime
+    from wukong_reader.networks.engine.model import Model
     from wukong_reader.workflows.train.unlabelled import pages_of_split
 
     skipped = Skipped()

@@ -10,17 +10,17 @@ from wukong_reader.datasets.catalogue import Dataset, check_withheld
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.splits import Splits
 from wukong_reader.datasets.streaming import sample
-from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.engine.opening import open_model
-from wukong_reader.engine.reading import ReadingModel
-from wukong_reader.engine.recipe import names_a_size, resolve_profile, resolve_recipe, with_overrides
 from wukong_reader.errors import InputError, ModelError
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.engine.opening import open_model
+from wukong_reader.networks.engine.reading import ReadingModel
+from wukong_reader.networks.engine.recipe import names_a_size, resolve_profile, resolve_recipe, with_overrides
+from wukong_reader.networks.tasks import reading_task
+from wukong_reader.networks.tasks.base import Task
 from wukong_reader.page import Document
+from wukong_reader.pipeline.trust.gate import Bank, Gate
+from wukong_reader.pipeline.trust.storage import load_gate
 from wukong_reader.settings import GateSettings
-from wukong_reader.tasks import reading_task
-from wukong_reader.tasks.base import Task
-from wukong_reader.trust.gate import Bank, Gate
-from wukong_reader.trust.storage import load_gate
 
 log = logging.getLogger(__name__)
 
@@ -88,7 +88,7 @@ class OodModel:
         return model, gate.bank if gate else None
 
     def _untrained(self, documents: Sequence[Document]) -> ReadingModel:
-        from wukong_reader.engine import runtime
+        from wukong_reader.networks.engine import runtime
         from wukong_reader.workflows.train.start import starting_model
 
         words = (word.text for document in documents for page in document.pages for word in page.words)

@@ -9,20 +9,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.corpus.conversion import Outcome
-from wukong_reader.corpus.labelled import Entry, encode_labels
-from wukong_reader.corpus.listing import ocr_finder, size_and_mtime
-from wukong_reader.corpus.manifest import Job, Labelled, Summary
-from wukong_reader.corpus.packing import SHARD_SIZE, check_sizes, packing_pool, write_corpus
-from wukong_reader.corpus.records import encode_labelled
 from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.corpus.conversion import Outcome
+from wukong_reader.datasets.corpus.labelled import Entry, encode_labels
+from wukong_reader.datasets.corpus.listing import ocr_finder, size_and_mtime
+from wukong_reader.datasets.corpus.manifest import Job, Labelled, Summary
+from wukong_reader.datasets.corpus.packing import SHARD_SIZE, check_sizes, packing_pool, write_corpus
+from wukong_reader.datasets.corpus.records import encode_labelled
 from wukong_reader.datasets.rescanned import with_ocr_words
 from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.outputs.folders import exclusive
 from wukong_reader.page import LabelKind
 from wukong_reader.settings import DataSettings
-from wukong_reader.workers.plan import PoolOptions
+from wukong_reader.system.outputs.folders import exclusive
+from wukong_reader.system.workers.plan import PoolOptions
 
 log = logging.getLogger(__name__)
 

@@ -12,16 +12,16 @@ from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.streaming import contents_of, joined, subset
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.metrics.classes import confusion
+from wukong_reader.networks.tasks.base import Pairs, Task
 from wukong_reader.ood import Evidence, separation
 from wukong_reader.ood.evidence import unit_rows
 from wukong_reader.ood.intervals import interval, separation_intervals
 from wukong_reader.ood.transport import dataset_distance
 from wukong_reader.page import Document, LabelKind
+from wukong_reader.pipeline.trust.features import FeatureSet, Origin, extract_features
+from wukong_reader.pipeline.trust.fitting import TooFewPages, check_scorer, fill_bank
+from wukong_reader.pipeline.trust.gate import Bank, Gate
 from wukong_reader.report.destination import check_report
-from wukong_reader.tasks.base import Pairs, Task
-from wukong_reader.trust.features import FeatureSet, Origin, extract_features
-from wukong_reader.trust.fitting import TooFewPages, check_scorer, fill_bank
-from wukong_reader.trust.gate import Bank, Gate
 from wukong_reader.workflows.ood_model import OodModel
 
 FAMILIAR = "familiar"

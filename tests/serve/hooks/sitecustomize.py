@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-if "wukong_reader.workers.child" in sys.orig_argv:
+if "wukong_reader.system.workers.child" in sys.orig_argv:
     from wukong_reader.documents import load
 
     def load_document(content, ocr, name, original=load.load_document):

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 
-from wukong_reader.engine.recipe import SHIPPED
+from wukong_reader.networks.engine.recipe import SHIPPED
 from wukong_reader.workflows.doctor.findings import Version
 from wukong_reader.workflows.doctor.probing import SECONDS_PER_CASE
 

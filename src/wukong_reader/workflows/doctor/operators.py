@@ -11,7 +11,7 @@ from mindspore import Tensor, nn, ops
 from mindspore.scipy.ops import LinearSumAssignment
 from scipy.special import ndtr
 
-from wukong_reader.engine.runtime import Runtime
+from wukong_reader.networks.engine.runtime import Runtime
 from wukong_reader.workflows.doctor import references as ref
 from wukong_reader.workflows.doctor import training_steps
 from wukong_reader.workflows.doctor.trial import Operator, sample

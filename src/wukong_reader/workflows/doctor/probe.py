@@ -13,7 +13,7 @@ from typing import Any
 import mindspore as ms
 from mindspore import ops
 
-from wukong_reader.engine.runtime import Runtime, start
+from wukong_reader.networks.engine.runtime import Runtime, start
 from wukong_reader.settings import Profile
 from wukong_reader.workflows.doctor.operators import collectives, operators
 from wukong_reader.workflows.doctor.trial import Operator, measure, sample, tolerance

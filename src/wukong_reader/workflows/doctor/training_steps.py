@@ -6,7 +6,7 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, mutable, nn, ops
 
-from wukong_reader.engine.runtime import Runtime
+from wukong_reader.networks.engine.runtime import Runtime
 from wukong_reader.settings import TrainSettings
 from wukong_reader.workflows.doctor.references import first_adamw_step
 from wukong_reader.workflows.doctor.trial import Operator, sample
@@ -33,8 +33,8 @@ def operators(runtime: Runtime) -> list[Operator]:
 
 def _first_update(weight: Tensor, gradient: Tensor, runtime: Runtime) -> Tensor:
     # These are imported late, so that a broken MindFormers fails only the checks that need it.
-    from wukong_reader.engine.optimiser import build_optimiser
-    from wukong_reader.engine.step import SCALE_WINDOW, Update
+    from wukong_reader.networks.engine.optimiser import build_optimiser
+    from wukong_reader.networks.engine.step import SCALE_WINDOW, Update
 
     before = weight.asnumpy().copy()
     layer = nn.Dense(6, 4, weight_init=weight, has_bias=False)
@@ -46,7 +46,7 @@ def _first_update(weight: Tensor, gradient: Tensor, runtime: Runtime) -> Tensor:
 
 
 def _norm(gradient: Tensor, runtime: Runtime) -> Tensor:
-    from wukong_reader.engine.step import GlobalNorm
+    from wukong_reader.networks.engine.step import GlobalNorm
 
     return GlobalNorm(runtime.exact_products)(mutable(tuple(Tensor(row) for row in gradient.asnumpy())))
 

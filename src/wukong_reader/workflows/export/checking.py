@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from wukong_reader.datasets import jsonl
-from wukong_reader.engine.reading import ReadingModel
 from wukong_reader.errors import ModelError
+from wukong_reader.networks.engine.reading import ReadingModel
 from wukong_reader.page import Document, Page
 from wukong_reader.settings import DataSettings
 from wukong_reader.synth import write_dataset

@@ -7,18 +7,18 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from wukong_reader.datasets.splits import Splits
-from wukong_reader.engine import runtime  # MindSpore must load protobuf before onnx does.
-from wukong_reader.engine.folder import STACK, TOKENIZER, Export, ModelFolder, describe_files, save_tensors
-from wukong_reader.engine.model import Model
-from wukong_reader.engine.opening import open_model
-from wukong_reader.engine.reading import ReadingModel
-from wukong_reader.engine.recipe import with_overrides
 from wukong_reader.errors import InputError
+from wukong_reader.networks.engine import runtime  # MindSpore must load protobuf before onnx does.
+from wukong_reader.networks.engine.folder import STACK, TOKENIZER, Export, ModelFolder, describe_files, save_tensors
+from wukong_reader.networks.engine.model import Model
+from wukong_reader.networks.engine.opening import open_model
+from wukong_reader.networks.engine.reading import ReadingModel
+from wukong_reader.networks.engine.recipe import with_overrides
+from wukong_reader.pipeline.trust.acceptance import load_acceptance, save_acceptance
+from wukong_reader.pipeline.trust.fitting import TooFewPages, fit_gate
+from wukong_reader.pipeline.trust.gate import Gate
+from wukong_reader.pipeline.trust.storage import save_gate
 from wukong_reader.settings import GateSettings, Profile
-from wukong_reader.trust.acceptance import load_acceptance, save_acceptance
-from wukong_reader.trust.fitting import TooFewPages, fit_gate
-from wukong_reader.trust.gate import Gate
-from wukong_reader.trust.storage import save_gate
 from wukong_reader.workflows.export.checking import check_agreement, sample_pages
 from wukong_reader.workflows.export.onnx_file import write_onnx
 from wukong_reader.workflows.export.tracing import trace

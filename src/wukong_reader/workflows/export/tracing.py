@@ -7,13 +7,13 @@ from pathlib import Path
 import mindspore as ms
 from mindspore import Tensor, nn
 
-from wukong_reader.batching.builder import Arrays
-from wukong_reader.batching.input_spec import tokenise_for
-from wukong_reader.engine.model import Model, Network, Positional, of_any_length
-from wukong_reader.layers.ascend_forms import TwoForms
-from wukong_reader.layers.convolution import Convolution
-from wukong_reader.layers.cpu_forms import CpuForm
-from wukong_reader.layers.transformer import Gelu
+from wukong_reader.networks.batching.builder import Arrays
+from wukong_reader.networks.batching.input_spec import tokenise_for
+from wukong_reader.networks.engine.model import Model, Network, Positional, of_any_length
+from wukong_reader.networks.layers.ascend_forms import TwoForms
+from wukong_reader.networks.layers.convolution import Convolution
+from wukong_reader.networks.layers.cpu_forms import CpuForm
+from wukong_reader.networks.layers.transformer import Gelu
 from wukong_reader.page import Page
 
 

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.engine.folder import (
+from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.networks.engine.folder import (
     ACCEPTANCE,
     CHECKPOINT,
     DESCRIPTION,
@@ -15,14 +16,13 @@ from wukong_reader.engine.folder import (
     ModelFolder,
     check_model_destination,
 )
-from wukong_reader.engine.recipe import flatten, names_a_size, resolve_profile, resolve_recipe, resumed_recipe
-from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.outputs.folders import contents, is_unfinished
+from wukong_reader.networks.engine.recipe import flatten, names_a_size, resolve_profile, resolve_recipe, resumed_recipe
+from wukong_reader.networks.tasks import task_names, task_to_train
+from wukong_reader.networks.tasks.base import Task
 from wukong_reader.page import LabelKind
+from wukong_reader.schema.schema_file import read_schema
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks import task_names, task_to_train
-from wukong_reader.tasks.base import Task
-from wukong_reader.values.schema_file import read_schema
+from wukong_reader.system.outputs.folders import contents, is_unfinished
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +80,7 @@ def train(
 
 def _stored_settings(folder: Path) -> dict[str, Any]:
     if (folder / CHECKPOINT).exists():
-        from wukong_reader.engine.checkpoint import stored_identity
+        from wukong_reader.networks.engine.checkpoint import stored_identity
 
         return stored_identity(folder / CHECKPOINT)
     if not (folder / DESCRIPTION).exists():

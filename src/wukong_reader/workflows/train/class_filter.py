@@ -6,16 +6,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wukong_reader.atomic import write_text
-from wukong_reader.cache import cache_path
-from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.engine.model import Model
-from wukong_reader.engine.runtime import Runtime
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.engine.model import Model
+from wukong_reader.networks.engine.runtime import Runtime
+from wukong_reader.networks.tasks import task_class, task_names
 from wukong_reader.page import Document, LabelKind, Page
 from wukong_reader.pipeline.stages import Pipeline
-from wukong_reader.progress import tracked
-from wukong_reader.tasks import task_class, task_names
+from wukong_reader.system.atomic import write_text
+from wukong_reader.system.cache import cache_path
+from wukong_reader.system.progress import tracked
 
 log = logging.getLogger(__name__)
 

@@ -11,22 +11,22 @@ from pathlib import Path
 
 import numpy as np
 
-from wukong_reader.batching.builder import Arrays
-from wukong_reader.batching.examples import DocumentExamples
-from wukong_reader.batching.feed import Examples
 from wukong_reader.datasets.label_checks import predicts_nothing
 from wukong_reader.datasets.streaming import subset
-from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.engine.model import Model
-from wukong_reader.engine.shared_reading import Read, read_shared
 from wukong_reader.errors import InputError
+from wukong_reader.networks.batching.builder import Arrays
+from wukong_reader.networks.batching.examples import DocumentExamples
+from wukong_reader.networks.batching.feed import Examples
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.engine.model import Model
+from wukong_reader.networks.engine.shared_reading import Read, read_shared
+from wukong_reader.networks.tasks.base import StackedTask
 from wukong_reader.page import Document
+from wukong_reader.pipeline.trust.acceptance import Acceptance, Outcomes, load_acceptance, save_acceptance
+from wukong_reader.pipeline.trust.features import fingerprint
+from wukong_reader.pipeline.trust.storage import load_gate
 from wukong_reader.results import Result
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.base import StackedTask
-from wukong_reader.trust.acceptance import Acceptance, Outcomes, load_acceptance, save_acceptance
-from wukong_reader.trust.features import fingerprint
-from wukong_reader.trust.storage import load_gate
 from wukong_reader.workflows.train.labelled import LabelledData, headline_scores
 
 log = logging.getLogger(__name__)

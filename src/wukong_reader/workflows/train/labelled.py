@@ -7,21 +7,21 @@ from pathlib import Path
 
 import numpy as np
 
-from wukong_reader.batching.examples import StreamedExamples, labelled_examples
-from wukong_reader.batching.feed import Examples
 from wukong_reader.datasets.catalogue import Dataset, check_withheld
 from wukong_reader.datasets.label_checks import label_counts, label_warnings, predicts_nothing
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.splits import Splits
 from wukong_reader.datasets.streaming import Streamed, contents_of, mapped, sample
-from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.engine.model import Model
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.networks.batching.examples import StreamedExamples, labelled_examples
+from wukong_reader.networks.batching.feed import Examples
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.engine.model import Model
+from wukong_reader.networks.tasks.base import Pairs, Task
 from wukong_reader.pipeline.stages import Pipeline
+from wukong_reader.pipeline.trust.fitting import TooFewPages, fit_gate
+from wukong_reader.pipeline.trust.storage import save_gate
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.base import Pairs, Task
-from wukong_reader.trust.fitting import TooFewPages, fit_gate
-from wukong_reader.trust.storage import save_gate
 from wukong_reader.workflows.train.training_data import TrainingData
 
 log = logging.getLogger(__name__)

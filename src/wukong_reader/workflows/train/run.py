@@ -12,12 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from wukong_reader.batching.builder import Arrays
-from wukong_reader.batching.examples import WindowExamples
-from wukong_reader.batching.feed import Examples, Feed, Rounds
-from wukong_reader.engine import runtime as runtimes
-from wukong_reader.engine.checkpoint import DATA_DIGEST, FITTED, STREAMED, Checkpoint, ran_without
-from wukong_reader.engine.folder import (
+from wukong_reader.errors import SettingsError
+from wukong_reader.networks.batching.builder import Arrays
+from wukong_reader.networks.batching.examples import WindowExamples
+from wukong_reader.networks.batching.feed import Examples, Feed, Rounds
+from wukong_reader.networks.engine import runtime as runtimes
+from wukong_reader.networks.engine.checkpoint import DATA_DIGEST, FITTED, STREAMED, Checkpoint, ran_without
+from wukong_reader.networks.engine.folder import (
     ACCEPTANCE,
     CHECKPOINT,
     GATE,
@@ -28,16 +29,15 @@ from wukong_reader.engine.folder import (
     ModelFolder,
     save_model,
 )
-from wukong_reader.engine.model import Model
-from wukong_reader.engine.recipe import FREE_ON_RESUME, flatten
-from wukong_reader.errors import SettingsError
-from wukong_reader.families import FAMILIES
-from wukong_reader.outputs.folders import exclusive, unfinished
-from wukong_reader.outputs.signals import uninterrupted
+from wukong_reader.networks.engine.model import Model
+from wukong_reader.networks.engine.recipe import FREE_ON_RESUME, flatten
+from wukong_reader.networks.tasks import TASKS, reading_task, task_class
+from wukong_reader.networks.tasks.base import Objective, StackedTask, Task
+from wukong_reader.pipeline.trust.fitting import check_scorer
 from wukong_reader.settings import Profile, Recipe
-from wukong_reader.tasks import TASKS, reading_task, task_class
-from wukong_reader.tasks.base import Objective, StackedTask, Task
-from wukong_reader.trust.fitting import check_scorer
+from wukong_reader.settings.families import FAMILIES
+from wukong_reader.system.outputs.folders import exclusive, unfinished
+from wukong_reader.system.outputs.signals import uninterrupted
 from wukong_reader.workflows.train.cross_fitted import CrossFittedData
 from wukong_reader.workflows.train.labelled import LabelledData
 from wukong_reader.workflows.train.start import starting_model
@@ -162,8 +162,8 @@ def _run_rounds(
     steps = each * len(feeds)
 
     # MindFormers takes seconds more to import, so bad data is reported first.
-    from wukong_reader.engine import loop
-    from wukong_reader.engine.step import Trainer
+    from wukong_reader.networks.engine import loop
+    from wukong_reader.networks.engine.step import Trainer
 
     trainer = Trainer(model, each, any_length=bool(fitted))
     identity = _identity(model, rounds[-1], feeds[-1], data) | {FITTED: may_fit}

@@ -6,13 +6,13 @@ from typing import Any
 
 import mindspore as ms
 
-from wukong_reader.encoders.starting_weights import import_weights, resolve_model
-from wukong_reader.encoders.weights import fill, stored_parameters
-from wukong_reader.engine.folder import ModelFolder
-from wukong_reader.engine.model import Model
-from wukong_reader.engine.recipe import flatten, with_overrides
-from wukong_reader.engine.runtime import Runtime
 from wukong_reader.errors import SettingsError
+from wukong_reader.networks.encoders.starting_weights import import_weights, resolve_model
+from wukong_reader.networks.encoders.weights import fill, stored_parameters
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.engine.model import Model
+from wukong_reader.networks.engine.recipe import flatten, with_overrides
+from wukong_reader.networks.engine.runtime import Runtime
 from wukong_reader.settings import Recipe
 
 log = logging.getLogger(__name__)

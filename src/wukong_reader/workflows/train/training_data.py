@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from wukong_reader.batching.builder import Arrays
-from wukong_reader.batching.feed import Examples
 from wukong_reader.datasets.skipped import Skipped
-from wukong_reader.engine.model import Model
+from wukong_reader.networks.batching.builder import Arrays
+from wukong_reader.networks.batching.feed import Examples
+from wukong_reader.networks.engine.model import Model
 
 
 class TrainingData(ABC):

@@ -11,22 +11,22 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from wukong_reader.batching.builder import Arrays, BatchBuilder
-from wukong_reader.batching.examples import CACHED_IMAGE_BYTES
-from wukong_reader.batching.feed import Examples
-from wukong_reader.corpus.labelled import is_labelled_corpus
-from wukong_reader.corpus.reading import Corpus, is_corpus
 from wukong_reader.datasets.catalogue import Dataset, is_dataset
+from wukong_reader.datasets.corpus.labelled import is_labelled_corpus
+from wukong_reader.datasets.corpus.reading import Corpus, is_corpus
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.streaming import Streamed, sample
-from wukong_reader.engine.model import Model
-from wukong_reader.engine.runtime import Runtime
+from wukong_reader.documents.words.preparing import prepare_page
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.networks.batching.builder import Arrays, BatchBuilder
+from wukong_reader.networks.batching.examples import CACHED_IMAGE_BYTES
+from wukong_reader.networks.batching.feed import Examples
+from wukong_reader.networks.engine.model import Model
+from wukong_reader.networks.engine.runtime import Runtime
+from wukong_reader.networks.tasks.base import SelfSupervised
+from wukong_reader.networks.tasks.pretrain.baselines import verdict
 from wukong_reader.page import Document, Page
 from wukong_reader.settings import Recipe
-from wukong_reader.tasks.base import SelfSupervised
-from wukong_reader.tasks.pretrain.baselines import verdict
-from wukong_reader.words.preparing import prepare_page
 from wukong_reader.workflows.train.class_filter import ClassFilter
 from wukong_reader.workflows.train.training_data import TrainingData
 

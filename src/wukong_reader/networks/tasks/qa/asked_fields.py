@@ -1,0 +1,71 @@
+"""Filling a schema with a question model, which is asked for each field in turn."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from wukong_reader.datasets.label_checks import label_counts
+from wukong_reader.metrics.fields import field_scores
+from wukong_reader.metrics.mistakes import Mistake
+from wukong_reader.metrics.value_mistakes import value_mistakes
+from wukong_reader.networks.tasks.base import PageOutputs, Pairs
+from wukong_reader.networks.tasks.qa.answer_types import question_for
+from wukong_reader.networks.tasks.qa.ranking import Candidate
+from wukong_reader.networks.tasks.qa.span_task import SpanTask
+from wukong_reader.page import Document, FieldValue, LabelKind
+from wukong_reader.results import ITEMS, MAX_CANDIDATES, Reason, Result
+from wukong_reader.schema.typed_labels import typed_labels
+from wukong_reader.settings import Recipe
+
+NO_ITEMS = "line items need a trained model, so they are empty; `wukong train fields` learns them"
+
+
+class AskedFields(SpanTask):
+    name: ClassVar[str] = "asked-fields"
+    headline: ClassVar[tuple[str, ...]] = ("field_f1",)
+    learns_from: ClassVar[LabelKind] = LabelKind.VALUES
+    unread_items = NO_ITEMS
+    reads_on_demand = skims = True
+
+    @staticmethod
+    def labels_in(documents: Sequence[Document]) -> list[str]:
+        return list(label_counts(documents, LabelKind.VALUES))
+
+    @staticmethod
+    def with_labels(documents: list[Document], recipe: Recipe) -> list[Document]:
+        return typed_labels(documents, recipe.fields)
+
+    def questions(self, document: Document) -> list[str]:
+        return [question_for(field) for field in self.recipe.fields.fields]
+
+    def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
+        schema = self.recipe.fields
+        ranked, reasons = self.ranked(document, outputs, [field.type for field in schema.fields])
+        by_name = {field.name: found for field, found in zip(schema.fields, ranked, strict=True)}
+        fields = _without_overlaps(by_name, typed={field.name for field in schema.fields if field.type != "text"})
+        others = {
+            name: [it.found for it in by_name[name] if it.found.value and it.found is not chosen][:MAX_CANDIDATES]
+            for name, chosen in fields.items()
+        }
+        items: dict[str, Any] = {}
+        if schema.columns:
+            reasons.append(Reason("items_need_training", 1, NO_ITEMS, ITEMS))
+            items = {"items": [], "more_items": FieldValue(confidence=0.0)}
+        return Result(
+            file=document.file, pages=document.pages, fields=fields, candidates=others, reasons=reasons, **items
+        )
+
+    def score(self, pairs: Pairs, same_ocr: bool = True) -> dict[str, Any]:
+        return field_scores(pairs, self.recipe.fields)
+
+    def mistakes(self, gold: Document, predicted: Document, scores: Mapping[str, Any], same_ocr: bool) -> list[Mistake]:
+        return value_mistakes(gold, predicted, self.recipe.fields)
+
+
+def _without_overlaps(ranked: Mapping[str, Sequence[Candidate]], typed: set[str]) -> dict[str, FieldValue]:
+    """Choose each field's value, so that no text is in two fields. Typed fields choose first, and then the surest."""
+    taken: set[tuple[int, int, int]] = set()
+    chosen = {}
+    for name in sorted(ranked, key=lambda name: (name not in typed, -(ranked[name][0].found.confidence or 0))):
+        chosen[name], characters = next(it for it in ranked[name] if taken.isdisjoint(it.characters))
+        taken |= characters
+    return {name: chosen[name] for name in ranked}

@@ -1,0 +1,122 @@
+"""Reading a text as an amount or a number.
+
+Babel's own parser drops every grouping mark, so it reads OCR's "1,000,00" as 100000. Here the groups must be sound.
+"""
+
+import re
+import unicodedata
+from functools import cache
+
+from babel.core import get_global
+from babel.numbers import get_currency_precision, get_group_symbol, list_currencies
+
+from wukong_reader.schema.locales import decimal_mark, find_locale
+
+_SHAPE = re.compile(
+    r"(?P<before>\D{0,12}?)(?P<digits>(?:(?<![^\W\d])[.,] ?)?\d(?:[\d.,' ]*\d)?)"
+    r"(?P<end>[.,]-{1,2}| ?\.)?(?P<after>\D{0,12})"
+)
+_SIGNS = {("", ""): "", ("+", ""): "", ("-", ""): "-", ("", "-"): "-", ("(", ")"): "-"}
+_SIGN = re.compile(r"[-+()]")
+_SPACED_MARK = re.compile(r" ?([.,']) ?")
+_MARK = re.compile(r"([.,' ])")
+# The second form is India's.
+_GROUPED = re.compile(r"\d*|[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
+# These are printed on documents in any language, but the CLDR lists each only for its own.
+_COMMON_SYMBOLS = ("rm", "rs", "rp", "kr", "zł", "kč", "fr", "sfr", "dm", "rmb", "euro", "euros", "dollars", "元")
+_COUNTRY = re.compile("[A-Z]{0,2}")
+_WHOLE_SYMBOLS = {"円": "JPY", "₩": "KRW", "원": "KRW", "₫": "VND"}
+
+
+def parse_number(text: str, locale: str) -> str | None:
+    """Return a number without a currency as a plain decimal."""
+    found = _parse(text, locale)
+    return found[0] if found and not found[1] else None
+
+
+def parse_amount(text: str, locale: str) -> str | None:
+    """Return a plain decimal with at least two decimals, unless none are printed and the currency has none."""
+    if not (found := _parse(text, locale)):
+        return None
+    whole, _, fraction = found[0].partition(".")
+    return whole if not fraction and _is_whole(found[1], locale) else f"{whole}.{fraction:0<2}"
+
+
+def _parse(text: str, locale: str) -> tuple[str, str] | None:
+    """Return the plain decimal, and the currency as it is printed."""
+    if not (shape := _SHAPE.fullmatch(text)):
+        return None
+    affixes = shape["before"], shape["after"]
+    currencies = [name for affix in affixes if (name := _SIGN.sub("", affix).strip())]
+    if not all(_is_currency(name, locale) for name in currencies):
+        return None
+    sign = _SIGNS.get(("".join(_SIGN.findall(affixes[0])), "".join(_SIGN.findall(affixes[1]))))
+    size = _size(shape["digits"], (shape["end"] or "").strip()[:1], locale)
+    # A dash that stands apart after a number is a ruling or a tick, and no minus.
+    if sign is None or size is None or affixes[1] == " -":
+        return None
+    return (sign if size.strip("0.") else "") + size, currencies[-1] if currencies else ""
+
+
+def _size(printed: str, end: str, locale: str) -> str | None:
+    """Read digits and their marks. `end` is a decimal mark with no digits after it, as in "160." and "160,-"."""
+    digits = _SPACED_MARK.sub(r"\1", printed)
+    # Where people do not group with spaces, "2 100.00" is a quantity and a price.
+    if " " in digits and not _groups_with_spaces(locale):
+        return None
+    whole, fraction = digits, ""
+    if marks := _MARK.findall(digits):
+        mark = marks[-1]
+        head, _, tail = digits.rpartition(mark)
+        is_local = mark == decimal_mark(locale)
+        if mark not in ".," or end:
+            is_decimal = False
+        elif len(marks) > 1:
+            is_decimal = mark not in head or len(tail) == 2
+        elif digits != printed:
+            # "48. 75" has a stray space, but "5, 10" and "26. 1992" are two numbers.
+            is_decimal = is_local and bool(head) and len(tail) == 2
+        else:
+            # The other mark is a slip of OCR or of a foreign writer.
+            is_decimal = is_local or head == "0" or (bool(head) and len(tail) < 3)
+        if is_decimal:
+            whole, fraction = head, tail
+    if not _GROUPED.fullmatch(whole) or (end and end in whole):
+        return None
+    return (_MARK.sub("", whole).lstrip("0") or "0") + (f".{fraction}" if fraction else "")
+
+
+@cache
+def _groups_with_spaces(locale: str) -> bool:
+    return decimal_mark(locale) == "," or get_group_symbol(find_locale(locale)).isspace()
+
+
+def _is_currency(name: str, locale: str) -> bool:
+    """A sign may have a country or a code beside it, as in "US$" and "USD $". Codes count only in capitals."""
+    letters = "".join(it for it in name if unicodedata.category(it) != "Sc")
+    signs = len(name) - len(letters)
+    if signs == 1 and _COUNTRY.fullmatch(letters if name[0].isalpha() else letters.strip()):
+        return True
+    letters = letters.strip().removesuffix(".")
+    return signs < 2 and (letters in _codes() or letters.lower() in _symbols(locale))
+
+
+@cache
+def _codes() -> frozenset[str]:
+    return frozenset(list_currencies())
+
+
+@cache
+def _symbols(locale: str) -> frozenset[str]:
+    own = (unicodedata.normalize("NFKC", it).lower().strip(".") for it in find_locale(locale).currency_symbols.values())
+    return frozenset({*_COMMON_SYMBOLS, *_WHOLE_SYMBOLS, *own}) - {code.lower() for code in _codes()}
+
+
+@cache
+def _is_whole(currency: str, locale: str) -> bool:
+    """Return whether the currency has no cents. "¥" is the yen in Japan, and the yuan in China."""
+    code = _WHOLE_SYMBOLS.get(currency, currency)
+    if currency in ("", "¥"):
+        history = get_global("territory_currencies").get(find_locale(locale).territory or "", ())
+        code = next((name for name, _, until, is_tender in history if is_tender and not until), "")
+    return code in _codes() and get_currency_precision(code) == 0

@@ -1,0 +1,87 @@
+"""Finding the spans that spell a label."""
+
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+from wukong_reader.page import FieldValue
+from wukong_reader.schema.parsing import comparable, parse_value
+from wukong_reader.schema.spans import Spans
+from wukong_reader.settings import ValueType
+
+MIN_SIMILARITY = 0.8
+MIN_FUZZY_LENGTH = 5  # With fewer letters and digits, one that differs makes another value.
+
+
+class Match(NamedTuple):
+    """A span that spells a label. `similarity` is 1 for the same value."""
+
+    span: int
+    similarity: float
+
+
+class Matcher:
+    def __init__(self, spans: Spans, locale: str) -> None:
+        self.spans, self.locale = spans, locale
+        kept = spans.characters("isalnum")
+        self._letters = "".join(it.lower()[0] for it, keep in zip(spans.text, kept.tolist(), strict=True) if keep)
+        before = np.concatenate([[0], np.cumsum(kept)])
+        self._begin, self._end = before[spans.begin], before[spans.end]
+
+    def letters(self, span: int) -> str:
+        """Return the span's letters and digits, in lower case."""
+        return self._letters[self._begin[span] : self._end[span]]
+
+    def find(self, label: FieldValue, type: ValueType, near_misses: bool = False) -> list[Match]:
+        """Return a match for each place that has the label's value, or if there is none, that resembles it most.
+
+        A well-formed date or number of another value is no match, unless `near_misses` are asked for. They suit a
+        caller that has more evidence, such as the rest of a row. It then gets all similar places, too.
+        """
+        if label.text is None:
+            return []
+        wanted = "".join(it.lower()[0] for it in label.text if it.isalnum())
+        if type == "text":
+            found = self._similar(wanted, np.arange(len(self.spans))) if wanted else self._same_text(label.text)
+        else:
+            values, key = self.spans.values(type, self.locale), comparable(label.value or label.text, type)
+            found = self._similar(wanted, self.spans.figures) if wanted else {}
+            if parse_value(label.value or "", type, "en_US") is not None:
+                found = {it: min(score, 0.9) if it in values else score for it, score in found.items()}
+                found = {it: score for it, score in found.items() if near_misses or it not in values}
+            found |= {span: 1.0 for span, value in values.items() if comparable(value, type) == key}
+        best = max(found.values(), default=1)
+        return self._one_a_place({it: s for it, s in found.items() if near_misses or s == best}, label.text, type)
+
+    def _same_text(self, text: str) -> dict[int, float]:
+        alike = np.flatnonzero(self.spans.end - self.spans.begin == len(text)).tolist()
+        return {span: 1.0 for span in alike if self.spans.text_of(span) == text}
+
+    def _similar(self, wanted: str, among: np.ndarray) -> dict[int, float]:
+        lengths = (self._end - self._begin)[among]
+        fuzzy = len(wanted) >= MIN_FUZZY_LENGTH
+        among = among[np.abs(lengths - len(wanted)) <= fuzzy * len(wanted) / 3]
+        bounds = zip(self._begin[among].tolist(), self._end[among].tolist(), strict=True)
+        texts = [self._letters[begin:end] for begin, end in bounds]
+        cutoff = MIN_SIMILARITY if fuzzy else 1
+        found = process.extract(wanted, texts, scorer=Indel.normalized_similarity, score_cutoff=cutoff, limit=None)
+        return {int(among[index]): score for _, score, index in found}
+
+    def _one_a_place(self, found: dict[int, float], keyed: str, type: ValueType) -> list[Match]:
+        """Of spans that overlap, keep the one that is written most like the label, or else the whole of the value."""
+
+        def likeness(span: int) -> tuple[float, ...]:
+            text = self.spans.text_of(span)
+            written = Indel.normalized_similarity(text, keyed) if type == "text" else text == keyed
+            return found[span], written, text[-1].isalnum(), -text.count(" "), len(text)
+
+        taken: set[int] = set()
+        matches = []
+        for span in sorted(found, key=likeness, reverse=True):
+            words = set(self.spans.words_of(span).tolist())
+            if taken.isdisjoint(words):
+                taken |= words
+                matches.append(Match(span, found[span]))
+        return sorted(matches)

@@ -1,0 +1,1 @@
+"""Processes, files, locks and signals: what every command needs, and nothing about documents."""
