@@ -1,7 +1,6 @@
 """Wukong-Reader: document understanding on MindSpore. Only the names in `__all__` are public."""
 
 import os
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from wukong_reader.errors import InputError, ModelError, SettingsError, WukongError
@@ -10,10 +9,10 @@ from wukong_reader.results import Result
 from wukong_reader.system.installation import require_for_command
 
 if TYPE_CHECKING:
-    from wukong_reader.pipeline.reader import Reader
     from wukong_reader.workflows.calibrate import calibrate
     from wukong_reader.workflows.evaluate import evaluate
     from wukong_reader.workflows.export import export
+    from wukong_reader.workflows.reader import Reader
     from wukong_reader.workflows.train import train
 
 # ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
@@ -36,18 +35,30 @@ __all__ = [
     "train",
 ]
 
-# These are imported on first use, so that `--help` is quick.
-_ON_FIRST_USE = {
-    "Reader": "pipeline.reader",
-    "calibrate": "workflows.calibrate",
-    "evaluate": "workflows.evaluate",
-    "export": "workflows.export",
-    "train": "workflows.train",
-}
-
 
 def __getattr__(name: str) -> Any:
-    if name not in _ON_FIRST_USE:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    require_for_command(name)
-    return getattr(import_module(f"{__name__}.{_ON_FIRST_USE[name]}"), name)
+    """Import the reader or a workflow on its first use, so that `--help` is quick."""
+    if name in __all__:
+        require_for_command(name)
+    match name:
+        case "Reader":
+            from wukong_reader.workflows.reader import Reader
+
+            return Reader
+        case "calibrate":
+            from wukong_reader.workflows.calibrate import calibrate
+
+            return calibrate
+        case "evaluate":
+            from wukong_reader.workflows.evaluate import evaluate
+
+            return evaluate
+        case "export":
+            from wukong_reader.workflows.export import export
+
+            return export
+        case "train":
+            from wukong_reader.workflows.train import train
+
+            return train
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -20,6 +20,7 @@ from wukong_reader.pipeline.parallel import read_job, start_readers
 from wukong_reader.system.progress import progress
 from wukong_reader.system.workers.plan import PoolOptions, Workload
 from wukong_reader.system.workers.pool import Pool
+from wukong_reader.workflows.named_models import folder_to_read
 
 if TYPE_CHECKING:
     from wukong_reader.pipeline.results_file import ResultsFile
@@ -75,7 +76,7 @@ def run_read(
         checks.check_gives_queue: outputs.queue,
         checks.check_gives_table: outputs.table,
     }
-    job = read_job(model, profile, settings, schema)
+    job = read_job(folder_to_read(model, profile, settings), profile, settings, schema)
     job = replace(job, ocr=ocr, questions=tuple(questions), checks=tuple(it for it in wanted if wanted[it]))
     # The rest of a profile describes the machine, which may change between the parts of a run.
     deciding = {key: it for key, it in job.settings.items() if key == "profile.precision" or "profile." not in key}

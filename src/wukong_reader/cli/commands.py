@@ -13,10 +13,11 @@ from wukong_reader.cli import streams
 from wukong_reader.cli.loading import lasting_objects
 from wukong_reader.errors import SettingsError
 from wukong_reader.networks.tasks import TASKS
+from wukong_reader.pipeline import preloads
 from wukong_reader.serve.options import TOKEN_VARIABLE, ServerOptions
 from wukong_reader.system.installation import require_for_command
+from wukong_reader.system.workers.opening import open_pool
 from wukong_reader.system.workers.plan import TIMEOUT, PoolOptions
-from wukong_reader.system.workers.pool import open_pool
 
 app = typer.Typer(
     help="Turn scans and PDFs into fields, on Ascend NPUs or a CPU.",
@@ -98,7 +99,7 @@ def pages(
 ) -> int:
     """Print each file's words and boxes, one JSON object a line."""
     options = PoolOptions(workers, timeout, memory_limit)
-    with open_pool(options, ["wukong_reader.documents.load"]) as pool:
+    with open_pool(options, preloads.for_loading) as pool:
         with lasting_objects():
             from wukong_reader.cli.batch import Outputs, run_pages
 
@@ -213,7 +214,7 @@ def read(
 ) -> int:
     """Print each file's fields, class, regions or answers, and whether to trust them, one JSON object a line."""
     options = PoolOptions(workers, timeout, memory_limit, ray)
-    with open_pool(options, ["wukong_reader.pipeline.loading"]) as pool:
+    with open_pool(options, preloads.for_reading) as pool:
         with lasting_objects():
             from wukong_reader.cli.batch import Outputs, run_read
 
@@ -248,8 +249,11 @@ def serve(
     options = ServerOptions(host, port, token, tuple(allow_host or ()), max_upload, max_pages, max_queue, audit)
     from wukong_reader.pipeline.parallel import read_job
     from wukong_reader.serve import running
+    from wukong_reader.workflows.named_models import folder_to_read
 
-    running.serve(read_job(model, profile, _assignments(settings), schema), store, question or (), options, pool)
+    assignments = _assignments(settings)
+    job = read_job(folder_to_read(model, profile, assignments), profile, assignments, schema)
+    running.serve(job, store, question or (), options, pool)
 
 
 @command

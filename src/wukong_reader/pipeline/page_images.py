@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from wukong_reader.errors import InputError
 from wukong_reader.page import Page
+from wukong_reader.pipeline import preloads
 from wukong_reader.system.workers.calls import Call
 from wukong_reader.system.workers.plan import PoolOptions, Workload
 from wukong_reader.system.workers.pool import LocalPool, Pool
@@ -37,7 +38,7 @@ class PageImages:
 
 @contextmanager
 def page_images(options: PoolOptions, needed: bool) -> Iterator[PageImages]:
-    with LocalPool(replace(options, workers=1, ray=None), ["wukong_reader.documents.load"] if needed else []) as pool:
+    with LocalPool(replace(options, workers=1, ray=None), preloads.for_loading if needed else None) as pool:
         if needed:
             pool.start(Workload(files=1, threads=1))
         yield PageImages(pool)

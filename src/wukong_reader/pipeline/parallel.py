@@ -17,7 +17,6 @@ from wukong_reader.page import Document
 from wukong_reader.pipeline import devices
 from wukong_reader.pipeline.jobs import Finish, ReadJob, loaded, unchanged
 from wukong_reader.pipeline.model_summary import summarise
-from wukong_reader.pipeline.named_models import folder_to_read
 from wukong_reader.system.installation import FOR_MINDSPORE_MODELS, require
 from wukong_reader.system.workers.calls import Call
 from wukong_reader.system.workers.plan import GIGABYTE, PoolOptions, Workload
@@ -32,13 +31,13 @@ _SECONDS_TO_COMPILE_FOR_NPU = 1800
 def read_job(
     model: Path, profile: str | Path | None, settings: Mapping[str, Any], schema: str | Path | None = None
 ) -> ReadJob:
-    """`model` is a folder or a model's name, and `schema` a file for a question model to fill."""
+    """`model` is a model's folder, and `schema` a file for a question model to fill."""
     asked_for = None
     if schema:
         from wukong_reader.schema.schema_file import read_schema
 
         asked_for = read_schema(schema)
-    summary = summarise(folder_to_read(model, profile, settings))
+    summary = summarise(model)
     if not summary.is_onnx:  # A worker would find this out only after the outputs have been opened.
         require(f"{model}, a MindSpore model", FOR_MINDSPORE_MODELS)
     return ReadJob(summary, devices.portable_settings(profile, settings), schema=asked_for)

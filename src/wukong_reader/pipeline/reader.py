@@ -63,7 +63,7 @@ class Reader:
         settings: Mapping[str, Any] | None = None,
         schema: str | Path | None = None,
     ) -> Self:
-        """Open a model folder, or "wukong-ask". A question model fills the fields in the file `schema`.
+        """Open a model folder. A question model fills the fields in the file `schema`.
 
         `settings` are those of `wukong read --set`, such as `{"profile.threads": 2}`.
         """

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader.errors import InputError, WukongError
+from wukong_reader.pipeline import preloads
 from wukong_reader.pipeline.jobs import Finish, ReadJob
 from wukong_reader.pipeline.parallel import Readers, start_readers
 from wukong_reader.serve import jobs
@@ -70,10 +71,8 @@ class Workers:
 def started_workers(job: ReadJob, options: PoolOptions, max_pages: int, metrics: Metrics) -> Iterator[Workers]:
     """Two more processes count pages and draw them, so that neither waits behind a long scan."""
     with (
-        LocalPool(options, ["wukong_reader.pipeline.loading"]) as pool,
-        LocalPool(
-            replace(options, workers=None, timeout=_SECONDS_FOR_A_LOOK), ["wukong_reader.documents.pdf.pages"]
-        ) as quick,
+        LocalPool(options, preloads.for_reading) as pool,
+        LocalPool(replace(options, workers=None, timeout=_SECONDS_FOR_A_LOOK), preloads.for_pdf_pages) as quick,
         start_readers(pool, options, replace(job, questions=None), None) as readers,
     ):
         quick.start(Workload(files=2, threads=1))

@@ -17,7 +17,6 @@ from wukong_reader.networks.engine.recipe import resolve_profile, with_overrides
 from wukong_reader.networks.tasks import task_class
 from wukong_reader.networks.tasks.base import SelfSupervised, Task
 from wukong_reader.page import Document, LabelKind
-from wukong_reader.pipeline.named_models import folder_to_read
 from wukong_reader.pipeline.stages import Pipeline
 from wukong_reader.pipeline.trust.acceptance import load_acceptance
 from wukong_reader.pipeline.trust.gate import Gate
@@ -28,6 +27,7 @@ from wukong_reader.results import Result
 from wukong_reader.schema.schema_file import read_schema
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.system.outputs.ownership import PREDICTIONS
+from wukong_reader.workflows.named_models import folder_to_read
 
 log = logging.getLogger(__name__)
 

@@ -108,7 +108,7 @@ def write_split(folder, split, count, random):
 
 
 def test_a_new_task_trains_evaluates_reads_and_exports(runtime, tmp_path, monkeypatch):
-    monkeypatch.setitem(TASKS, "pick", f"{__name__}:Pick")
+    monkeypatch.setitem(TASKS, "pick", lambda: Pick)
     data, model, random = tmp_path / "data", tmp_path / "model", np.random.default_rng(0)
     data.mkdir()
     write_split(data, "train", 24, random)

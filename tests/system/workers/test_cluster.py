@@ -27,7 +27,7 @@ from tests.system.workers.troubles import call
 from wukong_reader import InputError, WukongError
 from wukong_reader.system.workers.calls import Call
 from wukong_reader.system.workers.plan import PoolOptions, Workload
-from wukong_reader.system.workers.pool import open_pool
+from wukong_reader.system.workers.opening import open_pool
 
 address, folder = sys.argv[1], Path(sys.argv[2])
 unshared, said = f"/dev/fd/{os.dup2(1, 999)}", []

@@ -36,8 +36,9 @@ from wukong_reader.system.atomic import replacing, write_text
 from wukong_reader.system.outputs.folders import exclusive
 from wukong_reader.system.progress import progress
 from wukong_reader.system.workers.calls import Call
+from wukong_reader.system.workers.opening import open_pool
 from wukong_reader.system.workers.plan import PoolOptions, Workload
-from wukong_reader.system.workers.pool import Pool, open_pool
+from wukong_reader.system.workers.pool import Pool
 
 log = logging.getLogger(__name__)
 

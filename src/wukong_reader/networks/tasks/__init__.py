@@ -1,10 +1,9 @@
 """The table of tasks. A task's folder holds all that it knows, and `base` says what it must declare to others.
 
-A task is imported when it is first asked for, so `wukong --help` is quick and reading loads only the model's own.
+Each task has a function that imports it, so `wukong --help` is quick and reading loads only the model's own.
 """
 
 from collections.abc import Callable
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from wukong_reader.errors import ModelError, SettingsError
@@ -12,20 +11,81 @@ from wukong_reader.errors import ModelError, SettingsError
 if TYPE_CHECKING:
     from wukong_reader.networks.tasks.base import Decoder, Objective
 
+
+def _fields() -> type["Objective"]:
+    from wukong_reader.networks.tasks.fields.task import Fields
+
+    return Fields
+
+
+def _entities() -> type["Objective"]:
+    from wukong_reader.networks.tasks.entities.task import Entities
+
+    return Entities
+
+
+def _classify() -> type["Objective"]:
+    from wukong_reader.networks.tasks.classify.task import Classify
+
+    return Classify
+
+
+def _qa() -> type["Objective"]:
+    from wukong_reader.networks.tasks.qa.task import Questions
+
+    return Questions
+
+
+def _layout() -> type["Objective"]:
+    from wukong_reader.networks.tasks.layout.task import Layout
+
+    return Layout
+
+
+def _regions() -> type["Objective"]:
+    from wukong_reader.networks.tasks.regions.task import Regions
+
+    return Regions
+
+
+def _detect() -> type["Objective"]:
+    from wukong_reader.networks.tasks.detect.task import Detect
+
+    return Detect
+
+
+def _pretrain() -> type["Objective"]:
+    from wukong_reader.networks.tasks.pretrain.task import Pretrain
+
+    return Pretrain
+
+
+def _zero_shot() -> type["Objective"]:
+    from wukong_reader.networks.tasks.zero_shot.task import ZeroShot
+
+    return ZeroShot
+
+
+def _asked_fields() -> type["Objective"]:
+    from wukong_reader.networks.tasks.qa.asked_fields import AskedFields
+
+    return AskedFields
+
+
 TASKS = {
-    "fields": "wukong_reader.networks.tasks.fields.task:Fields",
-    "entities": "wukong_reader.networks.tasks.entities.task:Entities",
-    "classify": "wukong_reader.networks.tasks.classify.task:Classify",
-    "qa": "wukong_reader.networks.tasks.qa.task:Questions",
-    "layout": "wukong_reader.networks.tasks.layout.task:Layout",
-    "regions": "wukong_reader.networks.tasks.regions.task:Regions",
-    "detect": "wukong_reader.networks.tasks.detect.task:Detect",
-    "pretrain": "wukong_reader.networks.tasks.pretrain.task:Pretrain",
+    "fields": _fields,
+    "entities": _entities,
+    "classify": _classify,
+    "qa": _qa,
+    "layout": _layout,
+    "regions": _regions,
+    "detect": _detect,
+    "pretrain": _pretrain,
 }
 # A model folder may hold these too, but nothing trains them.
 _UNTRAINED = {
-    "zero-shot": "wukong_reader.networks.tasks.zero_shot.task:ZeroShot",
-    "asked-fields": "wukong_reader.networks.tasks.qa.asked_fields:AskedFields",
+    "zero-shot": _zero_shot,
+    "asked-fields": _asked_fields,
 }
 
 
@@ -41,7 +101,7 @@ def task_class(name: str) -> type["Objective"]:
     known = TASKS | _UNTRAINED
     if name not in known:
         raise ModelError(f"the model's task, {name}, is unknown to this release")
-    return resolve_name(known[name])
+    return known[name]()
 
 
 def reading_task(name: str | None) -> type["Decoder"]:

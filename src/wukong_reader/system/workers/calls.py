@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+Preload = Callable[[], None]  # A process that starts before its work is known runs this, to import what it will need.
 Setup = Callable[[int], Any]  # Each new process runs this once, with its number of threads.
 
 

@@ -15,28 +15,24 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from importlib import import_module
 from logging.handlers import QueueHandler
 
 from wukong_reader.errors import InputError, WukongError
 from wukong_reader.system import heartbeat
-from wukong_reader.system.workers.calls import Reply
+from wukong_reader.system.workers.calls import Preload, Reply
 from wukong_reader.system.workers.channel import Channel
 
 _SECONDS_BETWEEN_BEATS = 0.05
 
 
-def serve(descriptor: int, *preloaded: str) -> None:
-    """Import the `preloaded` modules while the parent is still making its plan, and then do as it says."""
+def serve(descriptor: int) -> None:
+    """Run any preload while the parent is still making its plan, and then do as it says."""
     _end_with_parent()
     gc.disable()  # Libraries and a model live until the exit, so searching them for garbage only costs time.
     logged: queue.SimpleQueue[logging.LogRecord] = queue.SimpleQueue()
     logger = logging.getLogger("wukong_reader")
     logger.handlers, logger.propagate = [QueueHandler(logged)], False
     logger.setLevel(logging.INFO)
-    with suppress(ImportError):  # It comes again in the work, from where it reaches the user.
-        for module in preloaded:
-            import_module(module)
 
     def send(reply: Reply) -> None:
         records = [logged.get() for _ in range(logged.qsize())]
@@ -46,12 +42,19 @@ def serve(descriptor: int, *preloaded: str) -> None:
     end.setblocking(True)
     connection = Channel(end)
     with suppress(EOFError, ConnectionError):
+        _run_preload(connection.receive())
         heartbeat.listen(_beats_to(connection))
         send(_set_up(*connection.receive()))
         gc.freeze()
         gc.enable()
         while True:
             send(_attempt(*connection.receive()))
+
+
+def _run_preload(preload: Preload | None) -> None:
+    if preload:
+        with suppress(ImportError):  # It comes again in the work, from where it reaches the user.
+            preload()
 
 
 def _set_up(threads: int, setup: bytes) -> Reply:
@@ -111,4 +114,4 @@ def _end_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    serve(int(sys.argv[1]), *sys.argv[2:])
+    serve(int(sys.argv[1]))

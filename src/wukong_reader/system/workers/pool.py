@@ -9,7 +9,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Self
 
-from wukong_reader.system.workers.calls import Call, Reply, Setup, no_setup
+from wukong_reader.system.workers.calls import Call, Preload, Reply, Setup, no_setup
 from wukong_reader.system.workers.plan import Limits, PoolOptions, Workload, plan_workers
 from wukong_reader.system.workers.process import Worker
 
@@ -59,24 +59,16 @@ class Pool(ABC):
         self.close()
 
 
-def open_pool(options: PoolOptions, preloaded: Sequence[str] = ()) -> Pool:
-    """Return a pool on this machine or on a cluster. A local one begins at once to import the `preloaded` modules."""
-    if options.ray is None:
-        return LocalPool(options, preloaded)
-    from wukong_reader.system.workers.cluster import RayPool
-
-    return RayPool(options)
-
-
 class LocalPool(Pool):
     """Each process is driven by a thread of its own, which only waits."""
 
-    def __init__(self, options: PoolOptions, preloaded: Sequence[str] = ()) -> None:
-        self._options, self._workers = options, [Worker(preloaded)]
+    def __init__(self, options: PoolOptions, preload: Preload | None = None) -> None:
+        self._options = options
+        self._workers = [Worker(preload)]
         self._threads: list[threading.Thread] = []
         self._waiting: SimpleQueue[tuple[Call, Future[Reply]] | None] = SimpleQueue()
         self._started: SimpleQueue[Reply] = SimpleQueue()
-        if preloaded:
+        if preload:
             self._workers[0].launch()
 
     def start(self, workload: Workload, setup: Setup = no_setup, shared: Sequence[str | Path] = ()) -> None:

@@ -11,11 +11,10 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
 
 from wukong_reader.errors import InputError, WukongError
-from wukong_reader.system.workers.calls import Call, Reply, Setup
+from wukong_reader.system.workers.calls import Call, Preload, Reply, Setup
 from wukong_reader.system.workers.channel import Channel
 from wukong_reader.system.workers.plan import GIGABYTE, Limits
 
@@ -44,8 +43,9 @@ class _OverLimitError(Exception):
 class Worker:
     """Only `cancel` may be called while another thread uses the worker."""
 
-    def __init__(self, preloaded: Sequence[str] = (), folder: str | None = None) -> None:
-        self._preloaded, self._folder = preloaded, folder
+    def __init__(self, preload: Preload | None = None, folder: str | None = None) -> None:
+        self._preload = preload
+        self._folder = folder
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
         self._cancelled = False
@@ -62,7 +62,7 @@ class Worker:
             ours.settimeout(_SECONDS_FOR_MESSAGE)  # A worker can freeze in the middle of a message.
             with theirs:
                 self._process = subprocess.Popen(
-                    [*COMMAND, str(theirs.fileno()), *self._preloaded],
+                    [*COMMAND, str(theirs.fileno())],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.DEVNULL,
                     pass_fds=[theirs.fileno()],
@@ -71,6 +71,7 @@ class Worker:
                     process_group=0,  # Ctrl-C is for the parent, and must not look like a bad file.
                 )
                 self._connection = Channel(ours)
+                self._connection.send(self._preload)
 
     def start(self, setup: Setup, limits: Limits) -> Reply:
         """Return the reply to the setup, which a process runs only once. No file is blamed for its failure."""

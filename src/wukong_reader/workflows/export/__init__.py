@@ -13,11 +13,11 @@ from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.networks.engine.folder import ACCEPTANCE, DESCRIPTION, GATE, ModelFolder, check_model_destination
 from wukong_reader.networks.engine.recipe import resolve_profile
 from wukong_reader.networks.tasks import task_class, task_names
-from wukong_reader.pipeline.named_models import folder_with_weights
 from wukong_reader.pipeline.trust.storage import load_gate
 from wukong_reader.system.atomic import temporary_path
 from wukong_reader.system.outputs.folders import claimed
 from wukong_reader.system.outputs.signals import uninterrupted
+from wukong_reader.workflows.model_cache import folder_with_weights
 
 log = logging.getLogger(__name__)
 

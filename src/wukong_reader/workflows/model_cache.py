@@ -2,14 +2,11 @@
 
 import logging
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any
 
 from wukong_reader.errors import InputError, ModelError
-from wukong_reader.pipeline.devices import may_use_npu, portable_settings
 from wukong_reader.system.cache import cache_folder
 from wukong_reader.system.installation import require
 from wukong_reader.system.outputs.locks import locked
@@ -29,17 +26,13 @@ def is_named(model: str | Path) -> bool:
     return str(model) == ASK and not (Path(model) / "model.json").exists()
 
 
-def folder_to_read(model: str | Path, profile: str | Path | None, settings: Mapping[str, Any]) -> Path:
-    """Return a model's folder. A name gives its fastest form: int8 ONNX on a CPU, and MindSpore's weights on an NPU."""
-    return _kept(int8=not may_use_npu(portable_settings(profile, settings))) if is_named(model) else Path(model)
-
-
 def folder_with_weights(model: str | Path) -> Path:
-    return _kept(int8=False) if is_named(model) else Path(model)
+    return cached_folder("fp32", _write_weights) if is_named(model) else Path(model)
 
 
-def _kept(int8: bool) -> Path:
-    folder = cache_folder("models").absolute() / f"{ASK}-{_VERSION}-{'int8' if int8 else 'fp32'}"
+def cached_folder(form: str, write: Callable[[Path], None]) -> Path:
+    """Return the folder of one form of the named model. On first use, a worker fills it by calling `write`."""
+    folder = cache_folder("models").absolute() / f"{ASK}-{_VERSION}-{form}"
     if folder.exists():
         return folder
     require(f"the first use of {ASK}", ("huggingface_hub", "mindspore", "reportlab", "scipy"))
@@ -47,13 +40,13 @@ def _kept(int8: bool) -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with locked(folder.parent, wait=True):
             if not folder.exists():
-                _make(folder, int8)
+                _make(folder, write)
     except OSError as error:
         raise ModelError(f"{folder.parent}: cannot keep {ASK}: {error.strerror}; set WUKONG_CACHE") from error
     return folder
 
 
-def _make(folder: Path, int8: bool) -> None:
+def _make(folder: Path, write: Callable[[Path], None]) -> None:
     """A worker does the work, so that this process holds neither MindSpore nor its device afterwards."""
     log.info("%s: is downloaded (500 MB) and converted only once, and kept in %s", ASK, folder)
     drafts = folder.with_name(".drafts")
@@ -62,7 +55,7 @@ def _make(folder: Path, int8: bool) -> None:
     try:
         with LocalPool(_NO_LIMIT) as pool:
             pool.start(Workload(files=1))
-            [outcome] = pool.map([Call(ASK, partial(_write, drafts / folder.name, int8))])
+            [outcome] = pool.map([Call(ASK, partial(_write_quietly, write, drafts / folder.name))])
         if isinstance(outcome, InputError):
             raise ModelError(f"{ASK}: could not be made in {folder.parent}: {outcome.cause}")
         (drafts / folder.name).rename(folder)
@@ -70,7 +63,12 @@ def _make(folder: Path, int8: bool) -> None:
         shutil.rmtree(drafts, ignore_errors=True)
 
 
-def _write(folder: Path, int8: bool) -> None:
-    # Making a model is a workflow, which reading must not import. Only this worker does.
+def _write_quietly(write: Callable[[Path], None], folder: Path) -> None:
     logging.disable(logging.INFO)
-    resolve_name("wukong_reader.workflows.ask_model:write_model")(ASK, folder, int8)
+    write(folder)
+
+
+def _write_weights(folder: Path) -> None:
+    from wukong_reader.workflows.ask_model import write_weights  # Only the worker imports MindSpore.
+
+    write_weights(ASK, folder)

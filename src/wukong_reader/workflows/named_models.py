@@ -1,0 +1,21 @@
+"""The folder to read with, for a model that may be given by its name."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from wukong_reader.pipeline.devices import may_use_npu, portable_settings
+from wukong_reader.workflows.model_cache import ASK, cached_folder, folder_with_weights, is_named
+
+
+def folder_to_read(model: str | Path, profile: str | Path | None, settings: Mapping[str, Any]) -> Path:
+    """Return a model's folder. A name gives its fastest form: int8 ONNX on a CPU, and MindSpore's weights on an NPU."""
+    if is_named(model) and not may_use_npu(portable_settings(profile, settings)):
+        return cached_folder("int8", _write_export)
+    return folder_with_weights(model)
+
+
+def _write_export(folder: Path) -> None:
+    from wukong_reader.workflows.ask_export import write_export  # Only the worker imports MindSpore.
+
+    write_export(ASK, folder)
