@@ -89,7 +89,8 @@ def public_names():
             value = getattr(module, name)
             members = {name: value}
             if inspect.isclass(value):
-                own = {key: getattr(value, key) for key in vars(value) if not key.startswith("_")}
+                bases = [base for base in value.__mro__ if base.__module__.startswith("wukong_reader")]
+                own = {key: getattr(value, key) for base in bases for key in vars(base) if not key.startswith("_")}
                 members = {f"{name}.{key}": it for key, it in own.items() if inspect.isroutine(it)}
                 names[name] = [*getattr(value, "__dataclass_fields__", ())]
             names |= {key: list(inspect.signature(it).parameters) for key, it in members.items()}
