@@ -8,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 from wukong_reader.metrics.fields import Judgement, acceptance_curve, field_scores, is_right, judge, pair_rows
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.results import Result
+from wukong_reader.schema.kinds import kind_named
 from wukong_reader.settings import FieldSpec, Schema
 
 SCHEMA = Schema(
@@ -52,8 +53,8 @@ def result(items=None, more_items=None, **fields):
     ],
 )
 def test_a_value_is_right_by_its_type_or_else_by_its_exact_text(label, found, type, typed, verbatim):
-    assert is_right(FieldValue(*label), FieldValue(*found), type, False) is typed
-    assert is_right(FieldValue(*label), FieldValue(*found), type, True) is verbatim
+    assert is_right(FieldValue(*label), FieldValue(*found), kind_named(type), False) is typed
+    assert is_right(FieldValue(*label), FieldValue(*found), kind_named(type), True) is verbatim
 
 
 def test_field_scores_by_hand():

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wukong_reader.errors import SettingsError
-from wukong_reader.schema.parsing import comparable, parse_value
+from wukong_reader.schema.kinds import kind_named
 
 LOCALES = st.sampled_from(
     "en_US en_GB en_IN en_CA de_DE fr_FR es_ES it_IT pt_BR nl_NL pl_PL sv_SE ru_RU tr_TR zh_CN ja_JP ko_KR".split()  # noqa: SIM905
@@ -51,7 +51,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=4
     ],
 )
 def test_a_date(text, locale, expected):
-    assert parse_value(text, "date", locale) == expected
+    assert kind_named("date").parse(text, locale) == expected
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_date(text, locale, expected):
     ],
 )
 def test_not_a_date(text):
-    assert parse_value(text, "date", "en_US") is None
+    assert kind_named("date").parse(text, "en_US") is None
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_not_a_date(text):
     ],
 )
 def test_an_amount(text, locale, expected):
-    assert parse_value(text, "amount", locale) == expected
+    assert kind_named("amount").parse(text, locale) == expected
 
 
 @pytest.mark.parametrize(
@@ -121,47 +121,47 @@ def test_an_amount(text, locale, expected):
     ],
 )
 def test_not_an_amount(text):
-    assert parse_value(text, "amount", "en_US") is None
+    assert kind_named("amount").parse(text, "en_US") is None
 
 
 def test_a_number_has_no_currency_and_gains_no_decimals():
     texts = ("1,200", "2.50", "007", "$5")
-    assert [parse_value(text, "number", "en_US") for text in texts] == ["1200", "2.50", "7", None]
+    assert [kind_named("number").parse(text, "en_US") for text in texts] == ["1200", "2.50", "7", None]
 
 
 def test_text_has_single_spaces():
-    assert [parse_value(text, "text", "en_US") for text in (" Acme \n Ltd ", " ")] == ["Acme Ltd", None]
+    assert [kind_named("text").parse(text, "en_US") for text in (" Acme \n Ltd ", " ")] == ["Acme Ltd", None]
 
 
 def test_an_unknown_locale_is_named():
     with pytest.raises(SettingsError, match="xx_YY"):
-        parse_value("1.234", "number", "xx_YY")
+        kind_named("number").parse("1.234", "xx_YY")
 
 
 @seeded
 @given(st.dates(date(1950, 1, 1), date(2049, 12, 31)), LOCALES, st.sampled_from(["short", "medium", "long", "full"]))
 def test_a_formatted_date_reads_back(day, locale, style):
-    assert parse_value(format_date(day, style, locale), "date", locale) == day.isoformat()
+    assert kind_named("date").parse(format_date(day, style, locale), locale) == day.isoformat()
 
 
 @seeded
 @given(st.integers(-(10**11), 10**11), LOCALES, st.sampled_from(["USD", "EUR", "GBP", "CHF", "INR", "BRL", "SEK"]))
 def test_a_formatted_amount_reads_back(cents, locale, currency):
     amount = Decimal(cents).scaleb(-2)
-    assert parse_value(format_currency(amount, currency, locale=locale), "amount", locale) == f"{amount:f}"
+    assert kind_named("amount").parse(format_currency(amount, currency, locale=locale), locale) == f"{amount:f}"
 
 
 @seeded
 @given(st.decimals(-(10**9), 10**9, places=3), LOCALES)
 def test_a_formatted_number_reads_back(number, locale):
-    assert Decimal(parse_value(format_decimal(number, locale=locale), "number", locale)) == number
+    assert Decimal(kind_named("number").parse(format_decimal(number, locale=locale), locale)) == number
 
 
 @seeded
 @given(st.text("0123456789 .,-/'()$€May年٣²ß", max_size=14), st.sampled_from(["date", "amount", "number"]), LOCALES)
 def test_any_text_gives_none_or_a_value_that_reads_as_itself(text, type, locale):
-    if value := parse_value(text, type, locale):
-        assert comparable(parse_value(value, type, "en_US"), type) == comparable(value, type)
+    if value := kind_named(type).parse(text, locale):
+        assert kind_named(type).comparable(kind_named(type).parse(value, "en_US")) == kind_named(type).comparable(value)
 
 
 @pytest.mark.parametrize(
@@ -182,4 +182,4 @@ def test_any_text_gives_none_or_a_value_that_reads_as_itself(text, type, locale)
     ],
 )
 def test_comparing(first, second, type, equal):
-    assert (comparable(first, type) == comparable(second, type)) is equal
+    assert (kind_named(type).comparable(first) == kind_named(type).comparable(second)) is equal

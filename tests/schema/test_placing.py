@@ -8,8 +8,8 @@ from tests.networks.tasks.fields.samples import page_of
 from wukong_reader.documents.words.characters import split_characters
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.page.geometry import turn
+from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.placing import place_labels
-from wukong_reader.schema.repairs import repaired_value
 from wukong_reader.schema.spans import Spans
 from wukong_reader.schema.typed_labels import typed_labels
 from wukong_reader.settings import FieldSpec, Schema
@@ -129,4 +129,4 @@ def test_every_span_spells_its_words_within_their_box_and_every_short_run_is_a_s
     ],
 )
 def test_a_garbled_value_is_guessed_only_where_one_reading_fits(text, type, value):
-    assert repaired_value(text, type, "en_US") == value
+    assert kind_named(type).repair(text, "en_US") == value

@@ -7,9 +7,8 @@ from wukong_reader.datasets.tables import number_label
 from wukong_reader.errors import InputError
 from wukong_reader.page import FieldValue
 from wukong_reader.results import ITEMS
-from wukong_reader.schema.conventions import COMMON_LOCALES, CONVENTIONS
-from wukong_reader.schema.label_columns import label_readings
-from wukong_reader.schema.parsing import comparable
+from wukong_reader.schema.conventions import COMMON_LOCALES
+from wukong_reader.schema.kinds import notations
 
 Labels = dict[str, FieldValue]
 
@@ -55,5 +54,6 @@ def _plain_label(where: str, place: str, given: Any) -> FieldValue:
 
 def _spells(printed: FieldValue, value: str) -> bool:
     return (printed.text or "").split() == value.split() or any(
-        comparable(value, kind) in label_readings(printed, kind, COMMON_LOCALES[0]).values() for kind in CONVENTIONS
+        notation.comparable(value) in notation.label_readings(printed, COMMON_LOCALES[0]).values()
+        for notation in notations()
     )

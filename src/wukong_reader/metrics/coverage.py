@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wukong_reader.metrics.value_match import has_value, is_parsed
+from wukong_reader.metrics.value_match import has_value
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.results import ITEMS
+from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.placing import Place, place_labels
-from wukong_reader.settings import Schema, ValueType
+from wukong_reader.settings import Schema
 
 MIN_PLACED = 0.7  # With a smaller share found, the cause is likely in the column and not in single documents.
 
@@ -75,7 +76,7 @@ def coverage_warnings(documents: Sequence[PlacedLabels], schema: Schema) -> list
     else:
         warnings += [
             f"{name}: only {counts[name]['placed']} of {counts[name]['given']} values are found, and the model "
-            f"can only learn what is printed. {_advice(counts[name]['type'], schema.locale)}"
+            f"can only learn what is printed. {kind_named(counts[name]['type']).advice_if_not_found(schema.locale)}"
             for name in scarce
         ]
     for name, type in _types(schema).items():
@@ -83,7 +84,7 @@ def coverage_warnings(documents: Sequence[PlacedLabels], schema: Schema) -> list
             f"{one.label.text!r} for {document.shown.file}"
             for document in documents
             for one in document.labels
-            if one.name == name and not is_parsed(one.label.value or "", type)
+            if one.name == name and not kind_named(type).is_parsed(one.label.value or "")
         ]:
             warnings.append(
                 f"{name}: {len(unparsed)} value(s) are not of the type {type} and count as text, such as "
@@ -101,15 +102,5 @@ def _at(labels: Mapping[str, FieldValue], places: Mapping[str, Place]) -> dict[s
     }
 
 
-def _types(schema: Schema) -> dict[str, ValueType]:
+def _types(schema: Schema) -> dict[str, str]:
     return {it.name: it.type for it in schema.fields} | {f"{ITEMS}.{it.name}": it.type for it in schema.columns}
-
-
-def _advice(type: ValueType, locale: str | None) -> str:
-    if type == "text":
-        return "Key it in as it is printed, not as a code or a standard name, or leave the field out with --schema"
-    how = "day and month in another order" if type == "date" else "another decimal mark"
-    return (
-        f"If the documents have {how} than {locale}, give `locale` with --schema. "
-        "If the value is calculated and not printed, leave the field out there"
-    )

@@ -1,6 +1,5 @@
 """Whether a predicted value equals its label, and which predicted line item stands for which gold one."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,12 +7,11 @@ from functools import lru_cache
 import numpy as np
 
 from wukong_reader.page import Document, FieldValue
-from wukong_reader.schema.parsing import PLAIN_DECIMAL, comparable
-from wukong_reader.settings import FieldSpec, Schema, ValueType
+from wukong_reader.schema.kinds import TEXT, ValueKind, kind_named
+from wukong_reader.settings import FieldSpec, Schema
 
 NO_VALUE = FieldValue()
 Row = Mapping[str, FieldValue]
-_PARSED = {"date": re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}"), "amount": PLAIN_DECIMAL, "number": PLAIN_DECIMAL}
 
 
 @dataclass(frozen=True)
@@ -35,21 +33,17 @@ def has_value(value: FieldValue | None) -> bool:
     return value is not None and bool(value.value or value.text)
 
 
-def is_parsed(value: str, type: ValueType) -> bool:
-    """Return whether a value has the form of its type. Text that could not be parsed is its own value."""
-    return type == "text" or bool(_PARSED[type].fullmatch(value))
-
-
-def is_right(label: FieldValue, found: FieldValue, type: ValueType, verbatim: bool) -> bool:
+def is_right(label: FieldValue, found: FieldValue, kind: ValueKind, verbatim: bool) -> bool:
     """Compare typed values, or the letters and digits of the texts if either did not parse. "None" equals "none"."""
     wanted, given = label.text or label.value, found.text or found.value
     if not wanted or not given:
         return not wanted and not given
     if verbatim:
         return found.text == label.text
-    ours, theirs = _key(label.value, type), _key(found.value, type)
+    ours = _key(label.value, kind)
+    theirs = _key(found.value, kind)
     if ours is None or theirs is None:
-        return comparable(wanted, "text") == comparable(given, "text")
+        return TEXT.comparable(wanted) == TEXT.comparable(given)
     return ours == theirs
 
 
@@ -65,10 +59,11 @@ def pair_rows(gold: Document, predicted: Document, schema: Schema) -> dict[int, 
         return {}
     right = np.zeros((len(wanted), len(found)))
     for column in schema.columns:
+        kind = kind_named(column.type)
         cells = [row.get(column.name, NO_VALUE) for row in found]
         for index, row in enumerate(wanted):
             if has_value(label := row.get(column.name, NO_VALUE)):
-                right[index] += [is_right(label, cell, column.type, gold.verbatim) for cell in cells]
+                right[index] += [is_right(label, cell, kind, gold.verbatim) for cell in cells]
     # All the distances together weigh less than one cell.
     distance = np.subtract.outer(np.arange(len(wanted)), np.arange(len(found))) ** 2 / max(right.shape) ** 3
     pairs = zip(*linear_sum_assignment(np.where(right > 0, right - distance, 0), maximize=True), strict=True)
@@ -112,9 +107,10 @@ def _compare(
     spec: FieldSpec, labels: Row, values: Row, verbatim: bool, gold_row: int | None = None, row: int | None = None
 ) -> Comparison:
     label, found = labels.get(spec.name, NO_VALUE), values.get(spec.name)
-    return Comparison(spec.name, label, found, is_right(label, found or NO_VALUE, spec.type, verbatim), gold_row, row)
+    right = is_right(label, found or NO_VALUE, kind_named(spec.type), verbatim)
+    return Comparison(spec.name, label, found, right, gold_row, row)
 
 
 @lru_cache(maxsize=1 << 16)
-def _key(value: str | None, type: ValueType) -> str | None:
-    return comparable(value, type) if value and is_parsed(value, type) else None
+def _key(value: str | None, kind: ValueKind) -> str | None:
+    return kind.comparable(value) if value and kind.is_parsed(value) else None

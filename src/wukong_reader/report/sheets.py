@@ -2,28 +2,22 @@
 
 import csv
 import io
-import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
-from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.metrics.value_match import is_parsed
-from wukong_reader.settings import FieldSpec, ValueType
+from wukong_reader.schema.kinds import kind_named
+from wukong_reader.schema.kinds.base import EXCEL_TEXT_FORMAT
+from wukong_reader.settings import FieldSpec
 from wukong_reader.system.atomic import replacing
 
 EXCEL_ROWS = 1_048_576
-EXCEL_DIGITS = 15
-EXCEL_FIRST_DAY = date(1900, 3, 1)  # Spreadsheet programs disagree about the two months before it.
 TO_CHECK_COLOUR = "#FFE699"
 MIN_WIDTH, MAX_WIDTH = 10, 60
-_TEXT_FORMAT, _DATE_FORMAT = "@", "yyyy-mm-dd"
-_COLUMN_FORMATS = {"text": _TEXT_FORMAT, "date": _DATE_FORMAT, "amount": "#,##0.00", "number": "General"}
-_LEADING_ZERO = re.compile(r"-?0[0-9]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +62,7 @@ def write_excel(path: Path, sheets: Sequence[Sheet]) -> None:
     def style(number_format: str, to_check: bool) -> Any:
         return workbook.add_format({"num_format": number_format} | ({"bg_color": TO_CHECK_COLOUR} if to_check else {}))
 
-    header = workbook.add_format({"num_format": _TEXT_FORMAT, "bold": True, "bottom": 1})
+    header = workbook.add_format({"num_format": EXCEL_TEXT_FORMAT, "bold": True, "bottom": 1})
     for sheet in sheets:
         _fill(workbook.add_worksheet(sheet.name), sheet, header, style)
     workbook.close()
@@ -78,49 +72,31 @@ def write_excel(path: Path, sheets: Sequence[Sheet]) -> None:
 
 def _csv_cell(cell: Cell, column: FieldSpec) -> str:
     value = cell.value or ""
-    return value if column.type != "text" and is_parsed(value, column.type) else as_csv_text(value)
+    kind = kind_named(column.type)
+    # A negative number starts like a formula, but must stay a number.
+    return value if kind.adds_up and kind.is_parsed(value) else as_csv_text(value)
 
 
 def _fill(worksheet: Any, sheet: Sheet, header: Any, style: Callable[[str, bool], Any]) -> None:
     for across, column in enumerate(sheet.columns):
+        kind = kind_named(column.type)
         cells = [row[across] for row in sheet.rows]
         # The margin is for the filter's button, and for the separators of thousands.
         width = max(map(_width, [column.name, *(cell.value or "" for cell in cells)])) + 4
         # What a person types into an empty cell takes the column's format.
-        empty_format = _COLUMN_FORMATS[column.type]
+        empty_format = kind.excel_format
         worksheet.set_column(across, across, min(max(width, MIN_WIDTH), MAX_WIDTH), style(empty_format, False))
         _write_text(worksheet, 0, across, column.name, header)
         for down, cell in enumerate(cells, 1):
             if not cell.value:
                 worksheet.write_blank(down, across, None, style(empty_format, cell.to_check))
-            elif typed := _typed(cell.value, column.type):
-                worksheet.write(down, across, typed[0], style(typed[1], cell.to_check))
+            elif kind.is_parsed(cell.value) and (typed := kind.excel_cell(cell.value)):
+                worksheet.write(down, across, typed.content, style(typed.number_format, cell.to_check))
             else:
-                _write_text(worksheet, down, across, cell.value, style(_TEXT_FORMAT, cell.to_check))
+                _write_text(worksheet, down, across, cell.value, style(EXCEL_TEXT_FORMAT, cell.to_check))
     worksheet.freeze_panes(1, 1)
     worksheet.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
     worksheet.ignore_errors({"number_stored_as_text": f"A1:XFD{EXCEL_ROWS}"})
-
-
-def _typed(value: str, type: ValueType) -> tuple[date | float, str] | None:
-    """Return the date or number with its format, or None if only text can hold the value unchanged."""
-    if type == "text" or not is_parsed(value, type):
-        return None
-    if type == "date":
-        with suppress(ValueError):
-            if (day := date.fromisoformat(value)) >= EXCEL_FIRST_DAY:
-                return day, _DATE_FORMAT
-        return None
-    whole, _, fraction = value.removeprefix("-").partition(".")
-    if _LEADING_ZERO.match(value) or len(whole.lstrip("0") + fraction.rstrip("0")) > EXCEL_DIGITS:
-        return None
-    # A format with too few decimals would show a corrected value rounded.
-    if type == "amount":
-        return float(value), "#,##0." + "0" * min(max(len(fraction), 2), EXCEL_DIGITS)
-    # The general format shows a number of 12 or more digits with an exponent.
-    return float(value), "General" if len(whole + fraction) < 11 else f"0.{'0' * len(fraction[:EXCEL_DIGITS])}".rstrip(
-        "."
-    )
 
 
 def _write_text(worksheet: Any, down: int, across: int, text: str, style: Any) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from wukong_reader.errors import InputError
 from wukong_reader.page.spacing import is_unspaced
-from wukong_reader.schema.conventions import COMMON_LOCALES, CONVENTIONS, convention_of, kind_of, readings
-from wukong_reader.schema.typed_labels import TypedColumn, table_locales, typed_label
+from wukong_reader.schema.conventions import COMMON_LOCALES
+from wukong_reader.schema.kinds import notations
+from wukong_reader.schema.typed_labels import TypedColumn, table_locales
 
 
 def infer_locale(columns: Sequence[TypedColumn], source: str) -> str:
@@ -15,28 +16,31 @@ def infer_locale(columns: Sequence[TypedColumn], source: str) -> str:
     Ties go to the conventions that the pages' other values obey, then to those that the labels obey. A tie that
     remains is an error if it changes what a label means.
     """
-    columns = [(column, type) for column, type in columns if type != "text"]
+    columns = [(column, kind) for column, kind in columns if kind.notation]
+    notated = [(column, kind.notation) for column, kind in columns if kind.notation]
     default = COMMON_LOCALES[0]
-    kinds = {kind_of(type) for _, type in columns}
+    used_notations = {notation for _, notation in notated}
     documents = {printed for column, _ in columns for _, printed in column.sample()}
     page_votes = Counter(
         convention
         for printed in documents
-        for kind in kinds
-        for text in printed.texts(kind)
-        for convention in readings(text, kind, default)
+        for notation in used_notations
+        for text in printed.texts(notation)
+        for convention in notation.readings(text, default)
     )
     label_votes: Counter[str] = Counter()
-    for column, type in columns:
-        label_votes += column.votes(kind_of(type), default)
+    for column, notation in notated:
+        label_votes += column.votes(notation, default)
     # Nearly every 25/12/18 is also a date with the year first, an order that is common only in East Asia.
     year_first = 2 * sum(is_unspaced(printed.text) for printed in documents) > len(documents)
 
     def evidence(locale: str) -> tuple[int, bool, int, int]:
-        found = sum(max(column.found(kind_of(type), locale).values(), default=0) for column, type in columns)
-        own = [convention_of(kind, locale) for kind in CONVENTIONS]
-        usual = ("ymd" in own) == year_first
-        return found, usual, sum(page_votes[it] for it in own), sum(label_votes[it] for it in own)
+        found = sum(max(column.found(notation, locale).values(), default=0) for column, notation in notated)
+        conventions = _conventions(locale)
+        usual = ("ymd" in conventions) == year_first
+        on_pages = sum(page_votes[convention] for convention in conventions)
+        in_labels = sum(label_votes[convention] for convention in conventions)
+        return found, usual, on_pages, in_labels
 
     scores = {locale: evidence(locale) for locale in COMMON_LOCALES}
     best, *rivals = (locale for locale, score in scores.items() if score == max(scores.values()))
@@ -45,12 +49,18 @@ def infer_locale(columns: Sequence[TypedColumn], source: str) -> str:
     return best
 
 
+def _conventions(locale: str) -> list[str]:
+    return [notation.convention_of(locale) for notation in notations()]
+
+
 def _check_same_values(columns: Sequence[TypedColumn], best: str, rival: str, source: str) -> None:
-    if all(convention_of(kind, best) == convention_of(kind, rival) for kind in CONVENTIONS):
+    if _conventions(best) == _conventions(rival):
         return
-    for (column, type), *locales in zip(columns, *(table_locales(columns, it) for it in (best, rival)), strict=True):
+    column_locales = zip(columns, table_locales(columns, best), table_locales(columns, rival), strict=True)
+    for (column, kind), under_best, under_rival in column_locales:
         for label, _ in column.labels:
-            one, other = (typed_label(label, type, locale).value for locale in locales)
+            one = kind.typed_label(label, under_best).value
+            other = kind.typed_label(label, under_rival).value
             if one != other:
                 raise InputError(
                     source,

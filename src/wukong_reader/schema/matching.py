@@ -7,9 +7,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from wukong_reader.page import FieldValue
-from wukong_reader.schema.parsing import comparable, parse_value
+from wukong_reader.schema.kinds import ValueKind
 from wukong_reader.schema.spans import Spans
-from wukong_reader.settings import ValueType
 
 MIN_SIMILARITY = 0.8
 MIN_FUZZY_LENGTH = 5  # With fewer letters and digits, one that differs makes another value.
@@ -34,7 +33,7 @@ class Matcher:
         """Return the span's letters and digits, in lower case."""
         return self._letters[self._begin[span] : self._end[span]]
 
-    def find(self, label: FieldValue, type: ValueType, near_misses: bool = False) -> list[Match]:
+    def find(self, label: FieldValue, kind: ValueKind, near_misses: bool = False) -> list[Match]:
         """Return a match for each place that has the label's value, or if there is none, that resembles it most.
 
         A well-formed date or number of another value is no match, unless `near_misses` are asked for. They suit a
@@ -43,17 +42,18 @@ class Matcher:
         if label.text is None:
             return []
         wanted = "".join(it.lower()[0] for it in label.text if it.isalnum())
-        if type == "text":
+        if kind.is_free_text:
             found = self._similar(wanted, np.arange(len(self.spans))) if wanted else self._same_text(label.text)
         else:
-            values, key = self.spans.values(type, self.locale), comparable(label.value or label.text, type)
-            found = self._similar(wanted, self.spans.figures) if wanted else {}
-            if parse_value(label.value or "", type, "en_US") is not None:
+            values = self.spans.values(kind, self.locale)
+            key = kind.comparable(label.value or label.text)
+            found = self._similar(wanted, kind.spans_to_parse(self.spans)) if wanted else {}
+            if kind.parse(label.value or "", "en_US") is not None:
                 found = {it: min(score, 0.9) if it in values else score for it, score in found.items()}
                 found = {it: score for it, score in found.items() if near_misses or it not in values}
-            found |= {span: 1.0 for span, value in values.items() if comparable(value, type) == key}
+            found |= {span: 1.0 for span, value in values.items() if kind.comparable(value) == key}
         best = max(found.values(), default=1)
-        return self._one_a_place({it: s for it, s in found.items() if near_misses or s == best}, label.text, type)
+        return self._one_a_place({it: s for it, s in found.items() if near_misses or s == best}, label.text, kind)
 
     def _same_text(self, text: str) -> dict[int, float]:
         alike = np.flatnonzero(self.spans.end - self.spans.begin == len(text)).tolist()
@@ -69,12 +69,12 @@ class Matcher:
         found = process.extract(wanted, texts, scorer=Indel.normalized_similarity, score_cutoff=cutoff, limit=None)
         return {int(among[index]): score for _, score, index in found}
 
-    def _one_a_place(self, found: dict[int, float], keyed: str, type: ValueType) -> list[Match]:
+    def _one_a_place(self, found: dict[int, float], keyed: str, kind: ValueKind) -> list[Match]:
         """Of spans that overlap, keep the one that is written most like the label, or else the whole of the value."""
 
         def likeness(span: int) -> tuple[float, ...]:
             text = self.spans.text_of(span)
-            written = Indel.normalized_similarity(text, keyed) if type == "text" else text == keyed
+            written = Indel.normalized_similarity(text, keyed) if kind.is_free_text else text == keyed
             return found[span], written, text[-1].isalnum(), -text.count(" "), len(text)
 
         taken: set[int] = set()

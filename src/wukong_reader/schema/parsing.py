@@ -1,54 +1,57 @@
-"""Reading a text as a value of some type, and comparing values."""
+"""What the kinds' parsers share: cleaning a text before it is parsed, and the keys by which values are compared."""
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
-
-from wukong_reader.schema.dates import parse_date
-from wukong_reader.schema.decimals import parse_amount, parse_number
-from wukong_reader.settings import ValueType
 
 MAX_LENGTH = 64  # of a date or a number
 PLAIN_DECIMAL = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
-_PARSERS = {"date": parse_date, "amount": parse_amount, "number": parse_number}
+Parser = Callable[[str, str], str | None]  # It takes a text and a locale.
+
 _DIGIT = re.compile(r"\d")
 _NO_BREAK_GROUPING = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
 # Dashes and apostrophes become ASCII's, and the invisible marks of text direction go.
 _PLAIN_MARKS = str.maketrans("‐‑‒–—−’‘ʼ٫٬", "------'''.'", "\u200b\u200e\u200f\u061c")
 
 
-def parse_value(text: str, type: ValueType, locale: str) -> str | None:
-    """Return the whole text as an ISO date, a plain decimal, or text with single spaces. None if it is not one.
+def single_spaced(text: str) -> str:
+    return " ".join(text.split())
 
-    `locale`, such as en_US, settles 03/04/20 and 1.234, and gives the names of the months besides the English ones.
-    """
-    if type == "text":
-        return " ".join(text.split()) or None
+
+def parse_figure(parser: Parser, text: str, locale: str) -> str | None:
+    """Run the parser of dates or of numbers on a text, once its digits and marks are ASCII's."""
     if len(text) > MAX_LENGTH or not _DIGIT.search(text):
         return None
-    return _parse_typed(text, type, locale)
+    return _parse_cleaned(parser, text, locale)
 
 
 @lru_cache(maxsize=2**16)
-def _parse_typed(text: str, type: ValueType, locale: str) -> str | None:
+def _parse_cleaned(parser: Parser, text: str, locale: str) -> str | None:
     if not text.isascii():
         # A no-break space among digits is surely grouping, which an ordinary space need not be.
         text = unicodedata.normalize("NFKC", _NO_BREAK_GROUPING.sub("'", text)).translate(_PLAIN_MARKS)
         text = _DIGIT.sub(lambda digit: str(int(digit[0])), text)
-    return _PARSERS[type](" ".join(text.split()), locale)
+    return parser(single_spaced(text), locale)
 
 
 @lru_cache(maxsize=2**16)
-def comparable(value: str, type: ValueType) -> str:
-    """Return a key that is equal for equal values. Text, also in a typed field, counts by its letters and digits."""
-    if type in ("amount", "number") and PLAIN_DECIMAL.fullmatch(value):
-        whole, _, fraction = value.removeprefix("-").partition(".")
-        size = f"{whole.lstrip('0') or 0}.{fraction.rstrip('0')}"
-        # The point stays, so that no number has the key of unparsed text, such as 1880 that of "18 80".
-        return f"-{size}" if value[0] == "-" and size != "0." else size
-    folded = unicodedata.normalize("NFKC", value).casefold()
+def comparable_text(text: str) -> str:
+    """Return the text's letters and digits in lower case, or the text itself if it has none."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
     if folded.isascii():
-        return "".join(filter(str.isalnum, folded)) or value
+        return "".join(filter(str.isalnum, folded)) or text
     # The vowels of Indic scripts and of Thai are marks, and tell words apart.
-    return "".join(it for it in folded if unicodedata.category(it)[0] in "LMN") or value
+    return "".join(character for character in folded if unicodedata.category(character)[0] in "LMN") or text
+
+
+@lru_cache(maxsize=2**16)
+def comparable_decimal(value: str) -> str:
+    """Return a key that is equal for equal numbers. What is no plain decimal counts as text."""
+    if not PLAIN_DECIMAL.fullmatch(value):
+        return comparable_text(value)
+    whole, _, fraction = value.removeprefix("-").partition(".")
+    # The point stays, so that no number has the key of unparsed text, such as 1880 that of "18 80".
+    size = f"{whole.lstrip('0') or 0}.{fraction.rstrip('0')}"
+    return f"-{size}" if value[0] == "-" and size != "0." else size

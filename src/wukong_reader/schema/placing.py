@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.page.spacing import word_spans
+from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.matching import Match, Matcher
 from wukong_reader.schema.row_placing import Row, find_rows
 from wukong_reader.schema.spans import MAX_LINES, MAX_TYPED_WORDS, MAX_WORDS, Place, Spans
@@ -47,7 +48,7 @@ def match_labels(matcher: Matcher, document: Document, schema: Schema) -> Matche
     fields = {}
     for field in schema.fields:
         if label := document.fields.get(field.name):
-            matches = matcher.find(label, field.type)
+            matches = matcher.find(label, kind_named(field.type))
             verbatim = [it for it in matches if document.verbatim and matcher.spans.text_of(it.span) == label.text]
             fields[field.name] = verbatim or matches
     return Matches(fields, find_rows(matcher, document.items or (), schema.columns))

@@ -7,28 +7,37 @@ from babel.dates import get_month_names
 from rapidfuzz import process
 from rapidfuzz.distance import Hamming, Levenshtein
 
-from wukong_reader.schema.parsing import parse_value
-from wukong_reader.settings import ValueType
+MIN_DIGITS = 3  # A text with fewer is too little to guess from.
 
 _LOOK_ALIKES = str.maketrans("OoQDIil|!ZzSsBG&", "0000111112255866")
 _LEADING_MONTH = re.compile(r"(\d{1,2}(?:th|st|nd|rd)?[ -]{0,2})?([^\W_]{3,9}?)(?=\W|\d{1,2}\W|$)(.*)")
 
 
 @lru_cache(1 << 16)
-def repaired_value(text: str, type: ValueType, locale: str) -> str | None:
-    """Return the value of a text that does not parse as it stands, if swapping look-alike characters gives one."""
-    digits = sum(map(str.isdigit, text))
-    if type == "date" and digits >= 3 and (named := _with_month_name(text, locale)):
-        return parse_value(named, type, locale)
-    if digits < 3 or 3 * sum(map(str.isalpha, text)) > digits:
+def repaired_date(text: str, locale: str) -> str | None:
+    """Return the text as it was likely printed if it is a date, for the parser to try."""
+    if sum(map(str.isdigit, text)) >= MIN_DIGITS and (named := _with_month_name(text, locale)):
+        return named
+    if not _is_mostly_digits(text):
+        return None
+    return re.sub(r"\s*([/-])\s*", r"\1", text.translate(_LOOK_ALIKES))
+
+
+@lru_cache(1 << 16)
+def repaired_decimal(text: str) -> str | None:
+    """Return the text as en_US would print it if it is a number with two decimals, for the parser to try."""
+    if not _is_mostly_digits(text):
         return None
     # A letter at the front is more often a currency sign than a digit.
-    figures = text[0] + text[1:].translate(_LOOK_ALIKES) if type != "date" else text.translate(_LOOK_ALIKES)
-    if type == "date":
-        return parse_value(re.sub(r"\s*([/-])\s*", r"\1", figures), type, locale)
+    figures = text[0] + text[1:].translate(_LOOK_ALIKES)
     figures = re.sub(r"(?<=\d) ?[^\d\s/] ?(?=\d{3}(?!\d))", ",", figures)
     figures = re.sub(r"(?<=\d)(?: ?[^\d\s/]{1,2} ?| )(?=\d\d$)", ".", figures)
-    return parse_value(figures, type, "en_US") if re.search(r"\.\d\d$", figures) else None
+    return figures if re.search(r"\.\d\d$", figures) else None
+
+
+def _is_mostly_digits(text: str) -> bool:
+    digits = sum(map(str.isdigit, text))
+    return digits >= MIN_DIGITS and 3 * sum(map(str.isalpha, text)) <= digits
 
 
 def _with_month_name(text: str, locale: str) -> str | None:

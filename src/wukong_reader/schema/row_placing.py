@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from wukong_reader.page import FieldValue
+from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.matching import Match, Matcher
 from wukong_reader.schema.spans import Spans
 from wukong_reader.settings import FieldSpec
@@ -42,8 +43,11 @@ def _options(
     The key is the last cell that is printed, and a date or a number if there is one.
     """
     spans = matcher.spans
-    ranked = sorted(columns, key=lambda column: (column.type == "text", -columns.index(column)))
-    found = {it.name: matcher.find(row.get(it.name, FieldValue()), it.type, near_misses=True) for it in ranked}
+    ranked = sorted(columns, key=lambda column: (kind_named(column.type).is_free_text, -columns.index(column)))
+    found = {
+        column.name: matcher.find(row.get(column.name, FieldValue()), kind_named(column.type), near_misses=True)
+        for column in ranked
+    }
     printed = [name for name, matches in found.items() if matches]
     options = {}
     for key in found[printed[0]] if printed else ():

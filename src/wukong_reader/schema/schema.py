@@ -6,11 +6,11 @@ from decimal import Decimal
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.schema.conventions import COMMON_LOCALES
+from wukong_reader.schema.kinds import infer_kind, kind_named
 from wukong_reader.schema.label_columns import LabelColumn, label_columns, name_key
 from wukong_reader.schema.locale_inference import infer_locale
 from wukong_reader.schema.parsing import PLAIN_DECIMAL
 from wukong_reader.schema.schema_file import check_schema, read_schema, schema_yaml
-from wukong_reader.schema.type_inference import infer_type
 from wukong_reader.schema.typed_labels import typed_labels
 from wukong_reader.settings import FieldSpec, Schema
 
@@ -35,7 +35,7 @@ def infer_schema(documents: Sequence[Document], given: Schema, source: str) -> S
     field_specs = _with_types(given.fields, fields, given.locale, source, "field")
     column_specs = _with_types(given.columns, cells, given.locale, source, "line item column")
     columns = [
-        (known[name_key(spec.name)], spec.type)
+        (known[name_key(spec.name)], kind_named(spec.type))
         for known, specs in ((fields, field_specs), (cells, column_specs))
         for spec in specs
     ]
@@ -55,20 +55,20 @@ def _with_types(
     return tuple(
         spec
         if "type" in spec.model_fields_set
-        else spec.model_copy(update={"type": infer_type(known[name_key(spec.name)], locale or COMMON_LOCALES[0])})
+        else spec.model_copy(update={"type": infer_kind(known[name_key(spec.name)], locale or COMMON_LOCALES[0]).name})
         for spec in specs
     )
 
 
 def _with_sum(spec: FieldSpec, columns: Sequence[FieldSpec], documents: Sequence[Document]) -> FieldSpec:
-    if "sum_of" in spec.model_fields_set or spec.type not in ("amount", "number"):
+    if "sum_of" in spec.model_fields_set or not kind_named(spec.type).adds_up:
         return spec
     totals = [(total, it.items or ()) for it in documents if (total := _decimal(it.fields.get(spec.name))) is not None]
     # Of columns that tie, the last is the line's total, and an earlier one its price.
     matches = {
         column.name: sum(total == sum(_decimal(row.get(column.name)) or 0 for row in rows) for total, rows in totals)
         for column in reversed(columns)
-        if column.type in ("amount", "number")
+        if kind_named(column.type).adds_up
     }
     best = max(matches, key=matches.__getitem__, default=None)
     # A field that is always zero would equal the sum of any empty column.

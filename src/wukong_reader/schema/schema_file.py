@@ -1,14 +1,15 @@
 """Reading and writing a schema as YAML."""
 
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import yaml
 
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.results import ITEMS
+from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.locales import find_locale
-from wukong_reader.settings import FieldSpec, Schema, ValueType
+from wukong_reader.settings import FieldSpec, Schema
 from wukong_reader.system.strict_yaml import load_yaml
 
 _NULLS = ("", "~", "null")
@@ -31,8 +32,18 @@ def read_schema(path: str | Path) -> Schema:
     return schema
 
 
+def check_types(schema: Schema) -> None:
+    """Refuse a type that is not the name of a kind."""
+    for spec in (*schema.fields, *schema.columns):
+        try:
+            kind_named(spec.type)
+        except SettingsError as error:
+            raise SettingsError(f"{spec.name}: {error}") from error
+
+
 def check_schema(schema: Schema) -> None:
-    """Refuse an unknown locale, and a `sum_of` that cannot be added up."""
+    """Refuse an unknown type or locale, and a `sum_of` that cannot be added up."""
+    check_types(schema)
     if schema.locale is not None:
         find_locale(schema.locale)
     columns = {column.name: column for column in schema.columns}
@@ -45,7 +56,7 @@ def check_schema(schema: Schema) -> None:
             known = ", ".join(columns) or "none"
             raise SettingsError(f"{spec.name}: sum_of names {spec.sum_of!r}, but the items' columns are: {known}")
         for part in (spec, columns[spec.sum_of]):
-            if "type" in part.model_fields_set and part.type not in ("amount", "number"):
+            if "type" in part.model_fields_set and not kind_named(part.type).adds_up:
                 raise SettingsError(f"{spec.name}: sum_of needs amounts or numbers, but {part.name} is {part.type}")
 
 
@@ -83,8 +94,6 @@ def _spec(name: str, given: Any, keys: tuple[str, ...]) -> FieldSpec:
     said: dict[str, Any] = {key: _scalar(value, f"{name}.{key}") for key, value in listed.items()}
     if said.get("type") is None:
         said.pop("type", None)
-    elif said["type"] not in get_args(ValueType):
-        raise SettingsError(f"{name}: the type {said['type']!r} is not one of {', '.join(get_args(ValueType))}")
     if said.get("sum_of"):
         said["sum_of"] = said["sum_of"].removeprefix(f"{ITEMS}.")
     return FieldSpec(name=name, **said)

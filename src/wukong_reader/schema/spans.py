@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 
@@ -13,8 +14,6 @@ from wukong_reader.page import Page
 from wukong_reader.page.geometry import Box, turn, union
 from wukong_reader.page.spacing import join_words
 from wukong_reader.schema.line_orders import line_runs
-from wukong_reader.schema.parsing import parse_value
-from wukong_reader.settings import ValueType
 
 MAX_WORDS, MAX_LINES = 120, 14
 MAX_TYPED_WORDS = 6  # A Chinese date is six words.
@@ -23,6 +22,14 @@ MAX_FREE_WORDS = 12  # A longer span starts with a line or after a colon, and en
 # A word may be cut between these pieces. A number keeps its minus sign, so that a credit never reads as a charge.
 _DATE, _NUMBER = r"\d+/\d+/\d+|\d+-\d+-\d+(?![./])", r"(?:(?<![\w.])\.)?\d+(?:[.,'’]\d+)*"
 _PIECE = re.compile(rf"{_DATE}|(?:(?<!\w)[-−](?!{_DATE})[^\w\s]?)?{_NUMBER}|[^\W\d_]+|\S")
+
+
+class SpanParser(Protocol):
+    """The part of a `ValueKind` that finds its values among spans."""
+
+    def spans_to_parse(self, spans: "Spans") -> np.ndarray: ...
+
+    def parse(self, text: str, locale: str) -> str | None: ...
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,7 @@ class Spans:
         self.first, self.last, self.begin, self.end = self._enumerate(texts, run, novel, max_words, max_lines)
         self.span_starts = np.searchsorted(self.page_of[self.sequence[self.first]], np.arange(len(pages) + 1))
         self._characters: dict[str, np.ndarray] = {}
-        self._values: dict[tuple[ValueType, str], dict[int, str]] = {}
+        self._values: dict[tuple[SpanParser, str], dict[int, str]] = {}
 
     def __len__(self) -> int:
         return len(self.first)
@@ -116,17 +123,20 @@ class Spans:
 
     @cached_property
     def uncut_figures(self) -> np.ndarray:
-        """Those of `figures` that leave no digit of their words out. A part of a garbled number is no value."""
-        chosen, digits = self.figures, np.concatenate([[0], np.cumsum(self.characters("isdigit"))])
+        return self.uncut(self.figures)
+
+    def uncut(self, chosen: np.ndarray) -> np.ndarray:
+        """Return the `chosen` spans that leave no digit of their words out. A part of a garbled number is no value."""
+        digits = np.concatenate([[0], np.cumsum(self.characters("isdigit"))])
         of_words = digits[self.offsets[self.last[chosen] + 1] - 1] - digits[self.offsets[self.first[chosen]]]
         return chosen[digits[self.end[chosen]] - digits[self.begin[chosen]] == of_words]
 
-    def values(self, type: ValueType, locale: str) -> dict[int, str]:
-        """Map each span that spells a date, an amount or a number to that value."""
-        if (type, locale) not in self._values:
-            parsed = ((span, parse_value(self.text_of(span), type, locale)) for span in self.figures.tolist())
-            self._values[type, locale] = {span: value for span, value in parsed if value is not None}
-        return self._values[type, locale]
+    def values(self, kind: SpanParser, locale: str) -> dict[int, str]:
+        """Map each span that spells a value of a kind other than free text to that value."""
+        if (kind, locale) not in self._values:
+            parsed = ((span, kind.parse(self.text_of(span), locale)) for span in kind.spans_to_parse(self).tolist())
+            self._values[kind, locale] = {span: value for span, value in parsed if value is not None}
+        return self._values[kind, locale]
 
     def upright_box(self, span: int) -> Box:
         """A word that the span cuts gives the share of its box that the span's characters have."""

@@ -1,5 +1,6 @@
 """The web application: `/v1/read`, the routes for operators, the page, and the store's routes if there is one."""
 
+import json
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, nullcontext
 from importlib.metadata import version
@@ -13,6 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from wukong_reader.pipeline.checks import check_questions
+from wukong_reader.schema.kinds import KINDS
 from wukong_reader.serve import jobs
 from wukong_reader.serve.document_routes import document_routes
 from wukong_reader.serve.errors import RefusalError, answer_errors_as_json, documented
@@ -100,6 +102,14 @@ def make_app(
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
         return FileResponse(PAGE / ("index.html" if inbox else "no-store.html"))
+
+    @app.get("/page/kinds.js", include_in_schema=False)
+    async def kinds() -> Response:
+        """Tell the page how to show each kind of value, so that a new kind needs no change to its scripts."""
+        traits = {
+            name: {"isFreeText": kind.is_free_text, "isFigure": bool(kind.notation)} for name, kind in KINDS.items()
+        }
+        return Response(f"export const KINDS = {json.dumps(traits)};\n", media_type="text/javascript")
 
     app.mount("/page", StaticFiles(directory=PAGE))
     if inbox:

@@ -4,15 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from wukong_reader.errors import SettingsError
-from wukong_reader.metrics.value_match import is_parsed, is_right
+from wukong_reader.metrics.value_match import is_right
 from wukong_reader.page import FieldValue
 from wukong_reader.results import ITEMS
-from wukong_reader.schema.parsing import parse_value
+from wukong_reader.schema.kinds import kind_named
 from wukong_reader.settings import FieldSpec
 from wukong_reader.store.records import Audit, Cell, Correction, ModelRecord, Reading, Row, Value, Values
 
 Found = Mapping[str, Any]  # It is a value as `wukong read` prints it.
-_WANTED = {"date": "a date, such as 2025-01-31", "amount": "an amount", "number": "a number"}
 
 
 def parsed(correction: Correction, model: ModelRecord, reading: Reading, pages: int) -> Correction:
@@ -58,15 +57,12 @@ def _cell(given: Cell | str | None, spec: FieldSpec, locale: str, pages: int, of
         return Cell()
     if cell.page is not None and cell.page > pages:
         raise SettingsError(f"{spec.name}: there is no page {cell.page}")
-    value = value or parse_value(text or "", spec.type, locale)
+    kind = kind_named(spec.type)
+    value = value or kind.parse(text or "", locale)
     # The model offers a garbled figure as its text, and a person may confirm that.
-    if value is None or not (_is_valid(value, spec) or any(it["value"] == value for it in offered)):
-        raise SettingsError(f"{spec.name}: {value or text!r} is not {_WANTED[spec.type]}")
+    if value is None or not (kind.is_valid(value) or any(it["value"] == value for it in offered)):
+        raise SettingsError(f"{spec.name}: {value or text!r} is not {kind.description}")
     return Cell(value=value, text=text or value, page=cell.page, box=cell.box)
-
-
-def _is_valid(value: str, spec: FieldSpec) -> bool:
-    return is_parsed(value, spec.type) and (spec.type != "date" or parse_value(value, "date", "en_US") == value)
 
 
 def _rows(model: ModelRecord, reading: Reading) -> list[dict[str, Found]]:
@@ -109,7 +105,9 @@ def tally(correction: Correction, values: Values, model: ModelRecord, reading: R
     def outcomes(specs: Sequence[FieldSpec], found: Mapping[str, Found], now: Mapping[str, Value]) -> list[bool]:
         accepted = [(spec, found[spec.name]) for spec in specs if found.get(spec.name, {}).get("accepted")]
         return [
-            is_right(_field(now[spec.name].model_dump() if now else {}), _field(it), spec.type, verbatim=False)
+            is_right(
+                _field(now[spec.name].model_dump() if now else {}), _field(it), kind_named(spec.type), verbatim=False
+            )
             for spec, it in accepted
         ]
 

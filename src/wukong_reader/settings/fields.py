@@ -1,19 +1,20 @@
 """The schema, and the settings of the task that fills it."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field, PositiveInt
 
 from wukong_reader.settings.section import Section
 
-ValueType = Literal["text", "date", "amount", "number"]
-
 
 class FieldSpec(Section):
-    """A field, or a column of the line items. `sum_of` names the column whose cells add up to the field."""
+    """A field, or a column of the line items.
+
+    `type` names a kind in `schema.kinds`. `sum_of` names the column whose cells add up to the field.
+    """
 
     name: str
-    type: ValueType = "text"
+    type: str = "text"
     sum_of: str | None = None
     question: str | None = None
 

@@ -8,6 +8,8 @@ from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.tasks import task_class
 from wukong_reader.results import ITEMS
 from wukong_reader.schema.conventions import COMMON_LOCALES
+from wukong_reader.schema.kinds import kind_named
+from wukong_reader.schema.schema_file import check_types
 from wukong_reader.settings import FieldSettings, Schema
 
 log = logging.getLogger(__name__)
@@ -24,6 +26,7 @@ def with_schema(folder: ModelFolder, schema: Schema | None) -> ModelFolder:
         raise SettingsError(f"--schema: is for wukong-ask and other qa models, and {folder.path} {own}")
     if not schema.fields:
         raise SettingsError("--schema: lists no field to ask for, and line items need a trained model")
+    check_types(schema)
     recipe = described.recipe.model_copy(update={"fields": FieldSettings(**dict(schema))})
     labels = [*(spec.name for spec in schema.fields), *(f"{ITEMS}.{spec.name}" for spec in schema.columns)]
     asked = copy(folder)
@@ -36,5 +39,5 @@ def warn_of_schema(folder: ModelFolder) -> None:
     schema, unread_items = folder.description.recipe.fields, task_class(folder.description.task).unread_items
     if unread_items and schema.columns:
         log.warning("%s", unread_items)
-    if unread_items and not schema.locale and any(spec.type != "text" for spec in schema.fields):
+    if unread_items and not schema.locale and any(kind_named(spec.type).notation for spec in schema.fields):
         log.warning("the schema has no `locale`, so dates and numbers are read as in %s", COMMON_LOCALES[0])

@@ -12,8 +12,9 @@ from pydantic import BaseModel, ValidationError, field_validator
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
-from wukong_reader.errors import InputError, ModelError
+from wukong_reader.errors import InputError, ModelError, SettingsError
 from wukong_reader.networks.batching.vocabulary import Vocabulary, read_tokenizer
+from wukong_reader.schema.schema_file import check_types
 from wukong_reader.settings import Recipe
 from wukong_reader.system.atomic import replacing
 from wukong_reader.system.outputs.folders import contents, is_unfinished
@@ -135,6 +136,10 @@ class ModelFolder:
             stored = json.loads(file.read_text(encoding="utf-8-sig"))
             check_version(file, stored.get("format_version") if isinstance(stored, dict) else None, FORMAT_VERSION)
             self.description = Description.model_validate(stored)
+        try:
+            check_types(self.description.recipe.fields)
+        except SettingsError as error:
+            raise ModelError(f"{file}: {error}; the model may be from a later release") from error
 
     def vocabulary(self) -> Vocabulary:
         with self._opening(TOKENIZER) as file:

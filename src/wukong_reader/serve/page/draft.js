@@ -1,6 +1,7 @@
 // A document with its correction. Each change shows at once, and is saved in order behind it.
 
 import { json } from "./api.js";
+import { KINDS } from "./kinds.js"; // The server writes this module.
 
 export class Draft {
   #saving = Promise.resolve();
@@ -27,7 +28,7 @@ export class Draft {
     const { model, reading, audit } = this.stored;
     const { result } = reading;
     const cell = (kind, spec, found, checked, others, row) => ({
-      ...{ kind, name: spec.name, type: spec.type, found, checked, others: others ?? [], row },
+      ...{ kind, name: spec.name, ...KINDS[spec.type], found, checked, others: others ?? [], row },
       key: JSON.stringify([kind, row, spec.name]),
       current: checked ?? found ?? { value: null, text: null },
       doubtful: !this.correction.done && !checked && Boolean(found) && (audit || !found.accepted),

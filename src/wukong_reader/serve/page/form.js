@@ -39,7 +39,7 @@ export class Form {
         "tr",
         {},
         html("td", {}, index + 1),
-        cells.filter((cell) => cell.row === index).map((cell) => html("td", { class: cell.type }, this.input(cell.key))),
+        cells.filter((cell) => cell.row === index).map((cell) => html("td", { class: cell.isFigure ? "figure" : cell.isFreeText ? "text" : "" }, this.input(cell.key))),
         html("td", {}, html("button", { class: "plain", tabindex: -1, "aria-label": `Remove row ${index + 1}`, click: () => this.actions.removeRow(index) }, "✕")),
       );
     const headings = [html("th", {}, "Row"), ...model.columns.map((it) => html("th", {}, titled(it.name))), html("td")];
@@ -62,7 +62,7 @@ export class Form {
       input.dataset.shown = text ?? "";
       input.className = `cell ${cell.doubtful ? "doubtful" : cell.checked ? "checked" : ""} ${cell.key === activeKey ? "active" : ""}`;
       const state = cell.doubtful ? "To check" : cell.checked || draft.correction.done ? "✓ Checked" : "Accepted";
-      const note = [value !== text && cell.type !== "text" && value, state].filter(Boolean).join(" · ");
+      const note = [value !== text && !cell.isFreeText && value, state].filter(Boolean).join(" · ");
       if (cell.kind === "item") input.title = note;
       else byId(`${input.id}-note`).textContent = note;
     }

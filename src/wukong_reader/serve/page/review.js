@@ -105,9 +105,9 @@ export class Review {
   }
 
   candidates() {
-    const { found, others = [], current, type } = this.cell ?? {};
+    const { found, others = [], current, isFigure } = this.cell ?? {};
     // Text that is no date or number is offered as one only if the model gives it a real chance.
-    const isPlausible = (it) => type === "text" || /^[\d.-]+$/.test(it.value) || it.confidence >= 0.01;
+    const isPlausible = (it) => !isFigure || /^[\d.-]+$/.test(it.value) || it.confidence >= 0.01;
     return this.cell?.kind === "class" ? [] : [found, ...others].filter((it) => it?.value && it.value !== current.value && isPlausible(it));
   }
 

@@ -15,6 +15,7 @@ from wukong_reader.networks.tasks.fields.encoder_targets import best_windows, wi
 from wukong_reader.networks.tasks.fields.head import PRIOR, ValueHead
 from wukong_reader.networks.tasks.fields.slots import Slot, Slots
 from wukong_reader.page import Document, Entity, FieldValue
+from wukong_reader.schema.kinds import TEXT
 
 BUILDER = builder_for(lengths=(16,), overlap=4)  # Each "a" is one token, and a window holds 14.
 
@@ -75,7 +76,7 @@ def test_reading_encodes_only_the_windows_of_likely_candidates():
             asked.append(index)
             return {"span_logits": np.tile(100.0 * index + np.arange(16)[:, None], 3)}
 
-    candidates = Candidates([page], Slots([Slot("it", "text", 1, 1)], 1, None, "en_US"))
+    candidates = Candidates([page], Slots([Slot("it", TEXT, 1, 1)], 1, None, "en_US"))
     scores = np.where(np.isin(np.arange(104), [46, 103]), 20.0, 0)
 
     logits = word_logits(candidates, [scores], [PageOutputs(tokenised, Rows(range(10)))])

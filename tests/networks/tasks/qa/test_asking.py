@@ -11,7 +11,7 @@ from tests.documents.words.test_key_order import page_of
 from wukong_reader.networks.batching.vocabulary import SPECIAL_TOKENS, Vocabulary
 from wukong_reader.networks.engine.reading import ReadingModel
 from wukong_reader.networks.engine.recipe import resolve_recipe
-from wukong_reader.networks.tasks.qa.answer_types import expected_type, question_for
+from wukong_reader.networks.tasks.qa.answer_types import expected_kind, question_for
 from wukong_reader.networks.tasks.qa.skimming import MAX_WINDOWS
 from wukong_reader.page import Answer, Document
 from wukong_reader.pipeline.stages import Pipeline
@@ -167,7 +167,7 @@ def test_an_answer_is_taught_to_end_at_its_last_token():
     ],
 )
 def test_a_question_tells_its_type(question, type):
-    assert expected_type(question) == type
+    assert expected_kind(question).name == type
 
 
 def test_a_field_is_asked_for_by_its_name_or_its_question():

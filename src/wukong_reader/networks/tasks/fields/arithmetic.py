@@ -16,7 +16,7 @@ class Numbers:
     def __init__(self, scored: Scored, slot: int) -> None:
         candidates = self.candidates = scored.candidates
         pool, spans = candidates.pools[slot], candidates.spans
-        numeric = scored.slots.all[slot].type in ("amount", "number")
+        numeric = scored.slots.all[slot].kind.adds_up
         members = np.flatnonzero(~np.isnan(pool.number) & numeric)
         covered = spans.count(spans.characters("isdigit"))[pool.spans[members]]
         whole = 2 * covered >= [len(spans.words[word]) for word in candidates.last_word[pool.spans[members]].tolist()]

@@ -10,10 +10,8 @@ from wukong_reader.networks.tasks.fields.hashing import bucket, feature, hashed,
 from wukong_reader.networks.tasks.fields.slots import Slot, Slots
 from wukong_reader.networks.tasks.fields.word_features import letterhead, shape, word_features
 from wukong_reader.page import Page
-from wukong_reader.schema.parsing import comparable
-from wukong_reader.schema.repairs import repaired_value
+from wukong_reader.schema.kinds import ValueKind
 from wukong_reader.schema.spans import Spans
-from wukong_reader.settings import ValueType
 
 UNPARSED, REPAIRED, PARSED = range(3)
 COUNTS = (2, 3, 4, 5, 6, 8, 11, 15, 22, 32)
@@ -63,14 +61,14 @@ class Candidates:
 
     def _pool(self, slot: Slot) -> Pool:
         spans, alnum = self.spans, self.spans.characters("isalnum")
-        values, repaired = self._values(slot.type)
-        if slot.type == "text":
+        values, repaired = self._values(slot.kind)
+        if slot.kind.is_free_text:
             # A value of no letters or digits, such as a tick, is one word.
             fits = (spans.word_counts <= slot.max_words) & (spans.line_counts <= slot.max_lines)
             chosen = np.flatnonzero(fits & ((spans.count(alnum) > 0) | (spans.word_counts == 1)))
         else:
             digits = spans.count(spans.characters("isdigit"))[spans.figures]
-            garbled = (digits >= 3) & ((slot.type == "date") | (digits >= 0.7 * spans.count(alnum)[spans.figures]))
+            garbled = slot.kind.may_be_garbled(digits, spans.count(alnum)[spans.figures])
             garbled &= (spans.line_counts[spans.figures] <= slot.max_lines) & np.isin(
                 spans.figures, spans.uncut_figures
             )
@@ -78,23 +76,23 @@ class Candidates:
         lower = "".join(it.lower()[0] for it in spans.text)
         key = substring_hashes(lower, alnum, spans.begin[chosen], spans.end[chosen])
         parse, number = (
-            np.full(len(chosen), PARSED if slot.type == "text" else UNPARSED, np.int8),
+            np.full(len(chosen), PARSED if slot.kind.is_free_text else UNPARSED, np.int8),
             np.full(len(chosen), np.nan),
         )
         for status, found in ((PARSED, values), (REPAIRED, repaired)):
             rows = np.searchsorted(chosen, np.array(list(found), int))
-            parse[rows], key[rows] = status, hashed(comparable(value, slot.type) for value in found.values())
-            number[rows] = np.array(list(found.values()), "datetime64[D]" if slot.type == "date" else float)
+            parse[rows], key[rows] = status, hashed(slot.kind.comparable(value) for value in found.values())
+            number[rows] = slot.kind.magnitudes(list(found.values()))
         features = [*self._written(chosen), *self._of_value(chosen, key, parse, number)]
         return Pool(chosen, np.stack(features, 1), key, parse, number, values | repaired)
 
-    def _values(self, type: ValueType) -> tuple[dict[int, str], dict[int, str]]:
-        if type == "text":
+    def _values(self, kind: ValueKind) -> tuple[dict[int, str], dict[int, str]]:
+        if kind.is_free_text:
             return {}, {}
         spans, locale = self.spans, self.slots.locale
-        values = spans.values(type, locale)
+        values = spans.values(kind, locale)
         others = (span for span in spans.uncut_figures.tolist() if span not in values)
-        repaired = ((span, repaired_value(spans.text_of(span), type, locale)) for span in others)
+        repaired = ((span, kind.repair(spans.text_of(span), locale)) for span in others)
         return values, {span: value for span, value in repaired if value is not None}
 
     def _written(self, chosen: np.ndarray) -> list[np.ndarray]:

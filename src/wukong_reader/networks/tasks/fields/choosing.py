@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from wukong_reader.metrics.probabilities import logit, sigmoid
-from wukong_reader.metrics.value_match import is_parsed
 from wukong_reader.networks.tasks.fields.boosting import Booster
 from wukong_reader.networks.tasks.fields.candidates import PARSED
 from wukong_reader.networks.tasks.fields.scored import NONE, Scored
@@ -16,6 +15,7 @@ from wukong_reader.networks.tasks.fields.shortlist import Shortlist
 from wukong_reader.networks.tasks.fields.shortlists import Shortlists
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.results import MAX_CANDIDATES, Reason, Result
+from wukong_reader.schema.kinds import kind_named
 from wukong_reader.settings import Schema
 
 # A value with less probability is not offered, and one with more is offered even if "none" is likelier. The cell is
@@ -64,7 +64,7 @@ def read_lists(lists: Shortlists, boosters: Mapping[str, Booster]) -> Reading:
         covered = [spans.characters_of(pools[listed_cells.slot].spans[it]) for it in listed_cells.members[:-1]]
         free = np.array([*(taken.isdisjoint(it) for it in covered), True])
         member, probability, others = _best(
-            listed_cells, found * free, lists.slots.all[listed_cells.slot].type == "text"
+            listed_cells, found * free, lists.slots.all[listed_cells.slot].kind.is_free_text
         )
         row[listed_cells.slot] = Choice(member, probability * row[lists.slots.anchor].probability, others)
         taken.update(() if member == NONE else covered[listed_cells.members.tolist().index(member)])
@@ -127,10 +127,11 @@ def make_result(
 def sum_mismatches(result: Result, schema: Schema) -> list[Reason]:
     reasons = []
     for field in schema.fields:
+        kind = kind_named(field.type)
         total = result.fields[field.name]
-        if field.sum_of and total.value and is_parsed(total.value, "amount"):
+        if field.sum_of and total.value and kind.is_parsed(total.value):
             cells = [row[field.sum_of].value or "" for row in result.items or ()]
-            added = sum(Decimal(cell) for cell in cells if is_parsed(cell, "amount"))
+            added = sum(Decimal(cell) for cell in cells if kind.is_parsed(cell))
             if added != Decimal(total.value):
                 message = f"{field.name} is {total.value}, but the items' {field.sum_of} adds up to {added}"
                 reasons.append(Reason("sum_mismatch", total.page or 1, message, field.name))

@@ -16,6 +16,7 @@ from wukong_reader.networks.tasks.fields.rows import nearby_cells
 from wukong_reader.networks.tasks.fields.slots import Slot, Slots
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.results import ITEMS
+from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.matching import Match, Matcher
 from wukong_reader.schema.placing import Placement, match_labels
 from wukong_reader.schema.spans import MAX_LINES, MAX_WORDS
@@ -58,10 +59,12 @@ def measure_slots(documents: Sequence[Document], placements: Sequence[Placement]
     slots = []
     for spec, of_slot in zip((*schema.fields, *schema.columns), sizes, strict=True):
         words, lines = np.percentile(of_slot or [(1, 1)], USUAL, axis=0, method="higher").tolist()
-        slots.append(Slot(spec.name, spec.type, min(words * 3 // 2 + 5, MAX_WORDS), min(lines + 1, MAX_LINES)))
+        slots.append(
+            Slot(spec.name, kind_named(spec.type), min(words * 3 // 2 + 5, MAX_WORDS), min(lines + 1, MAX_LINES))
+        )
     filled = Counter({index: len(sizes[index]) for index in range(len(schema.fields), len(slots))})
     # A number marks a row better than a text that may wrap, so it wins unless it is often missing.
-    anchor = max(filled, key=lambda it: (filled[it] * (0.8 if slots[it].type == "text" else 1), it), default=None)
+    anchor = max(filled, key=lambda it: (filled[it] * (0.8 if slots[it].kind.is_free_text else 1), it), default=None)
     labels = [[it.fields.get(field.name) for it in documents] for field in schema.fields]
     labels += [[row.get(column.name) for it in documents for row in it.items or ()] for column in schema.columns]
     empty = [sum(label is not None and not label.text for label in of_slot) for of_slot in labels]

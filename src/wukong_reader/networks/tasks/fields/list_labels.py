@@ -43,9 +43,10 @@ def labelled_cells(example: Example, lists: Shortlists, anchors: tuple[int, ...]
 
 def _right(lists: Shortlists, listed: Shortlist, label: FieldValue, placed: Sequence[int] | np.ndarray) -> np.ndarray:
     """A text is also right if it is that of a span where the label was `placed`."""
-    pool, type = lists.candidates.pools[listed.slot], lists.slots.all[listed.slot].type
-    right = np.array([is_right(label, lists.scored.value(listed.slot, it), type, False) for it in listed.members])
-    if type == "text":
+    pool = lists.candidates.pools[listed.slot]
+    kind = lists.slots.all[listed.slot].kind
+    right = np.array([is_right(label, lists.scored.value(listed.slot, it), kind, False) for it in listed.members])
+    if kind.is_free_text:
         right[:-1] |= np.isin(pool.key[listed.members[:-1]], pool.key[np.isin(pool.spans, placed)])
     return right
 

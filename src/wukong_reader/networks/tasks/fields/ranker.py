@@ -10,6 +10,7 @@ from wukong_reader.networks.tasks.fields.boosting import Booster
 from wukong_reader.networks.tasks.fields.hashing import TABLE_SIZE
 from wukong_reader.networks.tasks.fields.linear import Linear
 from wukong_reader.networks.tasks.fields.slots import Slot, Slots
+from wukong_reader.schema.kinds import kind_named
 from wukong_reader.settings import Schema
 from wukong_reader.system.versions import check_version
 
@@ -48,7 +49,10 @@ class Ranker:
     def from_arrays(cls, arrays: Arrays, schema: Schema) -> "Ranker":
         check_version("the model's stack.safetensors", int(arrays["format_version"][0]), FORMAT_VERSION)
         specs = zip((*schema.fields, *schema.columns), arrays["limits"].tolist(), strict=True)
-        every = [Slot(spec.name, spec.type, words, lines, bool(optional)) for spec, (words, lines, optional) in specs]
+        every = [
+            Slot(spec.name, kind_named(spec.type), words, lines, bool(optional))
+            for spec, (words, lines, optional) in specs
+        ]
         slots = Slots(every, len(schema.fields), next(iter(arrays["anchor"].tolist()), None), schema.locale or "en_US")
         words, spans = (_table(arrays[f"{name}.features"], arrays[f"{name}.weights"]) for name in ("words", "spans"))
         parts: Sequence[str] = [part.name for part in fields(Booster)]

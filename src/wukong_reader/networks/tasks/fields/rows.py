@@ -7,7 +7,8 @@ import numpy as np
 from wukong_reader.networks.tasks.fields.candidates import Candidates
 from wukong_reader.networks.tasks.fields.hashing import bucket, feature
 
-REACH = {"text": 14, "other": 4}  # how far a cell may lie above or below its anchor, in word heights
+TEXT_REACH = 14  # how far a cell of text may lie above or below its anchor, in word heights
+OTHER_REACH = 4
 SAME_ROW = 0.7  # in word heights
 _OFFSETS = (-14, -9, -6, -4, -2.6, -1.4, -SAME_ROW, -0.3, 0.3, SAME_ROW, 1.4, 2.6, 4, 6, 9)
 MEASURES = 13
@@ -41,7 +42,7 @@ def distinct(candidates: Candidates, spans: np.ndarray, scores: np.ndarray) -> l
 def nearby_cells(candidates: Candidates, slot: int, anchors: np.ndarray) -> list[Nearby]:
     """Return the candidates of a column for each of the rows whose anchors [R] are these spans."""
     spans, pool = candidates.spans, candidates.pools[slot]
-    reach = REACH.get(candidates.slots.all[slot].type, REACH["other"])
+    reach = TEXT_REACH if candidates.slots.all[slot].kind.is_free_text else OTHER_REACH
     middle = spans.boxes[:, 1::2].mean(1) / candidates.heights  # [W], in word heights
     words = candidates.last_word[anchors]
     found = {}

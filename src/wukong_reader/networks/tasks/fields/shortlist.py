@@ -5,13 +5,13 @@ The first `boosting.LINEAR` columns of every description are scores. Stored tree
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
 from wukong_reader.metrics.probabilities import logit
 from wukong_reader.networks.tasks.fields.scored import FLOOR, NONE, Scored
-from wukong_reader.settings import ValueType
+from wukong_reader.schema.kinds import KINDS
 
 CONSIDERED = 60  # This many of the best spans are grouped into values.
 NO_NUMBER = -99
@@ -42,7 +42,7 @@ def with_none(
     listed, (joint, linear, encoder) = np.append(members, NONE), views
     scores = [_logit(joint), _log(linear), _log(encoder), _logit(linear), _logit(encoder), listed == NONE]
     rivals = [np.argsort(np.argsort(-joint)), _log(joint) - _log(np.sort(joint)[-2:].mean())]
-    shared: list[Any] = [slot, get_args(ValueType).index(scored.slots.all[slot].type), _log(joint[NONE]), *facts]
+    shared: list[Any] = [slot, list(KINDS).index(scored.slots.all[slot].kind.name), _log(joint[NONE]), *facts]
     values = np.column_stack([written(scored, slot, members), *about])
     columns = [*scores, *rivals, np.tile(shared, (len(listed), 1)), np.vstack([values, np.full(values.shape[1], -1)])]
     return Shortlist(slot, listed, np.column_stack(columns).astype(np.float32))

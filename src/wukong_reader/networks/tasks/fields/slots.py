@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wukong_reader.results import ITEMS
-from wukong_reader.settings import Schema, ValueType
+from wukong_reader.schema.kinds import ValueKind
+from wukong_reader.settings import Schema
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Slot:
     """
 
     name: str
-    type: ValueType
+    kind: ValueKind
     max_words: int
     max_lines: int
     optional: bool = False
@@ -36,7 +37,7 @@ class Slots:
 
     def fields_like(self, slot: int) -> list[int]:
         """Return the indices of the fields that have a slot's type."""
-        return [index for index in self.fields if self.all[index].type == self.all[slot].type]
+        return [index for index in self.fields if self.all[index].kind.name == self.all[slot].kind.name]
 
     @property
     def cells(self) -> list[int]:

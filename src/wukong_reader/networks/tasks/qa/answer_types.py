@@ -2,21 +2,19 @@
 
 import re
 
-from wukong_reader.settings import FieldSpec, ValueType
+from wukong_reader.schema.kinds import KINDS, TEXT, ValueKind
+from wukong_reader.settings import FieldSpec
 
-# Each is matched against the end of the question's subject, so "the date of the order" is a date and "the total weight"
-# is no amount.
-_SUBJECTS: dict[ValueType, re.Pattern[str]] = {
-    "date": re.compile(r"^when\b|\b(date|deadline)$"),
-    "amount": re.compile(r"^how much\b|\b((sub)?total|amount|price|cost|balance|fee|tax)( due| paid| payable)?$"),
-    "number": re.compile(r"^how many\b|\bquantity$"),
-}
 _AFTER_SUBJECT = re.compile(r" (of|for|on|in|at) .*|\W+$")
 
 
-def expected_type(question: str) -> ValueType:
+def expected_kind(question: str) -> ValueKind:
+    """Only the end of the subject counts, so "the date of the order" is a date and "the total weight" is no amount."""
     subject = _AFTER_SUBJECT.sub("", " ".join(question.casefold().split()))
-    return next((type for type, pattern in _SUBJECTS.items() if pattern.search(subject)), "text")
+    for kind in KINDS.values():
+        if kind.question_subject and kind.question_subject.search(subject):
+            return kind
+    return TEXT
 
 
 def question_for(field: FieldSpec) -> str:

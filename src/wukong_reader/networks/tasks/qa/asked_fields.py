@@ -13,6 +13,7 @@ from wukong_reader.networks.tasks.qa.ranking import Candidate
 from wukong_reader.networks.tasks.qa.span_task import SpanTask
 from wukong_reader.page import Document, FieldValue, LabelKind
 from wukong_reader.results import ITEMS, MAX_CANDIDATES, Reason, Result
+from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.typed_labels import typed_labels
 from wukong_reader.settings import Recipe
 
@@ -39,9 +40,10 @@ class AskedFields(SpanTask):
 
     def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
         schema = self.recipe.fields
-        ranked, reasons = self.ranked(document, outputs, [field.type for field in schema.fields])
+        kinds = {field.name: kind_named(field.type) for field in schema.fields}
+        ranked, reasons = self.ranked(document, outputs, list(kinds.values()))
         by_name = {field.name: found for field, found in zip(schema.fields, ranked, strict=True)}
-        fields = _without_overlaps(by_name, typed={field.name for field in schema.fields if field.type != "text"})
+        fields = _without_overlaps(by_name, typed={name for name, kind in kinds.items() if not kind.is_free_text})
         others = {
             name: [it.found for it in by_name[name] if it.found.value and it.found is not chosen][:MAX_CANDIDATES]
             for name, chosen in fields.items()

@@ -4,7 +4,6 @@ A span's score is its margin over its own window's "not here", so that windows c
 value add up their probabilities, as a total that is printed twice is the likelier for it.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -13,24 +12,22 @@ from typing import NamedTuple
 import numpy as np
 
 from wukong_reader.metrics.probabilities import softmax
-from wukong_reader.networks.tasks.qa.answer_types import expected_type
+from wukong_reader.networks.tasks.qa.answer_types import expected_kind
 from wukong_reader.networks.tasks.qa.beside_key import with_places
 from wukong_reader.networks.tasks.qa.question_marks import stems
 from wukong_reader.networks.tasks.qa.skimming import ReadWindow
 from wukong_reader.page import FieldValue, Page
-from wukong_reader.schema.parsing import comparable, parse_value
-from wukong_reader.schema.repairs import repaired_value
+from wukong_reader.schema.kinds import ValueKind
 from wukong_reader.schema.spans import Spans
-from wukong_reader.settings import QuestionSettings, ValueType
+from wukong_reader.settings import QuestionSettings
 
 MAX_LINES = 6
 SPANS_A_WINDOW, VALUES_KEPT = 30, 6
 # A model that has read only prose doubts that a form answers anything, and is too sure of its first choice. That a span
-# parses as the wanted type is evidence that it lacks. These are in logits, and were chosen on training splits.
-ZERO_SHOT_BONUS: dict[ValueType, float] = {"text": 0.0, "date": 11.0, "amount": 5.0, "number": 5.0}
+# parses as the wanted kind is evidence that it lacks, and earns the kind's `zero_shot_bonus`.
+# These are in logits, and were chosen on training splits.
 ZERO_SHOT_TEMPERATURE = 2.0
-LINE_BREAK, REPEATED_KEY, REPAIRED, BARE_AMOUNT = -2.0, -8.0, -1.0, -4.0
-_LOOKS_LIKE_MONEY = re.compile(r"[.,]\d\d\b|[^\d\s.,'-]")
+LINE_BREAK, REPEATED_KEY, REPAIRED, BARE = -2.0, -8.0, -1.0, -4.0
 
 
 class Candidate(NamedTuple):
@@ -55,13 +52,13 @@ class Ranking:
         self._spans = cache(lambda index: Spans([pages[index]], settings.answer_words, MAX_LINES))
         self._typed = cache(self._typed_spans)
 
-    def ranked(self, windows: Sequence[ReadWindow], question: str, type: ValueType) -> list[Candidate]:
-        """Return the best values and "none", the likeliest first. Text may be anything, and other types must parse."""
+    def ranked(self, windows: Sequence[ReadWindow], question: str, kind: ValueKind) -> list[Candidate]:
+        """Return the best values and "none", the likeliest first. Text may be anything, and other kinds must parse."""
         places: dict[str, dict[tuple[int, int], _Scored]] = defaultdict(dict)
-        spans = (it for window in windows for it in self._best_spans(window, question, type))
+        spans = (it for window in windows for it in self._best_spans(window, question, kind))
         for it in sorted(spans, reverse=True):
             # A value counts once for each place, however many windows hold it and however its span is cut.
-            places[comparable(it.value, type)].setdefault(
+            places[kind.comparable(it.value)].setdefault(
                 (it.page_index, int(self._spans(it.page_index).words_of(it.span)[-1])), it
             )
         groups = [list(group.values()) for group in places.values()]
@@ -83,33 +80,34 @@ class Ranking:
         characters = frozenset((scored.page_index, *it) for it in spans.characters_of(scored.span))
         return Candidate(FieldValue(scored.value, place.text, place.page, place.box, probability), characters)
 
-    def _best_spans(self, read: ReadWindow, question: str, type: ValueType) -> Iterator[_Scored]:
+    def _best_spans(self, read: ReadWindow, question: str, kind: ValueKind) -> Iterator[_Scored]:
         spans, zero_shot = self._spans(read.page_index), self._settings.zero_shot
         scores = _margins(spans, read, self._settings.squad)
         if zero_shot:
             scores += LINE_BREAK * (spans.line_counts - 1) + REPEATED_KEY * _repeats(spans, question)
         else:
             scores = with_places(scores, spans, question)
-        wanted = expected_type(question) if type == "text" and zero_shot else type
+        wanted = expected_kind(question) if kind.is_free_text and zero_shot else kind
         values, penalties = self._typed(read.page_index, wanted)
-        typed = scores + penalties + zero_shot * ZERO_SHOT_BONUS[wanted]
-        scores = np.maximum(scores, typed) if type == "text" else typed
+        typed = scores + penalties + zero_shot * wanted.zero_shot_bonus
+        scores = np.maximum(scores, typed) if kind.is_free_text else typed
         for span in np.argsort(-scores, kind="stable")[:SPANS_A_WINDOW].tolist():
             if np.isfinite(scores[span]):
                 yield _Scored(
-                    scores[span], read.page_index, span, spans.text_of(span) if type == "text" else values[span]
+                    scores[span], read.page_index, span, spans.text_of(span) if kind.is_free_text else values[span]
                 )
 
-    def _typed_spans(self, index: int, type: ValueType) -> tuple[dict[int, str], np.ndarray]:
+    def _typed_spans(self, index: int, kind: ValueKind) -> tuple[dict[int, str], np.ndarray]:
         """Return the spans' values, and what their form adds to their scores, [S]. It is -inf where they have none."""
         spans = self._spans(index)
-        values, penalties = {}, np.full(len(spans), 0.0 if type == "text" else -np.inf)
-        for span in spans.uncut_figures.tolist() if type != "text" else ():
+        values, penalties = {}, np.full(len(spans), 0.0 if kind.is_free_text else -np.inf)
+        to_parse = [] if kind.is_free_text else spans.uncut(kind.spans_to_parse(spans)).tolist()
+        for span in to_parse:
             text = spans.text_of(span)
-            parsed = parse_value(text, type, self._locale)
-            if value := parsed or repaired_value(text, type, self._locale):
-                is_bare = type == "amount" and not _LOOKS_LIKE_MONEY.search(text)
-                values[span], penalties[span] = value, REPAIRED * (parsed is None) + BARE_AMOUNT * is_bare
+            parsed = kind.parse(text, self._locale)
+            if value := parsed or kind.repair(text, self._locale):
+                values[span] = value
+                penalties[span] = REPAIRED * (parsed is None) + BARE * kind.is_bare(text)
         return values, penalties
 
 

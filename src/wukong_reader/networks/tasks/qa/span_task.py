@@ -13,7 +13,8 @@ from wukong_reader.networks.tasks.qa.skimming import skim
 from wukong_reader.page import Document, Page
 from wukong_reader.results import Reason
 from wukong_reader.schema.conventions import COMMON_LOCALES
-from wukong_reader.settings import Recipe, ValueType
+from wukong_reader.schema.kinds import ValueKind
+from wukong_reader.settings import Recipe
 from wukong_reader.settings.families import Family
 
 if TYPE_CHECKING:
@@ -62,13 +63,13 @@ class SpanTask(Task):
         return np.array([batch["asked"].sum()])
 
     def ranked(
-        self, document: Document, outputs: Sequence[PageOutputs], types: Sequence[ValueType]
+        self, document: Document, outputs: Sequence[PageOutputs], kinds: Sequence[ValueKind]
     ) -> tuple[list[list[Candidate]], list[Reason]]:
-        """Skim the document for each of its questions, and rank the values of that question's type."""
+        """Skim the document for each of its questions, and rank the values of that question's kind."""
         ranking = Ranking(document.pages, self.settings, self.recipe.fields.locale or COMMON_LOCALES[0])
         ranked, faulty = [], set()
-        for number, (question, type) in enumerate(zip(self.questions(document), types, strict=True)):
+        for number, (question, kind) in enumerate(zip(self.questions(document), kinds, strict=True)):
             windows = skim(document.pages, outputs, question, number)
             faulty |= not_finite_pages(windows)
-            ranked.append(ranking.ranked([it for it in windows if it.page_index not in faulty], question, type))
+            ranked.append(ranking.ranked([it for it in windows if it.page_index not in faulty], question, kind))
         return ranked, [Reason("not_finite", document.pages[index].number, NOT_FINITE) for index in sorted(faulty)]

@@ -18,6 +18,7 @@ from wukong_reader.networks.tasks.qa.span_task import SpanTask
 from wukong_reader.networks.tasks.qa.submission import submission
 from wukong_reader.page import Answer, Document, Entity, LabelKind, Page
 from wukong_reader.results import Result
+from wukong_reader.schema.kinds import TEXT
 from wukong_reader.settings import Recipe
 from wukong_reader.system.atomic import write_text
 
@@ -60,7 +61,7 @@ class Questions(SpanTask):
 
     def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
         if self.skims:
-            ranked, reasons = self.ranked(document, outputs, ["text"] * len(document.answers))
+            ranked, reasons = self.ranked(document, outputs, [TEXT] * len(document.answers))
             best = zip(self.questions(document), (found[0].found for found in ranked), strict=True)
             answers = [Answer(question, it.text, it.page, it.box, it.confidence) for question, it in best]
             return Result(file=document.file, pages=document.pages, answers=answers, reasons=reasons)

@@ -1,0 +1,120 @@
+"""Dates, whose values are ISO dates."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+from itertools import chain
+
+import numpy as np
+
+from wukong_reader.page import FieldValue
+from wukong_reader.schema.conventions import Notation
+from wukong_reader.schema.dates import parse_date
+from wukong_reader.schema.kinds.base import ExcelCell, ValueKind
+from wukong_reader.schema.label_columns import LabelColumn
+from wukong_reader.schema.locales import date_order
+from wukong_reader.schema.parsing import comparable_text, parse_figure
+from wukong_reader.schema.repairs import MIN_DIGITS, repaired_date
+
+MIN_COMPACT_DATES = 0.95  # Eight digits are more often an identifier than a date.
+EXCEL_FIRST_DAY = date(1900, 3, 1)  # Spreadsheet programs disagree about the two months before it.
+
+_ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_NUMERIC_DATE = re.compile(r"(\d\d?)[ ./-]+(\d\d?)[ ./-]+\d{2,4}\.?")
+# Spreadsheets and databases export a date with a time of day.
+_TIME = re.compile(r"(?:T|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M|Z|UTC|[+-]\d\d:?\d\d)?$", re.IGNORECASE)
+_DAY_COUNT = re.compile("[2-5][0-9]{4}")
+_DAY_ZERO = date(1899, 12, 30)
+
+
+class DateOrder(Notation):
+    """The order of day, month and year."""
+
+    conventions = {"mdy": "en_US", "dmy": "en_GB", "ymd": "zh_CN"}
+    other_convention = "day and month in another order"
+    canonical = re.compile(r"\d{4}-\d\d-\d\d")
+    # A lookahead lets matches overlap, since a number before a date could take its first part.
+    printed = re.compile(
+        r"(?<!\d)(?=(\d{1,4} ?[./年-] ?\d\d? ?[./月-] ?\d{1,4}|\d\d?\W{0,2}[^\W\d]\D{2,18}\d{2,4})(?!\d))"
+        r"|\b(?=([^\W\d]{3,}\W{0,2}\d\d?\D{1,4}\d{2,4})(?!\d))"
+    )
+
+    def parse(self, text: str, locale: str) -> str | None:
+        return parse_figure(parse_date, text, locale)
+
+    def comparable(self, value: str) -> str:
+        return comparable_text(value)
+
+    def convention_of(self, locale: str) -> str:
+        order = date_order(locale)
+        return order if order in self.conventions else "ymd"
+
+    def values_by_convention(self, text: str) -> dict[str, str] | None:
+        numbers = _NUMERIC_DATE.fullmatch(text)
+        if not numbers:
+            return None
+        first_two = [int(number) for number in numbers.groups()]
+        days = {order: self.parse(text, locale) for order, locale in self.conventions.items()}
+        return {order: day for order, day in days.items() if day and _in_order(day, order)[:2] == first_two}
+
+    def keyed_text(self, label: FieldValue) -> str:
+        text = super().keyed_text(label)
+        return str(_DAY_ZERO + timedelta(int(text))) if _is_day_count(label) else _TIME.sub("", text)
+
+
+class DateKind(ValueKind):
+    name = "date"
+    description = "a date, such as 2025-01-31"
+    notation: Notation = DateOrder()
+    excel_format = "yyyy-mm-dd"
+    question_subject = re.compile(r"^when\b|\b(date|deadline)$")
+    zero_shot_bonus = 11.0
+
+    def parse(self, text: str, locale: str) -> str | None:
+        return parse_figure(parse_date, text, locale)
+
+    def repair(self, text: str, locale: str) -> str | None:
+        repaired = repaired_date(text, locale)
+        return self.parse(repaired, locale) if repaired else None
+
+    def is_parsed(self, value: str) -> bool:
+        return bool(_ISO_DATE.fullmatch(value))
+
+    def is_valid(self, value: str) -> bool:
+        return self.is_parsed(value) and self.parse(value, "en_US") == value
+
+    def magnitudes(self, values: Sequence[str]) -> np.ndarray:
+        """Return the days since the start of 1970."""
+        return np.array(values, "datetime64[D]").astype(float)
+
+    def may_be_garbled(self, digits: np.ndarray, letters_and_digits: np.ndarray) -> np.ndarray:
+        return digits >= MIN_DIGITS
+
+    def suits(self, column: LabelColumn, locale: str) -> bool:
+        dates = column.readable_labels(self.notation, locale)
+        if not dates:
+            return False
+        if 2 * sum(map(_is_day_count, dates)) > len(dates):
+            # Only the pages can tell Excel's count of days from any other five digits.
+            locales = (locale, *self.notation.conventions.values())
+            found = (column.found(self.notation, other).values() for other in locales)
+            return 2 * max(chain(*found), default=0) > len(column.sample())
+        spelt_out = sum(not (label.value or label.text or "").isdigit() for label in dates)
+        return 2 * spelt_out >= len(dates) or len(dates) >= MIN_COMPACT_DATES * len(column.labels)
+
+    def excel_cell(self, value: str) -> ExcelCell | None:
+        try:
+            day = date.fromisoformat(value)
+        except ValueError:
+            return None
+        return ExcelCell(day, self.excel_format) if day >= EXCEL_FIRST_DAY else None
+
+
+def _is_day_count(label: FieldValue) -> bool:
+    """Return whether the label may be an Excel date that lost its format, as 43864 is 3 February 2020."""
+    return bool(_DAY_COUNT.fullmatch(label.value or label.text or ""))
+
+
+def _in_order(day: str, order: str) -> list[int]:
+    parts = dict(zip("ymd", map(int, day[2:].split("-")), strict=True))
+    return [parts[letter] for letter in order]
