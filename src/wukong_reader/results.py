@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, Self
 
-from wukong_reader.page import Answer, Document, Entity, Familiarity, FieldValue, Label, Page, Region
+from wukong_reader.page import ITEMS, Answer, Document, Entity, Familiarity, FieldValue, Label, Page, Region
 from wukong_reader.page.geometry import Box
 
 SCHEMA = 1
-ITEMS = "items"  # The line items have this name among the fields, in JSON and in a schema.
 MAX_CANDIDATES = 4
 Judged = Literal["pages", "entities", "regions"]  # A gate scores the members of this part of a result.
 
@@ -28,18 +27,30 @@ class Reason:
 class Result(Document):
     """A document with the model's predictions. `familiarity` is by page number, for the pages that a gate scored.
 
-    `more_items` says that the document has no line items besides `items`, with the confidence of that prediction.
-    `candidates` has the next likeliest values of each field, and `item_candidates` those of each row's cells.
+    `more_rows` says of each table that it has no rows besides those given, with the confidence of that prediction.
+    `candidates` has the next likeliest values of each field, and `row_candidates` those of each table's cells, by row.
     In a batch, a file that cannot be read gives a result with no pages, whose `error` says why.
     """
 
     verdict: Literal["accept", "review", "uncalibrated"] = "uncalibrated"
     reasons: Sequence[Reason] = ()
     familiarity: Mapping[int, Familiarity] = field(default_factory=dict)
-    more_items: FieldValue | None = None
+    more_rows: Mapping[str, FieldValue] = field(default_factory=dict)
     error: str | None = None
     candidates: Mapping[str, Sequence[FieldValue]] = field(default_factory=dict, compare=False)
-    item_candidates: Sequence[Mapping[str, Sequence[FieldValue]]] = field(default=(), compare=False)
+    row_candidates: Mapping[str, Sequence[Mapping[str, Sequence[FieldValue]]]] = field(
+        default_factory=dict, compare=False
+    )
+
+    @property
+    def more_items(self) -> FieldValue | None:
+        """The entry of `more_rows` for the line items."""
+        return self.more_rows.get(ITEMS)
+
+    @property
+    def item_candidates(self) -> Sequence[Mapping[str, Sequence[FieldValue]]]:
+        """The entry of `row_candidates` for the line items."""
+        return self.row_candidates.get(ITEMS, ())
 
     def confident(self, least: float) -> Self:
         """Return the result without the regions of low confidence, which only mAP has a use for."""
@@ -114,8 +125,8 @@ def _reason_json(reason: Reason) -> dict[str, Any]:
 
 def _fields_json(document: Document) -> dict[str, Any]:
     fields: dict[str, Any] = {name: value_json(value) for name, value in document.fields.items()}
-    if document.items is not None:
-        fields[ITEMS] = [{name: value_json(cell) for name, cell in row.items()} for row in document.items]
+    for table, rows in document.tables.items():
+        fields[table] = [{name: value_json(cell) for name, cell in row.items()} for row in rows]
     return fields
 
 

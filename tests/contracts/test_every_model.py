@@ -20,7 +20,11 @@ from wukong_reader.settings.families import FAMILIES
 # Each task with all its parts on.
 FULLEST = {"entities": {"links.kinds": [["key", "key"]], "entities.head": "spans", "entities.weight": 2}}
 FULLEST["layout"] = {"layout.text": True, "layout.encoder_layers": 1}
-FULLEST["fields"] = {"fields.fields": [{"name": "key"}], "fields.columns": [{"name": "cell"}], "fields.windows": 2}
+FULLEST["fields"] = {
+    "fields.fields": [{"name": "key"}],
+    "fields.tables": [{"name": "items", "columns": [{"name": "cell"}]}],
+    "fields.windows": 2,
+}
 FULLEST["detect"] = {"detect.vos": 0.1, "detect.vos_start": 0}
 EVERY_PAIR = [pair for pair in product(ENCODERS, TASKS) if task_class(pair[1]).suits(FAMILIES[pair[0]])]
 # A pair takes most of a minute to compile, so only the sweep does. These run eagerly in every tier.

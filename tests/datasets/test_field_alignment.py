@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.networks.batching.samples import page_of, prose
+from tests.tables import with_items
 from wukong_reader.datasets.field_alignment import with_value_entities
 from wukong_reader.page import Document, Entity, FieldValue
 from wukong_reader.settings import FieldSpec, Schema
@@ -24,7 +25,9 @@ def keyed(labels):
 
 def labelled(*pages, items=None, **fields):
     numbered = [replace(page, number=number) for number, page in enumerate(pages, 1)]
-    return Document(file="a.pdf", pages=numbered, fields=keyed(fields), items=items and [keyed(row) for row in items])
+    return Document(
+        file="a.pdf", pages=numbered, fields=keyed(fields), tables=with_items(items and [keyed(row) for row in items])
+    )
 
 
 def places(document):

@@ -16,9 +16,11 @@ LABELLED = document(
     regions=[Region("table", 1, BOX)],
     answers=[Answer("Who?", "Accounts", 1, BOX), Answer("When?", None, None, None)],
     fields={"total": FieldValue(text="0"), "order": FieldValue()},
-    items=[{"amount": FieldValue(text="1"), "unit": FieldValue()}, {"amount": FieldValue(text="2")}],
+    tables={"items": [{"amount": FieldValue(text="1"), "unit": FieldValue()}, {"amount": FieldValue(text="2")}]},
 )
-NOTHING = document(answers=[Answer("Who?", None, None, None)], fields={"total": FieldValue(confidence=0.9)}, items=[])
+NOTHING = document(
+    answers=[Answer("Who?", None, None, None)], fields={"total": FieldValue(confidence=0.9)}, tables={"items": []}
+)
 
 
 @pytest.mark.parametrize(

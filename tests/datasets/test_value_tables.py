@@ -6,6 +6,7 @@ import pytest
 import xlsxwriter
 
 from tests.documents.samples import write_tsv
+from tests.tables import items_table
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.documents.discovery import find_files
 from wukong_reader.errors import InputError
@@ -129,11 +130,11 @@ def test_a_corrected_table_is_training_data_under_any_name(tmp_path, monkeypatch
 def test_what_read_wrote_comes_back(folder, suffix, names):
     fields = {names[0]: "00123", names[1]: "=1+1", "day": "2020-02-03", "total": "-1880.50"}
     specs = tuple(FieldSpec(name=it, type={"day": "date", "total": "amount"}.get(it, "text")) for it in fields)
-    schema = Schema(locale="de_DE", fields=specs, columns=(FieldSpec(name="weight", type="number"),))
+    schema = Schema(locale="de_DE", fields=specs, tables=items_table(FieldSpec(name="weight", type="number")))
     found = {name: FieldValue(value) for name, value in fields.items()}
     rows = [{"weight": FieldValue("1.234")}, {"weight": FieldValue("2.5")}]
     with Table(folder / f"out{suffix}", schema) as table:
-        table.add(Result(file=str(folder / "a.tsv"), pages=(), fields=found, items=rows))
+        table.add(Result(file=str(folder / "a.tsv"), pages=(), fields=found, tables={"items": rows}))
         table.add(Result(file=str(folder / "b.tsv"), pages=(), error="is damaged"))
     (document,) = read(folder / f"out{suffix}")
     assert (list(document.fields), list(document.items[0])) == (list(fields), ["weight"])

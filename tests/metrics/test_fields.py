@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
+from tests.tables import items_table, with_items
 from wukong_reader.metrics.fields import Judgement, acceptance_curve, field_scores, is_right, judge, pair_rows
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.results import Result
@@ -13,7 +14,7 @@ from wukong_reader.settings import FieldSpec, Schema
 
 SCHEMA = Schema(
     fields=(FieldSpec(name="name"), FieldSpec(name="date", type="date"), FieldSpec(name="total", type="amount")),
-    columns=(FieldSpec(name="what"), FieldSpec(name="amount", type="amount")),
+    tables=items_table(FieldSpec(name="what"), FieldSpec(name="amount", type="amount")),
 )
 tables = st.lists(st.tuples(st.sampled_from(["a", "b", None]), st.sampled_from(["1", "2", "3", None])), max_size=4)
 
@@ -27,11 +28,13 @@ def rows(table, **options):
 
 
 def gold(items=None, **fields):
-    return Document(file="a", pages=(), fields={name: value(text) for name, text in fields.items()}, items=items)
+    return Document(
+        file="a", pages=(), fields={name: value(text) for name, text in fields.items()}, tables=with_items(items)
+    )
 
 
 def result(items=None, more_items=None, **fields):
-    return Result(file="a", pages=(), fields=fields, items=items, more_items=more_items)
+    return Result(file="a", pages=(), fields=fields, tables=with_items(items), more_rows=with_items(more_items))
 
 
 @pytest.mark.parametrize(
@@ -75,8 +78,8 @@ def test_item_scores_by_hand():
     wanted = rows([("tea", "1"), ("jam", "2"), ("egg", None)])
     found = rows([("jam", "2"), ("tee", "1")], accepted=True) + rows([("sum", "3")])
     predicted = result(found, more_items=value(None, 0.9, True))
-    assert pair_rows(gold(wanted), predicted, SCHEMA) == {0: 1, 1: 0}
-    judged = judge(gold(wanted), predicted, SCHEMA).items
+    assert pair_rows(gold(wanted), predicted, SCHEMA.tables[0]) == {0: 1, 1: 0}
+    judged = judge(gold(wanted), predicted, SCHEMA).tables["items"]
     assert [one.right for one in judged] == [True, True, False, True, False, False, False]
     assert [(one.name, one.row) for one in judged[-2:]] == [("amount", 2), ("items", None)]
     scores = field_scores([(gold(wanted), predicted), (gold(None), predicted)], SCHEMA)
@@ -88,13 +91,13 @@ def test_item_scores_by_hand():
 
 def test_rows_of_a_document_that_has_none_are_wrong_and_an_unlabelled_column_is_not_scored():
     predicted = result(rows([("tea", "1")]), more_items=value(None))
-    assert [one.right for one in judge(gold([]), predicted, SCHEMA).items] == [False, False, True]
+    assert [one.right for one in judge(gold([]), predicted, SCHEMA).tables["items"]] == [False, False, True]
     assert field_scores([(gold([{"what": value("tea")}]), predicted)], SCHEMA)["item_f1"] == 1
 
 
 def test_equal_rows_pair_in_order():
     same = rows([("tea", "1")] * 5)
-    assert pair_rows(gold(same), result(same[:4]), SCHEMA) == {0: 0, 1: 1, 2: 2, 3: 3}
+    assert pair_rows(gold(same), result(same[:4]), SCHEMA.tables[0]) == {0: 0, 1: 1, 2: 2, 3: 3}
 
 
 @given(tables, tables)

@@ -236,7 +236,6 @@ def test_a_record_keeps_what_the_line_rounds_or_leaves_out():
         fields={"class": FieldValue("a", box=(1, 2.00001, 3, 4)), "pairs": FieldValue(), **read.fields},
         regions=(Region("table", 1, (0.123456, 1, 2, 3), 0.987654321, familiarity),),
         familiarity={1: replace(familiarity, score=0.1)},
-        items=tuple(read.items),
     )
 
     restored = encode(result, with_record=True).document(lambda *place: place)

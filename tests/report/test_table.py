@@ -10,6 +10,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from tests.commands import CHECKOUT
+from tests.tables import items_table
 from wukong_reader import FieldValue, InputError, Result, SettingsError
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.report import table as table_module
@@ -20,7 +21,7 @@ from wukong_reader.settings import DataSettings, FieldSpec, Schema
 
 SCHEMA = Schema(
     fields=(FieldSpec(name="number"), FieldSpec(name="date", type="date"), FieldSpec(name="total", type="amount")),
-    columns=(FieldSpec(name="what"), FieldSpec(name="count", type="number")),
+    tables=items_table(FieldSpec(name="what"), FieldSpec(name="count", type="number")),
 )
 HEADER = ["file", "verdict", "number", "date", "total", "to_check", "reasons"]
 
@@ -39,8 +40,8 @@ RESULTS = [
         pages=(),
         verdict="accept",
         fields={"number": sure("00123"), "date": sure("2020-02-03"), "total": sure("-1880.50")},
-        items=[{"what": sure('Tea, "green" 茶'), "count": sure("2")}],
-        more_items=sure(None),
+        tables={"items": [{"what": sure('Tea, "green" 茶'), "count": sure("2")}]},
+        more_rows={"items": sure(None)},
     ),
     Result(
         file="b.pdf",
@@ -48,7 +49,7 @@ RESULTS = [
         verdict="review",
         reasons=[Reason("uncertain_field", 1, "check the date"), Reason("unfamiliar", 1, "a new layout")],
         fields={"number": sure("=1+1"), "date": unsure(None), "total": unsure("7")},
-        items=[{"what": sure("-jam"), "count": unsure("0.125")}],
+        tables={"items": [{"what": sure("-jam"), "count": unsure("0.125")}]},
     ),
     Result(file="c.pdf", pages=(), verdict="review", error="c.pdf: is damaged"),
 ]
@@ -162,7 +163,9 @@ def test_a_file_name_that_is_not_utf8_is_escaped(tmp_path):
 
 
 def test_rows_that_may_be_missing_are_to_check(tmp_path):
-    result = Result(file="a", pages=(), fields=RESULTS[0].fields, items=[], more_items=unsure(None))
+    result = Result(
+        file="a", pages=(), fields=RESULTS[0].fields, tables={"items": []}, more_rows={"items": unsure(None)}
+    )
     assert csv_rows(write(tmp_path / "values.csv", [result]))[1][-2] == "items"
     assert csv_rows(tmp_path / "items.csv") == [["file", "what", "count", "to_check"]]
 

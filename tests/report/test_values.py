@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.report.markup import boxes, parse, rows, text
+from tests.tables import items_table
 from wukong_reader import SettingsError
 from wukong_reader.metrics.fields import Judgement, field_scores
 from wukong_reader.metrics.value_mistakes import value_mistakes
@@ -17,7 +18,7 @@ from wukong_reader.settings import FieldSpec, Schema
 SCHEMA = Schema(
     locale="en_US",
     fields=(FieldSpec(name="name"), FieldSpec(name="total", type="amount")),
-    columns=(FieldSpec(name="what"), FieldSpec(name="amount", type="amount")),
+    tables=items_table(FieldSpec(name="what"), FieldSpec(name="amount", type="amount")),
 )
 TEXTS = ["Acme", "Bolt", "Tea", "4.00", "Jam", "8.50", "Total", "$12.50"]
 BOXES = {it: (100 * (n % 2), 20 * (n // 2), 100 * (n % 2) + 40, 20 * (n // 2) + 10) for n, it in enumerate(TEXTS)}
@@ -81,7 +82,11 @@ def test_a_missed_row_has_the_confidence_that_there_are_no_more(tmp_path):
     wanted = [{"what": label("Tea"), "amount": label("4")}, {"what": label("Jam"), "amount": label("8.5")}]
     items = [{"what": found("Tea"), "amount": found("4.00")}]
     html = evaluated(
-        tmp_path, (replace(gold, items=wanted), replace(predicted, items=items, more_items=found(None, 0.9, True)))
+        tmp_path,
+        (
+            replace(gold, tables={"items": wanted}),
+            replace(predicted, tables={"items": items}, more_rows={"items": found(None, 0.9, True)}),
+        ),
     )
     assert listed(html) == [
         ["MV1 missed value items.what, gold row 2", "Jam", "none (0.90) accepted"],
@@ -117,7 +122,14 @@ def test_read_lists_and_draws_values_and_items_on_their_pages(tmp_path):
     fields = {"name": found(None, 0.4), "total": found("$12.50", 0.99, True, page=2)}
     items = [{"what": found("Tea", 0.98, True), "amount": found("4.00", 0.6)}]
     pages = [PAGE, replace(PAGE, number=2)]
-    result = Result(file="a", pages=pages, verdict="review", fields=fields, items=items, more_items=found(None, 0.7))
+    result = Result(
+        file="a",
+        pages=pages,
+        verdict="review",
+        fields=fields,
+        tables={"items": items},
+        more_rows={"items": found(None, 0.7)},
+    )
     html = reported(tmp_path, result)
     assert rows(html.find(".//header//table")) == [["a", "review", "2", "16", "3", "2"]]
     assert rows(html.find(".//table[@class='overview']")) == [
@@ -134,7 +146,7 @@ def test_read_lists_and_draws_values_and_items_on_their_pages(tmp_path):
 def test_users_text_stays_text(tmp_path):
     def pages_with(given):
         gold, result = pair(given, [("name", given + "s")], name=found(given))
-        both = replace(result, fields={given: found(given)}, items=[{given: found(given)}])
+        both = replace(result, fields={given: found(given)}, tables={"items": [{given: found(given)}]})
         return reported(tmp_path, both), evaluated(tmp_path, (gold, result))
 
     given = '"></title></svg><script>{{7*7}}</script>汉'

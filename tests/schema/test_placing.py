@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.networks.tasks.fields.samples import page_of
+from tests.tables import items_table
 from wukong_reader.documents.words.characters import split_characters
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.page.geometry import turn
@@ -81,7 +82,7 @@ def test_a_verbatim_label_takes_only_the_places_that_are_written_like_it():
 
 def test_rows_with_equal_numbers_each_take_the_cells_beside_their_description():
     columns = (FieldSpec(name="what"), FieldSpec(name="price", type="amount"), FieldSpec(name="amount", type="amount"))
-    schema = Schema(locale="en_US", columns=columns)
+    schema = Schema(locale="en_US", tables=items_table(*columns))
     rows = [("Total", 10), ("March rent", 30), ("April rent", 50)]
     page = page_of(*(line for what, y in rows for line in ((what, 10, y), ("93.31", 300, y), ("93.31", 400, y))))
     items = [
@@ -90,7 +91,9 @@ def test_rows_with_equal_numbers_each_take_the_cells_beside_their_description():
     ]
     items.append({"what": FieldValue(text="Deposit"), "price": FieldValue(), "amount": FieldValue(text="700")})
 
-    found = place_labels(typed_labels([Document(file="", pages=[page], items=items)], schema)[0], schema).rows
+    found = place_labels(
+        typed_labels([Document(file="", pages=[page], tables={"items": items})], schema)[0], schema
+    ).tables["items"]
 
     corners = [{name: place.box[:2] for name, place in row.items()} for row in found]
     assert corners == [{"what": (10, y), "price": (300, y), "amount": (400, y)} for y in (50, 30)] + [{}]

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.tables import items_table, with_items
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document, FieldValue, Page, Word
 from wukong_reader.schema.schema import infer_schema, read_schema, schema_yaml, typed_labels
@@ -26,7 +27,9 @@ def cell(value):
 def document(printed="", items=None, **fields):
     page = Page(1, 99, 99, "px", "test", tuple(Word(text, (0, 0, 9, 9), 0) for text in printed.split()))
     rows = None if items is None else [{name: label(it) for name, it in row.items()} for row in items]
-    return Document(file="a", pages=[page], fields={name: label(it) for name, it in fields.items()}, items=rows)
+    return Document(
+        file="a", pages=[page], fields={name: label(it) for name, it in fields.items()}, tables=with_items(rows)
+    )
 
 
 def column(labels, printed=None):
@@ -54,7 +57,7 @@ def test_a_schema_file_is_read_and_written(tmp_path):
             FieldSpec(name="date", type="date"),
             FieldSpec(name="total", type="amount", sum_of="amount"),
         ),
-        columns=(FieldSpec(name="description"), FieldSpec(name="amount", type="amount")),
+        tables=items_table(FieldSpec(name="description"), FieldSpec(name="amount", type="amount")),
     )
     assert read(tmp_path, SCHEMA_FILE) == expected
     assert read(tmp_path, schema_yaml(expected)) == expected
@@ -171,7 +174,7 @@ def test_typed_labels_keep_to_the_schema_and_do_not_change_twice():
     schema = Schema(
         locale="de_DE",
         fields=tuple(FieldSpec(name=name, type=type) for name, type in types.items()),
-        columns=(FieldSpec(name="unit_price", type="amount"),),
+        tables=items_table(FieldSpec(name="unit_price", type="amount")),
     )
     rows = [{"Unit Price": cell("1.234"), "other": "x"}, {"Unit Price": None, "other": "y"}]
     given = document(id=cell("950658"), due="on receipt", day=None, Total=cell("12.5"), tax="n/a", more="x", items=rows)

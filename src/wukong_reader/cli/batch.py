@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 from wukong_reader.cli import streams
 from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.page import ITEMS
 from wukong_reader.pipeline import checks
 from wukong_reader.pipeline.batches import list_sources
 from wukong_reader.pipeline.encoded import Encoded, encode, encode_failure
 from wukong_reader.pipeline.jobs import Finish, ModelFacts, loaded
 from wukong_reader.pipeline.page_images import page_images
 from wukong_reader.pipeline.parallel import read_job, start_readers
+from wukong_reader.settings import Schema
 from wukong_reader.system.progress import progress
 from wukong_reader.system.workers.plan import PoolOptions, Workload
 from wukong_reader.system.workers.pool import Pool
@@ -86,7 +88,7 @@ def run_read(
         "--ocr": ocr,
         "--set": deciding,
         "--question": list(questions),
-    } | ({"--schema": job.schema.model_dump(mode="json")} if job.schema else {})
+    } | ({"--schema": _described_schema(job.schema)} if job.schema else {})
     with (
         _results_file(outputs, files, described) as out,
         start_readers(pool, options, job, len(out.missing if out else files)) as readers,
@@ -183,3 +185,12 @@ def _open_collectors(stack: ExitStack, outputs: Outputs, model: ModelFacts) -> l
 
         collectors.append(stack.enter_context(CocoWriter(outputs.coco, model.labels)))
     return collectors
+
+
+def _described_schema(schema: Schema) -> dict[str, Any]:
+    """Journals hold the line items under `columns`, and a run resumes only if its description is equal."""
+    described = schema.model_dump(mode="json", exclude={"tables"})
+    described["columns"] = [column.model_dump(mode="json") for column in schema.columns]
+    if others := [table.model_dump(mode="json") for table in schema.tables if table.name != ITEMS]:
+        described["tables"] = others
+    return described

@@ -340,6 +340,7 @@ def pack(
     timeout: Timeout = TIMEOUT,
     memory_limit: MemoryLimit = None,
     ray: Ray = None,
+    schema: Annotated[Path | None, Option(metavar="FILE", help="With --data: names the tables to pack.")] = None,
 ) -> int:
     """Pack files for pre-training, or a labelled data set for any task, so that they are read only once."""
     from wukong_reader.datasets.corpus import packing
@@ -350,9 +351,12 @@ def pack(
     options |= {"shard_size": shard_size} if shard_size else {}
     if data and (files or exclude):
         raise SettingsError("--data: packs a whole data set, so it takes neither other files nor --exclude")
-    summary = (
-        pack_data(data, out, **options) if data else packing.pack(files or (), out, exclude=exclude or (), **options)
-    )
+    if schema and not data:
+        raise SettingsError("--schema: is for a labelled data set, so give it with --data")
+    if data:
+        summary = pack_data(data, out, schema=schema, **options)
+    else:
+        summary = packing.pack(files or (), out, exclude=exclude or (), **options)
     streams.print_json(asdict(summary))
     return int(summary.failed > 0)
 

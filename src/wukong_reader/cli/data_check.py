@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from wukong_reader.cli import streams
+from wukong_reader.page import ITEMS
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +30,8 @@ def print_check(checked: dict[str, Any]) -> None:
         for value in sorted(missing, key=lambda value: list(checked["fields"]).index(value["field"])):
             named[value["field"]] += 1
             if named[value["field"]] <= MAX_NAMED:
-                row = f", item {value['row']}" if "row" in value else ""
+                noun = "item" if value["field"].startswith(f"{ITEMS}.") else "row"
+                row = f", {noun} {value['row']}" if "row" in value else ""
                 line = f"  {value['field']}: {value['text']!r} in {value['file']}{row}"
                 console.print(_printable(line), soft_wrap=True)
     for kind, rows in checked["labels"].items():

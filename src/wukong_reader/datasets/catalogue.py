@@ -98,6 +98,7 @@ class Dataset:
 
     A small split comes as a list, and a large one as `Streamed`, unless the set is to be loaded `whole`. Damaged files
     are counted in `skipped`, which several sets may share. `image_size` is that of the model that will read the pages.
+    `tables` are those that the schema names, without which a CSV file or a sheet may be taken for an unrelated one.
 
     The labels in `data.hold_out` are left out of every split, and `withheld` names those met so far. A document of
     such a class is dropped. So is one with such a region, which would be learned as background. An entity only loses
@@ -113,8 +114,10 @@ class Dataset:
         skipped: Skipped | None = None,
         whole: bool = False,
         image_size: int = 0,
+        tables: Sequence[str] = (),
     ) -> None:
         self.root, self.settings, self.whole = Path(root), settings, whole
+        self.tables = tables
         self.skipped = Skipped() if skipped is None else skipped
         self.withheld: set[str] = set()
         # If these are entities, a set that has only values also gives an entity at the place of each.
@@ -175,7 +178,10 @@ class Dataset:
 
     def listing(self, split: str) -> list[Listed]:
         """List one of `splits`. Its documents load with their words and labels as the files have them."""
-        listing: list[Listed] = self._reader.listing(self.root, split)
+        if self._reader is value_tables:
+            listing = value_tables.listing(self.root, split, self.tables)
+        else:
+            listing = self._reader.listing(self.root, split)
         self.skipped.listed[self.root, split] = len(listing)
         return listing
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from wukong_reader.datasets.place_ranking import rank_places
 from wukong_reader.page import Document, Entity
-from wukong_reader.results import ITEMS
 from wukong_reader.schema.placing import Place, place_labels
 from wukong_reader.schema.schema import infer_schema, typed_labels
 from wukong_reader.settings import Schema
@@ -16,11 +15,11 @@ def with_value_entities(
 ) -> list[Document]:
     """Return the documents with an entity for each value that they print, exactly or nearly.
 
-    A set that has entities of its own, or no values, stays as it is. A line item's cell is labelled `items.COLUMN`.
+    A set that has entities of its own, or no values, stays as it is. A table's cell is labelled TABLE.COLUMN.
     A value that is printed several times gets the place that the other documents suggest, so give a whole split.
     `given` settles the types and the locale, and messages call the labels `source`.
     """
-    if any(document.entities for document in documents) or not any(it.fields or it.items for it in documents):
+    if any(document.entities for document in documents) or not any(document.has_values for document in documents):
         return list(documents)
     schema = infer_schema(documents, given or Schema(), source)
     placements = [place_labels(it, schema) for it in tracked(typed_labels(documents, schema), "finding the values")]
@@ -29,16 +28,18 @@ def with_value_entities(
         for field in schema.fields
     }
     return [
-        _with_entities(document, {name: places[index] for name, places in ranked.items()}, placement.rows)
+        _with_entities(document, {name: places[index] for name, places in ranked.items()}, placement.tables)
         for index, (document, placement) in enumerate(zip(documents, placements, strict=True))
     ]
 
 
 def _with_entities(
-    document: Document, fields: Mapping[str, Sequence[Place]], rows: Sequence[Mapping[str, Place]]
+    document: Document, fields: Mapping[str, Sequence[Place]], tables: Mapping[str, Sequence[Mapping[str, Place]]]
 ) -> Document:
     """A word has only one label. Longer fields take their words first, and leave a cell's alone if they can."""
-    cells = [(f"{ITEMS}.{name}", [place]) for row in rows for name, place in row.items()]
+    cells = [
+        (f"{table}.{name}", [place]) for table, rows in tables.items() for row in rows for name, place in row.items()
+    ]
     in_cells = {word for _, (place,) in cells for word in _words(place)}
     wanted = [
         (name, sorted(places, key=lambda place: not in_cells.isdisjoint(_words(place))))

@@ -5,23 +5,23 @@ from typing import Any
 
 from wukong_reader.datasets.tables import number_label
 from wukong_reader.errors import InputError
-from wukong_reader.page import FieldValue
-from wukong_reader.results import ITEMS
+from wukong_reader.page import ITEMS, FieldValue
 from wukong_reader.schema.conventions import COMMON_LOCALES
 from wukong_reader.schema.kinds import notations
 
 Labels = dict[str, FieldValue]
 
 
-def read_fields(where: str, given: Mapping[str, Any]) -> tuple[Labels, list[Labels] | None]:
-    """Return the fields, and the line items if there is a list of them."""
-    fields, rows = dict(given), given.get(ITEMS)
-    if rows is None or isinstance(rows, list):
-        fields.pop(ITEMS, None)
-    items = None
-    if isinstance(rows, list):
-        items = [_labels(where, f"fields.{ITEMS}[{index}]", row) for index, row in enumerate(rows)]
-    return _labels(where, "fields", fields), items
+def read_fields(where: str, given: Mapping[str, Any]) -> tuple[Labels, dict[str, list[Labels]]]:
+    """Return the fields, and the tables, each of which is a list of objects among them."""
+    fields = {}
+    tables = {}
+    for name, entry in given.items():
+        if isinstance(entry, list) and (name == ITEMS or all(isinstance(row, dict) for row in entry)):
+            tables[name] = [_labels(where, f"fields.{name}[{index}]", row) for index, row in enumerate(entry)]
+        elif name != ITEMS or entry is not None:
+            fields[name] = entry
+    return _labels(where, "fields", fields), tables
 
 
 def _labels(where: str, place: str, given: Any) -> Labels:

@@ -213,7 +213,7 @@ def _record(where: str, line: str, with_pages: bool = True) -> _Record | None:
 
 
 def _document(where: str, source: Path | None, record: _Record) -> Document:
-    fields, items = read_fields(where, record.fields)
+    fields, tables = read_fields(where, record.fields)
     if record.pages:
         frames = _frames(where, source, len(record.pages))
         pages = [_page(where, number, given, frames.get(number)) for number, given in enumerate(record.pages, 1)]
@@ -234,7 +234,7 @@ def _document(where: str, source: Path | None, record: _Record) -> Document:
         regions=[_region(where, pages, given) for given in record.regions],
         answers=[_answer(where, pages, given) for given in record.answers],
         fields=fields,
-        items=items,
+        tables=tables,
     )
 
 

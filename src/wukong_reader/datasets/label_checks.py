@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from wukong_reader.page import Document, LabelKind
-from wukong_reader.results import ITEMS
 
 MIN_EXAMPLES = 5
 _MAX_NAMED = 10
@@ -25,9 +24,11 @@ def label_counts(documents: Iterable[Document], kind: LabelKind) -> Counter[str]
         elif kind == LabelKind.CLASSES and document.label:
             counts[document.label.name] += 1
         elif kind == LabelKind.VALUES:
-            cells = [(f"{ITEMS}.{name}", cell) for row in document.items or () for name, cell in row.items()]
-            for name, found in (*document.fields.items(), *cells):
+            for name, found in document.fields.items():
                 counts[name] += bool(found.text or found.value)
+            for table, rows in document.tables.items():
+                for name, found in (cell for row in rows for cell in row.items()):
+                    counts[f"{table}.{name}"] += bool(found.text or found.value)
     return counts
 
 

@@ -5,8 +5,8 @@ import io
 import logging
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -49,6 +49,18 @@ class Table:
     columns: list[str]
     rows: list[Row]
 
+    def without(self, keys: Collection[str]) -> "Table":
+        """Return the table without the columns that have these `name_key`s."""
+        columns = [name for name in self.columns if name_key(name) not in keys]
+        rows = [replace(row, cells={name: row.cells[name] for name in columns}) for row in self.rows]
+        return Table(self.source, columns, rows)
+
+    def notes_prefix(self, *notes: str) -> str | None:
+        """Return the underscores that `read` put before its notes to keep them apart from fields. None without any."""
+        keys = set(map(name_key, self.columns))
+        prefixes = (key.removesuffix(notes[0]) for key in keys if key.lstrip("_") == notes[0])
+        return max((prefix for prefix in prefixes if all(prefix + note in keys for note in notes)), default=None)
+
 
 def read_csv(path: Path) -> Table:
     text = read_text(path)
@@ -60,8 +72,11 @@ def read_csv(path: Path) -> Table:
     return _table(str(path), [[_text_label(cell) for cell in record] for record in records])
 
 
-def read_workbook(path: Path) -> dict[str, Table]:
-    """Return the visible sheets that have a `file` column, by their `name_key`. There is at least one."""
+def read_workbook(path: Path, expected: Collection[str]) -> dict[str, Table]:
+    """Return the visible sheets that have a `file` column, by their `name_key`. There is at least one.
+
+    A sheet whose key is `expected` must have that column, unless it is empty.
+    """
     try:
         with CalamineWorkbook.from_path(path) as workbook:
             grids = {
@@ -71,11 +86,10 @@ def read_workbook(path: Path) -> dict[str, Table]:
             }
     except (CalamineError, OSError) as error:
         raise InputError(path, f"cannot be read as an Excel workbook: {error}") from error
-    # A sheet that is named as one of ours must not be passed over for lack of a header.
     tables = {
         name_key(name): _table(f"{path}, sheet {name}", grid)
         for name, grid in grids.items()
-        if _find_header(grid) or (name_key(name) in ("values", "items") and any(it.text for row in grid for it in row))
+        if _find_header(grid) or (name_key(name) in expected and any(it.text for row in grid for it in row))
     }
     if not tables:
         raise InputError(path, "has no sheet with a column `file`, which names each row's document")

@@ -1,32 +1,35 @@
-"""Reading documents with a table of their values, and perhaps one of their line items.
+"""Reading documents with a table of their values, and perhaps others, such as one of their line items.
 
 The root is a folder with values.csv or values.xlsx, a folder of splits that are such folders, or a table itself.
 """
 
 import logging
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from wukong_reader.datasets.document_lookup import DocumentLookup
 from wukong_reader.datasets.folders import SPLIT_NAMES, SPLITS, files_in, split_folders, subfolders
-from wukong_reader.datasets.tables import TABLE_SUFFIXES, Row, Table, read_csv, read_workbook
+from wukong_reader.datasets.table_lookup import read_tables
+from wukong_reader.datasets.tables import TABLE_SUFFIXES, Row, Table
 from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
-from wukong_reader.page import Document, FieldValue
-from wukong_reader.results import ITEMS
+from wukong_reader.page import ITEMS, Document, FieldValue
 from wukong_reader.schema.label_columns import name_key
+from wukong_reader.schema.table_names import VALUES
 
 log = logging.getLogger(__name__)
 
 GIVES = {"values", "entities"}
-VALUES = "values"
 MAX_NAMED = 20  # faulty rows in one message
 
 _REVIEW_COLUMNS = ("verdict", "to_check", "reasons")  # `read --table` adds these.
 _TOTALS = ("total", "totals", "grand_total", "sum", "summe", "gesamt", "合计", "总计")
+_CONTENTS = Contents(has_values=True)
+
+Rows = list[dict[str, FieldValue]]
 
 
 def recognise(root: Path) -> bool:
@@ -41,35 +44,45 @@ def splits(root: Path) -> list[str]:
     return list(_tables(root))
 
 
-def listing(root: Path, split: str) -> list[Listed]:
+def listing(root: Path, split: str, wanted: Collection[str] = ()) -> list[Listed]:
+    """`wanted` are the tables that the schema names."""
     path, *others = _tables(root)[split]
     if others:
         raise InputError(path.parent, f"has both {path.name} and {others[0].name}; remove one")
-    values, items = _read_tables(path)
-    values = _without_review(values)
+    values, tables = read_tables(path, wanted)
     lookup = DocumentLookup(path.parent, self_contained=root.is_dir())
-    values, items = _without_margins(values, lookup), items and _without_margins(items, lookup)
-    files, faults = _find_documents(values, lookup, once=True)
-    owners, item_faults = _find_documents(items, lookup, once=False) if items else ([], [])
-    if faults or item_faults:
-        raise _faulty_rows(values, faults, items, item_faults)
+    values = _without_margins(_without_review(values), lookup)
+    tables = {name: _without_margins(table, lookup) for name, table in tables.items()}
+    files, value_faults = _find_documents(values, lookup, once=True)
+    faults = {values.source: value_faults}
+    owners = {}
+    for name, table in tables.items():
+        owners[name], faults[table.source] = _find_documents(table, lookup, once=False)
+    if any(faults.values()):
+        raise _faulty_rows(faults)
 
-    rows_of: dict[Path, list[Row]] = {file.resolve(): [] for file in files}
-    for owner, row in zip(owners, items.rows if items else (), strict=True):
-        if any(cell.text for cell in row.cells.values()):
-            rows_of.get(owner.resolve(), []).append(row)
-    _log_left_out(values, {*owners, *(lookup.files if root.is_dir() else ())}, rows_of)
-    listed, contents = [], Contents(has_values=True)
-    for file, row in zip(files, values.rows, strict=True):
-        cells = [item.cells for item in rows_of[file.resolve()]] if items else None
-        listed.append(Listed(str(file), _with_values, (file, row.cells, cells), contents, finds_words=True))
-    return listed
+    rows_of: dict[Path, dict[str, Rows]] = {file.resolve(): {name: [] for name in tables} for file in files}
+    for name, table in tables.items():
+        for owner, row in zip(owners[name], table.rows, strict=True):
+            if owner.resolve() in rows_of and any(cell.text for cell in row.cells.values()):
+                rows_of[owner.resolve()][name].append(row.cells)
+    known = set(lookup.files if root.is_dir() else ()).union(*owners.values())
+    _log_left_out(values, known, rows_of)
+    return [_document(file, row, rows_of[file.resolve()]) for file, row in zip(files, values.rows, strict=True)]
+
+
+def _document(file: Path, row: Row, tables: Mapping[str, Rows]) -> Listed:
+    # A packed set stores a hash of these arguments, so the line items keep their place and other tables follow.
+    others = [(name, rows) for name, rows in tables.items() if name != ITEMS]
+    arguments = (file, row.cells, tables.get(ITEMS), *others)
+    return Listed(str(file), _with_values, arguments, _CONTENTS, finds_words=True)
 
 
 def _with_values(
-    file: Path, fields: Mapping[str, FieldValue], items: Sequence[Mapping[str, FieldValue]] | None
+    file: Path, fields: Mapping[str, FieldValue], items: Rows | None, *others: tuple[str, Rows]
 ) -> Document:
-    return replace(load_document(file), fields=fields, items=items)
+    tables = {} if items is None else {ITEMS: items}
+    return replace(load_document(file), fields=fields, tables=tables | dict(others))
 
 
 def _tables(root: Path) -> dict[str, list[Path]]:
@@ -85,50 +98,19 @@ def _named(folder: Path, stems: Iterable[str], suffixes: Iterable[str] = TABLE_S
     return [path for path in files_in(folder, *suffixes) if path.stem.lower() in stems]
 
 
-def _read_tables(path: Path) -> tuple[Table, Table | None]:
-    sheets = _sheets(path)
-    found = [sheets.pop(ITEMS)] if ITEMS in sheets else []
-    if not sheets:
-        raise InputError(path, f"has only the sheet {ITEMS}, and none with a row for each file")
-    stem = path.stem.lower()
-    for other in _named(path.parent, [f"{stem}-{ITEMS}", *[ITEMS] * (stem == VALUES)]):
-        found.append(_chosen(_sheets(other), ITEMS))
-    if len(found) > 1:
-        raise InputError(path, f"has line items in both {found[0].source} and {found[1].source}; remove one")
-    items = _without(found[0], (f"{_notes_prefix(found[0], 'to_check') or ''}to_check",)) if found else None
-    return _chosen(sheets, VALUES), items
-
-
-def _sheets(path: Path) -> dict[str, Table]:
-    return {"": read_csv(path)} if path.suffix.lower() == ".csv" else read_workbook(path)
-
-
-def _chosen(sheets: dict[str, Table], name: str) -> Table:
-    first, *others = sheets.values()
-    if others and name not in sheets:
-        log.warning("%s: read, and not the other sheets; call a sheet %r to choose it", first.source, name)
-    return sheets.get(name, first)
-
-
 def _without_review(table: Table) -> Table:
     """Return a table that `read` wrote without its notes for the reviewer, and without the files it failed on."""
-    if (prefix := _notes_prefix(table, "verdict", "to_check")) is None:
+    if (prefix := table.notes_prefix("verdict", "to_check")) is None:
         return table
     verdict = next(name for name in table.columns if name_key(name) == f"{prefix}verdict")
-    bare, kept = _without(table, tuple(prefix + name for name in _REVIEW_COLUMNS)), []
+    bare = table.without([prefix + name for name in _REVIEW_COLUMNS])
+    kept = []
     for whole, row in zip(table.rows, bare.rows, strict=True):
         if whole.cells[verdict].text == "error" and not any(cell.text for cell in row.cells.values()):
             log.warning("%s, row %d: skipped, since %s could not be read", table.source, row.number, row.file)
         else:
             kept.append(row)
     return replace(bare, rows=kept)
-
-
-def _notes_prefix(table: Table, *notes: str) -> str | None:
-    """Return the underscores that `read` put before its notes to keep them apart from fields. None without notes."""
-    keys = set(map(name_key, table.columns))
-    prefixes = (key.removesuffix(notes[0]) for key in keys if key.lstrip("_") == notes[0])
-    return max((prefix for prefix in prefixes if all(prefix + note in keys for note in notes)), default=None)
 
 
 def _without_margins(table: Table, lookup: DocumentLookup) -> Table:
@@ -139,12 +121,6 @@ def _without_margins(table: Table, lookup: DocumentLookup) -> Table:
     if rows and name_key(rows[-1].file).rstrip(":") in _TOTALS and not lookup.find(rows[-1].file):
         log.warning("%s, row %d: skipped, since it holds totals", table.source, rows.pop().number)
     return replace(table, rows=rows)
-
-
-def _without(table: Table, keys: tuple[str, ...]) -> Table:
-    columns = [name for name in table.columns if name_key(name) not in keys]
-    rows = [replace(row, cells={name: row.cells[name] for name in columns}) for row in table.rows]
-    return Table(table.source, columns, rows)
 
 
 def _find_documents(table: Table, lookup: DocumentLookup, once: bool) -> tuple[list[Path], list[str]]:
@@ -163,10 +139,9 @@ def _find_documents(table: Table, lookup: DocumentLookup, once: bool) -> tuple[l
     return files, faults
 
 
-def _faulty_rows(values: Table, faults: list[str], items: Table | None, item_faults: list[str]) -> InputError:
-    (source, cause), *others = (
-        (table.source, _listed(found)) for table, found in ((values, faults), (items, item_faults)) if table and found
-    )
+def _faulty_rows(faults: Mapping[str, list[str]]) -> InputError:
+    """Return one error for the faults of all tables, which are given by their source."""
+    (source, cause), *others = ((source, _listed(found)) for source, found in faults.items() if found)
     return InputError(source, ". ".join([cause, *(": ".join(other) for other in others)]))
 
 
@@ -177,6 +152,6 @@ def _listed(faults: list[str]) -> str:
     return "; ".join(faults[:MAX_NAMED]) + more * bool(numbers)
 
 
-def _log_left_out(values: Table, known: set[Path], listed: dict[Path, list[Row]]) -> None:
-    if left_out := sorted({file.resolve() for file in known} - listed.keys()):
+def _log_left_out(values: Table, known: set[Path], listed: Collection[Path]) -> None:
+    if left_out := sorted({file.resolve() for file in known} - set(listed)):
         log.warning("%s: left out %d documents with no row, such as %s", values.source, len(left_out), left_out[0].name)

@@ -27,7 +27,7 @@ class Contents:
             tuple(region.label for region in document.regions),
             tuple(entity.label for entity in document.entities),
             len(document.answers),
-            bool(document.fields or document.items),
+            document.has_values,
             len(document.pages),
         )
 

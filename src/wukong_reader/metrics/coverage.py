@@ -6,7 +6,6 @@ from typing import Any
 
 from wukong_reader.metrics.value_match import has_value
 from wukong_reader.page import Document, FieldValue
-from wukong_reader.results import ITEMS
 from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.placing import Place, place_labels
 from wukong_reader.settings import Schema
@@ -36,12 +35,14 @@ def placed_labels(document: Document, schema: Schema) -> PlacedLabels:
     """Find a document's typed labels on its pages."""
     placement = place_labels(document, schema)
     best = {name: max(places, key=lambda place: place.exact) for name, places in placement.fields.items() if places}
-    rows = list(zip(document.items or (), placement.rows, strict=True))
     labels = [PlacedLabel(name, label, best.get(name)) for name, label in document.fields.items()]
-    for number, (row, places) in enumerate(rows, 1):
-        labels += [PlacedLabel(f"{ITEMS}.{name}", label, places.get(name), number) for name, label in row.items()]
-    fields, items = _at(document.fields, best), [_at(row, places) for row, places in rows]
-    shown = Document(file=document.file, pages=document.pages, fields=fields, items=items)
+    tables = {}
+    for table, rows in document.tables.items():
+        placed_rows = list(zip(rows, placement.tables[table], strict=True))
+        for number, (row, places) in enumerate(placed_rows, 1):
+            labels += [PlacedLabel(f"{table}.{name}", label, places.get(name), number) for name, label in row.items()]
+        tables[table] = [_at(row, places) for row, places in placed_rows]
+    shown = Document(file=document.file, pages=document.pages, fields=_at(document.fields, best), tables=tables)
     return PlacedLabels(shown, [one for one in labels if has_value(one.label)])
 
 
@@ -103,4 +104,4 @@ def _at(labels: Mapping[str, FieldValue], places: Mapping[str, Place]) -> dict[s
 
 
 def _types(schema: Schema) -> dict[str, str]:
-    return {it.name: it.type for it in schema.fields} | {f"{ITEMS}.{it.name}": it.type for it in schema.columns}
+    return {name: spec.type for name, spec in schema.slots}

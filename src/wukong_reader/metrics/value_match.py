@@ -1,17 +1,16 @@
-"""Whether a predicted value equals its label, and which predicted line item stands for which gold one."""
+"""Whether a predicted value equals its label, and which predicted row stands for which gold one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from wukong_reader.page import Document, FieldValue
+from wukong_reader.page import Document, FieldValue, Row
 from wukong_reader.schema.kinds import TEXT, ValueKind, kind_named
-from wukong_reader.settings import FieldSpec, Schema
+from wukong_reader.settings import FieldSpec, Schema, TableSpec
 
 NO_VALUE = FieldValue()
-Row = Mapping[str, FieldValue]
 
 
 @dataclass(frozen=True)
@@ -47,18 +46,19 @@ def is_right(label: FieldValue, found: FieldValue, kind: ValueKind, verbatim: bo
     return ours == theirs
 
 
-def pair_rows(gold: Document, predicted: Document, schema: Schema) -> dict[int, int]:
+def pair_rows(gold: Document, predicted: Document, table: TableSpec) -> dict[int, int]:
     """Map gold rows' indices to predicted ones, one to one, so that the most cells with a value are right.
 
     Rows that share no value are not paired. Among equally good pairings, the one nearest to the rows' order wins.
     """
-    from scipy.optimize import linear_sum_assignment  # It is slow to import, and most schemas have no line items.
+    from scipy.optimize import linear_sum_assignment  # It is slow to import, and most schemas have no table.
 
-    wanted, found = gold.items or (), predicted.items or ()
+    wanted = gold.tables.get(table.name, ())
+    found = predicted.tables.get(table.name, ())
     if not wanted or not found:
         return {}
     right = np.zeros((len(wanted), len(found)))
-    for column in schema.columns:
+    for column in table.columns:
         kind = kind_named(column.type)
         cells = [row.get(column.name, NO_VALUE) for row in found]
         for index, row in enumerate(wanted):
@@ -79,16 +79,17 @@ def compare_fields(gold: Document, predicted: Document, schema: Schema) -> list[
     ]
 
 
-def compare_cells(gold: Document, predicted: Document, schema: Schema) -> list[Comparison]:
+def compare_cells(gold: Document, predicted: Document, table: TableSpec) -> list[Comparison]:
     """Compare the cells of each predicted row, in order, and then those of the gold rows that have no partner.
 
     A column that none of the document's gold rows names is not labelled.
     """
-    if gold.items is None:
+    if table.name not in gold.tables:
         return []
-    wanted, found = gold.items, predicted.items or ()
-    columns = [spec for spec in schema.columns if not wanted or any(spec.name in row for row in wanted)]
-    pairs = pair_rows(gold, predicted, schema)
+    wanted = gold.tables[table.name]
+    found = predicted.tables.get(table.name, ())
+    columns = [spec for spec in table.columns if not wanted or any(spec.name in row for row in wanted)]
+    pairs = pair_rows(gold, predicted, table)
     partners = {theirs: ours for ours, theirs in pairs.items()}
     rows: list[tuple[int | None, int | None]] = [(partners.get(index), index) for index in range(len(found))]
     rows += [(index, None) for index in range(len(wanted)) if index not in pairs]

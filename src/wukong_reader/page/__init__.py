@@ -14,6 +14,8 @@ from wukong_reader.page.spacing import join_words
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+ITEMS = "items"  # This is the name of the table of line items.
+
 
 class LabelKind(StrEnum):
     """The kinds of label that a data set can hold, and that a task can learn from."""
@@ -171,7 +173,7 @@ class GoldAnswer(Answer):
 
 @dataclass(frozen=True)
 class FieldValue:
-    """The value of a field, or of a line item's cell. `value` and `text` are both None if the document has none.
+    """The value of a field, or of a table's cell. `value` and `text` are both None if the document has none.
 
     `value` is an ISO date, a plain decimal or text. `text` is what is printed, or for a label, what was keyed in.
     A label's `value` is None until it is parsed with a schema. Text that is not of the field's type is its own `value`.
@@ -183,6 +185,9 @@ class FieldValue:
     box: Box | None = None
     confidence: float | None = None
     accepted: bool = False
+
+
+Row = Mapping[str, FieldValue]  # A table's row has its cells under the columns' names.
 
 
 @dataclass(frozen=True)
@@ -202,7 +207,7 @@ class Document:
     """The pages of one file, numbered from 1, with whatever is known about them.
 
     `fields` has one value for the whole document under each name. A name that a data set leaves out is not labelled.
-    `items` are the line items, or None where nothing is said about them.
+    `tables` has the rows of each table, such as the line items. A table that is left out is not labelled either.
     `verbatim` says that the gold `fields` are the printed text, character for character, and are scored as such.
     `coco_ids` holds a COCO set's own numbers, which its prediction files must repeat.
     `selected` says that it was labelled because a model doubted it, so it is no random sample and tests no precision.
@@ -216,10 +221,20 @@ class Document:
     regions: Sequence[Region] = ()
     answers: Sequence[Answer] = ()
     fields: Mapping[str, FieldValue] = field(default_factory=dict)
-    items: Sequence[Mapping[str, FieldValue]] | None = None
+    tables: Mapping[str, Sequence[Row]] = field(default_factory=dict)
     verbatim: bool = False
     coco_ids: CocoIds | None = None
     selected: bool = False
+
+    @property
+    def items(self) -> Sequence[Row] | None:
+        """The line items, or None where nothing is said about them."""
+        return self.tables.get(ITEMS)
+
+    @property
+    def has_values(self) -> bool:
+        """Whether it has a field or a row of a table."""
+        return bool(self.fields) or any(self.tables.values())
 
     def only(self, page: Page) -> Self:
         """Return the document with only this page and its labels. An answer on another page becomes no answer."""

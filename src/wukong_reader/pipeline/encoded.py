@@ -93,7 +93,7 @@ def _plain(value: Any) -> Any:
 
 def _with_pairs(member: Any) -> Any:
     if isinstance(member, Mapping):
-        return {"pairs": list(member.items())}
+        return {"pairs": [(key, _with_pairs(value)) for key, value in member.items()]}
     return [_with_pairs(it) for it in member] if isinstance(member, list | tuple) else member
 
 
@@ -101,6 +101,10 @@ def _built(members: dict[str, Any]) -> Any:
     if "class" not in members:
         return dict(members["pairs"])
     kind = _CLASSES[members.pop("class")]
+    # A journal from when the line items were the only table has them under names of their own.
+    for old, new in (("items", "tables"), ("more_items", "more_rows"), ("item_candidates", "row_candidates")):
+        if (of_items := members.pop(old, None)) is not None:
+            members[new] = {page.ITEMS: of_items}
     return kind(**{name: tuple(it) if isinstance(it, list) else it for name, it in members.items()})
 
 

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from wukong_reader.metrics.fields import Judgement, acceptance_curve, judge
-from wukong_reader.page import Document
+from wukong_reader.page import ITEMS, Document
 from wukong_reader.report.inline_figure import data_url
 from wukong_reader.schema.schema import typed_labels
 from wukong_reader.settings import Schema
@@ -17,10 +17,11 @@ def acceptance_plot(pairs: Sequence[tuple[Document, Document]], schema: Schema, 
     """Return the plot as a data URL, or None if no prediction has a label."""
     golds = typed_labels([gold for gold, _ in pairs], schema)
     judged = [judge(gold, predicted, schema) for gold, (_, predicted) in zip(golds, pairs, strict=True)]
-    parts = {
-        "Fields": [one for document in judged for one in document.fields],
-        "Line items": [one for document in judged for one in document.items],
-    }
+    parts = {"Fields": [one for document in judged for one in document.fields]}
+    if schema.tables:
+        # The cells of all tables share one threshold, and so one curve.
+        title = "Line items" if schema.table_names == [ITEMS] else "Tables"
+        parts[title] = [one for document in judged for cells in document.tables.values() for one in cells]
     shown = {title: values for title, values in parts.items() if values}
     return data_url(acceptance_figure(shown, promised)) if shown else None
 

@@ -1,24 +1,23 @@
-"""The table of `read --table`: a row for each file, and a row for each line item."""
+"""The table of `read --table`: a row for each file, and a sheet or a file for each of the schema's tables."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 from typing import Protocol, Self
 
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.page import FieldValue
+from wukong_reader.page import FieldValue, Row
 from wukong_reader.report.destination import check_destination
 from wukong_reader.report.sheets import EXCEL_ROWS, Cell, Sheet, write_csv, write_excel
-from wukong_reader.results import ITEMS, Result
+from wukong_reader.results import Result
 from wukong_reader.schema.label_columns import name_key
-from wukong_reader.settings import FieldSpec, Schema
+from wukong_reader.schema.table_names import NOTES, VALUES, notes_heading, sheet_name
+from wukong_reader.settings import FieldSpec, Schema, TableSpec
 from wukong_reader.system.outputs.locks import locked
 from wukong_reader.system.outputs.signals import uninterrupted
 
 log = logging.getLogger(__name__)
-
-VALUES = "values"
 
 
 class TableHistory(Protocol):
@@ -47,9 +46,14 @@ class Table:
         if self.path.suffix.lower() not in (".csv", ".xlsx"):
             raise SettingsError(f"--table {path}: the name must end in .csv or .xlsx")
         self._excel = self.path.suffix.lower() == ".xlsx"
-        self._values = _empty_sheet(VALUES, ["verdict"], schema.fields, ["to_check", "reasons"])
-        self._items = _empty_sheet(ITEMS, [], schema.columns, ["to_check"])
-        self.paths = [self.path, _items_path(self.path)] if schema.columns and not self._excel else [self.path]
+        self._values = _empty_sheet(VALUES, ["verdict"], schema.fields, [NOTES, "reasons"])
+        self._tables = {
+            table.name: _empty_sheet(sheet_name(table.name), [], table.columns, [notes_heading(table.name)])
+            for table in schema.tables
+        }
+        self.paths = [self.path]
+        if not self._excel:
+            self.paths += [_path_beside(self.path, sheet.name) for sheet in self._tables.values()]
         self._overwrite, self._history, self._quiet = overwrite, history, quiet
         self._check_paths()
         self._doubtful_files = self._failed_files = 0
@@ -74,7 +78,7 @@ class Table:
     def _write(self, kind: type[BaseException] | None) -> None:
         if kind and not self._values.rows:
             return  # A run that read nothing should not cost the table that was there.
-        sheets = [self._values, self._items] if self._schema.columns else [self._values]
+        sheets = [self._values, *self._tables.values()]
         with self._history.noting(self.paths) if self._history else nullcontext():
             if self._excel:
                 write_excel(self.path, sheets)
@@ -95,32 +99,36 @@ class Table:
 
     def add(self, result: Result) -> None:
         file, failed = Cell(result.file), result.error is not None
-        items = [self._item_row(file, row) for row in result.items or ()]
-        if self._excel and max(len(self._values.rows) + 1, len(self._items.rows) + len(items)) >= EXCEL_ROWS:
+        new_rows = {table.name: _table_rows(file, result, table) for table in self._schema.tables}
+        lengths = [len(self._tables[name].rows) + len(rows) for name, rows in new_rows.items()]
+        if self._excel and max([len(self._values.rows) + 1, *lengths]) >= EXCEL_ROWS:
             raise InputError(self.path, f"is full, since a sheet has {EXCEL_ROWS:,} rows; write a .csv table")
         if failed:
             cells, doubtful = [Cell(None) for _ in self._schema.fields], []
         else:
             cells = _cells(result.fields, self._schema.fields)
             doubtful = _doubtful(cells, self._schema.fields)
-            rows_may_be_missing = result.more_items is not None and not result.more_items.accepted
-            if rows_may_be_missing or any(cell.to_check for row in items for cell in row):
-                doubtful.append(ITEMS)
+            for name, rows in new_rows.items():
+                rows_may_be_missing = name in result.more_rows and not result.more_rows[name].accepted
+                if rows_may_be_missing or any(cell.to_check for row in rows for cell in row):
+                    doubtful.append(name)
         verdict = Cell("error" if failed else result.verdict, to_check=failed or result.verdict != "accept")
         reasons = result.error or "; ".join(dict.fromkeys(reason.message for reason in result.reasons))
-        self._items.rows.extend(items)
+        for name, rows in new_rows.items():
+            self._tables[name].rows.extend(rows)
         self._values.rows.append([file, verdict, *cells, Cell(", ".join(doubtful)), Cell(reasons)])
         self._doubtful_files += verdict.to_check or bool(doubtful)
         self._failed_files += failed
 
-    def _item_row(self, file: Cell, row: Mapping[str, FieldValue]) -> list[Cell]:
-        cells = _cells(row, self._schema.columns)
-        return [file, *cells, Cell(", ".join(_doubtful(cells, self._schema.columns)))]
+
+def _table_rows(file: Cell, result: Result, table: TableSpec) -> list[list[Cell]]:
+    rows = (_cells(row, table.columns) for row in result.tables.get(table.name, ()))
+    return [[file, *cells, Cell(", ".join(_doubtful(cells, table.columns)))] for cells in rows]
 
 
-def _items_path(path: Path) -> Path:
+def _path_beside(path: Path, sheet: str) -> Path:
     """A folder with values.csv and items.csv is a data set."""
-    stem = ITEMS if path.stem.lower() == VALUES else f"{path.stem}-{ITEMS}"
+    stem = sheet if path.stem.lower() == VALUES else f"{path.stem}-{sheet}"
     return path.with_name(stem + path.suffix)
 
 
@@ -138,7 +146,7 @@ def _empty_sheet(name: str, before: Sequence[str], specs: Sequence[FieldSpec], a
     return Sheet(name, [*free(["file"]), *notes[: len(before)], *specs, *notes[len(before) :]], [])
 
 
-def _cells(values: Mapping[str, FieldValue], specs: Sequence[FieldSpec]) -> list[Cell]:
+def _cells(values: Row, specs: Sequence[FieldSpec]) -> list[Cell]:
     found = (values.get(spec.name, FieldValue()) for spec in specs)
     return [Cell(one.value, to_check=not one.accepted, of_field=True) for one in found]
 

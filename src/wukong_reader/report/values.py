@@ -1,10 +1,10 @@
-"""How a document's field values and line items are listed, and drawn on its pages."""
+"""How a document's field values and tables are listed, and drawn on its pages."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from wukong_reader.page import Document, FieldValue
+from wukong_reader.page import ITEMS, Document, FieldValue, Row
 from wukong_reader.results import Result
 
 Status = Literal["accepted", "to check", "found", "not found", "empty"]
@@ -32,7 +32,7 @@ class ValueView:
 
 @dataclass(frozen=True)
 class RowView:
-    """A line item, with a cell for each column. It is listed beside the first page that has one of its cells."""
+    """A table's row, with a cell for each column. It is listed beside the first page that has one of its cells."""
 
     number: int
     cells: Sequence[ValueView]
@@ -43,10 +43,32 @@ class RowView:
 
 
 @dataclass(frozen=True)
+class TableView:
+    """`more_rows` is the prediction that no row is missing. It is listed after the last row."""
+
+    name: str
+    rows: Sequence[RowView]
+    more_rows: ValueView | None
+    is_empty: bool
+
+    @property
+    def is_items(self) -> bool:
+        return self.name == ITEMS
+
+    def listed_on(self, page: int) -> "TableView":
+        last_page = max((row.page for row in self.rows), default=1)
+        rows = [row for row in self.rows if row.page == page]
+        return replace(self, rows=rows, more_rows=self.more_rows if page == last_page else None)
+
+
+@dataclass(frozen=True)
 class Values:
     fields: Sequence[ValueView]
-    rows: Sequence[RowView]
-    more_items: ValueView | None
+    tables: Sequence[TableView]
+
+    @property
+    def rows(self) -> list[RowView]:
+        return [row for table in self.tables for row in table.rows]
 
     def __iter__(self) -> Iterator[ValueView]:
         yield from self.fields
@@ -55,8 +77,7 @@ class Values:
     def listed_on(self, page: int) -> "Values":
         """Return what is listed beside a page. The first page stands for a value that has no place."""
         fields = [view for view in self.fields if (view.found.page or 1) == page]
-        last = max((row.page for row in self.rows), default=1)
-        return Values(fields, [row for row in self.rows if row.page == page], self.more_items if page == last else None)
+        return Values(fields, [table.listed_on(page) for table in self.tables])
 
     def drawn_on(self, page: int) -> list[ValueView]:
         return [view for view in self if view.found.page == page and view.found.box]
@@ -64,10 +85,24 @@ class Values:
 
 def document_values(document: Document) -> Values:
     fields = [ValueView(f"value-{index}", *named) for index, named in enumerate(document.fields.items())]
-    columns = list(dict.fromkeys(name for row in document.items or () for name in row))
-    rows = [
-        RowView(n, [ValueView(f"cell-{n}-{at}", name, row.get(name, FieldValue())) for at, name in enumerate(columns)])
-        for n, row in enumerate(document.items or (), 1)
-    ]
-    more = document.more_items if isinstance(document, Result) else None
-    return Values(fields, rows, ValueView("more-items", "", more) if more else None)
+    more_rows = document.more_rows if isinstance(document, Result) else {}
+    tables = []
+    rows_before = 0
+    for name, rows in document.tables.items():
+        more = ValueView("more-rows", "", more_rows[name]) if name in more_rows else None
+        tables.append(TableView(name, _row_views(rows, rows_before), more, is_empty=not rows))
+        rows_before += len(rows)
+    return Values(fields, tables)
+
+
+def _row_views(rows: Sequence[Row], rows_before: int) -> list[RowView]:
+    """The ids count on from the `rows_before` in earlier tables, so that each is unique in its document."""
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    views = []
+    for number, row in enumerate(rows, 1):
+        cells = [
+            ValueView(f"cell-{rows_before + number}-{index}", name, row.get(name, FieldValue()))
+            for index, name in enumerate(columns)
+        ]
+        views.append(RowView(number, cells))
+    return views

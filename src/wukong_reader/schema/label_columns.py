@@ -1,11 +1,11 @@
-"""The labels of one field, or of one column of the line items, over all documents."""
+"""The labels of one field, or of one column of a table, over all documents."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from wukong_reader.page import Document, FieldValue
+from wukong_reader.page import Document, FieldValue, Row
 from wukong_reader.schema.conventions import MAX_SAMPLE, Notation, PrintedValues
 
 # People and databases write these where a document has no date or amount.
@@ -57,15 +57,34 @@ class LabelColumn:
         return [(label, printed) for label, printed in self.labels if printed in chosen]
 
 
-def label_columns(documents: Sequence[Document]) -> tuple[dict[str, LabelColumn], dict[str, LabelColumn]]:
-    """Return the columns of the fields and those of the line items, each by its `name_key`."""
-    fields: dict[str, LabelColumn] = {}
-    cells: dict[str, LabelColumn] = {}
+@dataclass
+class LabelTable:
+    """The columns of a table, or those of the fields, each under its `name_key`."""
+
+    name: str = ""
+    columns: dict[str, LabelColumn] = field(default_factory=dict)
+
+    def add(self, row: Row, printed: PrintedValues) -> None:
+        for name, label in row.items():
+            column = self.columns.setdefault(name_key(name), LabelColumn(name))
+            text = (label.value or label.text or "").strip()
+            if text and text.casefold() not in PLACEHOLDERS:
+                column.labels.append((label, printed))
+
+    def column(self, name: str) -> LabelColumn:
+        """Return the column with this name however it is spelled, or else an empty one."""
+        return self.columns.get(name_key(name), LabelColumn(name))
+
+
+def label_tables(documents: Sequence[Document]) -> tuple[LabelTable, dict[str, LabelTable]]:
+    """Return the labels of the fields, and those of each table under its `name_key`."""
+    fields = LabelTable()
+    tables: dict[str, LabelTable] = {}
     for document in documents:
         printed = PrintedValues(document)
-        for columns, rows in ((fields, [document.fields]), (cells, document.items or ())):
-            for name, label in (pair for row in rows for pair in row.items()):
-                column = columns.setdefault(name_key(name), LabelColumn(name))
-                if (text := (label.value or label.text or "").strip()) and text.casefold() not in PLACEHOLDERS:
-                    column.labels.append((label, printed))
-    return fields, cells
+        fields.add(document.fields, printed)
+        for name, rows in document.tables.items():
+            table = tables.setdefault(name_key(name), LabelTable(name))
+            for row in rows:
+                table.add(row, printed)
+    return fields, tables

@@ -7,7 +7,7 @@ from wukong_reader.page import Document, FieldValue
 from wukong_reader.page.spacing import word_spans
 from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.matching import Match, Matcher
-from wukong_reader.schema.row_placing import Row, find_rows
+from wukong_reader.schema.row_placing import RowMatches, find_rows
 from wukong_reader.schema.spans import MAX_LINES, MAX_TYPED_WORDS, MAX_WORDS, Place, Spans
 from wukong_reader.settings import Schema
 
@@ -16,10 +16,10 @@ __all__ = ["Matches", "Place", "Placement", "match_labels", "place_labels", "wor
 
 @dataclass(frozen=True)
 class Placement:
-    """All places of each labelled field, and for each row of the line items, those of its cells that were found."""
+    """All places of each labelled field, and for each row of each table, those of its cells that were found."""
 
     fields: dict[str, list[Place]]
-    rows: list[dict[str, Place]]
+    tables: dict[str, list[dict[str, Place]]]
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,12 @@ class Matches:
     """A `Placement` as indices of spans."""
 
     fields: dict[str, list[Match]]
-    rows: list[Row]
+    tables: dict[str, list[RowMatches]]
 
 
 def place_labels(document: Document, schema: Schema) -> Placement:
     """Place a document's labels, which `typed_labels` has parsed."""
-    cells = [cell for row in document.items or () for cell in row.values()]
+    cells = [cell for rows in document.tables.values() for row in rows for cell in row.values()]
     words = words_needed([*document.fields.values(), *cells])
     spans = Spans(document.pages, words, min(words, MAX_LINES))
     found = match_labels(Matcher(spans, schema.locale or "en_US"), document, schema)
@@ -41,7 +41,11 @@ def place_labels(document: Document, schema: Schema) -> Placement:
         return spans.place(match.span, match.similarity == 1)
 
     fields = {name: [place(match) for match in matches] for name, matches in found.fields.items()}
-    return Placement(fields, [{name: place(match) for name, match in row.items()} for row in found.rows])
+    tables = {
+        table: [{column: place(match) for column, match in row.items()} for row in rows]
+        for table, rows in found.tables.items()
+    }
+    return Placement(fields, tables)
 
 
 def match_labels(matcher: Matcher, document: Document, schema: Schema) -> Matches:
@@ -51,7 +55,10 @@ def match_labels(matcher: Matcher, document: Document, schema: Schema) -> Matche
             matches = matcher.find(label, kind_named(field.type))
             verbatim = [it for it in matches if document.verbatim and matcher.spans.text_of(it.span) == label.text]
             fields[field.name] = verbatim or matches
-    return Matches(fields, find_rows(matcher, document.items or (), schema.columns))
+    tables = {
+        table.name: find_rows(matcher, document.tables.get(table.name, ()), table.columns) for table in schema.tables
+    }
+    return Matches(fields, tables)
 
 
 def words_needed(labels: Iterable[FieldValue]) -> int:

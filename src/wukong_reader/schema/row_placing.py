@@ -1,10 +1,10 @@
 """Finding a table's rows in a document. Cells repeat, so a row is where its cells lie together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from wukong_reader.page import FieldValue
+from wukong_reader.page import FieldValue, Row
 from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.matching import Match, Matcher
 from wukong_reader.schema.spans import Spans
@@ -13,20 +13,20 @@ from wukong_reader.settings import FieldSpec
 MAX_ROW_GAP = 12  # in line heights, between a row's key cell and any other
 # These only break ties: rows keep their order, and of equal numbers in a row the key is the one on the right.
 ORDER_WEIGHT, RIGHT_WEIGHT = 0.001, 0.02
-Row = dict[str, Match]
+RowMatches = dict[str, Match]
 
 
-def find_rows(matcher: Matcher, items: Sequence[Mapping[str, FieldValue]], columns: Sequence[FieldSpec]) -> list[Row]:
+def find_rows(matcher: Matcher, rows: Sequence[Row], columns: Sequence[FieldSpec]) -> list[RowMatches]:
     """Return the cells that were found of each row. No two rows share the place of their key cell."""
     from scipy.optimize import linear_sum_assignment  # Only labels are placed, so reading needs no SciPy.
 
-    options = [_options(matcher, row, columns) for row in items]
+    options = [_options(matcher, row, columns) for row in rows]
     places = sorted({word for of_row in options for word in of_row})
-    gains = np.zeros((len(items), len(places)))
+    gains = np.zeros((len(rows), len(places)))
     for number, of_row in enumerate(options):
         for column, word in enumerate(places):
             if word in of_row:
-                drift = number / len(items) - column / len(places)
+                drift = number / len(rows) - column / len(places)
                 gains[number, column] = of_row[word][0] - ORDER_WEIGHT * drift**2
     chosen = dict(zip(*linear_sum_assignment(gains, maximize=True), strict=True))
     return [
@@ -35,9 +35,7 @@ def find_rows(matcher: Matcher, items: Sequence[Mapping[str, FieldValue]], colum
     ]
 
 
-def _options(
-    matcher: Matcher, row: Mapping[str, FieldValue], columns: Sequence[FieldSpec]
-) -> dict[int, tuple[float, Row]]:
+def _options(matcher: Matcher, row: Row, columns: Sequence[FieldSpec]) -> dict[int, tuple[float, RowMatches]]:
     """Map the last word of each place of the row's key cell to how well the row fits there, and to its cells.
 
     The key is the last cell that is printed, and a date or a number if there is one.

@@ -6,10 +6,12 @@ from typing import Any
 import yaml
 
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.results import ITEMS
+from wukong_reader.page import ITEMS
 from wukong_reader.schema.kinds import kind_named
+from wukong_reader.schema.label_columns import name_key
 from wukong_reader.schema.locales import find_locale
-from wukong_reader.settings import FieldSpec, Schema
+from wukong_reader.schema.table_names import sheet_name, short_name
+from wukong_reader.settings import FieldSpec, Schema, TableSpec
 from wukong_reader.system.strict_yaml import load_yaml
 
 _NULLS = ("", "~", "null")
@@ -34,59 +36,86 @@ def read_schema(path: str | Path) -> Schema:
 
 def check_types(schema: Schema) -> None:
     """Refuse a type that is not the name of a kind."""
-    for spec in (*schema.fields, *schema.columns):
+    for name, spec in schema.slots:
         try:
             kind_named(spec.type)
         except SettingsError as error:
-            raise SettingsError(f"{spec.name}: {error}") from error
+            raise SettingsError(f"{name}: {error}") from error
 
 
 def check_schema(schema: Schema) -> None:
-    """Refuse an unknown type or locale, and a `sum_of` that cannot be added up."""
+    """Refuse an unknown type or locale, tables whose names clash, and a `sum_of` that cannot be added up."""
     check_types(schema)
     if schema.locale is not None:
         find_locale(schema.locale)
-    columns = {column.name: column for column in schema.columns}
-    if columns and any(spec.name == ITEMS for spec in schema.fields):
-        raise SettingsError(f"a field cannot be called {ITEMS!r}, which is the name of the line items; rename it")
-    for spec in schema.fields:
-        if spec.sum_of is None:
-            continue
-        if spec.sum_of not in columns:
-            known = ", ".join(columns) or "none"
-            raise SettingsError(f"{spec.name}: sum_of names {spec.sum_of!r}, but the items' columns are: {known}")
-        for part in (spec, columns[spec.sum_of]):
-            if "type" in part.model_fields_set and not kind_named(part.type).adds_up:
-                raise SettingsError(f"{spec.name}: sum_of needs amounts or numbers, but {part.name} is {part.type}")
+    _check_tables(schema)
+    for field in schema.fields:
+        if field.sum_of is not None:
+            _check_sum(field, schema)
+
+
+def _check_tables(schema: Schema) -> None:
+    by_sheet: dict[str, str] = {}
+    for table in schema.tables:
+        if not table.name.strip():
+            raise SettingsError("a table needs a name")
+        if not table.columns:
+            raise SettingsError(
+                f"{table.name} needs its columns, as in {{columns: {{description: text, amount: amount}}}}"
+            )
+        if any(field.name == table.name for field in schema.fields):
+            what = "the line items" if table.name == ITEMS else "a table"
+            raise SettingsError(f"a field cannot be called {table.name!r}, which is the name of {what}; rename it")
+        sheet = name_key(sheet_name(table.name))
+        if sheet in by_sheet:
+            raise SettingsError(f"the tables {by_sheet[sheet]!r} and {table.name!r} would share a sheet; rename one")
+        by_sheet[sheet] = table.name
+
+
+def _check_sum(field: FieldSpec, schema: Schema) -> None:
+    summed = schema.summed(field)
+    if summed is None:
+        columns = [short_name(table.name, column.name) for table in schema.tables for column in table.columns]
+        owner = "items'" if set(schema.table_names) <= {ITEMS} else "tables'"
+        known = ", ".join(columns) or "none"
+        raise SettingsError(f"{field.name}: sum_of names {field.sum_of!r}, but the {owner} columns are: {known}")
+    column = dict(schema.slots)[".".join(summed)]
+    for part in (field, column):
+        if "type" in part.model_fields_set and not kind_named(part.type).adds_up:
+            raise SettingsError(f"{field.name}: sum_of needs amounts or numbers, but {part.name} is {part.type}")
 
 
 def schema_yaml(schema: Schema) -> str:
     """Return the text of a file that `read_schema` reads as this schema."""
-    fields = {spec.name: _described(spec) for spec in schema.fields}
-    if schema.columns:
-        fields[ITEMS] = {"columns": {it.name: _described(it) if it.question else it.type for it in schema.columns}}
+    fields = {field.name: _described(field, schema) for field in schema.fields}
+    for table in schema.tables:
+        columns = {spec.name: _described(spec, schema) if spec.question else spec.type for spec in table.columns}
+        fields[table.name] = {"columns": columns}
     tree = ({"locale": schema.locale} if schema.locale else {}) | {"fields": fields}
     return yaml.safe_dump(tree, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
 
 
-def _described(spec: FieldSpec) -> dict[str, Any]:
-    described = {"type": spec.type, "sum_of": spec.sum_of and f"{ITEMS}.{spec.sum_of}", "question": spec.question}
+def _described(spec: FieldSpec, schema: Schema) -> dict[str, Any]:
+    described = {"type": spec.type, "sum_of": ".".join(schema.summed(spec) or ()), "question": spec.question}
     return {key: value for key, value in described.items() if value}
 
 
 def _schema(given: Any) -> Schema:
     top = _mapping(given, "the file", ("locale", "fields"))
-    fields = _mapping(top.get("fields", ""), "fields")
-    columns = {}
-    if isinstance(items := fields.get(ITEMS), dict) and "type" not in items:
-        columns = _mapping(_mapping(fields.pop(ITEMS), ITEMS, ("columns",)).get("columns", ""), f"{ITEMS}.columns")
-        if not columns:
-            raise SettingsError(f"{ITEMS} needs its columns, as in {{columns: {{description: text, amount: amount}}}}")
-    return Schema(
-        locale=_scalar(top.get("locale", ""), "locale"),
-        fields=tuple(_spec(name, it, ("type", "sum_of", "question")) for name, it in fields.items()),
-        columns=tuple(_spec(name, it, ("type", "question")) for name, it in columns.items()),
-    )
+    fields = []
+    tables = []
+    for name, entry in _mapping(top.get("fields", ""), "fields").items():
+        if isinstance(entry, dict) and "type" not in entry and (name == ITEMS or "columns" in entry):
+            tables.append(_table(name, entry))
+        else:
+            fields.append(_spec(name, entry, ("type", "sum_of", "question")))
+    return Schema(locale=_scalar(top.get("locale", ""), "locale"), fields=tuple(fields), tables=tuple(tables))
+
+
+def _table(name: str, given: Any) -> TableSpec:
+    columns = _mapping(_mapping(given, name, ("columns",)).get("columns", ""), f"{name}.columns")
+    specs = tuple(_spec(column, entry, ("type", "question")) for column, entry in columns.items())
+    return TableSpec(name=name, columns=specs)
 
 
 def _spec(name: str, given: Any, keys: tuple[str, ...]) -> FieldSpec:

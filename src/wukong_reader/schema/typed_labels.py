@@ -3,46 +3,55 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
-from wukong_reader.page import Document, FieldValue
+from wukong_reader.page import Document, Row
 from wukong_reader.schema.conventions import COMMON_LOCALES, Notation
 from wukong_reader.schema.kinds import ValueKind, kind_named
-from wukong_reader.schema.label_columns import LabelColumn, label_columns, name_key
+from wukong_reader.schema.label_columns import LabelColumn, LabelTable, label_tables, name_key
 from wukong_reader.settings import FieldSpec, Schema
 
 TypedColumn = tuple[LabelColumn, ValueKind]
 
 
 def typed_labels(documents: Sequence[Document], schema: Schema) -> list[Document]:
-    """Return the documents with only the schema's fields and columns, and with a `value` in each label.
+    """Return the documents with only the schema's fields, tables and columns, and with a `value` in each label.
 
-    A label that does not parse is its own value. A line item that is left with no value is dropped.
+    A label that does not parse is its own value. A row that is left with no value is dropped.
     """
-    locale = schema.locale or COMMON_LOCALES[0]
-    fields, cells = label_columns(documents)
-    columns = [
-        (known.get(name_key(spec.name), LabelColumn(spec.name)), kind_named(spec.type))
-        for known, specs in ((fields, schema.fields), (cells, schema.columns))
-        for spec in specs
-    ]
-    keyed_as = table_locales(columns, locale)
-    for_fields, for_cells = keyed_as[: len(schema.fields)], keyed_as[len(schema.fields) :]
+    columns = typed_columns(schema, *label_tables(documents))
+    locales = iter(table_locales(columns, schema.locale or COMMON_LOCALES[0]))
+    field_locales = list(islice(locales, len(schema.fields)))
+    column_locales = [list(islice(locales, len(table.columns))) for table in schema.tables]
 
-    def typed(row: Mapping[str, FieldValue], specs: Sequence[FieldSpec], locales: list[str]) -> dict[str, FieldValue]:
-        by_key = {name_key(name): label for name, label in row.items()}
-        return {
-            spec.name: kind_named(spec.type).typed_label(label, table_locale)
-            for spec, table_locale in zip(specs, locales, strict=True)
-            if (label := row.get(spec.name) or by_key.get(name_key(spec.name)))
-        }
+    def typed(document: Document) -> Document:
+        by_key = {name_key(name): rows for name, rows in document.tables.items()}
+        tables = {}
+        for table, locales in zip(schema.tables, column_locales, strict=True):
+            if name_key(table.name) in by_key:
+                rows = (_typed_row(row, table.columns, locales) for row in by_key[name_key(table.name)])
+                tables[table.name] = [row for row in rows if any(cell.value for cell in row.values())]
+        return replace(document, fields=_typed_row(document.fields, schema.fields, field_locales), tables=tables)
 
-    def typed_items(document: Document) -> list[dict[str, FieldValue]] | None:
-        if document.items is None or not schema.columns:
-            return None
-        rows = (typed(row, schema.columns, for_cells) for row in document.items)
-        return [row for row in rows if any(cell.value for cell in row.values())]
+    return [typed(document) for document in documents]
 
-    return [replace(it, fields=typed(it.fields, schema.fields, for_fields), items=typed_items(it)) for it in documents]
+
+def typed_columns(schema: Schema, fields: LabelTable, tables: Mapping[str, LabelTable]) -> list[TypedColumn]:
+    """Return the labels and the kind of each of the schema's slots, in order."""
+    columns = [(fields.column(spec.name), kind_named(spec.type)) for spec in schema.fields]
+    for table in schema.tables:
+        labels = tables.get(name_key(table.name), LabelTable())
+        columns += [(labels.column(spec.name), kind_named(spec.type)) for spec in table.columns]
+    return columns
+
+
+def _typed_row(row: Row, specs: Sequence[FieldSpec], locales: Sequence[str]) -> Row:
+    by_key = {name_key(name): label for name, label in row.items()}
+    return {
+        spec.name: kind_named(spec.type).typed_label(label, locale)
+        for spec, locale in zip(specs, locales, strict=True)
+        if (label := row.get(spec.name) or by_key.get(name_key(spec.name)))
+    }
 
 
 def table_locales(columns: Sequence[TypedColumn], locale: str) -> list[str]:

@@ -4,10 +4,10 @@ import shutil
 from collections.abc import Iterable, Mapping, Sequence
 
 from wukong_reader.errors import SettingsError
-from wukong_reader.page import FieldValue
+from wukong_reader.page import ITEMS, FieldValue
 from wukong_reader.report.table import Table
 from wukong_reader.results import Reason, Result
-from wukong_reader.settings import FieldSpec, Schema
+from wukong_reader.settings import FieldSpec, Schema, TableSpec
 from wukong_reader.store.documents import Store
 from wukong_reader.store.records import ModelRecord, State, Stored, Value
 from wukong_reader.system.atomic import temporary_path
@@ -19,9 +19,9 @@ def table(store: Store, model: ModelRecord, state: State | None, suffix: str, it
     """A workbook has both sheets. A CSV file has the fields, or else the `items`."""
     models = [model, *store.models()]  # Earlier models may have had other fields.
     classes = [FieldSpec(name=CLASS)] if any(it.classes for it in models) else []
-    schema = Schema(
-        fields=_joined([classes, *(it.fields for it in models)]), columns=_joined(it.columns for it in models)
-    )
+    columns = _joined(it.columns for it in models)
+    tables = (TableSpec(name=ITEMS, columns=columns),) if columns else ()
+    schema = Schema(fields=_joined([classes, *(it.fields for it in models)]), tables=tables)
     if items and not schema.columns:
         raise SettingsError("sheet: the model has no line items")
     # The next start removes a folder with such a name, if a kill leaves it.
@@ -59,8 +59,8 @@ def _result(stored: Stored) -> Result:
         verdict="review" if stored.state == "review" else "accept",
         reasons=reasons,
         fields=_cells(values.fields | ({CLASS: values.label} if values.label else {})),
-        items=[_cells(row) for row in values.items or ()],
-        more_items=FieldValue(accepted=not values.rows_to_check),
+        tables={ITEMS: [_cells(row) for row in values.items or ()]},
+        more_rows={ITEMS: FieldValue(accepted=not values.rows_to_check)},
     )
 
 

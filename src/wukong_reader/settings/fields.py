@@ -1,22 +1,31 @@
 """The schema, and the settings of the task that fills it."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveInt, model_validator
 
+from wukong_reader.page import ITEMS
 from wukong_reader.settings.section import Section
 
 
 class FieldSpec(Section):
-    """A field, or a column of the line items.
+    """A field, or a column of a table.
 
-    `type` names a kind in `schema.kinds`. `sum_of` names the column whose cells add up to the field.
+    `type` names a kind in `schema.kinds`. `sum_of` names the column whose cells add up to the field, as
+    TABLE.COLUMN. A column of the line items needs no table's name.
     """
 
     name: str
     type: str = "text"
     sum_of: str | None = None
     question: str | None = None
+
+
+class TableSpec(Section):
+    """A table, of which a document has any number of rows. The one called `items` holds the line items."""
+
+    name: str
+    columns: tuple[FieldSpec, ...]
 
 
 class Schema(Section):
@@ -27,10 +36,56 @@ class Schema(Section):
 
     locale: str | None = None
     fields: tuple[FieldSpec, ...] = ()
-    columns: tuple[FieldSpec, ...] = ()
+    tables: tuple[TableSpec, ...] = ()
+
+    @property
+    def columns(self) -> tuple[FieldSpec, ...]:
+        """The columns of the line items."""
+        return next((table.columns for table in self.tables if table.name == ITEMS), ())
+
+    @property
+    def table_names(self) -> list[str]:
+        return [table.name for table in self.tables]
+
+    @property
+    def slots(self) -> list[tuple[str, FieldSpec]]:
+        """Each field with its name, and then each table's columns with names of the form TABLE.COLUMN."""
+        fields = [(field.name, field) for field in self.fields]
+        columns = [(f"{table.name}.{column.name}", column) for table in self.tables for column in table.columns]
+        return fields + columns
+
+    @property
+    def slot_names(self) -> list[str]:
+        return [name for name, _ in self.slots]
+
+    def summed(self, field: FieldSpec) -> tuple[str, str] | None:
+        """Return the table and the column whose cells add up to a field, if the schema has them."""
+        # Names may have dots in them, so `sum_of` is compared whole and is never split.
+        if field.sum_of is not None and any(column.name == field.sum_of for column in self.columns):
+            return ITEMS, field.sum_of
+        for table in self.tables:
+            for column in table.columns:
+                if field.sum_of == f"{table.name}.{column.name}":
+                    return table.name, column.name
+        return None
 
 
 class FieldSettings(Schema):
     precision: Annotated[float, Field(gt=0, lt=1)] = 0.95
     encoder: bool = True
     windows: PositiveInt | None = None  # of one document in a training step; the documents' lengths decide it
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, stored: Any) -> Any:
+        return with_columns_as_table(stored) if isinstance(stored, dict) else stored
+
+
+def with_columns_as_table(stored: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Migrate settings from when the line items were the only table. `prefix` starts the keys of flat settings."""
+    if f"{prefix}columns" not in stored or f"{prefix}tables" in stored:
+        return stored
+    migrated = dict(stored)
+    columns = migrated.pop(f"{prefix}columns")
+    migrated[f"{prefix}tables"] = [{"name": ITEMS, "columns": columns}] if columns else []
+    return migrated

@@ -47,7 +47,7 @@ def write_dataset(out: Path, pages: int, seed: int, on_page: Callable[[], None] 
                 for index in range(size):
                     document = _write_page(out, split, index, Random(f"{seed} {split} {index}"))
                     lines.write(json.dumps(document_json(document), ensure_ascii=False) + "\n")
-                    keyed.append(Document(file=document.file, pages=(), fields=document.fields, items=document.items))
+                    keyed.append(Document(file=document.file, pages=(), fields=document.fields, tables=document.tables))
                     if on_page:
                         on_page()
             write_tables(out / split, keyed)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from wukong_reader.page import Document, FieldValue
+from wukong_reader.page import ITEMS, Document, FieldValue
 from wukong_reader.synth.canvas import Record
 from wukong_reader.synth.topics import TOPICS
 from wukong_reader.synth.wording import date_spellings
@@ -21,7 +21,7 @@ def with_values(document: Document, record: Record, fields: Mapping[str, Sequenc
         return _keyed(record.values.get(topic), TOPICS[topic].value if topic in TOPICS else "text")
 
     items = [{name: _keyed(row.get(name), kind) for name, kind in COLUMNS.items()} for row in record.items]
-    return replace(document, fields={name: value_of(topics) for name, topics in fields.items()}, items=items)
+    return replace(document, fields={name: value_of(topics) for name, topics in fields.items()}, tables={ITEMS: items})
 
 
 def _keyed(printed: str | None, kind: str) -> FieldValue:

@@ -29,11 +29,11 @@ def labelled_schema(source: ModelFolder, given: Schema, roots: Sequence[str | Pa
     for dataset in (Dataset(root, settings) for root in roots):
         dataset.check_gives(LabelKind.VALUES)
         documents += [it for part in ([dataset.split(split)] if split else dataset.for_training()) for it in part]
-    # Line items are not read, so they need no labels.
+    # Tables are not read, so they need no labels.
     fields = tuple(spec.model_copy(update={"sum_of": None}) for spec in given.fields)
-    documents = [replace(document, items=None) for document in documents]
+    documents = [replace(document, tables={}) for document in documents]
     schema = infer_schema(documents, Schema(locale=given.locale, fields=fields), ", ".join(map(str, roots)))
-    schema = schema.model_copy(update={"columns": given.columns})
+    schema = schema.model_copy(update={"tables": given.tables})
     log.info("the schema, which --schema FILE overrides:")
     for line in schema_yaml(schema).splitlines():
         log.info("  %s", line)

@@ -29,8 +29,8 @@ def calibrate_values(
     """
     settings, stored = model.recipe.fields, _stored(folder)
     if model.task.unread_items:
-        settings = settings.model_copy(update={"columns": ()})
-    labelled = [it for it in documents if (it.fields or it.items is not None) and not it.selected]
+        settings = settings.model_copy(update={"tables": ()})
+    labelled = [it for it in documents if (it.fields or it.tables) and not it.selected]
     if not labelled:
         raise InputError(folder.path, "keeps its thresholds, since none of these documents is from a random sample")
     labelled = list(reading_words(labelled, model.recipe.data, skipped))

@@ -32,9 +32,9 @@ def check_data(
 ) -> dict[str, Any]:
     """Return the object that `wukong check-data --json` prints."""
     recipe = resolve_recipe(None, overrides=settings)
-    given = read_schema(schema) if schema else Schema(fields=recipe.fields.fields, columns=recipe.fields.columns)
+    given = read_schema(schema) if schema else Schema(fields=recipe.fields.fields, tables=recipe.fields.tables)
     given = given.model_copy(update={"locale": recipe.fields.locale or given.locale})
-    dataset = Dataset(data, recipe.data, whole=True)
+    dataset = Dataset(data, recipe.data, whole=True, tables=given.table_names)
     if report:
         check_report(report)
     splits = _read_splits(dataset)
@@ -53,9 +53,10 @@ def check_data(
     warnings = [warning for kind in kinds for warning in label_warnings(label_counts(training, kind))]
     warnings += [f"{error}; training skips it" for error in dataset.skipped.errors.values()]
     placed: list[Document] = []
-    if schema or any(map(_has_values, documents)):
+    if schema or any(document.has_values for document in documents):
         # Training does not see the other splits, and this should be the schema that it will infer.
-        inferred = infer_schema(training if any(map(_has_values, training)) else documents, given, str(data))
+        labelled = training if any(document.has_values for document in training) else documents
+        inferred = infer_schema(labelled, given, str(data))
         typed = [document for split in splits.values() for document in typed_labels(split, inferred)]
         labels = [placed_labels(document, inferred) for document in tracked(typed, "finding the values")]
         checked |= {"schema": schema_yaml(inferred), "fields": coverage(labels, inferred)}
@@ -77,10 +78,6 @@ def _read_splits(dataset: Dataset) -> Splits:
     read = dict(zip(("train", "val"), dataset.for_training(), strict=True)) if both else {}
     names = sorted(dataset.splits or ["train"], key=lambda name: (name != "train", name != "val"))
     return {name: read[name] if name in read else dataset.split(name) for name in names}
-
-
-def _has_values(document: Document) -> bool:
-    return bool(document.fields or document.items)
 
 
 def _label_tables(splits: Splits) -> dict[str, dict[str, dict[str, int]]]:

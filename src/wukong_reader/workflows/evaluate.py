@@ -57,7 +57,7 @@ def evaluate(
             raise SettingsError("--report and --predictions: are for models with a task")
         return _score_self_supervised(folder, recipe, machine, Path(data), split)
     words = recipe.data.model_copy(update={"words": "ocr" if from_scans else "given"})
-    dataset = Dataset(data, words, image_size=recipe.model.image_side)
+    dataset = Dataset(data, words, image_size=recipe.model.image_side, tables=recipe.fields.table_names)
     if objective.with_schema and LabelKind.VALUES in dataset.gives and LabelKind.ANSWERS not in dataset.gives:
         raise SettingsError(f"{data}: has values and no questions; give --schema FILE, to say which fields to ask for")
     if objective.learns_from:

@@ -66,7 +66,8 @@ class OodModel:
     def dataset(self, root: str | Path, **changes: Any) -> Dataset:
         """Open a set of pages, with or without labels, with `changes` to the model's data settings."""
         settings, side = self.recipe.data.model_copy(update=changes), self.recipe.model.image_side
-        return Dataset(root, settings, needs_labels=False, skipped=self.skipped, image_size=side)
+        tables = self.recipe.fields.table_names
+        return Dataset(root, settings, needs_labels=False, skipped=self.skipped, image_size=side, tables=tables)
 
     def splits(self, datasets: Sequence[Dataset], held_out: Sequence[Document] | None = None) -> Splits:
         """The training pages come from the sets that the model was trained on, if any is given, or else from all."""

@@ -20,6 +20,7 @@ from wukong_reader.datasets.rescanned import with_ocr_words
 from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import LabelKind
+from wukong_reader.schema.schema_file import read_schema
 from wukong_reader.settings import DataSettings
 from wukong_reader.system.outputs.folders import exclusive
 from wukong_reader.system.workers.plan import PoolOptions
@@ -56,12 +57,17 @@ def pack_data(
     image_size: int = 224,
     shard_size: int = SHARD_SIZE,
     overwrite: bool = False,
+    schema: Path | None = None,
 ) -> Summary:
-    """Pack every split of a data set. With `ocr="always"`, the built-in OCR's words replace the given ones."""
+    """Pack every split of a data set. With `ocr="always"`, the built-in OCR's words replace the given ones.
+
+    A `schema` file says which CSV files or sheets beside a table of values are tables of the documents.
+    """
     if ocr not in ("auto", "always"):
         raise SettingsError(f"--ocr {ocr}: a data set says where its words are, so --data takes only auto or always")
     check_sizes(image_size, shard_size)
-    dataset = Dataset(data, DataSettings())
+    tables = read_schema(schema).table_names if schema else []
+    dataset = Dataset(data, DataSettings(), tables=tables)
     if dataset.is_packed:
         raise InputError(data, "is packed already")
     if out.resolve().is_relative_to(data.resolve()):

@@ -159,7 +159,7 @@ def test_damaged_offsets_never_give_a_page(copy, filler):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('{"format_version": 3}', "has format version 3"),
+        ('{"format_version": 4}', "has format version 4"),
         ('{"format_version": 1}', "is damaged"),
         ("[]", "has no format version"),
         ('{"format', "is damaged"),

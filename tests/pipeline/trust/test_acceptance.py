@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tests.tables import items_table
 from wukong_reader.networks.engine.reading import Prediction
 from wukong_reader.page import FieldValue, Page, PageWarning
 from wukong_reader.pipeline.trust.acceptance import Acceptance, Outcomes
@@ -9,7 +10,7 @@ from wukong_reader.pipeline.trust.risk_control import Certificate
 from wukong_reader.results import Reason, Result
 from wukong_reader.settings import FieldSpec, Schema
 
-SCHEMA = Schema(fields=(FieldSpec(name="a"), FieldSpec(name="b")), columns=(FieldSpec(name="c"),))
+SCHEMA = Schema(fields=(FieldSpec(name="a"), FieldSpec(name="b")), tables=items_table(FieldSpec(name="c")))
 
 
 def acceptance(values=0.9, cells=0.8):
@@ -22,7 +23,12 @@ def decided(given, reasons=(), first=0.9, cell=0.85, complete=0.85, pages=()):
     fields["none"] = FieldValue(confidence=0.99)
     items, more = [{"c": FieldValue("3", "3", 1, confidence=cell)}], FieldValue(confidence=complete)
     result = decide(
-        Prediction(Result(file="", pages=pages, fields=fields, items=items, more_items=more, reasons=reasons), {}),
+        Prediction(
+            Result(
+                file="", pages=pages, fields=fields, tables={"items": items}, more_rows={"items": more}, reasons=reasons
+            ),
+            {},
+        ),
         None,
         given,
     )

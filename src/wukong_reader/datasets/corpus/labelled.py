@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from wukong_reader.datasets.corpus.manifest import INDEX, JOB, MANIFEST, Job, Labelled, Manifest, damaged, unreadable
 from wukong_reader.documents.listed import Contents
 from wukong_reader.errors import ModelError
-from wukong_reader.page import CocoIds, Document, Entity, FieldValue, GoldAnswer, Label, Link, Page, Region
+from wukong_reader.page import ITEMS, CocoIds, Document, Entity, FieldValue, GoldAnswer, Label, Link, Page, Region
 
 
 class Entry(NamedTuple):
@@ -75,11 +75,18 @@ def decode_labels(stored: dict[str, Any], pages: Sequence[Page]) -> Document:
         regions=[built(Region, it) for it in stored["regions"]],
         answers=[built(GoldAnswer, it) for it in stored["answers"]],
         fields=values(stored["fields"]),
-        items=stored["items"] and [values(row) for row in stored["items"]],
+        tables={name: [values(row) for row in rows] for name, rows in _tables(stored).items()},
         verbatim=stored["verbatim"],
         coco_ids=built(CocoIds, stored["coco_ids"]),
         selected=stored.get("selected", False),
     )
+
+
+def _tables(stored: dict[str, Any]) -> dict[str, Any]:
+    if "tables" in stored:
+        return stored["tables"]
+    # Version 2 had only the line items.
+    return {} if stored["items"] is None else {ITEMS: stored["items"]}
 
 
 def _frozen(value: Any) -> Any:

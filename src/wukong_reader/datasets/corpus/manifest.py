@@ -12,8 +12,9 @@ from wukong_reader.errors import ModelError
 from wukong_reader.system.atomic import write_text
 from wukong_reader.system.versions import check_version
 
-# Only a packed data set has version 2. An earlier release refuses it, and so cannot pre-train on its test split.
-FORMAT_VERSION, LABELLED_VERSION = 1, 2
+FORMAT_VERSION = 1
+# A packed data set has a later version, so that the first release refuses it and cannot pre-train on its test split.
+LABELLED_VERSION = 3
 JOB = "wukong-packing.json"  # written first
 MANIFEST = "wukong-corpus.json"  # written last
 FAILURES = "failed.jsonl"

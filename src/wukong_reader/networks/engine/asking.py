@@ -6,7 +6,6 @@ from copy import copy
 from wukong_reader.errors import SettingsError
 from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.tasks import task_class
-from wukong_reader.results import ITEMS
 from wukong_reader.schema.conventions import COMMON_LOCALES
 from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.schema_file import check_types
@@ -28,16 +27,15 @@ def with_schema(folder: ModelFolder, schema: Schema | None) -> ModelFolder:
         raise SettingsError("--schema: lists no field to ask for, and line items need a trained model")
     check_types(schema)
     recipe = described.recipe.model_copy(update={"fields": FieldSettings(**dict(schema))})
-    labels = [*(spec.name for spec in schema.fields), *(f"{ITEMS}.{spec.name}" for spec in schema.columns)]
     asked = copy(folder)
-    asked.description = described.model_copy(update={"task": task, "labels": labels, "recipe": recipe})
+    asked.description = described.model_copy(update={"task": task, "labels": schema.slot_names, "recipe": recipe})
     return asked
 
 
 def warn_of_schema(folder: ModelFolder) -> None:
     """Say what a question model cannot read, and what training would have inferred."""
     schema, unread_items = folder.description.recipe.fields, task_class(folder.description.task).unread_items
-    if unread_items and schema.columns:
+    if unread_items and schema.tables:
         log.warning("%s", unread_items)
     if unread_items and not schema.locale and any(kind_named(spec.type).notation for spec in schema.fields):
         log.warning("the schema has no `locale`, so dates and numbers are read as in %s", COMMON_LOCALES[0])

@@ -15,6 +15,7 @@ from safetensors import SafetensorError, safe_open
 from wukong_reader.errors import ModelError, SettingsError
 from wukong_reader.networks.encoders.weights import fill
 from wukong_reader.networks.engine.folder import save_tensors
+from wukong_reader.settings.fields import with_columns_as_table
 from wukong_reader.system.atomic import replacing
 from wukong_reader.system.versions import check_version
 
@@ -35,9 +36,13 @@ def stored_identity(path: Path) -> dict[str, Any]:
     """Return the settings and facts of a checkpoint's run, or nothing if it cannot be read."""
     try:
         with safe_open(path, "numpy") as stored:
-            return dict(json.loads(stored.metadata()["run"])["identity"])
+            return _identity(json.loads(stored.metadata()["run"]))
     except (OSError, *_DAMAGE):
         return {}  # There is no checkpoint, or restoring it will say what is wrong.
+
+
+def _identity(facts: Mapping[str, Any]) -> dict[str, Any]:
+    return with_columns_as_table(dict(facts["identity"]), "fields.")
 
 
 def ran_without(path: Path, key: str) -> bool:
@@ -77,7 +82,7 @@ class Checkpoint:
             with safe_open(self.path, "numpy") as stored:
                 facts = json.loads(stored.metadata()["run"])
                 check_version(self.path, facts.get("format_version"), FORMAT_VERSION)
-                identity = facts["identity"]
+                identity = _identity(facts)
                 of_first_release = same_tokenizer and STREAMED not in identity
                 if of_first_release and identity.pop(DATA_DIGEST, None) != self.identity.get(DATA_DIGEST):
                     log.warning("%s: the data's words have changed, so the losses will differ a little", self.path)

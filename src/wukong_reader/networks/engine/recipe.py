@@ -14,6 +14,7 @@ from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.networks.tasks import task_class
 from wukong_reader.networks.tasks.base import Objective
 from wukong_reader.settings import ModelSettings, Profile, Recipe
+from wukong_reader.settings.fields import with_columns_as_table
 from wukong_reader.system.strict_yaml import load_yaml
 
 _PACKAGE = Path(__file__).parents[2]
@@ -173,7 +174,7 @@ def _written_settings(path: Path, kind: type[BaseModel]) -> tuple[dict[str, Any]
         raise InputError(path, "does not hold settings as `key: value`")
     if repeated := [key for key, count in Counter(key for key, _ in _leaves(content)).items() if count > 1]:
         raise InputError(path, f"sets {repeated[0]} twice")
-    values = flatten(content)
+    values = with_columns_as_table(flatten(content), "fields.")
     like = values.pop("like", None)
     _check_keys(values, kind, str(path))
     return values, like

@@ -43,7 +43,7 @@ class Outcomes:
         rows, pairs = [], [pair for pair in pairs if not pair[0].selected]
         for key, (gold, predicted) in {fingerprint(gold): (gold, predicted) for gold, predicted in pairs}.items():
             judged = judge(gold, predicted, schema)
-            for is_cell, part in enumerate((judged.fields, judged.items)):
+            for is_cell, part in enumerate((judged.fields, judged.tables.get(ITEMS, []))):
                 rows += [(key, is_cell, it.found.confidence or 0, it.right) for it in part]
         return cls(
             *(np.array([row[at] for row in rows], kind) for at, kind in enumerate((np.uint64, bool, float, bool)))
@@ -130,7 +130,8 @@ def accept_values(result: Result, acceptance: Acceptance | None) -> Result:
         reasons.append(Reason("uncertain_field", page, f"check {len(doubtful)} cell(s) of the line items", ITEMS))
     if not (more := marked(result.more_items, CELLS)).accepted:
         reasons.append(Reason("uncertain_field", 1, "check that no line item is missing", ITEMS))
-    return replace(result, fields=fields, items=items, more_items=more, reasons=reasons)
+    tables = {**result.tables, ITEMS: items}
+    return replace(result, fields=fields, tables=tables, more_rows={**result.more_rows, ITEMS: more}, reasons=reasons)
 
 
 def save_acceptance(folder: ModelFolder, acceptance: Acceptance) -> None:

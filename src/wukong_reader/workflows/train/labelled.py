@@ -36,7 +36,17 @@ class LabelledData(TrainingData):
     def __init__(self, task: type[Task], roots: Sequence[Path], recipe: Recipe, whole: bool = False) -> None:
         self.names, settings, self.skipped = ", ".join(map(str, roots)), recipe.data, Skipped()
         image_size = recipe.model.image_side
-        datasets = [Dataset(root, settings, skipped=self.skipped, whole=whole, image_size=image_size) for root in roots]
+        datasets = [
+            Dataset(
+                root,
+                settings,
+                skipped=self.skipped,
+                whole=whole,
+                image_size=image_size,
+                tables=recipe.fields.table_names,
+            )
+            for root in roots
+        ]
         for dataset in datasets:
             dataset.check_gives(task.learns_from)
         self.splits = Splits(datasets, settings, self.skipped)

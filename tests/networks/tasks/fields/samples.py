@@ -2,6 +2,7 @@
 
 from random import Random
 
+from tests.tables import items_table
 from wukong_reader.page import Document, FieldValue, Page, Word
 from wukong_reader.schema.typed_labels import typed_labels
 from wukong_reader.settings import FieldSettings, FieldSpec
@@ -14,7 +15,7 @@ SCHEMA = FieldSettings(
         FieldSpec(name="buyer"),
         FieldSpec(name="total", type="amount", sum_of="amount"),
     ),
-    columns=(FieldSpec(name="what"), FieldSpec(name="amount", type="amount")),
+    tables=items_table(FieldSpec(name="what"), FieldSpec(name="amount", type="amount")),
 )
 GOODS = [
     "bolts",
@@ -69,4 +70,4 @@ def order(seed, pages=2, rows=2, total_error=0):
         drawn.append(page_of(*lines, number=page + 1))
     labels = {"number": str(number), "date": f"2020-03-{day:02}", "buyer": buyer, "total": str(total)}
     fields = {name: FieldValue(text=text) for name, text in labels.items()}
-    return typed_labels([Document(file=f"{seed}.pdf", pages=drawn, fields=fields, items=items)], SCHEMA)[0]
+    return typed_labels([Document(file=f"{seed}.pdf", pages=drawn, fields=fields, tables={"items": items})], SCHEMA)[0]

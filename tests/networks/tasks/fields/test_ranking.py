@@ -140,7 +140,7 @@ def test_labels_that_are_not_in_their_documents_get_a_warning_or_stop_the_run(ca
 
     assert "number: 5 of its 5 values were not found in their documents. `wukong check-data`" in caplog.text
     with pytest.raises(SettingsError, match="none of its 5 values is printed in its document"):
-        new_task().new_stack([replace(it, fields=wrong, items=None) for it in orders], np.arange(5))
+        new_task().new_stack([replace(it, fields=wrong, tables={}) for it in orders], np.arange(5))
 
 
 def test_the_trees_learn_a_rule_that_no_linear_score_gives_and_leave_room_for_none_of_these():

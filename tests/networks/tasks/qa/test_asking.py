@@ -54,7 +54,8 @@ def document_of(*pages):
 
 def filled(lines, margins, columns=(), zero_shot=False, **types):
     fields = [{"name": name, "type": type} for name, type in types.items()]
-    settings = {"fields.fields": fields, "fields.columns": columns, "qa.zero_shot": zero_shot}
+    tables = [{"name": "items", "columns": columns}] if columns else []
+    settings = {"fields.fields": fields, "fields.tables": tables, "qa.zero_shot": zero_shot}
     return Pipeline(Pointing("asked-fields", margins, **settings)).read(document_of(lines))
 
 

@@ -13,7 +13,7 @@ from wukong_reader.networks.tasks.fields.candidates import PARSED
 from wukong_reader.networks.tasks.fields.scored import NONE, Scored
 from wukong_reader.networks.tasks.fields.shortlist import Shortlist
 from wukong_reader.networks.tasks.fields.shortlists import Shortlists
-from wukong_reader.page import Document, FieldValue
+from wukong_reader.page import ITEMS, Document, FieldValue
 from wukong_reader.results import MAX_CANDIDATES, Reason, Result
 from wukong_reader.schema.kinds import kind_named
 from wukong_reader.settings import Schema
@@ -116,11 +116,12 @@ def make_result(
         return {scored.slots.all[slot].name: [value(slot, it) for it in choices[slot].others] for slot in choices}
 
     result = Result(file=document.file, pages=document.pages, fields=by_name(reading.fields))
-    result = replace(result, candidates=others(reading.fields), item_candidates=[others(row) for row in reading.rows])
+    result = replace(result, candidates=others(reading.fields))
     if scored.slots.anchor is not None:
         tested = bool(reading.rows) or scored.slots.all[scored.slots.anchor].optional
         more = FieldValue(confidence=confidence(-1, reading.complete, tested))
-        result = replace(result, items=[by_name(row) for row in reading.rows], more_items=more)
+        result = replace(result, tables={ITEMS: [by_name(row) for row in reading.rows]}, more_rows={ITEMS: more})
+        result = replace(result, row_candidates={ITEMS: [others(row) for row in reading.rows]})
     return replace(result, reasons=sum_mismatches(result, schema))
 
 
@@ -129,10 +130,10 @@ def sum_mismatches(result: Result, schema: Schema) -> list[Reason]:
     for field in schema.fields:
         kind = kind_named(field.type)
         total = result.fields[field.name]
-        if field.sum_of and total.value and kind.is_parsed(total.value):
-            cells = [row[field.sum_of].value or "" for row in result.items or ()]
+        if (summed := schema.summed(field)) and total.value and kind.is_parsed(total.value):
+            cells = [row[summed[1]].value or "" for row in result.items or ()]
             added = sum(Decimal(cell) for cell in cells if kind.is_parsed(cell))
             if added != Decimal(total.value):
-                message = f"{field.name} is {total.value}, but the items' {field.sum_of} adds up to {added}"
+                message = f"{field.name} is {total.value}, but the items' {summed[1]} adds up to {added}"
                 reasons.append(Reason("sum_mismatch", total.page or 1, message, field.name))
     return reasons

@@ -22,8 +22,7 @@ from wukong_reader.networks.tasks.fields.list_labels import Labelled, labelled_a
 from wukong_reader.networks.tasks.fields.ranker import STAGES, Ranker
 from wukong_reader.networks.tasks.fields.scored import NONE, Scored
 from wukong_reader.networks.tasks.fields.shortlists import Shortlists
-from wukong_reader.networks.tasks.fields.slots import slot_names
-from wukong_reader.page import Document
+from wukong_reader.page import ITEMS, Document
 from wukong_reader.results import Result
 from wukong_reader.schema.placing import place_labels
 from wukong_reader.settings import FieldSettings
@@ -52,7 +51,7 @@ class CrossFit:
 
     def targets(self, index: int) -> Document:
         return with_places(
-            self.documents[index], self.examples[index], self._linear_scores(index), slot_names(self.settings)
+            self.documents[index], self.examples[index], self._linear_scores(index), self.settings.slot_names
         )
 
     def network_scores(self, index: int, outputs: Sequence[PageOutputs]) -> np.ndarray:
@@ -112,10 +111,10 @@ class CrossFit:
         """Return the slot, the confidence and the truth of each prediction. The rows' count has the slot -1."""
         judged, names = judge(document, result, self.settings), [slot.name for slot in self.slots.all]
         slots = [names.index(it.name) for it in judged.fields]
-        slots += [NONE if it.row is None else names.index(it.name, self.slots.field_count) for it in judged.items]
+        cells = judged.tables.get(ITEMS, [])
+        slots += [NONE if it.row is None else names.index(it.name, self.slots.field_count) for it in cells]
         return [
-            (slot, it.found.confidence or 0, it.right)
-            for slot, it in zip(slots, judged.fields + judged.items, strict=True)
+            (slot, it.found.confidence or 0, it.right) for slot, it in zip(slots, judged.fields + cells, strict=True)
         ]
 
     def _scaling(self, outcomes: Sequence[Sequence[tuple[int, float, bool]]]) -> np.ndarray:

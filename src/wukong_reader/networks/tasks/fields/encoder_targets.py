@@ -13,7 +13,7 @@ from wukong_reader.metrics.probabilities import softmax
 from wukong_reader.networks.batching.builder import Arrays, place_in_row
 from wukong_reader.networks.batching.examples import PageWindow
 from wukong_reader.networks.tasks.fields.linear import Example
-from wukong_reader.page import Document, Entity
+from wukong_reader.page import ITEMS, Document, Entity
 
 RIVAL, RIVALS = "", 3
 START, END, INSIDE = range(3)
@@ -37,7 +37,9 @@ def with_places(document: Document, example: Example, scores: Sequence[np.ndarra
         place = candidates.spans.place(span)
         entities.append(Entity.from_words(len(entities), name, document.pages[place.page - 1], place.words, share))
     fields = {names[slot]: document.fields[slots.all[slot].name] for slot in example.fields}
-    return replace(document, entities=entities, links=(), fields=fields, items=None if example.anchors is None else [])
+    return replace(
+        document, entities=entities, links=(), fields=fields, tables={} if example.anchors is None else {ITEMS: []}
+    )
 
 
 def best_windows(windows: Sequence[PageWindow], count: int, random: np.random.Generator) -> list[int]:

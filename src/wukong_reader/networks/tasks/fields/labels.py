@@ -31,7 +31,7 @@ def report_placed(documents: Sequence[Document], placements: Sequence[Placement]
     """Say how many labels were found in their documents, since the model can learn from no others."""
     given = label_counts(documents, LabelKind.VALUES)
     placed = Counter(name for it in placements for name, places in it.fields.items() if places)
-    placed.update(f"{ITEMS}.{name}" for it in placements for row in it.rows for name in row)
+    placed.update(f"{ITEMS}.{name}" for it in placements for row in it.tables.get(ITEMS, ()) for name in row)
     log.info("values found: %s", ", ".join(f"{name} {placed[name]} of {count}" for name, count in given.items()))
     advice = "`wukong check-data` shows which. The table must hold what is printed, in the row of the right file"
     if not placed:
@@ -52,7 +52,7 @@ def measure_slots(documents: Sequence[Document], placements: Sequence[Placement]
     sizes: list[list[tuple[int, int]]] = [[] for _ in (*schema.fields, *schema.columns)]
     for document, placement in zip(documents, placements, strict=True):
         places = [placement.fields.get(field.name, [])[:1] for field in schema.fields]
-        places += [[row[it.name] for row in placement.rows if it.name in row] for it in schema.columns]
+        places += [[row[it.name] for row in placement.tables[ITEMS] if it.name in row] for it in schema.columns]
         for of_slot, found in zip(sizes, places, strict=True):
             lines = ({document.pages[it.page - 1].words[word].line for word in it.words} for it in found)
             of_slot += [(len(place.words), len(own)) for place, own in zip(found, lines, strict=True)]
@@ -89,7 +89,7 @@ def make_example(document: Document, schema: Schema, slots: Slots) -> Example:
     if slots.anchor is None or document.items is None:
         return Example(candidates, fields, None, {}, [], [])
     key = slots.all[slots.anchor].name
-    rows = [(labels, row) for labels, row in zip(document.items, found.rows, strict=True) if key in row]
+    rows = [(labels, row) for labels, row in zip(document.items, found.tables[ITEMS], strict=True) if key in row]
     cells: dict[int, list] = {slot: [] for slot in slots.cells}
     for slot, of_slot in cells.items():
         name = slots.all[slot].name
@@ -101,7 +101,9 @@ def make_example(document: Document, schema: Schema, slots: Slots) -> Example:
             if len(right) or (name in labels and not labels[name].text):
                 of_slot.append((near, right))
     # Where most rows were not found, the document would teach that rows are not rows.
-    anchors = in_pool(slots.anchor, [row[key] for _, row in rows]) if 2 * len(rows) >= len(found.rows) else None
+    anchors = (
+        in_pool(slots.anchor, [row[key] for _, row in rows]) if 2 * len(rows) >= len(found.tables[ITEMS]) else None
+    )
     columns = {slots.all[slot].name: slot for slot in (*slots.cells, slots.anchor)}
     return Example(
         candidates,

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wukong_reader.results import ITEMS
 from wukong_reader.schema.kinds import ValueKind
-from wukong_reader.settings import Schema
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,3 @@ class Slots:
     def cells(self) -> list[int]:
         """The indices of the columns other than the anchor."""
         return [index for index in range(self.field_count, len(self.all)) if index != self.anchor]
-
-
-def slot_names(schema: Schema) -> list[str]:
-    return [*(field.name for field in schema.fields), *(f"{ITEMS}.{column.name}" for column in schema.columns)]

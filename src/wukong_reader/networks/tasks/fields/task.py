@@ -25,8 +25,7 @@ from wukong_reader.networks.tasks.fields.encoder_targets import best_windows, wi
 from wukong_reader.networks.tasks.fields.ranker import Ranker
 from wukong_reader.networks.tasks.fields.scored import Scored
 from wukong_reader.networks.tasks.fields.shortlists import Shortlists
-from wukong_reader.networks.tasks.fields.slots import slot_names
-from wukong_reader.page import Document, LabelKind
+from wukong_reader.page import ITEMS, Document, LabelKind
 from wukong_reader.results import Result
 from wukong_reader.schema.schema import infer_schema
 from wukong_reader.schema.schema_file import schema_yaml
@@ -53,7 +52,7 @@ class Fields(StackedTask):
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
         super().__init__(recipe, labels)
-        self.settings, self.names = recipe.fields, slot_names(recipe.fields)
+        self.settings, self.names = recipe.fields, recipe.fields.slot_names
         self.document_windows, self.trains_network = self.settings.windows or 1, self.settings.encoder
         self.loss_weights = {"values": 1.0, "tags": TAGGING_WEIGHT}
         self.ranker: Ranker | None = None
@@ -76,7 +75,8 @@ class Fields(StackedTask):
             log.info("  %s", line)
         words = np.median([sum(len(page.words) for page in document.pages) for document in documents])
         windows = recipe.fields.windows or min(math.ceil(max(float(words), 1) / SHORT_DOCUMENT), 2)
-        chosen = {"locale": schema.locale, "fields": schema.fields, "columns": schema.columns, "windows": windows}
+        items = tuple(table for table in schema.tables if table.name == ITEMS)  # The ranker reads no other table.
+        chosen = {"locale": schema.locale, "fields": schema.fields, "tables": items, "windows": windows}
         return recipe.model_copy(update={"fields": recipe.fields.model_copy(update=chosen)})
 
     @staticmethod

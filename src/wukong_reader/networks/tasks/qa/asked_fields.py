@@ -12,7 +12,7 @@ from wukong_reader.networks.tasks.qa.answer_types import question_for
 from wukong_reader.networks.tasks.qa.ranking import Candidate
 from wukong_reader.networks.tasks.qa.span_task import SpanTask
 from wukong_reader.page import Document, FieldValue, LabelKind
-from wukong_reader.results import ITEMS, MAX_CANDIDATES, Reason, Result
+from wukong_reader.results import MAX_CANDIDATES, Reason, Result
 from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.typed_labels import typed_labels
 from wukong_reader.settings import Recipe
@@ -48,12 +48,15 @@ class AskedFields(SpanTask):
             name: [it.found for it in by_name[name] if it.found.value and it.found is not chosen][:MAX_CANDIDATES]
             for name, chosen in fields.items()
         }
-        items: dict[str, Any] = {}
-        if schema.columns:
-            reasons.append(Reason("items_need_training", 1, NO_ITEMS, ITEMS))
-            items = {"items": [], "more_items": FieldValue(confidence=0.0)}
+        reasons += [Reason("items_need_training", 1, NO_ITEMS, name) for name in schema.table_names]
         return Result(
-            file=document.file, pages=document.pages, fields=fields, candidates=others, reasons=reasons, **items
+            file=document.file,
+            pages=document.pages,
+            fields=fields,
+            candidates=others,
+            reasons=reasons,
+            tables={name: [] for name in schema.table_names},
+            more_rows={name: FieldValue(confidence=0.0) for name in schema.table_names},
         )
 
     def score(self, pairs: Pairs, same_ocr: bool = True) -> dict[str, Any]:
