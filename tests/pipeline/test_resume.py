@@ -211,8 +211,8 @@ def test_files_that_are_in_use_or_not_as_we_left_them_are_refused():
     OUT.write_text(OUT.read_text().replace("1.pdf", "corrected"))
     with pytest.raises(InputError, match="line 2 has been edited"):
         printed_by(*PAGES, "--resume")
-    JOURNAL.write_bytes(JOURNAL.read_bytes().replace(b'"format_version": 1', b'"format_version": 2'))
-    with pytest.raises(ModelError, match="has format version 2"):
+    JOURNAL.write_bytes(JOURNAL.read_bytes().replace(b'"format_version": 2', b'"format_version": 3'))
+    with pytest.raises(ModelError, match="has format version 3"):
         printed_by(*PAGES, "--resume")
     JOURNAL.unlink()
     with pytest.raises(InputError, match="cannot be resumed without out.jsonl.resume"):
@@ -236,6 +236,7 @@ def test_a_record_keeps_what_the_line_rounds_or_leaves_out():
         fields={"class": FieldValue("a", box=(1, 2.00001, 3, 4)), "pairs": FieldValue(), **read.fields},
         regions=(Region("table", 1, (0.123456, 1, 2, 3), 0.987654321, familiarity),),
         familiarity={1: replace(familiarity, score=0.1)},
+        tables={"items": tuple(read.items)},
     )
 
     restored = encode(result, with_record=True).document(lambda *place: place)

@@ -240,10 +240,11 @@ def routes(description):
     } | {name: sorted(schema.get("properties", ())) for name, schema in description["components"]["schemas"].items()}
 
 
-def test_no_route_parameter_or_key_has_gone(server):
+@pytest.mark.parametrize("version", ["version-2", "version-3"])
+def test_no_route_parameter_or_key_has_gone(server, version):
     today = routes(server.client.get("/openapi.json").json())
 
-    for name, parts in json.loads((STORED / "version-2/routes.json").read_bytes()).items():
+    for name, parts in json.loads((STORED / version / "routes.json").read_bytes()).items():
         assert set(parts) <= set(today[name]), name
 
 

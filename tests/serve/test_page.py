@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.serve.servers import STORED, Server, invoice, rows_of
+from tests.serve.two_tables import MODEL, write_store
 
 pytestmark = pytest.mark.slow
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -176,3 +177,40 @@ def test_a_class_is_corrected_and_finishing_is_undone(page, tmp_path):
         press(page, "Control+z")
         expect(page.locator("#name")).to_have_text("a.pdf")
         expect(page.locator("#state")).to_have_text("To review")
+
+
+def test_a_second_table_is_checked_corrected_and_downloaded(page, tmp_path):
+    with Server(tmp_path, "--store", write_store(tmp_path / "store", audits=[False])) as server:
+        # The page offers the tables of the model that is served, and the stored one has only `items`.
+        overview = server.overview() | {"model": MODEL.model_dump(mode="json")}
+        page.route("**/overview", lambda route: route.fulfill(json=overview))
+        taxes = page.get_by_role("region", name="Taxes")
+        page.goto(f"{server.url}/#/documents/1")
+        expect(page.get_by_label("Amount, row 2 of Taxes")).to_be_focused()
+        expect(page.locator("#state")).to_have_text("2 to check")
+
+        press(page, "Alt+1")
+        expect(taxes.get_by_role("button", name="No row is missing")).to_be_focused()
+        expect(page.locator("#helper-title")).to_have_text("Is a row of Taxes missing?")
+        press(page, "Alt+a")
+        expect(page.get_by_label("Rate, row 3 of Taxes")).to_be_focused()
+        page.keyboard.type("17.5\n")
+        expect(page.get_by_label("Amount, row 3 of Taxes")).to_be_focused()
+        page.keyboard.type("3\n")
+        expect(taxes.get_by_role("button", name="No row is missing")).to_be_focused()
+        page.get_by_label("Remove row 1 of Taxes").click()
+        expect(page.get_by_label("Rate, row 1 of Taxes")).to_have_value("5")
+        press(page, "ArrowDown")
+        expect(page.get_by_label("Rate, row 2 of Taxes")).to_be_focused()
+        taxes.get_by_role("button", name="No row is missing").click()
+        expect(page.locator("#finish")).to_be_focused()
+        press(page, "Enter")
+
+        tax_rows = downloaded(page, "Taxes CSV")
+        item_rows = downloaded(page, "Line items CSV")
+
+    assert [(row["rate"], row["amount"], row["to_check (taxes)"]) for row in tax_rows] == [
+        ("5", "5.00", ""),
+        ("17.5", "3.00", ""),
+    ]
+    assert [(row["description"], row["amount"]) for row in item_rows] == [("Bolts", "100.00")]

@@ -68,7 +68,7 @@ def test_a_crash_fails_alone_a_full_queue_is_refused_and_sigterm_finishes_the_wo
         assert server.process.wait(120) == 0
 
     store = Store(tmp_path / "store")
-    assert store.fetch(held).values and store.fetch(waiting).state != "failed"
+    assert store.fetch(held).review.values and store.fetch(waiting).summary.state != "failed"
 
 
 def is_listening(port):

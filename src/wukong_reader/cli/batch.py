@@ -11,14 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from wukong_reader.cli import streams
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.page import ITEMS
 from wukong_reader.pipeline import checks
-from wukong_reader.pipeline.batches import list_sources
-from wukong_reader.pipeline.encoded import Encoded, encode, encode_failure
+from wukong_reader.pipeline.batches import failed_result, list_sources
+from wukong_reader.pipeline.encoded import Encoded, encode
 from wukong_reader.pipeline.jobs import Finish, ModelFacts, loaded
 from wukong_reader.pipeline.page_images import page_images
 from wukong_reader.pipeline.parallel import read_job, start_readers
-from wukong_reader.settings import Schema
 from wukong_reader.system.progress import progress
 from wukong_reader.system.workers.plan import PoolOptions, Workload
 from wukong_reader.system.workers.pool import Pool
@@ -82,13 +80,16 @@ def run_read(
     job = replace(job, ocr=ocr, questions=tuple(questions), checks=tuple(it for it in wanted if wanted[it]))
     # The rest of a profile describes the machine, which may change between the parts of a run.
     deciding = {key: it for key, it in job.settings.items() if key == "profile.precision" or "profile." not in key}
-    described = {
+    described: dict[str, Any] = {
         "command": "read",
         "model": job.model.digest,
         "--ocr": ocr,
         "--set": deciding,
         "--question": list(questions),
-    } | ({"--schema": _described_schema(job.schema)} if job.schema else {})
+    }
+    if job.schema:
+        # Defaults are left out, so that a release with a new setting can go on with an earlier one's run.
+        described["--schema"] = job.schema.model_dump(mode="json", exclude_defaults=True)
     with (
         _results_file(outputs, files, described) as out,
         start_readers(pool, options, job, len(out.missing if out else files)) as readers,
@@ -143,7 +144,7 @@ def _write(
             names, ahead = tee(some)
             finish = partial(encode, with_record=needs_documents or out is not None)
             for name, outcome in zip(names, read(ahead, finish), strict=True):
-                result = encode_failure(name, outcome) if isinstance(outcome, InputError) else outcome
+                result = finish(failed_result(name, outcome)) if isinstance(outcome, InputError) else outcome
                 advance(pages=result.pages)
                 yield result
 
@@ -185,12 +186,3 @@ def _open_collectors(stack: ExitStack, outputs: Outputs, model: ModelFacts) -> l
 
         collectors.append(stack.enter_context(CocoWriter(outputs.coco, model.labels)))
     return collectors
-
-
-def _described_schema(schema: Schema) -> dict[str, Any]:
-    """Journals hold the line items under `columns`, and a run resumes only if its description is equal."""
-    described = schema.model_dump(mode="json", exclude={"tables"})
-    described["columns"] = [column.model_dump(mode="json") for column in schema.columns]
-    if others := [table.model_dump(mode="json") for table in schema.tables if table.name != ITEMS]:
-        described["tables"] = others
-    return described

@@ -1,11 +1,12 @@
 """The file beside `--out` that `--resume` goes on from. It is only added to, so a kill can tear only its end.
 
 The first line is JSON, with the format's version and the job. Each entry is then a line of JSON and some bytes,
-after a prefix with their length and checksum.
+after a prefix with their length and checksum. A file's bytes are its printed line and the two parts of its `Record`.
 """
 
 import json
 import os
+import shutil
 import struct
 import zlib
 from collections.abc import Iterator
@@ -13,12 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader.errors import InputError
-from wukong_reader.system.atomic import write_text
+from wukong_reader.pipeline.journal_version_1 import upgraded_entry, upgraded_job
+from wukong_reader.system.atomic import replacing, write_text
 from wukong_reader.system.versions import check_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".resume"
 _PREFIX = struct.Struct("<QI")
+_DAMAGED = "is damaged; give --overwrite in place of --resume to start again"
 
 Facts = dict[str, Any]
 
@@ -30,24 +33,40 @@ class Journal:
         try:
             head = json.loads(self._file.readline())
             check_version(path, head.get("format_version"), FORMAT_VERSION)
-            self.job: Facts = head["job"]
+            self.is_outdated: bool = head["format_version"] < FORMAT_VERSION
+            self.job: Facts = upgraded_job(head["job"]) if self.is_outdated else head["job"]
         except BaseException as error:
             self.close()
             if isinstance(error, ValueError | KeyError | AttributeError):
-                raise InputError(path, "is damaged; give --overwrite in place of --resume to start again") from error
+                raise InputError(path, _DAMAGED) from error
             raise
-        self._end = self._file.tell()
+        self._start = self._end = self._file.tell()
 
     @classmethod
     def create(cls, path: Path, job: Facts) -> "Journal":
-        write_text(path, json.dumps({"resumes": "wukong", "format_version": FORMAT_VERSION, "job": job}) + "\n")
+        write_text(path, _head(job))
         return cls(path)
 
     def entries(self) -> Iterator[tuple[int, Facts]]:
-        """Yield each whole entry's place and facts. Call this once, before adding any."""
+        """Yield each whole entry's place and facts. Go through them all before adding any."""
+        self._end = self._start
         while entry := self._read(self._end):
-            place, self._end = self._end, self._file.tell()
+            place = self._end
+            self._end = self._file.tell()
             yield place, entry[0]
+
+    def upgraded(self) -> "Journal":
+        """Replace the file by one in the present format, and open that. A kill leaves the old one as it was."""
+        with replacing(self.path) as temporary, temporary.open("wb") as file:
+            shutil.copymode(self.path, temporary)
+            file.write(_head(self.job).encode())
+            for place, _ in self.entries():
+                try:
+                    file.write(_framed(*upgraded_entry(*self.entry(place))))
+                except (zlib.error, ValueError, LookupError, TypeError, AttributeError) as error:
+                    raise InputError(self.path, _DAMAGED) from error
+        self.close()
+        return Journal(self.path)
 
     def entry(self, place: int) -> tuple[Facts, bytes]:
         if not (entry := self._read(place)):
@@ -56,10 +75,9 @@ class Journal:
 
     def add(self, facts: Facts, data: bytes = b"") -> None:
         """The entry is on the disk when this returns, so that not even a power cut leaves a result without one."""
-        content = json.dumps(facts).encode() + b"\n" + data
         self._file.seek(self._end)
         self._file.truncate()
-        self._file.writelines([_PREFIX.pack(len(content), zlib.crc32(content)), content])
+        self._file.write(_framed(facts, data))
         self._file.flush()
         os.fsync(self._file.fileno())
         self._end = self._file.tell()
@@ -80,3 +98,12 @@ class Journal:
             return None
         facts, _, data = content.partition(b"\n")
         return json.loads(facts), data
+
+
+def _head(job: Facts) -> str:
+    return json.dumps({"resumes": "wukong", "format_version": FORMAT_VERSION, "job": job}) + "\n"
+
+
+def _framed(facts: Facts, data: bytes) -> bytes:
+    content = json.dumps(facts).encode() + b"\n" + data
+    return _PREFIX.pack(len(content), zlib.crc32(content)) + content

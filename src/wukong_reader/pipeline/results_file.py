@@ -14,6 +14,7 @@ from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.pipeline.encoded import Encoded
 from wukong_reader.pipeline.journal import SUFFIX, Facts, Journal
 from wukong_reader.report.destination import check_destination
+from wukong_reader.results.record import Record
 from wukong_reader.system.outputs.locks import locked
 from wukong_reader.system.outputs.ownership import JOURNAL, LINES, check_replaceable
 from wukong_reader.system.outputs.signals import uninterrupted
@@ -83,7 +84,10 @@ class ResultsFile:
                 self._journal = Journal.create(self._journal_path, self._job)
                 self._stack.callback(self._journal.close)
                 self.path.touch()
-        elif self._kept:
+        elif self._journal.is_outdated:
+            self._journal = self._stack.enter_context(closing(self._journal.upgraded()))
+            self._take_in(self._journal)  # The entries have moved.
+        if self._kept:
             log.info("%s: %d of %d files are already read", self.path, len(self._kept), len(set(self._files)))
         with self.path.open("r+b") as lines:
             in_step = True
@@ -124,7 +128,10 @@ class ResultsFile:
 
         def stored(file: str) -> Encoded:
             facts, data = journal.entry(self._earlier[file].place)
-            return Encoded(file, facts["pages"], None, facts["digest"], data[: facts["line"]], data[facts["line"] :])
+            line_end = facts["line"]
+            head_end = line_end + facts["head"]
+            record = Record(data[line_end:head_end], data[head_end:])
+            return Encoded(file, facts["pages"], None, facts["digest"], data[:line_end], record)
 
         fresh = read(stamped())
         yield from map(stored, self._gone_after.pop(None, ()))
@@ -134,12 +141,14 @@ class ResultsFile:
             else:
                 result = next(fresh)
                 facts = {"file": file, "stamp": stamps.popleft(), "failed": result.error is not None}
-                facts |= {"pages": result.pages, "digest": result.digest, "line": len(result.line)}
-                journal.add(facts, result.line + result.record)
+                facts |= {"pages": result.pages, "digest": result.digest}
+                facts |= {"line": len(result.line), "head": len(result.record.head)}
+                journal.add(facts, result.line + result.record.head + result.record.pages)
                 yield result
             yield from map(stored, self._gone_after.pop(file, ()))
 
-    def _resume_from(self, journal: Journal, has_lines: bool) -> None:
+    def _take_in(self, journal: Journal) -> set[str]:
+        """Note the latest entry of each file and table, and return the digests of all lines that were written."""
         digests = set()
         for place, facts in journal.entries():
             if "table" in facts:
@@ -147,6 +156,10 @@ class ResultsFile:
             else:
                 self._earlier[facts["file"]] = _Earlier(place, facts["stamp"], facts["failed"])
                 digests.add(facts["digest"])
+        return digests
+
+    def _resume_from(self, journal: Journal, has_lines: bool) -> None:
+        digests = self._take_in(journal)
         if not self._earlier and not has_lines:
             return
         for name, value in self._job.items():

@@ -2,18 +2,22 @@
 
 import asyncio
 from typing import Annotated, Any, Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
+from wukong_reader.page import ITEMS
+from wukong_reader.schema.table_names import VALUES, sheet_name
 from wukong_reader.serve import download
+from wukong_reader.serve.document_view import Stored, document_view
 from wukong_reader.serve.errors import RefusalError, documented
 from wukong_reader.serve.inbox import Inbox
 from wukong_reader.serve.options import ServerOptions
 from wukong_reader.serve.responses import JsonResponse
 from wukong_reader.serve.uploads import Uploads, described_form
 from wukong_reader.serve.workers import Workers
-from wukong_reader.store.records import Audit, Correction, ModelRecord, State, Stored, Summary
+from wukong_reader.store.records import Audit, Correction, ModelRecord, State, Summary
 
 MAX_LISTED = 500
 _MAX_ID = 2**53
@@ -92,12 +96,20 @@ def document_routes(inbox: Inbox, uploads: Uploads, workers: Workers, options: S
         responses={200: {"content": {it: {} for it in _MEDIA.values()}}, **documented(422, 507)},
     )
     def export(
-        format: Literal["csv", "xlsx"] = "csv", sheet: Literal["values", "items"] = "values", state: State | None = None
+        format: Literal["csv", "xlsx"] = "csv",
+        sheet: Literal["values", "items"] = "values",
+        table: Annotated[str | None, Query(description="For CSV: the table whose rows are wanted.")] = None,
+        state: State | None = None,
     ) -> Response:
-        """Download the table of `wukong read --table`, with the corrections. A workbook has both sheets."""
-        items = sheet == "items" and format == "csv"
-        headers = {"Content-Disposition": f'attachment; filename="{"items" if items else "values"}.{format}"'}
-        return Response(download.table(store, inbox.model, state, format, items), 200, headers, _MEDIA[format])
+        """Download the table of `wukong read --table`, with the corrections. A workbook has every sheet."""
+        if table is None and sheet == ITEMS:
+            table = ITEMS
+        if format == "xlsx":
+            table = None
+        content = download.table(store, inbox.model, state, format, table)
+        stem = VALUES if table is None else quote(sheet_name(table), errors="replace")
+        headers = {"Content-Disposition": f'attachment; filename="{stem}.{format}"'}
+        return Response(content, 200, headers, _MEDIA[format])
 
     @router.post("/next", response_model=Next, responses=documented(422))
     async def next_to_review(after: After = None) -> Response:
@@ -107,13 +119,13 @@ def document_routes(inbox: Inbox, uploads: Uploads, workers: Workers, options: S
     @router.get("/{id}", response_model=Stored, responses=documented(404, 422))
     def fetch(id: Id) -> Response:
         """Give the model's `reading`, the `correction`, and the `values` that the two make."""
-        return JsonResponse(store.fetch(id, with_pages=True))
+        return JsonResponse(document_view(store.fetch(id, with_pages=True)))
 
     @router.put("/{id}/correction", response_model=Stored, responses=documented(400, 404, 409, 413, 422, 507))
     def correct(id: Id, change: Change) -> Response:
         """Replace the correction. The answer is the document without its pages."""
         correction = Correction(**{name: getattr(change, name) for name in Correction.model_fields})
-        return JsonResponse(inbox.correct(id, change.revision, correction))
+        return JsonResponse(document_view(inbox.correct(id, change.revision, correction)))
 
     @router.delete("/{id}", status_code=204, responses=documented(404, 422, 507))
     def delete(id: Id) -> Response:
@@ -128,8 +140,9 @@ def document_routes(inbox: Inbox, uploads: Uploads, workers: Workers, options: S
     )
     async def page_image(id: Id, number: Id) -> Response:
         """Draw a page as a viewer shows it. An OCR file has no image."""
-        stored, path = await asyncio.to_thread(lambda: (store.fetch(id), store.file(id)))
-        if number > stored.pages or (image := await workers.page_image(path, stored.name, number)) is None:
+        summary = (await asyncio.to_thread(store.fetch, id)).summary
+        path = await asyncio.to_thread(store.file, id)
+        if number > summary.pages or (image := await workers.page_image(path, summary.name, number)) is None:
             raise RefusalError(404, f"document {id} has no image of a page {number}")
         return Response(image, media_type="image/jpeg")
 

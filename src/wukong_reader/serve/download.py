@@ -1,68 +1,73 @@
 """A store's documents as the table of `read --table`, with the corrections in it."""
 
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 
 from wukong_reader.errors import SettingsError
-from wukong_reader.page import ITEMS, FieldValue
 from wukong_reader.report.table import Table
 from wukong_reader.results import Reason, Result
+from wukong_reader.schema.table_names import VALUES
 from wukong_reader.settings import FieldSpec, Schema, TableSpec
-from wukong_reader.store.documents import Store
-from wukong_reader.store.records import ModelRecord, State, Stored, Value
+from wukong_reader.store.documents import Store, StoredDocument
+from wukong_reader.store.records import ModelRecord, State
 from wukong_reader.system.atomic import temporary_path
 
 CLASS = "class"
 
 
-def table(store: Store, model: ModelRecord, state: State | None, suffix: str, items: bool) -> bytes:
-    """A workbook has both sheets. A CSV file has the fields, or else the `items`."""
-    models = [model, *store.models()]  # Earlier models may have had other fields.
-    classes = [FieldSpec(name=CLASS)] if any(it.classes for it in models) else []
-    columns = _joined(it.columns for it in models)
-    tables = (TableSpec(name=ITEMS, columns=columns),) if columns else ()
-    schema = Schema(fields=_joined([classes, *(it.fields for it in models)]), tables=tables)
-    if items and not schema.columns:
-        raise SettingsError("sheet: the model has no line items")
+def table(store: Store, model: ModelRecord, state: State | None, suffix: str, name: str | None) -> bytes:
+    """A workbook has every sheet. A CSV file has the fields, or else the rows of the table with this `name`."""
+    schema = _joined_schema([model, *store.models()])  # Earlier models may have had other fields.
+    sheets = [None, *schema.table_names]
+    if name not in sheets:
+        raise SettingsError(f"{name!r} is not one of the tables: {', '.join(schema.table_names) or 'there are none'}")
     # The next start removes a folder with such a name, if a kill leaves it.
     scratch = temporary_path(store.folder)
     scratch.mkdir(mode=0o700)
     try:
-        with Table(scratch / f"values.{suffix}", schema, quiet=True) as written:
+        with Table(scratch / f"{VALUES}.{suffix}", schema, quiet=True) as written:
             for stored in store.each(state):
                 written.add(_result(stored))
-        return written.paths[-1 if items else 0].read_bytes()
+        return written.paths[sheets.index(name)].read_bytes()
     finally:
         shutil.rmtree(scratch)
 
 
-def _joined(lists: Iterable[Sequence[FieldSpec]]) -> tuple[FieldSpec, ...]:
-    specs: dict[str, FieldSpec] = {}
-    for spec in (spec for listed in lists for spec in listed):
-        specs.setdefault(spec.name, spec)
-    return tuple(specs.values())
+def _joined_schema(models: list[ModelRecord]) -> Schema:
+    fields = [FieldSpec(name=CLASS)] if any(model.classes for model in models) else []
+    columns: dict[str, list[FieldSpec]] = {}
+    for model in models:
+        fields += model.fields
+        for spec in model.tables:
+            columns.setdefault(spec.name, []).extend(spec.columns)
+    tables = tuple(TableSpec(name=name, columns=_first_of_each_name(specs)) for name, specs in columns.items())
+    return Schema(fields=_first_of_each_name(fields), tables=tables)
 
 
-def _result(stored: Stored) -> Result:
-    if stored.reading is None or stored.values is None:
-        return Result(file=stored.name, pages=(), error=stored.error or "has not been read yet")
-    values = stored.values
-    reasons = [Reason(**it) for it in stored.reading.result["reasons"]]
-    reasons = [it for it in reasons if it.field not in values.fields or values.fields[it.field].to_check]
-    if stored.state == "done":
+def _first_of_each_name(specs: Iterable[FieldSpec]) -> tuple[FieldSpec, ...]:
+    by_name: dict[str, FieldSpec] = {}
+    for spec in specs:
+        by_name.setdefault(spec.name, spec)
+    return tuple(by_name.values())
+
+
+def _result(stored: StoredDocument) -> Result:
+    summary = stored.summary
+    if stored.review is None:
+        return Result(file=summary.name, pages=(), error=summary.error or "has not been read yet")
+    current = stored.review.current
+    label = stored.review.label
+    settled = {name for name, value in current.fields.items() if value.accepted}
+    reasons = [reason for reason in current.reasons if reason.field not in settled]
+    if summary.state == "done":
         reasons = [Reason("checked", 1, "checked by a person")]
-    elif stored.audit and not reasons:
+    elif summary.audit and not reasons:
         reasons = [Reason("audit", 1, "drawn at random for an audit")]
-    return Result(
-        file=stored.name,
-        pages=(),
-        verdict="review" if stored.state == "review" else "accept",
+    return replace(
+        current,
+        file=summary.name,
+        verdict="review" if summary.state == "review" else "accept",
         reasons=reasons,
-        fields=_cells(values.fields | ({CLASS: values.label} if values.label else {})),
-        tables={ITEMS: [_cells(row) for row in values.items or ()]},
-        more_rows={ITEMS: FieldValue(accepted=not values.rows_to_check)},
+        fields={**current.fields, CLASS: label} if label else current.fields,
     )
-
-
-def _cells(values: Mapping[str, Value]) -> dict[str, FieldValue]:
-    return {name: FieldValue(it.value, it.text, accepted=not it.to_check) for name, it in values.items()}

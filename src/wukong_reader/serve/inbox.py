@@ -6,13 +6,15 @@ import random
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 
 from wukong_reader.errors import InputError
 from wukong_reader.serve import corrections, jobs
 from wukong_reader.serve.errors import SECONDS_TO_RETRY, RefusalError
 from wukong_reader.serve.workers import Workers
-from wukong_reader.store.documents import Read, StaleRevisionError, Store, Unread
-from wukong_reader.store.records import Correction, ModelRecord, Reading, State, Stored, Summary
+from wukong_reader.store.documents import Read, StaleRevisionError, Store, StoredDocument, Unread
+from wukong_reader.store.records import Correction, ModelRecord, Summary
+from wukong_reader.store.review import Review
 
 log = logging.getLogger(__name__)
 
@@ -87,26 +89,19 @@ class Inbox:
 
         Under a model that accepts no value, every value of every document is checked, so all are in the sample.
         """
-        accepts_nothing = bool(self.model.fields or self.model.columns) and not self.model.precision
+        accepts_nothing = bool(self.model.fields or self.model.tables) and not self.model.precision
         audit = accepts_nothing or random.random() < self._audit
-        values = corrections.applied(Correction(), self.model, read.reading, audit)
-        self.store.record_reading(id, self.model_id, read, values, _open_state(read.reading, audit), audit)
+        self.store.record_reading(id, self.model_id, read, Review(self.model, read.result(), audit))
 
-    def correct(self, id: int, revision: int, correction: Correction) -> Stored:
+    def correct(self, id: int, revision: int, correction: Correction) -> StoredDocument:
         stored = self.store.fetch(id)
-        if stored.model is None or stored.reading is None:
+        if stored.review is None:
             raise RefusalError(409, f"document {id} has not been read, so it has nothing to correct")
-        if stored.revision != revision:
+        if stored.summary.revision != revision:
             raise StaleRevisionError
-        model, reading = stored.model, stored.reading
-        correction = corrections.parsed(correction, model, reading, stored.pages)
-        values = corrections.applied(correction, model, reading, stored.audit)
-        # An accepted document that someone has begun to change must not be forgotten half done.
-        state = "done" if correction.done else _open_state(reading, stored.audit or correction != Correction())
-        tally = corrections.tally(correction, values, model, reading) if correction.done and stored.audit else {}
-        self.store.correct(id, revision, correction, values, state, tally)
-        changes = {"revision": revision + 1, "state": state, "correction": correction, "values": values}
-        return stored.model_copy(update=changes | {"to_check": values.to_check, "preview": values.preview})
+        parser = corrections.CorrectionParser(stored.review, stored.summary.pages)
+        review = replace(stored.review, correction=parser.parse(correction))
+        return self.store.correct(id, revision, review, corrections.tally(review))
 
     async def hand_out(self, after: int | None) -> Summary | None:
         """Return the next document to review, but if possible none that someone else has been given lately."""
@@ -122,7 +117,3 @@ class Inbox:
         if chosen:
             self._held[chosen.id] = time.monotonic() + SECONDS_HELD
         return chosen
-
-
-def _open_state(reading: Reading, needs_a_person: bool) -> State:
-    return "accepted" if reading.result["verdict"] == "accept" and not needs_a_person else "review"

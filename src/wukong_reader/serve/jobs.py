@@ -1,10 +1,7 @@
 """What the server's workers do with a file. Every parser runs in one of them, and none in the server itself."""
 
 import io
-import json
-import zlib
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,7 +9,8 @@ from wukong_reader.errors import InputError
 from wukong_reader.page import Document
 from wukong_reader.page.spacing import join_words
 from wukong_reader.pipeline.jobs import Finish, ReadJob
-from wukong_reader.results import Result, json_parts, pages_json, value_json
+from wukong_reader.results import json_parts
+from wukong_reader.results.record import Record
 from wukong_reader.system.memory_file import MemoryFile
 
 if TYPE_CHECKING:
@@ -66,20 +64,9 @@ def printed(result: Document) -> Printed:
 
 def for_store(result: Document) -> "Read":
     from wukong_reader.store.documents import Read
-    from wukong_reader.store.records import Reading
 
-    assert isinstance(result, Result)
-    reading = Reading(
-        result=replace(result, pages=()).to_json(),
-        candidates={name: list(map(value_json, found)) for name, found in result.candidates.items()},
-        item_candidates=[
-            {name: list(map(value_json, it)) for name, it in row.items()} for row in result.item_candidates
-        ],
-        rows_accepted=result.more_items is None or result.more_items.accepted,
-    )
-    pages = pages_json(result)["pages"]
-    text = " ".join(join_words(word["text"] for word in page["words"]) for page in pages)
-    return Read(reading, zlib.compress(json.dumps(pages).encode(), 1), len(pages), text)
+    text = " ".join(join_words(word.text for word in page.words) for page in result.pages)
+    return Read(Record.of(result), len(result.pages), text)
 
 
 def page_image(path: Path, number: int) -> bytes | None:

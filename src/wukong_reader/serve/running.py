@@ -88,7 +88,7 @@ def model_record(folder: ModelFolder, digest: str) -> ModelRecord:
         task=described.task,
         locale=schema.locale or COMMON_LOCALES[0],
         fields=list(schema.fields) if kind is LabelKind.VALUES else [],
-        columns=list(schema.columns) if kind is LabelKind.VALUES else [],
+        tables=list(schema.tables) if kind is LabelKind.VALUES else [],
         classes=described.labels if kind is LabelKind.CLASSES else [],
         precision={part: it.precision for part, it in certificates if it.threshold is not None},
     )

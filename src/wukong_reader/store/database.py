@@ -9,12 +9,13 @@ from wukong_reader.errors import InputError
 from wukong_reader.system.atomic import replacing
 from wukong_reader.system.versions import check_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DATABASE = "store.sqlite"
 _APPLICATION_ID = int.from_bytes(b"WKRS")
 _SECONDS_TO_WAIT = 60
 
 # A list reads only the narrow rows of `documents`. Triggers keep `counts`, so that an inbox opens as fast at any size.
+# A `reading` and its `pages` are the two parts of a result's `Record`.
 _TABLES = """
 CREATE TABLE models (id INTEGER PRIMARY KEY, facts TEXT NOT NULL UNIQUE);
 CREATE TABLE documents (
@@ -35,11 +36,9 @@ CREATE TABLE documents (
     tally TEXT
 );
 CREATE INDEX by_state ON documents (state, id);
-CREATE TABLE readings (document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, reading TEXT NOT NULL);
+CREATE TABLE readings (document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, reading BLOB NOT NULL);
 CREATE TABLE pages (document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, pages BLOB NOT NULL);
-CREATE TABLE current (
-    document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, "values" TEXT NOT NULL, correction TEXT
-);
+CREATE TABLE current (document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, correction TEXT);
 CREATE TABLE texts (document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, head TEXT, body TEXT);
 CREATE TABLE counts (state TEXT PRIMARY KEY, documents INTEGER NOT NULL);
 INSERT INTO counts VALUES ('queued', 0), ('review', 0), ('accepted', 0), ('done', 0), ('failed', 0);
@@ -67,16 +66,19 @@ def create(folder: Path) -> None:
         database.executescript(f"PRAGMA journal_mode = OFF; {marks} {_TABLES} PRAGMA journal_mode = WAL;")
 
 
-def check(folder: Path) -> None:
+def check(folder: Path) -> int:
+    """Refuse what is not a store that this release can read, and return its format version."""
     path = folder / DATABASE
     try:
         with connected(folder) as database:
-            [[ours]], [[version]] = (database.execute(f"PRAGMA {it}") for it in ("application_id", "user_version"))
+            application = database.execute("PRAGMA application_id").fetchone()[0]
+            version: int = database.execute("PRAGMA user_version").fetchone()[0]
     except sqlite3.Error as error:
         raise InputError(path, f"cannot be opened as a store: {error}") from error
-    if ours != _APPLICATION_ID:
+    if application != _APPLICATION_ID:
         raise InputError(path, "is another program's database")
     check_version(path, version, FORMAT_VERSION)
+    return version
 
 
 @contextmanager

@@ -2,10 +2,10 @@
 
 import hashlib
 import json
+import logging
 import os
 import re
 import sqlite3
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -13,16 +13,22 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple, Self
 
 from wukong_reader.errors import InputError
-from wukong_reader.store import database
+from wukong_reader.results import Result
+from wukong_reader.results.record import Record
+from wukong_reader.store import database, version_1
 from wukong_reader.store.database import DATABASE, connected, transaction
-from wukong_reader.store.records import Audit, Correction, ModelRecord, Reading, State, Stored, Summary, Values
+from wukong_reader.store.records import Audit, Correction, ModelRecord, State, Summary, read_model
+from wukong_reader.store.review import Review
 from wukong_reader.system.atomic import temporary_path
 from wukong_reader.system.outputs.folders import contents, exclusive
 
+log = logging.getLogger(__name__)
+
 _SUFFIX = re.compile(r"\.[a-z0-9]{1,5}")
-_WHOLE = """SELECT documents.*, facts, reading, correction, "values" FROM documents
+_WHOLE = """SELECT documents.*, facts, reading, correction, pages.pages AS record_pages FROM documents
     LEFT JOIN models ON model = models.id LEFT JOIN readings ON readings.document = documents.id
-    LEFT JOIN current ON current.document = documents.id"""
+    LEFT JOIN current ON current.document = documents.id
+    LEFT JOIN pages ON pages.document = documents.id AND :with_pages"""
 
 
 class NoSuchDocumentError(LookupError):
@@ -41,12 +47,23 @@ class Unread(NamedTuple):
 
 
 class Read(NamedTuple):
-    """A worker's reading of a file. `pages` is their compressed JSON, and `text` their words, for searches."""
+    """A worker's reading of a file. `text` has its words, for searches."""
 
-    reading: Reading
-    pages: bytes
+    record: Record
     page_count: int
     text: str
+
+    def result(self) -> Result:
+        """Return the result without its pages."""
+        return _result(Record(self.record.head))
+
+
+class StoredDocument(NamedTuple):
+    """A document that has not been read has no `review`. It `is_corrected` once anybody has saved a correction."""
+
+    summary: Summary
+    review: Review | None = None
+    is_corrected: bool = False
 
 
 def is_store(folder: Path) -> bool:
@@ -54,6 +71,8 @@ def is_store(folder: Path) -> bool:
 
 
 class Store:
+    """A store of an earlier release can be read as it is. Only `serving` upgrades it, since that holds the lock."""
+
     def __init__(self, folder: Path) -> None:
         database.check(folder)
         self.folder = folder
@@ -67,6 +86,9 @@ class Store:
                 if contents(folder):
                     raise InputError(folder, "is not empty, and is not a store; name another --store")
                 database.create(folder)
+            if database.check(folder) == 1:
+                log.info("%s: upgrading the store; earlier releases will no longer open it", folder)
+                version_1.upgrade(folder)
             store = cls(folder)
             (folder / "files").mkdir(mode=0o700, exist_ok=True)
             _sync(folder)
@@ -116,9 +138,12 @@ class Store:
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds the text.
 
     def register(self, model: ModelRecord) -> int:
+        """Models are compared as values and not as text, so that a new setting with a default costs none its audit."""
         with transaction(self.folder) as db:
-            db.execute("INSERT OR IGNORE INTO models (facts) VALUES (?)", [facts := model.model_dump_json()])
-            return int(db.execute("SELECT id FROM models WHERE facts = ?", [facts]).fetchone()[0])
+            for id, facts in db.execute("SELECT id, facts FROM models").fetchall():
+                if read_model(facts) == model:
+                    return int(id)
+            return int(db.execute("INSERT INTO models (facts) VALUES (?)", [model.model_dump_json()]).lastrowid or 0)
 
     def unread(self, count: int) -> list[Unread]:
         with connected(self.folder) as db:
@@ -129,42 +154,39 @@ class Store:
         with transaction(self.folder) as db:
             db.execute("UPDATE documents SET state = 'failed', error = ? WHERE id = ?", [_encodable(cause), id])
 
-    def record_reading(self, id: int, model: int, read: Read, values: Values, state: State, audit: bool) -> None:
+    def record_reading(self, id: int, model: int, read: Read, review: Review) -> None:
         """A document that was deleted meanwhile stays deleted."""
         with transaction(self.folder) as db:
-            changes = [model, read.page_count, audit, id]
+            changes = [model, read.page_count, review.audit, id]
             if db.execute("UPDATE documents SET model = ?, pages = ?, audit = ? WHERE id = ?", changes).rowcount:
-                db.execute("INSERT INTO readings VALUES (?, ?)", [id, json.dumps(read.reading.model_dump())])
-                db.execute("INSERT INTO pages VALUES (?, ?)", [id, read.pages])
+                db.execute("INSERT INTO readings VALUES (?, ?)", [id, read.record.head])
+                db.execute("INSERT INTO pages VALUES (?, ?)", [id, read.record.pages])
                 db.execute("UPDATE texts SET body = ? WHERE document = ?", [_encodable(read.text).casefold(), id])
-                _update(db, _row(db, id), state, values, None)
+                _update(db, _row(db, id), review)
 
-    def correct(
-        self, id: int, revision: int, correction: Correction, values: Values, state: State, tally: Mapping[str, Audit]
-    ) -> None:
+    def correct(self, id: int, revision: int, review: Review, tally: Mapping[str, Audit]) -> StoredDocument:
         """Replace the correction, unless the document has changed since `revision`. `tally` is for the audit."""
         with transaction(self.folder) as db:
             row = _row(db, id)
             if row["revision"] != revision:
                 raise StaleRevisionError
-            _update(db, row, state, values, correction)
+            db.execute("REPLACE INTO current VALUES (?, ?)", [id, json.dumps(review.correction.model_dump())])
+            _update(db, row, review)
             _retally(db, row, tally)
+            return StoredDocument(Summary(**_row(db, id)), review, is_corrected=True)
 
-    def fetch(self, id: int, with_pages: bool = False) -> Stored:
+    def fetch(self, id: int, with_pages: bool = False) -> StoredDocument:
         with connected(self.folder) as db:
-            row = db.execute(f"{_WHOLE} WHERE documents.id = ?", [id]).fetchone()
-            if row is None:
-                raise NoSuchDocumentError(id)
-            stored = _stored(row)
-            pages = db.execute("SELECT pages FROM pages WHERE document = ?", [id]).fetchone() if with_pages else None
-        if stored.reading and pages:
-            stored.reading.result["pages"] = json.loads(zlib.decompress(pages[0]))
-        return stored
+            row = db.execute(f"{_WHOLE} WHERE documents.id = :id", {"id": id, "with_pages": with_pages}).fetchone()
+        if row is None:
+            raise NoSuchDocumentError(id)
+        return _stored(row)
 
-    def each(self, state: State | None = None) -> Iterator[Stored]:
+    def each(self, state: State | None = None) -> Iterator[StoredDocument]:
         """Yield the documents without their pages, from the oldest, as they all were at one moment."""
+        query = f"{_WHOLE} WHERE :state IN (state, '') ORDER BY documents.id"
         with connected(self.folder) as db:
-            yield from map(_stored, db.execute(f"{_WHOLE} WHERE ? IN (state, '') ORDER BY documents.id", [state or ""]))
+            yield from map(_stored, db.execute(query, {"state": state or "", "with_pages": False}))
 
     def file(self, id: int) -> Path:
         with connected(self.folder) as db:
@@ -191,7 +213,7 @@ class Store:
         """Return the models that have read any of the documents, from the newest."""
         query = "SELECT facts FROM models WHERE id IN (SELECT model FROM documents) ORDER BY id DESC"
         with connected(self.folder) as db:
-            return [ModelRecord.model_validate_json(facts) for (facts,) in db.execute(query)]
+            return [read_model(facts) for (facts,) in db.execute(query)]
 
     def audits(self, model: int) -> dict[str, Audit]:
         with connected(self.folder) as db:
@@ -208,21 +230,32 @@ def _row(db: sqlite3.Connection, id: int) -> sqlite3.Row:
     return row
 
 
-def _stored(row: sqlite3.Row) -> Stored:
-    parts = {"model": "facts", "reading": "reading", "correction": "correction", "values": "values"}
-    return Stored(**dict(row) | {name: json.loads(row[column] or "null") for name, column in parts.items()})
+def _result(record: Record) -> Result:
+    result = record.restore()
+    assert isinstance(result, Result)
+    return result
 
 
-def _update(
-    db: sqlite3.Connection, row: sqlite3.Row, state: State, values: Values, correction: Correction | None
-) -> None:
-    changes = [state, values.to_check, _encodable(values.preview), row["id"]]
+def _stored(row: sqlite3.Row) -> StoredDocument:
+    summary = Summary(**row)
+    if row["reading"] is None:
+        return StoredDocument(summary)
+    if isinstance(row["reading"], str):
+        record = version_1.upgraded_record(row["reading"], row["record_pages"])
+    else:
+        record = Record(row["reading"], row["record_pages"] or b"")
+    correction = Correction(**json.loads(row["correction"] or "{}"))
+    review = Review(read_model(row["facts"]), _result(record), summary.audit, correction)
+    return StoredDocument(summary, review, is_corrected=row["correction"] is not None)
+
+
+def _update(db: sqlite3.Connection, row: sqlite3.Row, review: Review) -> None:
+    """Keep what lists and searches need to know of the values."""
+    changes = [review.state, review.to_check, _encodable(review.preview), row["id"]]
     db.execute(
         "UPDATE documents SET state = ?, to_check = ?, preview = ?, revision = revision + 1 WHERE id = ?", changes
     )
-    stored = [json.dumps(it.model_dump()) if it else None for it in (values, correction)]
-    db.execute("REPLACE INTO current VALUES (?, ?, ?)", [row["id"], *stored])
-    head = " ".join([row["name"], *(it.value for it in values.cells if it.value)])
+    head = " ".join([row["name"], *(found.value for found in review.values if found.value)])
     db.execute("UPDATE texts SET head = ? WHERE document = ?", [_encodable(head).casefold(), row["id"]])
 
 

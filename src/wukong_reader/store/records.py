@@ -1,16 +1,18 @@
-"""What the store holds about a document. The attributes' names are stored keys, and also those of the API."""
+"""What the store holds beside a document's result. The attributes' names are stored keys, and also those of the API."""
 
-from typing import Annotated, Any, Literal
+import json
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, PositiveInt, computed_field
 
-from wukong_reader.settings import FieldSpec
+from wukong_reader.page import ITEMS
+from wukong_reader.settings import FieldSpec, TableSpec
+from wukong_reader.settings.fields import with_columns_as_table
 from wukong_reader.system.limits import MAX_PAGES
 
 State = Literal["queued", "review", "accepted", "done", "failed"]
 Text = Annotated[str, Field(max_length=10_000)]
 MAX_ROWS = 10_000
-_PREVIEW_LENGTH = 200
 
 
 class ModelRecord(BaseModel):
@@ -20,27 +22,25 @@ class ModelRecord(BaseModel):
     task: str
     locale: str
     fields: list[FieldSpec]
-    columns: list[FieldSpec]
+    tables: list[TableSpec]
     classes: list[str]
     precision: dict[str, float]
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def columns(self) -> list[FieldSpec]:
+        """The columns of the table `items`."""
+        return [column for table in self.tables if table.name == ITEMS for column in table.columns]
 
-class Reading(BaseModel):
-    """What the model made of a document. `result` is what `wukong read` prints, and is stored without its pages.
 
-    `candidates` and `item_candidates` are its next likeliest values. `rows_accepted` says that no row is missing.
-    """
-
-    result: dict[str, Any]
-    candidates: dict[str, list[dict[str, Any]]]
-    item_candidates: list[dict[str, list[dict[str, Any]]]]
-    rows_accepted: bool
+def read_model(facts: str) -> ModelRecord:
+    return ModelRecord(**with_columns_as_table(json.loads(facts)))
 
 
 class Cell(BaseModel):
-    """A value that a person has checked. `text` is as the document prints it, and with no `value` it is parsed.
+    """A value that a person has checked, in the form that a result's values have.
 
-    With neither, the document has no such value.
+    `text` is as the document prints it, and with no `value` it is parsed. With neither, the document has no such value.
     """
 
     model_config = ConfigDict(extra="forbid")
@@ -51,58 +51,39 @@ class Cell(BaseModel):
     box: Annotated[list[FiniteFloat], Field(min_length=4, max_length=4)] | None = None
 
 
+Cells = dict[str, Cell | Text | None]
+
+
 class Row(BaseModel):
-    """A line item. `row` counts the model's rows from 0, and is null for a new one. Other cells stay the model's."""
+    """A table's row. `row` counts the model's rows from 0, and is null for a new one. Other cells stay the model's."""
 
     model_config = ConfigDict(extra="forbid")
 
     row: Annotated[int, Field(ge=0, lt=MAX_ROWS)] | None = None
-    cells: dict[str, Cell | Text | None] = {}
+    cells: Cells = {}
+
+
+Rows = Annotated[list[Row], Field(max_length=MAX_ROWS)]
 
 
 class Correction(BaseModel):
     """All that people have checked or changed in a document. What it leaves out stays the model's.
 
     A string is short for a cell with that `text`, and null for one with no value.
+    `tables` has rows by their table's name. Those of the table `items` may be given there too, but are kept in `items`.
     """
 
     model_config = ConfigDict(extra="forbid")
 
-    fields: dict[str, Cell | Text | None] = {}
-    items: Annotated[list[Row], Field(max_length=MAX_ROWS)] | None = None
+    fields: Cells = {}
+    items: Rows | None = None
+    tables: dict[str, Rows] = {}
     label: Text | None = None
     done: bool = False
 
-
-class Value(BaseModel):
-    value: str | None
-    text: str | None
-    to_check: bool
-
-
-class Values(BaseModel):
-    """The model's values with the correction applied."""
-
-    fields: dict[str, Value]
-    items: list[dict[str, Value]] | None
-    rows_to_check: bool
-    label: Value | None
-
     @property
-    def main(self) -> list[Value]:
-        return [*filter(None, [self.label]), *self.fields.values()]
-
-    @property
-    def cells(self) -> list[Value]:
-        return [*self.main, *(cell for row in self.items or () for cell in row.values())]
-
-    @property
-    def to_check(self) -> int:
-        return sum(cell.to_check for cell in self.cells) + self.rows_to_check
-
-    @property
-    def preview(self) -> str:
-        return " · ".join(it.value for it in self.main if it.value)[:_PREVIEW_LENGTH]
+    def rows_by_table(self) -> dict[str, list[Row]]:
+        return self.tables if self.items is None else self.tables | {ITEMS: self.items}
 
 
 class Summary(BaseModel):
@@ -118,15 +99,6 @@ class Summary(BaseModel):
     to_check: int
     preview: str
     audit: bool
-
-
-class Stored(Summary):
-    """A document that has not been read has no `model`, `reading` or `values`."""
-
-    model: ModelRecord | None = None
-    reading: Reading | None = None
-    correction: Correction | None = None
-    values: Values | None = None
 
 
 class Audit(BaseModel):

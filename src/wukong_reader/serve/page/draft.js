@@ -2,6 +2,7 @@
 
 import { json } from "./api.js";
 import { KINDS } from "./kinds.js"; // The server writes this module.
+import { ITEMS } from "./wording.js";
 
 export class Draft {
   #saving = Promise.resolve();
@@ -9,30 +10,39 @@ export class Draft {
 
   constructor(stored) {
     this.stored = stored;
-    this.correction = this.#saved = stored.correction ?? { fields: {}, items: null, label: null, done: false };
+    this.correction = this.#saved = stored.correction ?? { fields: {}, items: null, tables: {}, label: null, done: false };
   }
 
   get unsaved() {
     return this.correction !== this.#saved;
   }
 
+  get tables() {
+    return this.stored.model.tables;
+  }
+
   // Each row has the index of the model's `row`, and the `cells` that a person has checked.
-  get rows() {
-    const { model, reading } = this.stored;
-    if (!model.columns.length) return [];
-    return this.correction.items ?? reading.result.fields.items.map((_, row) => ({ row, cells: {} }));
+  rows(table) {
+    const corrected = table === ITEMS ? this.correction.items : own(this.correction.tables, table);
+    return corrected ?? (own(this.stored.reading.result.fields, table) ?? []).map((_, row) => ({ row, cells: {} }));
   }
 
   // Return all that a person can check, in order. `found` is the model's value, and `checked` the person's.
   cells() {
     const { model, reading, audit } = this.stored;
     const { result } = reading;
-    const cell = (kind, spec, found, checked, others, row) => ({
-      ...{ kind, name: spec.name, ...KINDS[spec.type], found, checked, others: others ?? [], row },
-      key: JSON.stringify([kind, row, spec.name]),
+    const cell = (kind, spec, found, checked, others, table, row) => ({
+      ...{ kind, name: spec.name, ...KINDS[spec.type], found, checked, others: others ?? [], table, row },
+      key: JSON.stringify([kind, table, row, spec.name]),
       current: checked ?? found ?? { value: null, text: null },
       doubtful: !this.correction.done && !checked && Boolean(found) && (audit || !found.accepted),
     });
+    const tableCells = ({ name: table, columns }) =>
+      this.rows(table).flatMap(({ row, cells }, index) => {
+        const found = own(result.fields, table)?.[row];
+        const others = own(reading.row_candidates, table)?.[row];
+        return columns.map((column) => cell("item", column, own(found, column.name), own(cells, column.name), own(others, column.name), table, index));
+      });
     const asValue = (name) => name && { value: name, text: name };
     const foundClass = { value: null, text: null, ...asValue(result.label?.name), confidence: result.label?.confidence ?? 0 };
     return [
@@ -40,11 +50,7 @@ export class Draft {
         ? [cell("class", { name: "class" }, { ...foundClass, accepted: result.verdict === "accept" }, asValue(this.correction.label))]
         : []),
       ...model.fields.map((it) => cell("field", it, result.fields[it.name], own(this.correction.fields, it.name), own(reading.candidates, it.name))),
-      ...this.rows.flatMap(({ row, cells }, index) =>
-        model.columns.map((it) =>
-          cell("item", it, own(result.fields.items[row], it.name), own(cells, it.name), own(reading.item_candidates[row], it.name), index),
-        ),
-      ),
+      ...this.tables.flatMap(tableCells),
     ];
   }
 
@@ -54,11 +60,13 @@ export class Draft {
     if (cell.kind === "class") return { ...this.correction, label: value };
     const entry = { [cell.name]: { value, text, page, box } };
     if (cell.kind === "field") return { ...this.correction, fields: { ...this.correction.fields, ...entry } };
-    return this.withRows(this.rows.map((row, index) => (index === cell.row ? { ...row, cells: { ...row.cells, ...entry } } : row)));
+    const rows = this.rows(cell.table).map((row, index) => (index === cell.row ? { ...row, cells: { ...row.cells, ...entry } } : row));
+    return this.withRows(cell.table, rows);
   }
 
-  withRows(items) {
-    return { ...this.correction, items };
+  withRows(table, rows) {
+    if (table === ITEMS) return { ...this.correction, items: rows };
+    return { ...this.correction, tables: { ...this.correction.tables, [table]: rows } };
   }
 
   // Only the latest correction is sent, and the server's answer has its values parsed.

@@ -3,7 +3,7 @@
 import { blob, json } from "./api.js";
 import { byId, html, say } from "./dom.js";
 import { Uploads } from "./uploads.js";
-import { STATES, acceptsNothing, counted, percent, sentence } from "./wording.js";
+import { ITEMS, STATES, acceptsNothing, counted, percent, sentence, tableTitle } from "./wording.js";
 
 const PARTS = { values: "Fields", cells: "Line items", classes: "Classes" };
 const EMPTY = {
@@ -85,7 +85,7 @@ export class Inbox {
     showFault(fault);
     this.uploads.maxBytes = maxBytes;
     byId("max-size").textContent = maxBytes / 1e6;
-    byId("download-items").hidden = !model.columns.length;
+    showTableDownloads(model.tables.map((table) => table.name));
     byId("waiting").textContent = counts.review ? `${counted(counts.review, "document")} to review` : "Nothing to review";
     const note = counts.review ? "Finishing one opens the next." : "Documents that need a check will wait here.";
     byId("waiting-note").textContent = counts.queued ? `${counted(counts.queued, "file")} being read.` : note;
@@ -139,6 +139,18 @@ export class Inbox {
 
 const total = (counts) => Object.values(counts).reduce((sum, count) => sum + count);
 
+// The buttons are left in place while the tables stay the same, so that the focus survives a refresh.
+function showTableDownloads(tables) {
+  const place = byId("table-downloads");
+  if (place.dataset.tables === JSON.stringify(tables)) return;
+  place.dataset.tables = JSON.stringify(tables);
+  const button = (table) => {
+    const query = new URLSearchParams({ format: "csv", table });
+    return html("button", { "data-download": query, "data-name": `${table}.csv`, click: ({ target }) => download(target) }, `${tableTitle(table)} CSV`);
+  };
+  place.replaceChildren(...tables.map(button));
+}
+
 function showFault(fault) {
   byId("fault").hidden = !fault;
   if (fault && byId("fault").textContent !== sentence(fault)) byId("fault").textContent = sentence(fault);
@@ -146,6 +158,7 @@ function showFault(fault) {
 
 function auditLines(model, audit) {
   if (acceptsNothing(model)) return [html("p", { class: "quiet" }, "This model accepts no value by itself, so none is audited.")];
+  const names = model.tables.every((table) => table.name === ITEMS) ? PARTS : { ...PARTS, cells: "Tables" };
   return (model.classes.length ? ["classes"] : Object.keys(model.precision)).map((part) => {
     const { accepted = 0, right = 0, documents = 0 } = audit[part] ?? {};
     const promised = model.precision[part];
@@ -153,7 +166,7 @@ function auditLines(model, audit) {
     return html(
       "p",
       { class: "quiet" },
-      `${PARTS[part]}: `,
+      `${names[part]}: `,
       promised && [html("b", {}, `${percent(promised, 1)} promised`), ", "],
       accepted ? [measured, ` (${right} of ${accepted} right, in ${counted(documents, "audited document")}).`] : "not audited yet.",
     );

@@ -5,7 +5,7 @@ import { byId, html, say } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Form } from "./form.js";
 import { Viewer } from "./viewer.js";
-import { STATES, counted, percent, reasonFor, sentence, titled } from "./wording.js";
+import { ITEMS, STATES, cellTitle, counted, percent, reasonFor, rowName, sentence, tableTitle } from "./wording.js";
 
 const SECONDS_TO_RETRY = 3;
 
@@ -13,14 +13,17 @@ export class Review {
   draft = null;
   #key = null; // It names the value in hand.
   #picked = null;
-  #rowsSeen = false;
+  #tablesSeen = new Set(); // The person has said that these lack no row.
   #history = []; // Each step has a draft, its correction before the step, and the value that was in hand.
   #work = Promise.resolve();
 
   constructor() {
     this.viewer = new Viewer((place) => this.#onPick(place));
-    const removeRow = (index) => this.run(() => this.removeRow(index));
-    this.form = new Form({ addRow: () => this.run(this.addRow), removeRow, confirmRows: () => this.run(this.confirmRows) });
+    this.form = new Form({
+      addRow: (table) => this.run(() => this.addRow(table)),
+      removeRow: (table, index) => this.run(() => this.removeRow(table, index)),
+      confirmRows: (table) => this.run(() => this.confirmRows(table)),
+    });
     for (const name of ["undo", "skip", "finish"]) byId(name).onclick = () => this.run(this[name]);
     byId("keys").onclick = () => byId("help").showModal();
     byId("review").addEventListener("focusin", ({ target }) => {
@@ -43,9 +46,16 @@ export class Review {
     return this.form.isEdited(this.#key);
   }
 
-  get #rowsDoubtful() {
-    const { model, reading, audit } = this.draft.stored;
-    return model.columns.length > 0 && (audit || !reading.rows_accepted) && !this.#rowsSeen && !this.draft.correction.done;
+  // Return the names of the tables that may lack a row.
+  get #doubtfulTables() {
+    const { reading, audit } = this.draft.stored;
+    const isDoubtful = (table) => (audit || !reading.complete_tables.includes(table)) && !this.#tablesSeen.has(table);
+    return this.draft.correction.done ? [] : this.draft.tables.map((table) => table.name).filter(isDoubtful);
+  }
+
+  get #tableInHand() {
+    const focused = document.activeElement.closest("[data-table]")?.dataset.table;
+    return focused ?? this.cell?.table ?? this.draft.tables[0]?.name;
   }
 
   async open(id) {
@@ -56,7 +66,9 @@ export class Review {
 
   #show(draft, key) {
     const isAnother = draft !== this.draft;
-    [this.draft, this.#key, this.#rowsSeen] = [draft, null, false];
+    this.draft = draft;
+    this.#key = null;
+    this.#tablesSeen.clear();
     const address = `#/documents/${draft.stored.id}`;
     if (location.hash !== address) history[byId("review").hidden ? "pushState" : "replaceState"](null, "", address);
     [byId("inbox").hidden, byId("review").hidden] = [true, false];
@@ -67,7 +79,7 @@ export class Review {
     this.viewer.open(draft.stored);
     const cells = draft.cells();
     const first = cells.find((cell) => cell.key === key) ?? cells.find((cell) => cell.doubtful);
-    this.#activate((first ?? (this.#rowsDoubtful ? null : cells[0]))?.key);
+    this.#activate((first ?? (this.#doubtfulTables.length ? null : cells[0]))?.key);
   }
 
   // Return whether the document may be left: what was typed is valid, and all is saved.
@@ -84,7 +96,7 @@ export class Review {
     const cells = this.draft.cells();
     const here = this.cell;
     const at = here ? cells.findIndex((cell) => cell.key === here.key) : cells.length;
-    const inColumn = here?.kind === "item" && cells.find((cell) => cell.row === here.row + direction && cell.name === here.name);
+    const inColumn = here?.kind === "item" && cells.find((cell) => cell.table === here.table && cell.row === here.row + direction && cell.name === here.name);
     const next = inColumn || cells[at + direction];
     if (next) await this.goTo(next.key);
   }
@@ -111,23 +123,24 @@ export class Review {
     return this.cell?.kind === "class" ? [] : [found, ...others].filter((it) => it?.value && it.value !== current.value && isPlausible(it));
   }
 
-  confirmRows() {
-    this.#rowsSeen = true;
+  confirmRows(table) {
+    this.#tablesSeen.add(table);
     this.#advance();
   }
 
-  async addRow() {
-    if (!this.draft.stored.model.columns.length || !(await this.#commitTyped())) return;
-    const { rows } = this.draft;
-    const at = (this.cell?.row ?? rows.length - 1) + 1;
-    this.#changeRows([...rows.slice(0, at), { row: null, cells: {} }, ...rows.slice(at)], at);
+  async addRow(table = this.#tableInHand) {
+    if (table === undefined || !(await this.#commitTyped())) return;
+    const rows = this.draft.rows(table);
+    const at = this.cell?.table === table ? this.cell.row + 1 : rows.length;
+    this.#changeRows(table, [...rows.slice(0, at), { row: null, cells: {} }, ...rows.slice(at)], at);
   }
 
-  async removeRow(index = this.cell?.row) {
-    if (index === undefined || (index !== this.cell?.row && !(await this.#commitTyped()))) return;
-    const rows = this.draft.rows.filter((_, at) => at !== index);
-    this.#changeRows(rows, Math.min(index, rows.length - 1));
-    say(`Removed row ${index + 1}.`);
+  async removeRow(table = this.cell?.table, index = this.cell?.row) {
+    const isInHand = table === this.cell?.table && index === this.cell?.row;
+    if (index === undefined || (!isInHand && !(await this.#commitTyped()))) return;
+    const rows = this.draft.rows(table).filter((_, at) => at !== index);
+    this.#changeRows(table, rows, Math.min(index, rows.length - 1));
+    say(`Removed ${rowName(table, index)}.`);
   }
 
   dropTyped() {
@@ -192,10 +205,10 @@ export class Review {
     if (saving) this.#save();
   }
 
-  #changeRows(rows, focused) {
-    this.#change(this.draft.withRows(rows));
+  #changeRows(table, rows, focused) {
+    this.#change(this.draft.withRows(table, rows));
     this.form.build(this.draft);
-    this.#activate(this.draft.cells().find((cell) => cell.row === focused)?.key);
+    this.#activate(this.draft.cells().find((cell) => cell.table === table && cell.row === focused)?.key);
   }
 
   // Return whether the draft is saved. With `strictly`, any failure but a conflict is thrown, and not tried again.
@@ -231,7 +244,8 @@ export class Review {
   #advance() {
     const cells = this.draft.cells();
     const at = cells.findIndex((cell) => cell.key === this.#key) + 1;
-    const next = [...cells.slice(at), ...cells.slice(0, at)].find((cell) => cell.doubtful || (!cell.found && !cell.checked && cell.row === cells[at - 1]?.row));
+    const isInSameRow = (cell) => cell.table === cells[at - 1]?.table && cell.row === cells[at - 1]?.row;
+    const next = [...cells.slice(at), ...cells.slice(0, at)].find((cell) => cell.doubtful || (!cell.found && !cell.checked && isInSameRow(cell)));
     this.#activate(next?.key);
   }
 
@@ -239,7 +253,7 @@ export class Review {
     [this.#key, this.#picked] = [key, null];
     this.#refresh();
     this.viewer.show(this.cell?.current);
-    const input = this.form.input(key) ?? byId(this.#rowsDoubtful ? "rows-complete" : "finish");
+    const input = this.form.input(key) ?? this.form.completeButton(this.#doubtfulTables[0]) ?? byId("finish");
     if (document.activeElement !== input) {
       input.focus();
       input.select?.();
@@ -255,7 +269,7 @@ export class Review {
 
   #refresh() {
     const { cell } = this;
-    this.form.update(this.draft, this.#key, this.#rowsDoubtful);
+    this.form.update(this.draft, this.#key, this.#doubtfulTables);
     for (const input of byId("review").querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
     byId("problem").hidden = true;
     this.#showProgress();
@@ -263,7 +277,8 @@ export class Review {
       html("button", { ...attributes, click: () => this.run(action), mousedown: (event) => event.preventDefault() }, content, html("kbd", {}, keys));
     let [title, reason, choices] = ["Nothing left to check", "Finish this document to open the next.", []];
     if (cell) {
-      [title, reason] = [titled(cell.name) + (cell.kind === "item" ? `, row ${cell.row + 1}` : ""), reasonFor(cell, this.draft.stored)];
+      title = cellTitle(cell);
+      reason = reasonFor(cell, this.draft.stored);
       choices = [
         button(this.confirm, "Enter", { class: "primary" }, html("span", {}, "Confirm")),
         cell.kind !== "class" && button(() => this.take({}), "Alt 0", {}, html("span", {}, "There is none")),
@@ -271,8 +286,11 @@ export class Review {
           button(() => this.take(it), `Alt ${index + 1}`, { class: "candidate" }, html("span", {}, it.text), html("small", {}, it.confidence < 0.01 ? "under 1%" : percent(it.confidence))),
         ),
       ];
-    } else if (this.#rowsDoubtful) {
-      [title, reason] = ["Is a row missing?", `The list has ${counted(this.draft.rows.length, "line item")}. Compare it with the page, and add any that it lacks.`];
+    } else if (this.#doubtfulTables.length) {
+      const [table] = this.#doubtfulTables;
+      const rows = counted(this.draft.rows(table).length, table === ITEMS ? "line item" : "row");
+      title = table === ITEMS ? "Is a row missing?" : `Is a row of ${tableTitle(table)} missing?`;
+      reason = `The list has ${rows}. Compare it with the page, and add any that it lacks.`;
     }
     byId("helper-title").textContent = title;
     byId("reason").textContent = reason;
@@ -281,7 +299,7 @@ export class Review {
 
   #showProgress() {
     const { draft } = this;
-    const left = draft.cells().filter((cell) => cell.doubtful).length + this.#rowsDoubtful;
+    const left = draft.cells().filter((cell) => cell.doubtful).length + this.#doubtfulTables.length;
     const { state } = draft.stored;
     Object.assign(byId("state"), { className: `badge ${state}`, textContent: left ? `${left} to check` : STATES[state] });
     Object.assign(byId("saved"), { className: "quiet", textContent: draft.unsaved ? "Saving…" : draft.stored.revision > 1 ? "Saved" : "" });

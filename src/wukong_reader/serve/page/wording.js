@@ -1,5 +1,7 @@
 // What the page says about states, values and reasons, in a clerk's words.
 
+export const ITEMS = "items";
+
 export const STATES = { review: "To review", accepted: "Accepted", done: "Done", failed: "Failed", queued: "Reading" };
 
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
@@ -10,6 +12,13 @@ export const percent = (share, digits = 0) => `${Math.floor(share * 100 * 10 ** 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const titled = (name) => sentence(name.replaceAll("_", " "));
+
+export const tableTitle = (table) => (table === ITEMS ? "Line items" : titled(table));
+
+// A row of the line items needs no table's name beside it.
+export const rowName = (table, index) => `row ${index + 1}${table === ITEMS ? "" : ` of ${tableTitle(table)}`}`;
+
+export const cellTitle = (cell) => titled(cell.name) + (cell.kind === "item" ? `, ${rowName(cell.table, cell.row)}` : "");
 
 export const acceptsNothing = (model) => !model.classes.length && !Object.keys(model.precision).length;
 
