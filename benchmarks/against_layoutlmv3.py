@@ -11,11 +11,9 @@ import multiprocessing
 import os
 import resource
 import signal
-import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -26,25 +24,12 @@ import contenders
 import numpy as np
 from contenders import Contender, Setup
 
-import wukong_reader
 from wukong_reader.cli import QUIET_LIBRARIES
 from wukong_reader.networks.batching.builder import BatchBuilder
 
 PARTS = ("read", "base", "large", "train", "host")
 PROCESSES = multiprocessing.get_context("spawn")
 Make = Callable[[Setup], Contender]
-
-
-@dataclass(frozen=True)
-class FromCheckout:
-    """A contender that runs another checkout's code."""
-
-    checkout: Path
-    make: Make
-
-    def __call__(self, setup: Setup) -> Contender:
-        assert Path(wukong_reader.__file__).is_relative_to(self.checkout)
-        return self.make(setup)
 
 
 def serve(make: Make, setup: Setup, line: Connection) -> None:
@@ -66,11 +51,7 @@ class Worker:
     def __init__(self, make: Make, setup: Setup, stack: ExitStack) -> None:
         self.line, theirs = PROCESSES.Pipe()
         process = PROCESSES.Process(target=serve, args=(make, setup, theirs))
-        own_path = list(sys.path)  # A spawned process starts with this one's path.
-        if isinstance(make, FromCheckout):
-            sys.path[:0] = [str(make.checkout / "src"), str(make.checkout / "benchmarks")]
         process.start()
-        sys.path[:] = own_path
         stack.callback(process.kill)
         theirs.close()
         assert process.pid
@@ -136,35 +117,28 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--exports", type=Path, help="keeps the int8 exports, each under its size's name")
-    parser.add_argument("--release", type=Path, help="a checkout of an earlier release, whose models run too")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"{min(unknown)} is not one of {', '.join(PARTS)}")
     os.environ.update({name: value for name, value in QUIET_LIBRARIES.items() if name != "USE_TORCH"})
     parts, setup = options.parts or PARTS, Setup(options.data, options.pages, options.threads)
 
-    def ours(size: str, make: Callable[[str, Setup], Contender]) -> dict[str, Make]:
-        makers: dict[str, Make] = {size: partial(make, size)}
-        if options.release:
-            makers[f"{size}, the release"] = FromCheckout(options.release.resolve(), makers[size])
-        return makers
-
     if "read" in parts:
         makers: dict[str, Make] = {"LayoutLMv3-base": partial(contenders.layoutlmv3, "base", False)}
-        makers |= ours("wukong-warm", contenders.in_mindspore)
+        makers["wukong-warm"] = partial(contenders.in_mindspore, "wukong-warm")
         with TemporaryDirectory() as folder:
             for size in ("wukong-warm", "wukong-small"):
                 makers[f"{size}, ONNX int8"] = int8_export(size, options.exports or Path(folder), setup)
             race("A page, the peer unpadded", makers, setup, options.rounds)
     for size in (part for part in PARTS if part in parts and part in contenders.PEER_SHAPES):
         makers = {f"LayoutLMv3-{size}": partial(contenders.layoutlmv3, size, True)}
-        makers |= ours(f"wukong-{size}", contenders.as_in_the_paper)
+        makers[f"wukong-{size}"] = partial(contenders.as_in_the_paper, f"wukong-{size}")
         race(
             "A row of 512 tokens", makers, Setup(options.data, 2, options.threads), options.rounds
         )  # all cost the same
     if "train" in parts:
         makers = {"LayoutLMv3-base": contenders.layoutlmv3_fine_tuning}
-        makers |= ours("wukong-warm", contenders.fine_tuning)
+        makers["wukong-warm"] = partial(contenders.fine_tuning, "wukong-warm")
         race(f"A fine-tuning step of {contenders.BATCH} pages", makers, setup, options.rounds)
     if "host" in parts:
         host(setup)

@@ -1,8 +1,8 @@
-"""From files to fields, with start-up and an empty cache: this checkout, an earlier release, and an assembled peer.
+"""From files to fields, with start-up and an empty cache: Wukong-Reader against an assembled peer.
 
-python benchmarks/whole_job.py MODEL --funsd funsd/testing_data --sroie sroie/test --pdfs FOLDER --release CHECKOUT
+python benchmarks/whole_job.py MODEL --funsd funsd/testing_data --sroie sroie/test --pdfs FOLDER
 
-MODEL is an int8 export of `wukong-small`, made by the release so that both can open it.
+MODEL is an int8 export of `wukong-small`.
 The files are spread evenly over each folder.
 """
 
@@ -27,13 +27,10 @@ def copy_some(source: Path, pattern: str, count: int, folder: Path) -> Path:
     return folder
 
 
-def compare_ocr(name: str, gold: Path, scans: Path, release: Path) -> None:
-    then, now = (run(*WUKONG, "pages", scans, checkout=checkout) for checkout in (release, HERE))
-    shares = [np.divide(*count_found(map(json.loads, it.lines), gold)) for it in (then, now)]
-    times = f"{then.seconds:.1f} s then, {now.seconds:.1f} s now, {then.seconds / now.seconds:.2f}x"
-    print(
-        f"pages, {len(now.lines)} of {name}: {times}; words found {shares[0]:.2%} then, {shares[1]:.2%} now", flush=True
-    )
+def measure_ocr(name: str, gold: Path, scans: Path) -> None:
+    done = run(*WUKONG, "pages", scans)
+    found, total = count_found(map(json.loads, done.lines), gold)
+    print(f"pages, {len(done.lines)} of {name}: {done.seconds:.1f} s; words found {found / total:.2%}", flush=True)
 
 
 def stages_of(done: Run) -> str:
@@ -42,14 +39,13 @@ def stages_of(done: Run) -> str:
     return ", ".join([f"start-up {done.seconds - sum(seconds.values()):.2f}", *parts])
 
 
-def compare_reading(name: str, model: Path, files: Path, release: Path) -> None:
+def compare_reading(name: str, model: Path, files: Path) -> None:
     peer = run(HERE / "benchmarks/assembled_peer.py", files)
-    then, now = (run(*WUKONG, "read", model, files, checkout=checkout) for checkout in (release, HERE))
+    ours = run(*WUKONG, "read", model, files)
     working = sum(json.loads(peer.lines[-1]).values())
-    print(f"read, {len(now.lines)} {name}, {len(peer.lines) - 1} pages: {now.seconds:.1f} s")
-    print(f"  the release: {then.seconds:.1f} s, {then.seconds / now.seconds:.2f}x")
-    print(f"  the peer: {peer.seconds:.1f} s, {peer.seconds / now.seconds:.2f}x")
-    print(f"  the peer without its start-up: {working / now.seconds:.2f}x")
+    print(f"read, {len(ours.lines)} {name}, {len(peer.lines) - 1} pages: {ours.seconds:.1f} s")
+    print(f"  the peer: {peer.seconds:.1f} s, {peer.seconds / ours.seconds:.2f}x")
+    print(f"  the peer without its start-up: {working / ours.seconds:.2f}x")
     print(f"  the peer's stages: {stages_of(peer)}")
     print(f"  ours, in one process: {stages_of(run(HERE / 'benchmarks/stage_times.py', model, files))}", flush=True)
 
@@ -63,21 +59,21 @@ def compare_workers(model: Path, scans: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("model", type=Path)
-    for name in ("--funsd", "--sroie", "--pdfs", "--release"):
+    for name in ("--funsd", "--sroie", "--pdfs"):
         parser.add_argument(name, type=Path, required=True)
     parser.add_argument("--scans", type=int, default=50, help="how many of each set `pages` is given")
     parser.add_argument("--files", type=int, default=30, help="how many scans `read` is given, and half as many PDFs")
     options = parser.parse_args()
-    release, sets = options.release.resolve(), {"FUNSD": (options.funsd, "images/*"), "SROIE": (options.sroie, "img/*")}
+    sets = {"FUNSD": (options.funsd, "images/*"), "SROIE": (options.sroie, "img/*")}
     with TemporaryDirectory() as temporary:
         scans = Path(temporary, "scans")
         for name, (gold, pattern) in sets.items():
-            compare_ocr(name, gold, copy_some(gold, pattern, options.scans, Path(temporary, name)), release)
+            measure_ocr(name, gold, copy_some(gold, pattern, options.scans, Path(temporary, name)))
             copy_some(gold, pattern, options.files // 2, scans)
-        compare_reading("scans", options.model, scans, release)
+        compare_reading("scans", options.model, scans)
         compare_workers(options.model, scans)
         pdfs = copy_some(options.pdfs, "*.pdf", options.files // 2, Path(temporary, "pdfs"))
-        compare_reading("PDFs", options.model, pdfs, release)
+        compare_reading("PDFs", options.model, pdfs)
 
 
 if __name__ == "__main__":
