@@ -10,8 +10,8 @@ from wukong_reader.datasets.folders import by_split, files_by_stem, files_in, im
 from wukong_reader.documents.images import image_loader, image_size
 from wukong_reader.documents.listed import Listed, listed_labels
 from wukong_reader.documents.words.assemble import assemble_page
+from wukong_reader.documents.words.reading_order import order_lines
 from wukong_reader.documents.words.split_line import words_at
-from wukong_reader.documents.words.textlines import order_lines
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, Entity, Word
 from wukong_reader.page.geometry import Box

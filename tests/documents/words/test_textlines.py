@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wukong_reader.documents.words.textlines import arrange, order_lines
+from wukong_reader.documents.words.reading_order import order_lines
+from wukong_reader.documents.words.textlines import arrange
 from wukong_reader.page import Word
 
 

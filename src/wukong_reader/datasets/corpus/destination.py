@@ -65,4 +65,6 @@ def _find_conflict(out: Path, job: Job) -> str | None:
     for setting in ("ocr", "image_size", "shard_size"):
         if (before := getattr(earlier, setting)) != getattr(job, setting):
             return f"was packed with --{setting.replace('_', '-')} {before}"
-    return None if earlier == job else "was packed from other input (files were added, removed, changed or excluded)"
+    if (earlier.input, earlier.labelled) == (job.input, job.labelled):
+        return None
+    return "was packed from other input (files were added, removed, changed or excluded)"

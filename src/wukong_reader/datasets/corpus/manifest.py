@@ -12,9 +12,7 @@ from wukong_reader.errors import ModelError
 from wukong_reader.system.atomic import write_text
 from wukong_reader.system.versions import check_version
 
-FORMAT_VERSION = 1
-# A packed data set has a later version, so that the first release refuses it and cannot pre-train on its test split.
-LABELLED_VERSION = 3
+FORMAT_VERSION = 3  # Version 2 added packed data sets, and version 3 any number of tables in their labels.
 JOB = "wukong-packing.json"  # written first
 MANIFEST = "wukong-corpus.json"  # written last
 FAILURES = "failed.jsonl"
@@ -49,7 +47,7 @@ class VersionedJson(BaseModel):
     def load(cls, path: Path) -> Self:
         try:
             content = json.loads(path.read_bytes())
-            check_version(path, content.get("format_version") if isinstance(content, dict) else None, LABELLED_VERSION)
+            check_version(path, content.get("format_version") if isinstance(content, dict) else None, FORMAT_VERSION)
             return cls.model_validate(content)
         except OSError as error:
             raise ModelError(f"{path}: cannot be read: {error.strerror}") from error

@@ -18,7 +18,6 @@ from wukong_reader.datasets.corpus.listing import Listing
 from wukong_reader.datasets.corpus.manifest import (
     FAILURES,
     INDEX,
-    LABELLED_VERSION,
     MANIFEST,
     RECEIPT,
     Job,
@@ -195,7 +194,7 @@ def _finish(out: Path, job: Job, files: int, count: int) -> Summary:
     if job.labelled:
         text = "".join(line + "\n" for line in index)
         write_text(out / INDEX, text)
-        manifest.format_version, manifest.labelled = LABELLED_VERSION, job.labelled
+        manifest.labelled = job.labelled
         manifest.index_digest = hashlib.sha256(text.encode()).hexdigest()
     manifest.save(out / MANIFEST)
     return summary

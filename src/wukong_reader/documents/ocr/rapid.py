@@ -16,7 +16,7 @@ from wukong_reader.documents.ocr.networks import thread_count
 from wukong_reader.documents.ocr.quads import aspect_ratio, bounds, crop, sides, stretch
 from wukong_reader.documents.ocr.recogniser import CONFIDENT_SCORE, RecognisedLine, Recogniser
 from wukong_reader.documents.words.glyphs import Glyph, join_glyphs
-from wukong_reader.documents.words.textlines import order_lines
+from wukong_reader.documents.words.reading_order import order_lines
 from wukong_reader.page import Word
 from wukong_reader.page.geometry import Box
 from wukong_reader.page.spacing import word_spans

@@ -9,8 +9,6 @@ from wukong_reader.documents.words.reading_order import order_lines
 from wukong_reader.page import Word
 from wukong_reader.page.geometry import Box, union
 
-__all__ = ["arrange", "chain_lines", "order_lines"]
-
 # A line breaks at a gap wider than both of these. The second keeps typewritten text whole.
 _GAP_IN_HEIGHTS = 0.8
 _GAP_IN_CHARACTERS = 2.0
