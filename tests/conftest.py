@@ -69,7 +69,12 @@ def same_instructions_in_later_tests(monkeypatch):
 @pytest.fixture(scope="session")
 def runtime():
     """MindSpore in graph mode on the CPU."""
+    import mindspore as ms
+
     from wukong_reader.networks.engine.runtime import start
     from wukong_reader.settings import Profile
 
-    return start(Profile(device="cpu", threads=1))
+    started = start(Profile(device="cpu", threads=1))
+    # Otherwise each eager operator passes through three threads, whose busy waiting costs more than the small sums.
+    ms.runtime.launch_blocking()
+    return started
