@@ -92,7 +92,6 @@ def test_fp16_follows_fp32(runtime, work, one_process, monkeypatch):
     np.testing.assert_allclose(losses(work / "half")[:, 0], losses(one_process)[:, 0], rtol=0.02)
 
 
-@pytest.mark.sweep
 def test_a_killed_run_resumes_from_its_checkpoint_and_gives_the_same_losses(runtime, work):
     # The scale starts too high for FP16, so that it has moved by the time of the checkpoint.
     half = {"profile.precision": "fp16", "profile.loss_scale": 2**20}

@@ -2,22 +2,51 @@
 
 import contextlib
 import json
+from itertools import count
+from unittest.mock import patch
 
 import psutil
 import pytest
 from safetensors import safe_open
 
-from tests.commands import logged
+from tests.commands import assignments, logged, printed_by
+from tests.models import eagerly
+from wukong_reader.networks.engine.step import Trainer
 from wukong_reader.synth import write_dataset
 from wukong_reader.synth.invoices import write_invoices
 
-SETTINGS = ["data.lengths=[64]", "data.overlap=16", "data.validation=0", "train.batch_size=1", "train.max_steps=99999"]
-TRAIN = ["entities", "--data", "data", "--out", "model", "--model", "bert-tiny", "--profile", "cpu_2p"]
-TRAIN += [f"--set={setting}" for setting in SETTINGS]
+# This is the model whose graph is quickest to compile. Without a warm-up, the first updates already move the loss.
+SETTINGS = {
+    "entities.head": "tags",
+    "model.dropout": 0,
+    "data.lengths": "[64]",
+    "data.overlap": 16,
+    "data.validation": 0,
+    "train.warmup": 0,
+    "train.learning_rate": 3e-4,
+    "train.max_steps": 99999,
+}
+JOB = ["entities", "--data", "data", "--model", "bert-tiny", *assignments(SETTINGS)]
+TRAIN = [*JOB, "--out", "model", "--profile", "cpu_2p", "--set", "train.batch_size=1"]
 
 
-@pytest.mark.sweep
-def test_a_stopped_job_resumes_and_a_killed_worker_fails_it_within_a_minute(launches):
+def log_of_one_process(folder, steps):
+    """Take the job's first steps in this process, on batches as large as those of both ranks together."""
+    take_step = Trainer.step
+    taken = count()
+
+    def step_or_stop(trainer, batches):
+        if next(taken) == steps:
+            raise SystemExit
+        return take_step(trainer, batches)
+
+    with contextlib.chdir(folder), patch.object(Trainer, "step", step_or_stop), eagerly(), pytest.raises(SystemExit):
+        printed_by("train", *JOB, "--out", "alone", "--set", "train.batch_size=2")
+    return logged(folder / "alone")
+
+
+@pytest.mark.slow
+def test_two_ranks_follow_one_process_across_a_stop_and_a_killed_worker_fails_the_job(launches, runtime):
     write_dataset(launches.folder / "data", 3, seed=0)
     log, checkpoint = launches.folder / "model/log.jsonl", launches.folder / "model/checkpoint.safetensors"
 
@@ -44,6 +73,12 @@ def test_a_stopped_job_resumes_and_a_killed_worker_fails_it_within_a_minute(laun
     assert f"steps {stopped_at + 1} to 99999" in launches.errors
     assert "error: rank 1 was killed" in launches.errors
     assert launches.survivors() == []
+
+    together = logged(launches.folder / "model")[: stopped_at + 2]
+    alone = log_of_one_process(launches.folder, stopped_at + 2)
+    assert [line["loss"] for line in together] == pytest.approx([line["loss"] for line in alone], abs=1e-3)
+    # Adam hides a gradient's size, so the losses would not show a mean over the ranks in place of their sum.
+    assert together[0]["gradient_norm"] == pytest.approx(alone[0]["gradient_norm"], rel=1e-3)
 
 
 @pytest.mark.sweep
