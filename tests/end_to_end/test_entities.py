@@ -25,7 +25,7 @@ def work(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def data(work):
-    wukong("synth", "--out", work / "data", "--pages", 60)
+    printed_by("synth", "--out", work / "data", "--pages", 60)
     return work / "data"
 
 

@@ -35,9 +35,9 @@ SETTINGS = {
 @pytest.fixture(scope="module")
 def work(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pre training")
-    wukong("synth", "--out", folder / "synth", "--pages", 30)
-    packed = wukong("pack", *(folder / "synth/train").glob("*.pdf"), "--out", folder / "corpus", "--shard-size", 8)
-    assert json.loads(packed.stdout)["pages"] == 21
+    printed_by("synth", "--out", folder / "synth", "--pages", 30)
+    packed = printed_by("pack", *(folder / "synth/train").glob("*.pdf"), "--out", folder / "corpus", "--shard-size", 8)
+    assert json.loads(packed)["pages"] == 21
     return folder
 
 

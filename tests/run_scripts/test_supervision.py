@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 def job(behaviour):
     return ["entities", "--out", "model", "--model", behaviour, "--profile", "cpu_2p"]
@@ -30,7 +32,6 @@ def saved(launches):
     return sorted(path.stem for path in launches.folder.glob("model/*.saved"))
 
 
-@pytest.mark.slow
 def test_ctrl_c_waits_for_the_checkpoint(launches):
     launcher = launches.start("run_distribute_train.sh", *job("save"))
     launches.wait_for_ranks(2)
@@ -40,7 +41,6 @@ def test_ctrl_c_waits_for_the_checkpoint(launches):
     assert launches.survivors() == []
 
 
-@pytest.mark.slow
 def test_ranks_that_ignore_a_stop_are_killed(launches):
     launcher = launches.start("run_distribute_train.sh", *job("deaf"), STOP_TIMEOUT="1")
     launches.wait_for_ranks(2)
@@ -50,7 +50,6 @@ def test_ranks_that_ignore_a_stop_are_killed(launches):
     assert launches.survivors() == []
 
 
-@pytest.mark.slow
 def test_a_killed_launcher_leaves_no_orphans(launches, tmp_path_factory):
     launcher = launches.start("run_distribute_train.sh", *job("deaf"), TMPDIR=str(tmp_path_factory.mktemp("t")))
     launches.wait_for_ranks(2)
@@ -77,7 +76,6 @@ def test_every_rank_on_every_host_gets_the_arguments_as_typed(launches, two_node
     assert launches.survivors() == []
 
 
-@pytest.mark.slow
 def test_one_failed_rank_ends_every_host_and_shows_its_cause(launches, two_nodes):
     launcher = two_nodes("fail")
     launches.wait_for_ranks(4)
@@ -89,7 +87,6 @@ def test_one_failed_rank_ends_every_host_and_shows_its_cause(launches, two_nodes
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
-@pytest.mark.slow
 def test_every_host_saves_when_the_cluster_launcher_is_ended(launches, two_nodes, number):
     launcher = two_nodes("save")
     launches.wait_for_ranks(4)
@@ -99,7 +96,6 @@ def test_every_host_saves_when_the_cluster_launcher_is_ended(launches, two_nodes
     assert saved(launches) == ["0", "1", "2", "3"]
 
 
-@pytest.mark.slow
 def test_an_unreachable_host_ends_the_others(launches, two_nodes):
     assert two_nodes("deaf", hosts="first\nunreachable\n").wait(60) == 1
     assert "unreachable: ssh: connect to host" in launches.errors

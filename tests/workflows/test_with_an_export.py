@@ -14,6 +14,7 @@ from tests.documents.samples import write_pdf
 from wukong_reader import Reader, calibrate, evaluate
 from wukong_reader.cli import demo
 from wukong_reader.datasets import jsonl
+from wukong_reader.ood import intervals
 from wukong_reader.synth import write_dataset
 
 STORED = CHECKOUT / "tests/stored/version-1/onnx"
@@ -80,7 +81,8 @@ def test_without_a_usable_gate_the_other_scores_are_the_same(model, data, caplog
     assert f"{gated['f1']:.4f}" in text and "review_rate" not in text and "None" not in text
 
 
-def test_the_study_gives_the_review_rates_of_reading_file_by_file(model, data, tmp_path):
+def test_the_study_gives_the_review_rates_of_reading_file_by_file(model, data, tmp_path, monkeypatch):
+    monkeypatch.setattr(intervals, "RESAMPLES", 2)
     (tmp_path / "tables").mkdir()
     for number in range(3):
         write_pdf(

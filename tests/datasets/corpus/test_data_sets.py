@@ -95,6 +95,7 @@ def comparable(document):
 
 
 @pytest.mark.parametrize("write", [write_drawn, write_funsd, write_sroie, write_table, write_coco, write_warned])
+@pytest.mark.usefixtures("without_workers")
 def test_every_kind_of_label_is_kept(tmp_path, write):
     root = write(tmp_path / "data")
 
@@ -127,6 +128,7 @@ def test_pre_training_keeps_to_a_split(classes, monkeypatch, max_loaded):
     assert first_words == ["first", "third", "down0", "train0", "train1", "train2"]
 
 
+@pytest.mark.usefixtures("without_workers")
 def test_the_built_in_ocr_can_replace_the_given_words(tmp_path):
     for name in ("memo", "form"):
         scan()[0].save(write_scan(tmp_path / "data" / name / "a.png", "given"))
@@ -136,6 +138,7 @@ def test_the_built_in_ocr_can_replace_the_given_words(tmp_path):
     assert [texts(it.pages[0]) for it in Dataset(tmp_path / "packed", DataSettings()).split("all")] == [SCAN_WORDS] * 2
 
 
+@pytest.mark.usefixtures("without_workers")
 def test_repeating_the_command_changes_nothing_unless_a_label_has_changed(tmp_path):
     root, out = write_table(tmp_path / "data"), tmp_path / "packed"
     pack_data(root, out, workers=1)

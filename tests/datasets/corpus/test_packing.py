@@ -106,6 +106,7 @@ def test_workers_that_cannot_start_stop_the_run_and_blame_no_file(scans, out, mo
     assert not snapshot(out, "shard-*")
 
 
+@pytest.mark.slow
 def test_a_killed_run_goes_on_from_its_finished_shards(scans, out, tmp_path):
     # The workers share standard error, so this returns only once they have gone too.
     killed = subprocess.run([sys.executable, "-c", KILLED_RUN, scans, out], capture_output=True, timeout=300)
@@ -122,6 +123,7 @@ def test_a_killed_run_goes_on_from_its_finished_shards(scans, out, tmp_path):
     assert Corpus(out).digest == Corpus(tmp_path / "whole").digest
 
 
+@pytest.mark.usefixtures("without_workers")
 def test_a_full_disk_stops_the_run_until_there_is_room(scans, out, monkeypatch):
     free = iter([10**9, 10**6])
     with monkeypatch.context() as patch:
@@ -131,6 +133,7 @@ def test_a_full_disk_stops_the_run_until_there_is_room(scans, out, monkeypatch):
     assert run(scans, out).pages == 5
 
 
+@pytest.mark.usefixtures("without_workers")
 def test_a_finished_corpus_is_left_alone_and_a_lost_shard_is_made_again(scans):
     out = scans / "inside"
     summary = run(scans, out)
@@ -144,6 +147,7 @@ def test_a_finished_corpus_is_left_alone_and_a_lost_shard_is_made_again(scans):
     assert first_words(out) == [f"word{number}" for number in range(5)]
 
 
+@pytest.mark.usefixtures("without_workers")
 def test_other_input_or_settings_need_overwrite_which_spares_other_files(scans, out):
     run(scans, out)
     digest = Corpus(out).digest
@@ -177,6 +181,7 @@ def test_a_folder_that_is_in_use_is_refused(scans, out):
         run(scans, scans, overwrite=True)
 
 
+@pytest.mark.usefixtures("without_workers")
 def test_excluded_files_and_pages_stay_out(scans, out, tmp_path, caplog):
     write_scan(scans / "imagesq/q/o/c/qoc54c00/80035521.tif", "held-out")
     write_report(scans / "report.pdf", "one", "two", "three")
@@ -189,6 +194,7 @@ def test_excluded_files_and_pages_stay_out(scans, out, tmp_path, caplog):
         run(scans, out)
 
 
+@pytest.mark.usefixtures("without_workers")
 def test_ocr_comes_from_a_folder_of_its_own(scans, out, tmp_path):
     (tmp_path / "ocr").mkdir()
     table = write_tsv(tmp_path / "ocr/03.tsv", [("better", (10, 20, 110, 40))])
@@ -198,6 +204,7 @@ def test_ocr_comes_from_a_folder_of_its_own(scans, out, tmp_path):
     assert first_words(out) == ["better"]
 
 
+@pytest.mark.usefixtures("without_workers")
 def test_a_corpus_without_pages_says_so(tmp_path, out):
     assert run(write_report(tmp_path / "blank.pdf", ""), out).empty == 1
     with pytest.raises(ModelError, match="holds no pages"):

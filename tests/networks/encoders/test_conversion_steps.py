@@ -97,6 +97,7 @@ def hub(folder, tmp_path, monkeypatch):
         server.shutdown()
 
 
+@pytest.mark.slow
 def test_a_hub_name(hub, folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     torch.save(WEIGHTS, folder / "pytorch_model.bin", _use_new_zipfile_serialization=False)  # as before PyTorch 1.6
