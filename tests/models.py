@@ -93,7 +93,7 @@ def documents(count=4):
             "label": Label(CLASSES[index % 2]),
             "links": [Link(0, 1)],
             "fields": {"key": FieldValue(text="Full name:")},
-            "items": [],
+            "tables": {"items": []},
             "regions": [Region("key", 1, entity.box) for entity in entities],
             "answers": [Answer("Name?", "ADA", 1, entities[1].box)],
         }
