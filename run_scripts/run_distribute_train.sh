@@ -4,7 +4,7 @@
 #   run_distribute_train.sh pretrain --data DIR --out MODEL --config pretrain-base --profile 910_8p
 #
 # With several nodes, run it on each with NODE_RANK and MASTER_ADDR set, or use run_cluster_train.sh.
-# DRY_RUN=1 prints the msrun command. docs/ascend.md lists the other variables.
+# DRY_RUN=1 prints the msrun command. docs/papers/ascend.md lists the other variables.
 
 # shellcheck source=run_scripts/common.sh
 source "$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")/common.sh"

@@ -8,6 +8,6 @@ from wukong_reader.settings.section import Section
 
 
 class GateSettings(Section):
-    scorer: str = "mahalanobis"  # docs/results.md says how it was chosen
+    scorer: str = "mahalanobis"  # docs/papers/results.md says how it was chosen
     keep: Annotated[float, Field(gt=0, lt=1)] = 0.95
     bank: Annotated[int, Field(ge=10)] | None = 10_000  # None keeps every training page.

@@ -53,7 +53,7 @@ def test_the_documented_conversion_gives_detectron2s_outputs(tmp_path, runtime, 
     plain, image, head = detector(), random_image(224), head_with_roi(6)
     weights = {name: torch.tensor(values) for name, values in plain.tensors.items()}
     torch.save({"model": weights, "iteration": 9}, tmp_path / "model_final_trimmed.pth")
-    guide = (Path(__file__).parents[3] / "docs/starting-weights.md").read_text()
+    guide = (Path(__file__).parents[3] / "docs/papers/starting-weights.md").read_text()
     (tmp_path / "convert.py").write_text(re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1])
     monkeypatch.chdir(tmp_path)
     runpy.run_path("convert.py")

@@ -87,7 +87,7 @@ def import_weights(encoder: nn.Cell, settings: ModelSettings, head: nn.Cell | No
         log.warning(
             "%s: the image backbone starts from random weights, and the paper's starts from a Mask R-CNN trained on "
             "PubLayNet. Download that from https://github.com/hpanwar08/detectron2, convert it as "
-            "docs/starting-weights.md shows, and pass --set model.image.source=publaynet.safetensors",
+            "docs/papers/starting-weights.md shows, and pass --set model.image.source=publaynet.safetensors",
             settings.name,
         )
     return [{"part": part, "source": source.name, "licence": source.licence()} for part, source in used.items()]

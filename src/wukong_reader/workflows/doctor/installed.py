@@ -36,7 +36,7 @@ def check_versions(with_ascend: bool) -> list[Version]:
 
 def check_cann_modules() -> list[str]:
     """Return a problem for each of CANN's Python modules that does not import."""
-    advice = "source ascend_configs/env.sh, and install what it needs (docs/ascend.md)"
+    advice = "source ascend_configs/env.sh, and install what it needs (docs/papers/ascend.md)"
     causes = {name: _failure_of(statement) for name, statement in CANN_IMPORTS.items()}
     return [
         f"CANN's Python module {name} does not import ({cause}); {advice}" for name, cause in causes.items() if cause
