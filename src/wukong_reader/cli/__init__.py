@@ -1,5 +1,6 @@
 """The `wukong` command."""
 
+import gc
 import logging
 import os
 import sys
@@ -35,3 +36,5 @@ def main() -> None:
     except OSError as error:
         log.error("%s%s", f"{error.filename}: " if error.filename else "", error.strerror or error)
         sys.exit(1)
+    finally:
+        gc.freeze()  # On its way out, Python would spend a second searching MindSpore's objects for garbage.
