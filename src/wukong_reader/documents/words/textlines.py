@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import median
-from typing import NamedTuple
 
 from wukong_reader.documents.words.reading_order import order_lines
 from wukong_reader.page import Word
@@ -16,16 +15,30 @@ _MIN_VERTICAL_OVERLAP = 0.5
 _MAX_SIZE_RATIO = 3.0
 _MAX_BANDS = 1000
 _MAX_OPEN_LINES = 16
+# No gap of more than this many of the taller word's heights passes the two limits above.
+_FURTHEST_GAP = 2 * _GAP_IN_HEIGHTS
+_TAIL_WORDS = 3
 
 
-class _Tail(NamedTuple):
-    """The last few words of a line: the last one, the tallest box, their right edge, and their width and length."""
+class _Tail:
+    """The last few words of a line: the tallest one's top and bottom, their right edge, and their width and length."""
 
-    last: Word
-    tallest: Box
-    right: float
-    width: float
-    length: int
+    __slots__ = ("bottom", "length", "right", "top", "width", "words")
+
+    def __init__(self, words: list[Word]) -> None:
+        self.words = words
+        self.top = self.bottom = self.right = self.width = 0.0
+        self.length = 0
+        for word in words:
+            left, top, right, bottom = word.box
+            # The tallest word stands for the line, since a full stop or a dash says little about it.
+            if not self.length or bottom - top >= self.bottom - self.top:
+                self.top = top
+                self.bottom = bottom
+            if not self.length or right > self.right:
+                self.right = right
+            self.width += right - left
+            self.length += len(word.text) or 1
 
 
 def arrange(words: Sequence[Word]) -> list[tuple[int, int]]:
@@ -34,7 +47,8 @@ def arrange(words: Sequence[Word]) -> list[tuple[int, int]]:
         return []
     lines = _group_lines(words)
     slope = _slope([[words[index].box for index in line] for line in lines])
-    boxes = [union(_deskewed(words[index].box, slope) for index in line) for line in lines]
+    level_boxes = [_deskewed(word.box, slope) if slope else word.box for word in words]
+    boxes = [union([level_boxes[index] for index in line]) for line in lines]
     order = order_lines(boxes, [" ".join(words[index].text for index in line) for line in lines])
     return [(index, number) for number, line in enumerate(order) for index in lines[line]]
 
@@ -59,36 +73,38 @@ def _group_lines(words: Sequence[Word]) -> list[list[int]]:
     lines: list[list[int]] = []
     tails: dict[int, _Tail] = {}
     recent: defaultdict[int, list[int]] = defaultdict(list)
-    for index in sorted(range(len(words)), key=lambda index: (tuple(words[index].box), words[index].text)):
+    for (left, top, _, bottom), _, index in sorted((tuple(word.box), word.text, n) for n, word in enumerate(words)):
         word = words[index]
-        bands = range(int(word.box[1] // band_height), int(word.box[3] // band_height) + 1)
-        nearby = {line for band in bands for line in recent[band]}
-        fits = [(_fit(tails[line], word), line) for line in nearby]
-        fit, line = max(fits, default=(0.0, 0))
-        if not fit:
+        bands = [recent[band] for band in range(int(top // band_height), int(bottom // band_height) + 1)]
+        reach = left - _FURTHEST_GAP * (bottom - top)
+        best = (0.0, 0)
+        for line in set().union(*bands):
+            tail = tails[line]
+            # Most lines are out of reach, and this rules them out without a call.
+            is_level = bottom > tail.top and tail.bottom > top
+            if is_level and (tail.right >= reach or tail.right >= left - _FURTHEST_GAP * (tail.bottom - tail.top)):
+                best = max(best, (_fit(tail, word), line))
+        fit, line = best
+        if fit:
+            lines[line].append(index)
+            tails[line] = _Tail([*tails[line].words[1 - _TAIL_WORDS :], word])
+        else:
             line = len(lines)
-            lines.append([])
-        lines[line].append(index)
-        tails[line] = _tail([words[member] for member in lines[line][-3:]])
-        for band in bands:
-            recent[band] = [*(other for other in recent[band] if other != line), line][-_MAX_OPEN_LINES:]
+            lines.append([index])
+            tails[line] = _Tail([word])
+        for open_lines in bands:
+            if line in open_lines:
+                open_lines.remove(line)
+            open_lines.append(line)
+            del open_lines[:-_MAX_OPEN_LINES]
     return lines
-
-
-def _tail(words: Sequence[Word]) -> _Tail:
-    # The tallest of the last words stands for the line, since a full stop or a dash says little about it.
-    tallest = max((word.box for word in reversed(words)), key=_height)
-    width, length = sum(word.box[2] - word.box[0] for word in words), sum(len(word.text) or 1 for word in words)
-    return _Tail(words[-1], tallest, max(word.box[2] for word in words), width, length)
 
 
 def _fit(tail: _Tail, word: Word) -> float:
     """Score how well `word` continues a line that ends in `tail`. The score is 0 if it cannot."""
-    (left, top, right, bottom), (_, tail_top, _, tail_bottom) = word.box, tail.tallest
-    if bottom <= tail_top or tail_bottom <= top:
-        return 0.0
-    short, tall = sorted((tail_bottom - tail_top, bottom - top))
-    vertical_overlap = min(tail_bottom, bottom) - max(tail_top, top)
+    left, top, right, bottom = word.box
+    short, tall = sorted((tail.bottom - tail.top, bottom - top))
+    vertical_overlap = min(tail.bottom, bottom) - max(tail.top, top)
     if vertical_overlap <= 0 or vertical_overlap < _MIN_VERTICAL_OVERLAP * short:
         return 0.0
     gap = left - tail.right
@@ -96,7 +112,7 @@ def _fit(tail: _Tail, word: Word) -> float:
     if gap > max(_GAP_IN_HEIGHTS * min(tall, 2 * short), _GAP_IN_CHARACTERS * min(character_width, 0.7 * tall)):
         return 0.0
     # A watermark or a logo is no part of the small print beside it, but punctuation is small in any line.
-    smaller = word if _height(word.box) == short else tail.last
+    smaller = word if _height(word.box) == short else tail.words[-1]
     if tall > _MAX_SIZE_RATIO * short and any(map(str.isalnum, smaller.text)):
         return 0.0
     return vertical_overlap / tall
