@@ -5,11 +5,12 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 SHIPPED_FOLDERS = ("model_zoo", "ascend_configs")
-FOR_READING = [
-    requirement
-    for line in Path("requirements-reading.txt").read_text(encoding="utf-8").splitlines()
-    if (requirement := line.partition("#")[0].strip())
-]
+
+
+def listed_in(name: str) -> list[str]:
+    lines = (line.partition("#")[0].strip() for line in Path(name).read_text(encoding="utf-8").splitlines())
+    return [line for line in lines if line and not line.startswith("-r ")]
+
 
 setup(
     name="wukong-reader",
@@ -24,17 +25,12 @@ setup(
     package_data={"": ["py.typed", "*.yaml", "*/*.yaml", "*/*/*.yaml", "*.toml", "*.jinja", "page/*"]},
     entry_points={"console_scripts": ["wukong = wukong_reader.cli:main"]},
     install_requires=[
-        *FOR_READING,
+        *listed_in("requirements-reading.txt"),
+        *listed_in("requirements-fields.txt"),
         "huggingface_hub",
-        "matplotlib",
         "mindformers~=1.9.0",
         "mindspore~=2.9.0",
         "pot",
-        "pycocotools",
-        "python-calamine>=0.12",
-        "reportlab",
-        "scikit-learn",
-        "scipy",
     ],
     extras_require={
         "ray": ["ray"],

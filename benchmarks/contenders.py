@@ -14,7 +14,7 @@ from wukong_reader.networks.batching.builder import IMAGE_TOKENS, Arrays, BatchB
 from wukong_reader.networks.batching.examples import WindowExamples
 from wukong_reader.networks.batching.vocabulary import Vocabulary
 from wukong_reader.networks.engine.folder import Description, ModelFolder, save_model
-from wukong_reader.networks.engine.opening import open_model
+from wukong_reader.networks.engine.opening import open_network
 from wukong_reader.networks.engine.reading import ReadingModel
 from wukong_reader.networks.engine.recipe import resolve_recipe
 from wukong_reader.networks.tasks.entities.task import Entities
@@ -102,7 +102,7 @@ def in_mindspore(size: str, setup: Setup) -> Contender:
 
 
 def exported(folder: Path, setup: Setup) -> Contender:
-    return Contender(_reading(open_model(ModelFolder(folder), setup.profile), setup))
+    return Contender(_reading(open_network(ModelFolder(folder), setup.profile), setup))
 
 
 def as_in_the_paper(size: str, setup: Setup) -> Contender:

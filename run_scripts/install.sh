@@ -22,7 +22,7 @@ install_project() {
         python=$(find_supported_python)
         "$python" -m venv "$venv"
     fi
-    if [[ ! $stamp -nt $ROOT/setup.py || ! $stamp -nt $ROOT/requirements-reading.txt ]]; then
+    if [[ ! $stamp -nt $ROOT/setup.py || ! $stamp -nt $ROOT/requirements-reading.txt || ! $stamp -nt $ROOT/requirements-fields.txt ]]; then
         echo "installing into $venv, which takes a few minutes the first time" >&2
         (cd -- "$ROOT" && "$venv/bin/python" -m pip install --quiet --no-compile --editable ".${1:+[$1]}") >&2
         touch -- "$stamp"

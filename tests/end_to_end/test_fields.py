@@ -1,191 +1,82 @@
-"""From PDFs and a table of their values to a checked table, through every command that a user runs."""
+"""From PDFs and a table of their values to a checked table, with no network."""
 
-import csv
+import json
 import shutil
-from decimal import Decimal
-from functools import partial
-from unittest.mock import patch
 
-import numpy as np
 import pytest
-from python_calamine import CalamineWorkbook
 
-from tests.commands import logged, printed_by
-from wukong_reader import InputError, Reader, SettingsError, calibrate, evaluate, export, train
-from wukong_reader.networks.engine.checkpoint import Checkpoint
-from wukong_reader.networks.tasks.fields import boosting, linear
-from wukong_reader.networks.tasks.fields.cross_fitting import CrossFit
+from tests.commands import printed_by
+from wukong_reader import InputError, Reader, SettingsError, calibrate, export, train
+from wukong_reader.extraction import boosting
+from wukong_reader.extraction.evidence import linear_fitting
 from wukong_reader.synth.invoices import write_invoices
-from wukong_reader.workflows.train import cross_fitted
-
-pytestmark = pytest.mark.slow
-
-# A window is shorter than a page, and so few documents can only show a low precision.
-SETTINGS = {
-    "data.lengths": [96],
-    "data.overlap": 16,
-    "train.max_steps": 48,
-    "train.save_every": 25,
-    "train.batch_size": 2,
-}
-SETTINGS |= {
-    "fields.windows": 2,
-    "fields.precision": 0.8,
-    "data.validation": 0.2,
-    "gate.keep": 0.8,
-    "profile.threads": 1,
-}
+from wukong_reader.synth.ood_page import write_tide_table
 
 
 @pytest.fixture(scope="module", autouse=True)
 def few_rounds():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(boosting, "ROUNDS", 15)
-        patch.setattr(linear, "MIN_UPDATES", 0)
+        patch.setattr(linear_fitting, "MIN_UPDATES", 0)
         yield
 
 
 @pytest.fixture(scope="module")
 def data(tmp_path_factory):
-    write_invoices(folder := tmp_path_factory.mktemp("invoices"), 35, 0)
+    write_invoices(folder := tmp_path_factory.mktemp("invoices"), 20, 0)
     return folder
 
 
 @pytest.fixture(scope="module")
-def trained(runtime, data, tmp_path_factory):
-    """The model, a copy of its run from the middle of the second round, and what the network was taught and shown."""
-    work, save, record, targets = tmp_path_factory.mktemp("fields"), Checkpoint.save, CrossFit.record, []
-
-    def save_and_copy(checkpoint, step):
-        save(checkpoint, step)
-        if step == SETTINGS["train.save_every"]:
-            shutil.copytree(work / "model", work / "halfway")
-
-    def note_and_record(stack, index, outputs):
-        targets.append((len(logged(work / "model")) + 1, index))
-        record(stack, index, outputs)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Checkpoint, "save", save_and_copy)
-        patch.setattr(CrossFit, "record", note_and_record)
-        train("fields", data=data, out=work / "model", model="wukong-tiny", settings=SETTINGS)
-    return work, targets
+def model(data, tmp_path_factory):
+    """So few documents can only show a low precision."""
+    return train("fields", data=data, out=tmp_path_factory.mktemp("model"), settings={"fields.precision": 0.7})
 
 
-@pytest.fixture(scope="module")
-def model(trained):
-    return trained[0] / "model"
+def test_a_model_of_sixteen_documents_has_no_network_and_a_gate_that_knows_another_kind_of_page(model, data, tmp_path):
+    write_tide_table(tmp_path / "tides.pdf")
+    reader = Reader.load(model)
+
+    invoice = reader.read(data / "train/invoice-0001.pdf")
+    tides = reader.read(tmp_path / "tides.pdf")
+
+    assert {path.stem for path in model.iterdir()} == {"model", "stack", "gate", "acceptance"}
+    assert invoice.fields["total"].accepted and invoice.familiarity[1].nearest[0].file.endswith("invoice-0001.pdf")
+    assert "unfamiliar" in [reason.code for reason in tides.reasons]
+    assert not any(value.accepted for value in tides.fields.values())
 
 
-@pytest.fixture(scope="module")
-def results(model, data):
-    return list(Reader.load(model).read_many(data / "test"))
+@pytest.mark.parametrize("options", [{"format": "onnx", "int8": True}, {"format": "mindir"}])
+def test_an_export_gives_the_same_results(model, data, tmp_path, options):
+    file = data / "test/invoice-0017.pdf"
+
+    assert export(model, out=tmp_path, **options)["gate"]
+
+    assert printed_by("read", tmp_path, file) == printed_by("read", model, file)
+    assert json.loads((tmp_path / "model.json").read_bytes())["export"]["format"] == options["format"]
 
 
-def rows_of(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def test_it_learns_and_evaluate_counts_as_a_plain_loop_does(model, data, results, tmp_path):
-    def same(name, label, value):
-        return Decimal(label) == Decimal(value) if name == "total" else label == value
-
-    pairs = [
-        (name, label, result.fields[name].value)
-        for row, result in zip(rows_of(data / "test/values.csv"), results, strict=True)
-        for name, label in list(row.items())[1:]
-    ]
-    right = sum(bool(label and value) and same(name, label, value) for name, label, value in pairs)
-
-    scores = evaluate(model, data=data, report=tmp_path)
-
-    assert scores["field_f1"] == pytest.approx(2 * right / sum(bool(label) + bool(value) for _, label, value in pairs))
-    assert scores["field_f1"] > 0.7 and scores["item_f1"] > 0.7 and scores["accepted_share"] > 0.3
-    assert scores["protocol"]["precision"] == 0.8 and "accepted_precision" in (tmp_path / "index.html").read_text()
-
-
-def test_each_document_is_read_once_and_each_round_has_its_own_schedule(trained, model):
-    steps, indices = zip(*trained[1], strict=True)
-    rates = [line["learning_rate"] for line in logged(model)]
-
-    assert sorted(indices) == list(range(28)) and rates[:16] == rates[16:32] == rates[32:]
-    assert [steps.count(step) for step in sorted(set(steps))] == [11, 12, 5]
-
-
-def test_the_second_round_starts_afresh_and_learns_as_the_first_did(model):
-    first, second, third = np.reshape([line["values"] for line in logged(model)], (3, -1))
-
-    assert second[:2].mean() > first[-3:].mean() + 0.3
-    assert second[-3:].mean() < second[:2].mean() - 0.3 and third.mean() < second.mean()
-
-
-@pytest.mark.sweep
-def test_a_run_that_is_resumed_between_rounds_and_again_for_its_gate_ends_the_same(trained, model, data, caplog):
-    out = trained[0] / "halfway"
-    resume = partial(train, "fields", data=data, out=out, model="wukong-tiny", settings=SETTINGS, resume=True)
-    with patch.object(cross_fitted, "save_acceptance", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
-        resume()
-    assert not Reader.load(out).calibrated and "with --resume to fit its gate" in caplog.text
-    steps = logged(out)
-
-    resume()
-
-    assert {path.name for path in out.iterdir()} == {path.name for path in model.iterdir()}
-    for name in ("model.safetensors", "stack.safetensors", "acceptance.safetensors", "gate.safetensors"):
-        assert (out / name).read_bytes() == (model / name).read_bytes(), name
-    assert logged(out) == steps  # Their timings show that none was run again.
-
-
-@pytest.mark.parametrize("int8", [False, pytest.param(True, marks=pytest.mark.sweep)])
-def test_an_export_gives_the_same_values_and_accepts_the_same(model, data, results, tmp_path, int8):
-    def cells(results):
-        return [cell for it in results for row in (it.fields, *it.items) for cell in row.values()]
-
-    export(model, format="onnx", int8=int8, data=data, out=tmp_path / "export")
-
-    found, wanted = cells(Reader.load(tmp_path / "export").read_many(data / "test")), cells(results)
-    assert [(it.value, it.box) for it in found] == [(it.value, it.box) for it in wanted]
-    assert [it.confidence for it in found] == pytest.approx([it.confidence for it in wanted], abs=0.05)
-    assert sum(ours.accepted != theirs.accepted for ours, theirs in zip(found, wanted, strict=True)) <= int8
-
-
-def test_calibrate_tests_the_training_documents_by_their_folds_and_reads_only_new_ones(model, data, tmp_path):
+def test_calibrate_sets_the_gate_by_the_folds_unless_there_are_enough_new_pages(model, data, tmp_path):
     model = shutil.copytree(model, tmp_path / "model")
 
-    strict = calibrate(model, data=data, precision=0.99)
-    nothing = Reader.load(model).read(data / "test/invoice-0029.pdf")
-    both = calibrate(model, data=[data / "train", data / "test"], precision=0.8)
+    known = calibrate(model, data=data / "train", keep=0.5)
+    few = calibrate(model, data=data / "test", keep=0.9)
+    enough = calibrate(model, data=data / "test", keep=0.5)
 
-    assert (strict["new_documents"], strict["values"]["documents"], strict["values"]["threshold"]) == (0, 28, None)
-    assert not any(it.accepted for it in nothing.fields.values()) and nothing.verdict == "review"
-    assert (both["new_documents"], both["values"]["documents"]) == (7, 35) and both["values"]["threshold"]
-    assert "values" not in calibrate(model, data=data / "test", keep=0.5)
-    with pytest.raises(SettingsError, match="--precision 95: must be between 0 and 1"):
-        calibrate(model, data=data, precision=95)
+    assert known["held_out_pages"] == known["training_pages"] >= 16
+    assert few["held_out_pages"] == known["training_pages"] + enough["held_out_pages"]
+    assert 4 <= enough["held_out_pages"] < 9 and few["threshold"] < known["threshold"]
 
 
-def test_a_written_table_trains_a_model_with_a_given_schema_and_no_encoder(model, data, results, tmp_path, caplog):
-    (schema := tmp_path / "schema.yaml").write_text("locale: en_GB\nfields: {date: date, total: {type: text}}")
-    printed_by("read", model, data / "test", "--table", tmp_path / "read.xlsx")
-    header, *rows = CalamineWorkbook.from_path(tmp_path / "read.xlsx").get_sheet_by_name("values").to_python()
-
-    again = train(
-        "fields",
-        data=tmp_path / "read.xlsx",
-        out=tmp_path / "again",
-        model=model,
-        schema=schema,
-        settings=SETTINGS | {"fields.encoder": False},
-    )
-
-    assert [row[header.index("verdict")] for row in rows] == [it.verdict for it in results]
-    assert [(it.name, it.type) for it in Reader.load(again).schema.fields] == [("date", "date"), ("total", "text")]
-    assert "no values will be accepted, as 7 documents do not show" in caplog.text
+def test_only_fields_can_start_from_a_model_with_no_network(model, data, tmp_path):
+    with pytest.raises(SettingsError, match="has no network to start from; name a size"):
+        train("entities", data=data, out=tmp_path, model=model)
+    with pytest.raises(InputError, match="has 4 different documents, and training needs 5"):
+        train("fields", data=data / "test", out=tmp_path, model=model)
 
 
-def test_too_few_documents_are_refused(runtime, tmp_path):
+def test_too_few_documents_are_refused(tmp_path):
     write_invoices(tmp_path / "few", 4, 0)
 
     with pytest.raises(InputError, match="has 3 different documents, and training needs 5"):
-        train("fields", data=tmp_path / "few", out=tmp_path / "model", model="wukong-tiny")
+        train("fields", data=tmp_path / "few", out=tmp_path / "model")

@@ -2,8 +2,10 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from importlib import metadata
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from tests.documents.samples import SCAN_LINES, scan
 from tests.stored.test_version_1 import STORED, assert_holds
 
 REQUIREMENTS = CHECKOUT / "requirements-reading.txt"
+FOR_FIELDS = CHECKOUT / "requirements-fields.txt"
 
 
 class Installation:
@@ -31,11 +34,32 @@ class Installation:
     def wukong(self, *arguments, **options):
         return self.run("-m", "wukong_reader", *arguments, **options)
 
+    def megabytes(self):
+        return int(Installation("du").run("-sm", self.python[0].parents[1]).stdout.split()[0])
 
-def linked_installation(folder, *first):
-    """Return a Python that sees only the folders `first`, the source, and links to the packages for reading."""
+
+@contextmanager
+def real_installation(folder, requirements):
+    """A new virtual environment, with the manual's commands. It builds from a copy, to leave the checkout clean."""
+    source = shutil.copytree(CHECKOUT, folder / "source", ignore=_not_for_building)
+    Installation(sys.executable).run("-m", "venv", folder / "venv")
+    installation = Installation(folder / "venv/bin/python")
+    installation.run("-m", "pip", "install", "-r", requirements)
+    installation.run("-m", "pip", "install", "--no-deps", source)
+    yield installation
+    shutil.rmtree(folder)
+
+
+def _not_for_building(folder, names):
+    needed = {"src", "model_zoo", "ascend_configs", "setup.py", "pyproject.toml", "README.md"}
+    needed |= {REQUIREMENTS.name, FOR_FIELDS.name}
+    return set(names) - needed if os.fspath(folder) == str(CHECKOUT) else {"__pycache__"}
+
+
+def linked_installation(folder, *first, requirements=REQUIREMENTS):
+    """Return a Python that sees only the folders `first`, the source, and links to the packages that a file lists."""
     folder.mkdir(exist_ok=True)
-    for name in reading_packages():
+    for name in reading_packages(requirements):
         package = metadata.distribution(name)
         for top in {file.parts[0] for file in package.files} - {"..", "__pycache__"}:
             if not (folder / top).exists():
@@ -43,13 +67,16 @@ def linked_installation(folder, *first):
     return Installation(sys.executable, "-S", path=[*first, Path(wukong_reader.__file__).parents[1], folder])
 
 
-def listed_requirements():
-    return [line.partition("#")[0].strip() for line in REQUIREMENTS.read_text().splitlines() if line[:1] not in "#"]
+def listed_requirements(path):
+    listed = []
+    for line in filter(None, (line.partition("#")[0].strip() for line in path.read_text().splitlines())):
+        listed += listed_requirements(path.with_name(line[3:])) if line.startswith("-r ") else [line]
+    return listed
 
 
-def reading_packages():
+def reading_packages(requirements=REQUIREMENTS):
     """Return the names of the packages that the documented commands install."""
-    waiting, found = listed_requirements(), set()
+    waiting, found = listed_requirements(requirements), set()
     while waiting:
         wanted = Requirement(waiting.pop())
         if wanted.name not in found and (not wanted.marker or wanted.marker.evaluate({"extra": ""})):

@@ -12,7 +12,7 @@ from packaging.utils import canonicalize_name
 from tests.commands import CHECKOUT
 from tests.installation.small import reading_packages
 from wukong_reader.errors import MissingPackageError
-from wukong_reader.system.installation import FOR_COMMANDS, require
+from wukong_reader.system.installation import FOR_COMMANDS, FOR_NETWORK_TRAINING, require
 
 ADVICE = "which this installation lacks; run `pip install .` in Wukong-Reader's source folder"
 
@@ -53,6 +53,10 @@ def test_every_package_of_the_full_installation_is_for_reading_or_checked_for(mo
     full = {canonicalize_name(Requirement(line).name) for line in given["install_requires"]}
     owners = metadata.packages_distributions()
 
-    checked = {canonicalize_name(owners[module][0]) for modules in FOR_COMMANDS.values() for module in modules}
+    checked = {
+        canonicalize_name(owners[module][0])
+        for modules in (*FOR_COMMANDS.values(), FOR_NETWORK_TRAINING)
+        for module in modules
+    }
 
     assert "onnxruntime" in full and checked == full - set(map(canonicalize_name, reading_packages()))

@@ -1,18 +1,15 @@
 """Reading imports nothing beyond requirements-reading.txt and what those packages bring."""
 
 import json
-import os
-import shutil
-import sys
 
 import pytest
 
-from tests.commands import CHECKOUT, printed_by
+from tests.commands import printed_by
 from tests.installation.small import (
     REQUIREMENTS,
-    Installation,
     check_pages,
     check_stored_export,
+    real_installation,
 )
 from tests.serve.servers import Server, invoice
 from tests.stored.test_version_1 import STORED, assert_holds
@@ -68,20 +65,8 @@ def test_the_reader_and_the_modules_of_every_task_and_file_format(small, tmp_pat
 
 @pytest.fixture(scope="module")
 def real(tmp_path_factory):
-    """A new virtual environment, with the manual's commands. It builds from a copy, to leave the checkout clean."""
-    folder = tmp_path_factory.mktemp("real")
-    source = shutil.copytree(CHECKOUT, folder / "source", ignore=_not_for_building)
-    Installation(sys.executable).run("-m", "venv", folder / "venv")
-    installation = Installation(folder / "venv/bin/python")
-    installation.run("-m", "pip", "install", "-r", REQUIREMENTS)
-    installation.run("-m", "pip", "install", "--no-deps", source)
-    yield installation
-    shutil.rmtree(folder)
-
-
-def _not_for_building(folder, names):
-    needed = {"src", "model_zoo", "ascend_configs", "setup.py", "pyproject.toml", "README.md", REQUIREMENTS.name}
-    return set(names) - needed if os.fspath(folder) == str(CHECKOUT) else {"__pycache__"}
+    with real_installation(tmp_path_factory.mktemp("real"), REQUIREMENTS) as installation:
+        yield installation
 
 
 @pytest.mark.sweep
@@ -91,7 +76,7 @@ def test_a_real_installation_is_small_and_reads(real, tmp_path):
     check_stored_export(real, STORED / "fields", tmp_path / "fields", "--table", tmp_path / "values.xlsx")
     check_serving(real, tmp_path)
 
-    megabytes = int(Installation("du").run("-sm", real.python[0].parents[1]).stdout.split()[0])
+    megabytes = real.megabytes()
     print(f"the installation for reading takes {megabytes} MB")
     assert megabytes < MAX_MEGABYTES
 

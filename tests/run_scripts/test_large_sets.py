@@ -12,7 +12,7 @@ from tests.datasets.public_sets import save
 from wukong_reader import calibrate, evaluate, train
 from wukong_reader.networks.engine.checkpoint import Checkpoint
 from wukong_reader.networks.engine.folder import GATE, ModelFolder
-from wukong_reader.pipeline.trust.storage import load_gate
+from wukong_reader.pipeline.gate_file import load_gate
 
 SETTINGS = {"data.lengths": [16], "data.overlap": 0, "train.max_steps": 6, "train.batch_size": 2, "gate.bank": 30}
 SETTINGS |= {"model.text.hidden_size": 16, "model.text.intermediate_size": 16, "gate.keep": 0.8}

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 import wukong_reader
-from tests.networks.tasks.fields.samples import page_of
+from tests.extraction.samples import page_of
+from tests.extraction.toy_kind import TimeKind
 from tests.networks.tasks.qa.test_asking import filled
 from tests.report.test_table import sheets, write
 from wukong_reader import FieldValue, ModelError, Result, SettingsError
@@ -17,12 +18,13 @@ from wukong_reader.metrics.fields import field_scores
 from wukong_reader.networks.engine.folder import Description, ModelFolder
 from wukong_reader.networks.engine.recipe import resolve_recipe
 from wukong_reader.page import Document
-from wukong_reader.schema.kinds import KINDS, ValueKind, kind_named
+from wukong_reader.schema.kinds import KINDS, kind_named
 from wukong_reader.schema.placing import place_labels
 from wukong_reader.schema.schema import infer_schema, read_schema, typed_labels
-from wukong_reader.serve.corrections import parsed
+from wukong_reader.serve.corrections import CorrectionParser
 from wukong_reader.settings import FieldSpec, Schema
-from wukong_reader.store.records import Correction, ModelRecord, Reading
+from wukong_reader.store.records import Correction, ModelRecord
+from wukong_reader.store.review import Review
 
 PACKAGE = Path(wukong_reader.__file__).parent
 # Synthetic pages have words of their own for what they draw, and "text" is also a tag in hOCR.
@@ -86,16 +88,6 @@ def test_a_garbled_figure_has_three_digits_and_a_garbled_number_few_letters(name
     assert kind_named(name).may_be_garbled(np.array([2, 3, 3]), np.array([2, 6, 4])).tolist() == expected
 
 
-class TimeKind(ValueKind):
-    """A time of day, such as 9h05, whose value is 09:05."""
-
-    name = "time"
-
-    def parse(self, text, locale):
-        parts = re.fullmatch(r"(\d\d?)[h:](\d\d)", text)
-        return f"{parts[1]:0>2}:{parts[2]}" if parts else None
-
-
 @pytest.fixture
 def with_times(monkeypatch):
     monkeypatch.setitem(KINDS, "time", TimeKind())
@@ -131,13 +123,15 @@ def test_a_new_kind_is_text_in_excel(with_times, tmp_path):
 
 def test_a_correction_of_a_new_kind_is_parsed(with_times):
     model = ModelRecord(
-        digest="", task="fields", locale="en_US", fields=list(SCHEMA.fields), columns=[], classes=[], precision={}
+        digest="", task="fields", locale="en_US", fields=list(SCHEMA.fields), tables=[], classes=[], precision={}
     )
-    reading = Reading(result={"fields": {}}, candidates={}, item_candidates=[], rows_accepted=False)
+    parser = CorrectionParser(
+        Review(model=model, result=Result(file="a.pdf", pages=()), correction=Correction(), audit=False), 1
+    )
 
-    assert parsed(Correction(fields={"at": "7h30"}), model, reading, 1).fields["at"].value == "07:30"
+    assert parser.parse(Correction(fields={"at": "7h30"})).fields["at"].value == "07:30"
     with pytest.raises(SettingsError, match="at: 'noon' is not a valid time"):
-        parsed(Correction(fields={"at": "noon"}), model, reading, 1)
+        parser.parse(Correction(fields={"at": "noon"}))
 
 
 def test_a_question_model_is_asked_for_a_new_kind(with_times):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.networks.tasks.fields.samples import page_of
+from tests.extraction.samples import page_of
 from tests.tables import items_table
 from wukong_reader.documents.words.characters import split_characters
 from wukong_reader.page import Document, FieldValue

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.networks.tasks.fields.samples import page_of
+from tests.extraction.samples import page_of
 from tests.report.test_table import csv_rows, sheets, sure, unsure, write
 from wukong_reader import FieldValue, InputError, Result, SettingsError
 from wukong_reader.datasets.catalogue import Dataset

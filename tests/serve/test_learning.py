@@ -5,8 +5,9 @@ import pytest
 from tests.serve.servers import FIELDS_MODEL
 from wukong_reader import InputError, Reader, train
 from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.extraction.acceptance import Outcomes
 from wukong_reader.networks.engine.folder import ModelFolder
-from wukong_reader.pipeline.trust.acceptance import Outcomes, load_acceptance
+from wukong_reader.pipeline.acceptance_file import load_acceptance
 from wukong_reader.serve import jobs
 from wukong_reader.serve.inbox import Inbox
 from wukong_reader.serve.running import model_record
@@ -48,8 +49,8 @@ def test_a_store_with_nothing_checked_says_so(tmp_path):
 
 
 @pytest.mark.slow
-def test_training_learns_from_all_and_certifies_on_the_audits(store, runtime, tmp_path):
-    folder = ModelFolder(train("fields", data=store, out=tmp_path, settings={"fields.encoder": False}))
+def test_training_learns_from_all_and_certifies_on_the_audits(store, tmp_path):
+    folder = ModelFolder(train("fields", data=store, out=tmp_path))
 
     acceptance = load_acceptance(folder)
     assert (len(acceptance.trained_on), acceptance.certificates["values"].documents) == (CHECKED, AUDITED)

@@ -15,10 +15,10 @@ from wukong_reader.datasets.splits import Splits
 from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.engine.onnx_model import OnnxModel
 from wukong_reader.pipeline.stages import Pipeline
-from wukong_reader.pipeline.trust.fitting import fit_gate
 from wukong_reader.settings import GateSettings, Profile
 from wukong_reader.synth import write_dataset
 from wukong_reader.system.ranks import Ranks
+from wukong_reader.workflows.gate_fitting import fit_gate
 
 STORED = CHECKOUT / "tests/stored/version-1/onnx"
 

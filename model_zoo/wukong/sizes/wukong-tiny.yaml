@@ -19,7 +19,6 @@ tasks:
   fields:
     data: {lengths: [384], overlap: 48}
     train: {epochs: 6}
-    gate: {bank: 250}
   classify:
     data: {lengths: [64], overlap: 0}
     train: {epochs: 10}

@@ -38,6 +38,7 @@ from wukong_reader.datasets.cells import entities_as_lines
 from wukong_reader.datasets.corpus.labelled import is_labelled_corpus
 from wukong_reader.datasets.field_alignment import with_value_entities
 from wukong_reader.datasets.link_questions import with_link_questions
+from wukong_reader.datasets.loading import load_all
 from wukong_reader.datasets.ocr_estimate import warn_of_ocr
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.streaming import Streamed, file_names, subset
@@ -46,7 +47,6 @@ from wukong_reader.documents.words.preparing import prepare_words
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.settings import DataSettings
-from wukong_reader.system.progress import tracked
 
 log = logging.getLogger(__name__)
 
@@ -99,6 +99,7 @@ class Dataset:
     A small split comes as a list, and a large one as `Streamed`, unless the set is to be loaded `whole`. Damaged files
     are counted in `skipped`, which several sets may share. `image_size` is that of the model that will read the pages.
     `tables` are those that the schema names, without which a CSV file or a sheet may be taken for an unrelated one.
+    Up to `workers` processes load a split that is not streamed.
 
     The labels in `data.hold_out` are left out of every split, and `withheld` names those met so far. A document of
     such a class is dropped. So is one with such a region, which would be learned as background. An entity only loses
@@ -115,7 +116,9 @@ class Dataset:
         whole: bool = False,
         image_size: int = 0,
         tables: Sequence[str] = (),
+        workers: int = 1,
     ) -> None:
+        self._workers = workers
         self.root, self.settings, self.whole = Path(root), settings, whole
         self.tables = tables
         self.skipped = Skipped() if skipped is None else skipped
@@ -216,14 +219,8 @@ class Dataset:
         return Streamed([listed.file for listed in kept], contents, load, self.skipped)
 
     def _loaded(self, listing: Sequence[Listed], split: str) -> list[Document]:
-        documents = []
-        for listed in tracked(listing, f"loading {self.root.name if split == 'all' else split}"):
-            try:
-                documents.append(listed.load())
-            except InputError as error:
-                if listed.label_file and error.file.startswith(str(listed.label_file)):
-                    raise  # A fault in the labels is the user's to correct.
-                self.skipped.add(error)
+        title = f"loading {self.root.name if split == 'all' else split}"
+        documents = load_all(listing, self.skipped, title, self._workers)
         if self.wanted is LabelKind.ENTITIES:
             documents = with_value_entities(
                 [prepare_words(it, self.settings) for it in documents], source=str(self.root)

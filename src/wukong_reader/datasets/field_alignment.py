@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from wukong_reader.datasets.place_ranking import rank_places
+from wukong_reader.extraction.locating import locate_labels
 from wukong_reader.page import Document, Entity
-from wukong_reader.schema.placing import Place, place_labels
+from wukong_reader.schema.placing import Place
 from wukong_reader.schema.schema import infer_schema, typed_labels
 from wukong_reader.settings import Schema
-from wukong_reader.system.progress import tracked
 
 
 def with_value_entities(
@@ -22,14 +21,10 @@ def with_value_entities(
     if any(document.entities for document in documents) or not any(document.has_values for document in documents):
         return list(documents)
     schema = infer_schema(documents, given or Schema(), source)
-    placements = [place_labels(it, schema) for it in tracked(typed_labels(documents, schema), "finding the values")]
-    ranked = {
-        field.name: rank_places(documents, [placement.fields.get(field.name, []) for placement in placements])
-        for field in schema.fields
-    }
+    placements = locate_labels(typed_labels(documents, schema), schema)
     return [
-        _with_entities(document, {name: places[index] for name, places in ranked.items()}, placement.tables)
-        for index, (document, placement) in enumerate(zip(documents, placements, strict=True))
+        _with_entities(document, placement.fields, placement.tables)
+        for document, placement in zip(documents, placements, strict=True)
     ]
 
 

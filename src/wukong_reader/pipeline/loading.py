@@ -8,13 +8,13 @@ from typing import Any
 from wukong_reader.errors import ModelError
 from wukong_reader.networks.engine.asking import warn_of_schema
 from wukong_reader.networks.engine.folder import ModelFolder
-from wukong_reader.networks.engine.opening import open_model
 from wukong_reader.networks.engine.recipe import reading_recipe, resolve_profile
 from wukong_reader.networks.tasks import task_class
 from wukong_reader.networks.tasks.base import Decoder
+from wukong_reader.pipeline.acceptance_file import load_acceptance
+from wukong_reader.pipeline.gate_file import load_gate
+from wukong_reader.pipeline.opening import open_model
 from wukong_reader.pipeline.stages import Pipeline
-from wukong_reader.pipeline.trust.acceptance import load_acceptance
-from wukong_reader.pipeline.trust.storage import load_gate
 
 log = logging.getLogger(__name__)
 

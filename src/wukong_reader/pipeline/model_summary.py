@@ -14,7 +14,7 @@ class ModelSummary(NamedTuple):
 
     path: Path
     digest: str
-    is_onnx: bool
+    needs_mindspore: bool
     size: int
 
 
@@ -23,6 +23,7 @@ def summarise(folder: Path) -> ModelSummary:
     try:
         described = json.loads((folder / IDENTIFYING_FILES[0]).read_text(encoding="utf-8-sig"))
         is_onnx = (described.get("export") or {}).get("format") == "onnx"
+        needs_mindspore = not is_onnx and set(described.get("sha256", ())) != {"stack.safetensors"}
         size = sum((folder / name).stat().st_size for name in described.get("sha256", ()) if (folder / name).exists())
     except (OSError, ValueError, AttributeError, TypeError):
         from wukong_reader.networks.engine.folder import ModelFolder
@@ -32,4 +33,4 @@ def summarise(folder: Path) -> ModelSummary:
     for path in filter(Path.exists, (folder / name for name in IDENTIFYING_FILES)):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
-    return ModelSummary(folder, digest.hexdigest(), is_onnx, size)
+    return ModelSummary(folder, digest.hexdigest(), needs_mindspore, size)

@@ -38,20 +38,20 @@ def read_job(
 
         asked_for = read_schema(schema)
     summary = summarise(model)
-    if not summary.is_onnx:  # A worker would find this out only after the outputs have been opened.
+    if summary.needs_mindspore:  # A worker would find this out only after the outputs have been opened.
         require(f"{model}, a MindSpore model", FOR_MINDSPORE_MODELS)
     return ReadJob(summary, devices.portable_settings(profile, settings), schema=asked_for)
 
 
 def may_use_npu(job: ReadJob) -> bool:
-    return not job.model.is_onnx and devices.may_use_npu(job.settings)
+    return job.model.needs_mindspore and devices.may_use_npu(job.settings)
 
 
 def model_workload(job: ReadJob, files: int | None) -> Workload:
     """Loading holds the weights twice for a moment."""
     weights = job.model.size
     workload = Workload(files, job.settings.get("profile.threads"), GIGABYTE + 2 * weights)
-    if job.model.is_onnx:
+    if not job.model.needs_mindspore:
         return workload
     return replace(workload, memory=_MINDSPORE_MEMORY + 2 * weights, files_per_worker=_FILES_PER_MINDSPORE_WORKER)
 

@@ -10,7 +10,9 @@ from typing import Any, Self
 
 from wukong_reader.documents.sources import Content, Source, source_name
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.networks.engine.reading import ReadingModel
+from wukong_reader.extraction.acceptance import Acceptance
+from wukong_reader.networks.engine.predictor import Predictor
+from wukong_reader.ood.gate import Gate
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.pipeline.batches import failed_result, list_sources, read_each
 from wukong_reader.pipeline.checks import check_gives_table, check_questions
@@ -18,8 +20,6 @@ from wukong_reader.pipeline.jobs import ReadJob, loaded
 from wukong_reader.pipeline.loading import load_pipeline
 from wukong_reader.pipeline.parallel import may_use_npu, read_job, start_readers
 from wukong_reader.pipeline.stages import Pipeline
-from wukong_reader.pipeline.trust.acceptance import Acceptance
-from wukong_reader.pipeline.trust.gate import Gate
 from wukong_reader.results import Result
 from wukong_reader.settings import Schema
 from wukong_reader.system.workers.plan import PoolOptions, Workload
@@ -27,9 +27,9 @@ from wukong_reader.system.workers.pool import LocalPool
 
 
 class Reader:
-    """Make one with `Reader.load`, and keep it. Unless the model is ONNX, its first page compiles a graph."""
+    """Make one with `Reader.load`, and keep it. A MindSpore model compiles a graph at its first page."""
 
-    def __init__(self, model: ReadingModel, gate: Gate | None = None, acceptance: Acceptance | None = None) -> None:
+    def __init__(self, model: Predictor, gate: Gate | None = None, acceptance: Acceptance | None = None) -> None:
         self._pipeline = Pipeline(model, gate, acceptance)
         self._job: ReadJob | None = None  # Workers open the same model from this.
 

@@ -14,18 +14,18 @@ from wukong_reader.documents.load import load_document
 from wukong_reader.documents.sources import Source
 from wukong_reader.documents.words.packed_pages import PackedPages
 from wukong_reader.documents.words.preparing import prepare_words
-from wukong_reader.networks.engine.reading import ReadingModel
+from wukong_reader.extraction.acceptance import Acceptance
+from wukong_reader.networks.engine.predictor import Predictor
 from wukong_reader.networks.engine.shared_reading import Read, read_shared
+from wukong_reader.ood.gate import Gate
 from wukong_reader.page import Answer, Document
-from wukong_reader.pipeline.trust.acceptance import Acceptance
-from wukong_reader.pipeline.trust.decide import decide
-from wukong_reader.pipeline.trust.gate import Gate
+from wukong_reader.pipeline.decide import decide
 from wukong_reader.results import Result
 
 
 @dataclass(frozen=True)
 class Pipeline:
-    model: ReadingModel
+    model: Predictor
     gate: Gate | None = None
     acceptance: Acceptance | None = None
 

@@ -17,6 +17,7 @@ FIRST_SHORT_YEAR = 1950  # Two digits name a year of the century that starts her
 YEARS = range(1800, 2200)
 
 _TOKEN = re.compile(r"\d+|[年月日]|[^\d\s.,/'-]+")
+_TWO_OR_THREE_NUMBERS = re.compile(r"\d{8}|\D*\d{1,4}(?:\D+\d{1,4}){1,2}\D*")
 _FIRST_TO_LAST_DIGIT = re.compile(r"\d.*\d")
 _THREE_NUMBERS = re.compile(r"\d+ ?([./-]) ?\d+ ?\1 ?\d+|\d\d? \d\d? \d{4}|\d{4} \d\d \d\d")
 _ORDINAL_WORDS = ("st", "nd", "rd", "th", "er", "o", "of", "the", "day", "den")
@@ -47,6 +48,8 @@ class _Vocabulary:
 
 def parse_date(text: str, locale: str) -> str | None:
     """Return the ISO date. The locale's order of day and month is tried first, and the other if it is impossible."""
+    if not _TWO_OR_THREE_NUMBERS.fullmatch(text):  # Most texts end here, which is quick.
+        return None
     order = date_order(locale)
     if len(text) == 8 and text.isdecimal():
         return _date([text[:4], text[4:6], text[6:]], order) or _date([text[:2], text[2:4], text[4:]], order)

@@ -1,5 +1,6 @@
 """Finding the spans that spell a label."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ class Matcher:
     def __init__(self, spans: Spans, locale: str) -> None:
         self.spans, self.locale = spans, locale
         kept = spans.characters("isalnum")
-        self._letters = "".join(it.lower()[0] for it, keep in zip(spans.text, kept.tolist(), strict=True) if keep)
+        self._letters = "".join(compress(spans.lower_text, kept.tolist()))
         before = np.concatenate([[0], np.cumsum(kept)])
         self._begin, self._end = before[spans.begin], before[spans.end]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Protocol
 
 import numpy as np
@@ -14,6 +14,7 @@ from wukong_reader.page import Page
 from wukong_reader.page.geometry import Box, turn, union
 from wukong_reader.page.spacing import join_words
 from wukong_reader.schema.line_orders import line_runs
+from wukong_reader.schema.parsing import Parser
 
 MAX_WORDS, MAX_LINES = 120, 14
 MAX_TYPED_WORDS = 6  # A Chinese date is six words.
@@ -26,6 +27,8 @@ _PIECE = re.compile(rf"{_DATE}|(?:(?<!\w)[-−](?!{_DATE})[^\w\s]?)?{_NUMBER}|[^
 
 class SpanParser(Protocol):
     """The part of a `ValueKind` that finds its values among spans."""
+
+    name: str
 
     def spans_to_parse(self, spans: "Spans") -> np.ndarray: ...
 
@@ -54,7 +57,8 @@ class Spans:
     """
 
     def __init__(self, pages: Sequence[Page], max_words: int = MAX_WORDS, max_lines: int = MAX_LINES) -> None:
-        self.pages = pages
+        self._numbers = [page.number for page in pages]
+        self._rotations = [page.rotation for page in pages]
         self.layouts = [PageLayout.of(page.upright()) for page in pages]
         self.words = [word.text for page in pages for word in page.words]
         self.page_starts = np.cumsum([0, *(len(page.words) for page in pages)])
@@ -67,7 +71,8 @@ class Spans:
         self.first, self.last, self.begin, self.end = self._enumerate(texts, run, novel, max_words, max_lines)
         self.span_starts = np.searchsorted(self.page_of[self.sequence[self.first]], np.arange(len(pages) + 1))
         self._characters: dict[str, np.ndarray] = {}
-        self._values: dict[tuple[SpanParser, str], dict[int, str]] = {}
+        self._counts: dict[str, np.ndarray] = {}
+        self._values: dict[tuple[str, str], dict[int, str]] = {}
 
     def __len__(self) -> int:
         return len(self.first)
@@ -81,31 +86,50 @@ class Spans:
         return self.line[self.last] - self.line[self.first] + 1
 
     def text_of(self, span: int) -> str:
-        text = self.text[self.begin[span] : self.end[span]]
-        return text if text.isascii() else join_words(text.split(" "))
+        return _as_printed(self.text[self.begin[span] : self.end[span]])
 
     def words_of(self, span: int) -> np.ndarray:
         return self.sequence[self.first[span] : self.last[span] + 1]
 
-    def characters_of(self, span: int) -> set[tuple[int, int]]:
-        """Return the span's characters as (word, offset), which are the same in every order."""
-        begin, end, positions = self.begin[span], self.end[span], range(self.first[span], self.last[span] + 1)
-        return {
-            (int(self.sequence[at]), offset - int(self.offsets[at]))
-            for at in positions
-            for offset in range(max(begin, self.offsets[at]), min(end, self.offsets[at + 1] - 1))
-        }
+    def character_ranges(self, span: int) -> list[tuple[int, int]]:
+        """Return what the span takes of each of its words, as offsets in the document that no order changes."""
+        begin = int(self.begin[span])
+        end = int(self.end[span])
+        ranges = []
+        for position in range(self.first[span], self.last[span] + 1):
+            word = self.sequence[position]
+            offset = int(self.offsets[position])
+            shift = self._word_starts[word] - offset
+            ranges.append((max(begin, offset) + shift, min(end, offset + len(self.words[word])) + shift))
+        return ranges
+
+    @cached_property
+    def _word_starts(self) -> list[int]:
+        return list(accumulate(map(len, self.words), initial=0))
 
     def count(self, marked: np.ndarray) -> np.ndarray:
         """Return how many of each span's characters are `marked` [characters], as [S]."""
-        before = np.concatenate([[0], np.cumsum(marked, dtype=np.int32)])
-        return before[self.end] - before[self.begin]
+        before = np.zeros(len(marked) + 1, np.int32)
+        np.cumsum(marked, out=before[1:])
+        return before.take(self.end) - before.take(self.begin)
+
+    def count_of(self, test: str) -> np.ndarray:
+        """Return how many of each span's characters pass a test of `str`, such as "isdigit", as [S]."""
+        if test not in self._counts:
+            self._counts[test] = self.count(self.characters(test))
+        return self._counts[test]
 
     def characters(self, test: str) -> np.ndarray:
-        """Return which of the text's characters pass a test of `str`, such as "isdigit"."""
+        """Return which of the text's characters pass a test of `str`."""
         if test not in self._characters:
-            self._characters[test] = np.fromiter(map(getattr(str, test), self.text), bool, len(self.text))
+            marks = {ord(character): int(getattr(character, test)()) for character in set(self.text)}
+            self._characters[test] = np.frombuffer(self.text.translate(marks).encode(), bool)
         return self._characters[test]
+
+    @cached_property
+    def lower_text(self) -> str:
+        """The text in lower case, with each character at its offset."""
+        return self.text.translate({ord(character): character.lower()[0] for character in set(self.text)})
 
     @cached_property
     def worded_lines(self) -> np.ndarray:
@@ -115,11 +139,13 @@ class Spans:
     @cached_property
     def figures(self) -> np.ndarray:
         """The indices of the spans that are short and have enough digits to be a date or a number."""
-        digits, letters = self.count(self.characters("isdigit")), self.count(self.characters("isalpha"))
-        top, bottom = self.boxes[self.sequence[self.first], 1], self.boxes[self.sequence[self.last], 1]
-        one_row = np.abs(top - bottom) < 3 * np.diff(self.boxes[self.sequence[self.first]][:, 1::2])[:, 0]
-        short = (self.word_counts <= MAX_TYPED_WORDS) & (self.line_counts <= 3) & (digits <= 16) & (letters <= 14)
-        return np.flatnonzero(short & (digits > 0) & ((self.line_counts == 1) | one_row))
+        digits = self.count_of("isdigit")
+        is_short = (self.word_counts <= MAX_TYPED_WORDS) & (self.line_counts <= 3) & (self.count_of("isalpha") <= 14)
+        chosen = np.flatnonzero(is_short & (digits > 0) & (digits <= 16))
+        first = self.boxes[self.sequence[self.first[chosen]]]
+        last = self.boxes[self.sequence[self.last[chosen]]]
+        is_one_row = np.abs(first[:, 1] - last[:, 1]) < 3 * (first[:, 3] - first[:, 1])
+        return chosen[(self.line_counts[chosen] == 1) | is_one_row]
 
     @cached_property
     def uncut_figures(self) -> np.ndarray:
@@ -133,50 +159,69 @@ class Spans:
 
     def values(self, kind: SpanParser, locale: str) -> dict[int, str]:
         """Map each span that spells a value of a kind other than free text to that value."""
-        if (kind, locale) not in self._values:
-            parsed = ((span, kind.parse(self.text_of(span), locale)) for span in kind.spans_to_parse(self).tolist())
-            self._values[kind, locale] = {span: value for span, value in parsed if value is not None}
-        return self._values[kind, locale]
+        if (kind.name, locale) not in self._values:
+            self._values[kind.name, locale] = self.read_each(kind.spans_to_parse(self), kind.parse, locale)
+        return self._values[kind.name, locale]
+
+    def read_each(self, chosen: np.ndarray, read: Parser, locale: str) -> dict[int, str]:
+        """Map each of the `chosen` spans to what `read` makes of its text, unless that is None."""
+        bounds = map(slice, self.begin[chosen].tolist(), self.end[chosen].tolist())
+        texts = list(map(self.text.__getitem__, bounds))
+        values = {text: _read(read, text, locale) for text in set(texts)}
+        pairs = zip(chosen.tolist(), map(values.get, texts), strict=True)
+        return {span: value for span, value in pairs if value is not None}
 
     def upright_box(self, span: int) -> Box:
         """A word that the span cuts gives the share of its box that the span's characters have."""
-        boxes = self.boxes[self.words_of(span)]
-        ends = ((0, 0, self.first[span], self.begin[span]), (-1, 2, self.last[span], self.end[span]))
-        for row, side, position, character in ends:
-            word = self.sequence[position]
-            share = (character - self.offsets[position]) / len(self.words[word])
-            boxes[row, side] = self.boxes[word, 0] + share * (self.boxes[word, 2] - self.boxes[word, 0])
-        return union(map(tuple, boxes.tolist()))
+        boxes = self.boxes[self.words_of(span)].tolist()
+        left = self._edge(self.first[span], self.begin[span])
+        right = self._edge(self.last[span], self.end[span])
+        boxes[0][0] = left
+        boxes[-1][2] = right
+        return union(boxes)
+
+    def _edge(self, position: int, character: int) -> float:
+        """Return the x at which a character of the text starts, within the word at a position."""
+        word = self.sequence[position]
+        left, _, right, _ = self.boxes[word].tolist()
+        return left + int(character - self.offsets[position]) / len(self.words[word]) * (right - left)
 
     def place(self, span: int, exact: bool = True) -> Place:
         words = self.words_of(span)
-        index = self.page_of[words[0]]
-        page, (width, height) = self.pages[index], self.layouts[index].size[:2].tolist()
-        box = turn(self.upright_box(span), -page.rotation % 360, width, height)
-        return Place(page.number, box, self.text_of(span), tuple((words - self.page_starts[index]).tolist()), exact)
+        page = self.page_of[words[0]]
+        box = self.upright_box(span)
+        if self._rotations[page]:
+            box = turn(box, -self._rotations[page], *self.layouts[page].size[:2].tolist())
+        on_page = tuple((words - self.page_starts[page]).tolist())
+        return Place(self._numbers[page], box, self.text_of(span), on_page, exact)
 
     def _arrange(self) -> tuple[np.ndarray, ...]:
         """Return each position's word, order, line and run, and whether the step to its line is new. All are [Q]."""
-        rows, lines, runs = [], 0, 0
+        sequence: list[int] = []
+        lines: list[int] = []  # Each line adds its length, order, run and novelty.
+        runs = 0
         for layout, start in zip(self.layouts, self.page_starts.tolist(), strict=False):
             members = [[start + word for word in words] for words in layout.line_words()]
             steps: set[tuple[int, int]] = set()
-            texts = ["".join(self.words[word] for word in words) for words in members]
+            texts = ["".join([self.words[word] for word in words]) for words in members]
             for order, of_order in enumerate(line_runs(layout, texts)):
                 for run in of_order:
                     for step in pairwise([-1, *run]):
-                        novel = step[0] >= 0 and step not in steps
-                        rows += [(word, order, lines, runs, novel) for word in members[step[1]]]
+                        sequence += members[step[1]]
+                        lines += (len(members[step[1]]), order, runs, step[0] >= 0 and step not in steps)
                         steps.add(step)
-                        lines += 1
                     runs += 1
-        return tuple(np.array(rows, np.int32).reshape(-1, 5).T)
+        lengths, *by_line = np.array(lines, np.int32).reshape(-1, 4).T
+        line = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        orders, run_of, is_novel = (values[line] for values in by_line)
+        return np.array(sequence, np.int32), orders, line, run_of, is_novel
 
     def _enumerate(
         self, texts: Sequence[str], run: np.ndarray, novel: np.ndarray, max_words: int, max_lines: int
     ) -> tuple[np.ndarray, ...]:
-        pieces = [(position, *piece) for position, text in enumerate(texts) for piece in _pieces(text)]
-        position, begin, end, opens, closes = np.array(pieces, np.int32).reshape(-1, 5).T
+        pieces = list(map(_pieces, texts))
+        begin, end, opens, closes = np.concatenate([np.zeros((0, 4), np.int32), *pieces]).T
+        position = np.repeat(np.arange(len(texts), dtype=np.int32), np.fromiter(map(len, pieces), int))
         line = self.line[position]
         after_colon = np.array([False, *(text.endswith((":", "：")) for text in texts)])[position]
         opens_line = (opens > 0) & ((np.diff(self.line, prepend=-1) > 0)[position] | after_colon | (opens > 1))
@@ -206,17 +251,25 @@ class Spans:
         )
 
 
+@lru_cache(1 << 18)
+def _read(read: Parser, text: str, locale: str) -> str | None:
+    """Documents of one kind share most of their short texts, so this saves most of the parsing."""
+    return read(_as_printed(text), locale)
+
+
+def _as_printed(text: str) -> str:
+    return text if text.isascii() else join_words(text.split(" "))
+
+
 @lru_cache(1 << 16)
-def _pieces(word: str) -> list[tuple[int, int, int, int]]:
+def _pieces(word: str) -> np.ndarray:
     """Return each piece's offsets, whether a long span may start with it (2 after a colon), and may end with it."""
     found = [piece.span() for piece in _PIECE.finditer(word)]
     found = found if len(found) <= 12 else [*found[:4], (found[4][0], found[-5][1]), *found[-4:]]
-    return [
-        (
-            begin,
-            end,
-            2 if word[begin - 1 : begin] in (":", "：") and begin else int(not any(map(str.isalnum, word[:begin]))),
-            int(not any(map(str.isalnum, word[end:]))),
-        )
-        for begin, end in found
-    ]
+    pieces = []
+    for begin, end in found:
+        follows_colon = word[:begin].endswith((":", "："))
+        opens = 2 if follows_colon else not any(map(str.isalnum, word[:begin]))
+        closes = not any(map(str.isalnum, word[end:]))
+        pieces.append((begin, end, opens, closes))
+    return np.array(pieces, np.int32).reshape(-1, 4)

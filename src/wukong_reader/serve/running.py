@@ -14,9 +14,9 @@ from wukong_reader.errors import SettingsError, WukongError
 from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.tasks import task_class
 from wukong_reader.page import LabelKind
+from wukong_reader.pipeline.acceptance_file import load_acceptance
 from wukong_reader.pipeline.checks import check_questions
 from wukong_reader.pipeline.jobs import ReadJob
-from wukong_reader.pipeline.trust.acceptance import load_acceptance
 from wukong_reader.schema.conventions import COMMON_LOCALES
 from wukong_reader.serve.app import make_app
 from wukong_reader.serve.inbox import Inbox

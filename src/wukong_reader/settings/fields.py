@@ -72,7 +72,7 @@ class Schema(Section):
 
 class FieldSettings(Schema):
     precision: Annotated[float, Field(gt=0, lt=1)] = 0.95
-    encoder: bool = True
+    encoder: bool = False  # Naming a network with --model turns it on.
     windows: PositiveInt | None = None  # of one document in a training step; the documents' lengths decide it
 
     @model_validator(mode="before")

@@ -8,16 +8,17 @@ from wukong_reader.errors import MissingPackageError
 # These are the modules' names. Most of the packages are called the same.
 _PACKAGES = {"ot": "pot", "python_calamine": "python-calamine", "sklearn": "scikit-learn"}
 FOR_MINDSPORE_MODELS = ("mindspore",)
+FOR_NETWORK_TRAINING = (*FOR_MINDSPORE_MODELS, "mindformers")
 _FOR_DATA_SETS = ("python_calamine", "scipy")
 _FOR_SCORES = ("matplotlib", "pycocotools", "sklearn")
-_FOR_TRAINING = (*FOR_MINDSPORE_MODELS, "mindformers", *_FOR_DATA_SETS, *_FOR_SCORES)
+_FOR_TRAINING = (*_FOR_DATA_SETS, *_FOR_SCORES, "threadpoolctl")
 FOR_COMMANDS = {
     "calibrate": _FOR_DATA_SETS,
     "check-data": _FOR_DATA_SETS,
     "demo": (*_FOR_TRAINING, "reportlab"),
     "doctor": ("mindspore",),
     "evaluate": (*_FOR_DATA_SETS, *_FOR_SCORES),
-    "export": (*FOR_MINDSPORE_MODELS, "reportlab", *_FOR_DATA_SETS),
+    "export": ("reportlab", *_FOR_DATA_SETS),
     "ood": (*_FOR_DATA_SETS, "matplotlib", "ot", "sklearn"),
     "pack": ("mindspore", *_FOR_DATA_SETS),
     "synth": ("reportlab",),

@@ -11,13 +11,13 @@ from wukong_reader.networks.engine.asking import with_schema
 from wukong_reader.networks.engine.folder import Description, ModelFolder, save_model
 from wukong_reader.networks.tasks import reading_task, task_names
 from wukong_reader.page import LabelKind
-from wukong_reader.pipeline.trust.fitting import TooFewPages, check_enough_pages, check_scorer, fit_gate
-from wukong_reader.pipeline.trust.storage import save_gate
+from wukong_reader.pipeline.gate_file import save_gate
 from wukong_reader.schema.schema_file import read_schema
 from wukong_reader.settings import GateSettings, Schema
 from wukong_reader.system.outputs.folders import claimed, exclusive
 from wukong_reader.workflows.calibrate_asking import labelled_schema, save_with_schema
 from wukong_reader.workflows.calibrate_values import calibrate_values
+from wukong_reader.workflows.gate_fitting import TooFewPages, check_enough_pages, check_scorer, fit_gate
 from wukong_reader.workflows.model_cache import is_named
 from wukong_reader.workflows.named_models import folder_to_read
 from wukong_reader.workflows.ood_model import OodModel
@@ -94,7 +94,7 @@ def _fit(
     elif precision is not None:
         raise InputError(names, "has no labelled values, which --precision is tested on")
     try:
-        check_enough_pages(splits, ood_model.task.judged, recipe.gate.keep)
+        check_enough_pages(splits, ood_model.task.judged, recipe.gate.keep, ood_model.bank)
         loaded, bank = ood_model.load(splits, datasets[0].root)
         gate = fit_gate(loaded, splits, recipe.gate, bank)
     except (TooFewPages, InputError) as error:

@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.extraction.acceptance import Acceptance, Outcomes
 from wukong_reader.networks.engine.asking import with_schema
 from wukong_reader.networks.engine.folder import ACCEPTANCE, DESCRIPTION, GATE, ModelFolder, describe_files
 from wukong_reader.networks.engine.recipe import with_overrides
 from wukong_reader.page import LabelKind
-from wukong_reader.pipeline.trust.acceptance import Acceptance, Outcomes, save_acceptance
-from wukong_reader.pipeline.trust.storage import load_gate
+from wukong_reader.pipeline.acceptance_file import save_acceptance
+from wukong_reader.pipeline.gate_file import load_gate
 from wukong_reader.schema.schema import infer_schema, schema_yaml
 from wukong_reader.settings import Schema
 from wukong_reader.workflows.ood_model import ZERO_SHOT_HELD_OUT

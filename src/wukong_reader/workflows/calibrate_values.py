@@ -9,19 +9,20 @@ import numpy as np
 
 from wukong_reader.datasets.rescanned import reading_words
 from wukong_reader.datasets.skipped import Skipped
+from wukong_reader.documents.fingerprints import fingerprint
 from wukong_reader.errors import InputError, ModelError
+from wukong_reader.extraction.acceptance import Acceptance, Outcomes
 from wukong_reader.networks.engine.folder import ModelFolder
-from wukong_reader.networks.engine.reading import ReadingModel
+from wukong_reader.networks.engine.predictor import Predictor
 from wukong_reader.page import Document
+from wukong_reader.pipeline.acceptance_file import load_acceptance, save_acceptance
 from wukong_reader.pipeline.stages import Pipeline
-from wukong_reader.pipeline.trust.acceptance import Acceptance, Outcomes, load_acceptance, save_acceptance
-from wukong_reader.pipeline.trust.features import fingerprint
 
 log = logging.getLogger(__name__)
 
 
 def calibrate_values(
-    folder: ModelFolder, model: ReadingModel, documents: Sequence[Document], skipped: Skipped, precision: float | None
+    folder: ModelFolder, model: Predictor, documents: Sequence[Document], skipped: Skipped, precision: float | None
 ) -> dict[str, Any]:
     """Test thresholds on the labelled documents, store them, and return what `calibrate` prints about them.
 

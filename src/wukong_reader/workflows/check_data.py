@@ -16,6 +16,7 @@ from wukong_reader.report.destination import check_report
 from wukong_reader.schema.schema import infer_schema, read_schema, schema_yaml, typed_labels
 from wukong_reader.settings import Schema
 from wukong_reader.system.progress import tracked
+from wukong_reader.system.workers.plan import own_cores
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ def check_data(
     recipe = resolve_recipe(None, overrides=settings)
     given = read_schema(schema) if schema else Schema(fields=recipe.fields.fields, tables=recipe.fields.tables)
     given = given.model_copy(update={"locale": recipe.fields.locale or given.locale})
-    dataset = Dataset(data, recipe.data, whole=True, tables=given.table_names)
+    dataset = Dataset(data, recipe.data, whole=True, tables=given.table_names, workers=own_cores())
     if report:
         check_report(report)
     splits = _read_splits(dataset)

@@ -12,21 +12,22 @@ from wukong_reader.datasets.streaming import Streamed, mapped, sample
 from wukong_reader.errors import InputError, ModelError, SettingsError
 from wukong_reader.networks.engine.asking import warn_of_schema, with_schema
 from wukong_reader.networks.engine.folder import ModelFolder
-from wukong_reader.networks.engine.opening import open_model
 from wukong_reader.networks.engine.recipe import resolve_profile, with_overrides
 from wukong_reader.networks.tasks import task_class
 from wukong_reader.networks.tasks.base import SelfSupervised, Task
+from wukong_reader.ood.gate import Gate
 from wukong_reader.page import Document, LabelKind
+from wukong_reader.pipeline.acceptance_file import load_acceptance
+from wukong_reader.pipeline.gate_file import load_gate
+from wukong_reader.pipeline.opening import open_model
 from wukong_reader.pipeline.stages import Pipeline
-from wukong_reader.pipeline.trust.acceptance import load_acceptance
-from wukong_reader.pipeline.trust.gate import Gate
-from wukong_reader.pipeline.trust.storage import load_gate
 from wukong_reader.report.destination import check_destination, check_report
 from wukong_reader.report.evaluation import write_evaluation
 from wukong_reader.results import Result
 from wukong_reader.schema.schema_file import read_schema
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.system.outputs.ownership import PREDICTIONS
+from wukong_reader.system.workers.plan import own_cores
 from wukong_reader.workflows.named_models import folder_to_read
 
 log = logging.getLogger(__name__)
@@ -57,7 +58,13 @@ def evaluate(
             raise SettingsError("--report and --predictions: are for models with a task")
         return _score_self_supervised(folder, recipe, machine, Path(data), split)
     words = recipe.data.model_copy(update={"words": "ocr" if from_scans else "given"})
-    dataset = Dataset(data, words, image_size=recipe.model.image_side, tables=recipe.fields.table_names)
+    dataset = Dataset(
+        data,
+        words,
+        image_size=recipe.model.image_side,
+        tables=recipe.fields.table_names,
+        workers=own_cores(machine.threads),
+    )
     if objective.with_schema and LabelKind.VALUES in dataset.gives and LabelKind.ANSWERS not in dataset.gives:
         raise SettingsError(f"{data}: has values and no questions; give --schema FILE, to say which fields to ask for")
     if objective.learns_from:

@@ -12,15 +12,18 @@ from wukong_reader.datasets.splits import Splits
 from wukong_reader.datasets.streaming import sample
 from wukong_reader.errors import InputError, ModelError
 from wukong_reader.networks.engine.folder import ModelFolder
-from wukong_reader.networks.engine.opening import open_model
-from wukong_reader.networks.engine.reading import ReadingModel
+from wukong_reader.networks.engine.predictor import Predictor
 from wukong_reader.networks.engine.recipe import names_a_size, resolve_profile, resolve_recipe, with_overrides
 from wukong_reader.networks.tasks import reading_task
 from wukong_reader.networks.tasks.base import Task
+from wukong_reader.ood.bank import Bank
+from wukong_reader.ood.gate import Gate
 from wukong_reader.page import Document
-from wukong_reader.pipeline.trust.gate import Bank, Gate
-from wukong_reader.pipeline.trust.storage import load_gate
+from wukong_reader.pipeline.gate_file import load_gate
+from wukong_reader.pipeline.opening import open_model
 from wukong_reader.settings import GateSettings
+from wukong_reader.system.installation import FOR_MINDSPORE_MODELS, require
+from wukong_reader.system.workers.plan import own_cores
 
 log = logging.getLogger(__name__)
 
@@ -50,8 +53,8 @@ class OodModel:
         self.withheld = {*self.recipe.data.hold_out, *(stored.recipe.data.hold_out if stored else ())}
 
     @cached_property
-    def opened(self) -> ReadingModel:
-        """The network of a model that has a folder."""
+    def opened(self) -> Predictor:
+        """The model, if it has a folder."""
         assert self.folder
         return open_model(self.folder, self.machine, self.recipe)
 
@@ -63,11 +66,25 @@ class OodModel:
             log.info("%s", str(error).partition("; run")[0])
             return None
 
+    @cached_property
+    def bank(self) -> Bank | None:
+        """The pages that a fine-tuned model was trained on, if its gate still holds them."""
+        gate = None if self.zero_shot else self.gate()
+        return gate.bank if gate else None
+
     def dataset(self, root: str | Path, **changes: Any) -> Dataset:
         """Open a set of pages, with or without labels, with `changes` to the model's data settings."""
         settings, side = self.recipe.data.model_copy(update=changes), self.recipe.model.image_side
         tables = self.recipe.fields.table_names
-        return Dataset(root, settings, needs_labels=False, skipped=self.skipped, image_size=side, tables=tables)
+        return Dataset(
+            root,
+            settings,
+            needs_labels=False,
+            skipped=self.skipped,
+            image_size=side,
+            tables=tables,
+            workers=own_cores(self.machine.threads),
+        )
 
     def splits(self, datasets: Sequence[Dataset], held_out: Sequence[Document] | None = None) -> Splits:
         """The training pages come from the sets that the model was trained on, if any is given, or else from all."""
@@ -76,19 +93,19 @@ class OodModel:
         named = [dataset for dataset in with_training if dataset.root.resolve().name in trained_on]
         return Splits(named or with_training, self.recipe.data, self.skipped, held_out)
 
-    def load(self, splits: Splits, root: Path) -> tuple[ReadingModel, Bank | None]:
+    def load(self, splits: Splits, root: Path) -> tuple[Predictor, Bank | None]:
         """Return the network, and a fine-tuned model's stored bank. With no bank, `splits` must have training pages."""
-        gate = None if self.zero_shot else self.gate()
-        if not gate and not splits.datasets:
+        if not self.bank and not splits.datasets:
             raise InputError(root, "has no train split, which a model's first gate is fitted on")
         # They are read before the network loads, so that bad data is reported at once.
-        documents = [] if gate else sample(splits.training)
+        documents = [] if self.bank else sample(splits.training)
         if self.zero_shot:  # Any other model has had its labels checked, in training or by `ood`.
             check_withheld(splits.datasets, self.recipe.data)
         model = self.opened if self.folder else self._untrained(documents)
-        return model, gate.bank if gate else None
+        return model, self.bank
 
-    def _untrained(self, documents: Sequence[Document]) -> ReadingModel:
+    def _untrained(self, documents: Sequence[Document]) -> Predictor:
+        require(f"{self.recipe.model.name}, a MindSpore model", FOR_MINDSPORE_MODELS)
         from wukong_reader.networks.engine import runtime
         from wukong_reader.workflows.train.start import starting_model
 

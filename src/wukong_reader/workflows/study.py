@@ -14,14 +14,15 @@ from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.metrics.classes import confusion
 from wukong_reader.networks.tasks.base import Pairs, Task
 from wukong_reader.ood import Evidence, separation
+from wukong_reader.ood.bank import Bank, FeatureSet, Origin
 from wukong_reader.ood.evidence import unit_rows
+from wukong_reader.ood.gate import Gate
 from wukong_reader.ood.intervals import interval, separation_intervals
 from wukong_reader.ood.transport import dataset_distance
 from wukong_reader.page import Document, LabelKind
-from wukong_reader.pipeline.trust.features import FeatureSet, Origin, extract_features
-from wukong_reader.pipeline.trust.fitting import TooFewPages, check_scorer, fill_bank
-from wukong_reader.pipeline.trust.gate import Bank, Gate
+from wukong_reader.pipeline.gate_features import extract_features
 from wukong_reader.report.destination import check_report
+from wukong_reader.workflows.gate_fitting import TooFewPages, check_scorer, fill_bank
 from wukong_reader.workflows.ood_model import OodModel
 
 FAMILIAR = "familiar"

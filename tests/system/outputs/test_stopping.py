@@ -13,7 +13,7 @@ import pytest
 from tests.commands import CHECKOUT, COMMAND, printed_by
 from wukong_reader import InputError, Reader, calibrate, export, train
 from wukong_reader.networks.engine.folder import ModelFolder
-from wukong_reader.pipeline.trust.storage import load_gate
+from wukong_reader.pipeline.gate_file import load_gate
 from wukong_reader.synth import write_invoices
 from wukong_reader.system.outputs.folders import exclusive
 from wukong_reader.system.outputs.signals import uninterrupted
@@ -131,15 +131,12 @@ def test_a_run_that_was_killed_before_its_first_checkpoint_can_be_repeated(runti
         train("entities", data=tmp_path / "absent", out=tmp_path)
 
 
-def test_resume_fits_the_gate_of_a_model_that_has_no_steps_to_repeat(
-    runtime, stored_gate, tmp_path, monkeypatch, caplog
-):
-    monkeypatch.setattr("wukong_reader.networks.tasks.fields.boosting.ROUNDS", 2)
-    monkeypatch.setattr("wukong_reader.networks.tasks.fields.linear.MIN_UPDATES", 0)
+def test_resume_fits_the_gate_of_a_model_that_has_no_steps_to_repeat(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("wukong_reader.extraction.boosting.ROUNDS", 2)
+    monkeypatch.setattr("wukong_reader.extraction.evidence.linear_fitting.MIN_UPDATES", 0)
     write_invoices(tmp_path / "data", 7, 0)
-    settings = {"fields.encoder": False}
-    options = {"data": tmp_path / "data", "out": tmp_path / "model", "settings": settings}
-    with patch("wukong_reader.workflows.train.labelled.fit_gate", side_effect=SystemExit), pytest.raises(SystemExit):
+    options = {"data": tmp_path / "data", "out": tmp_path / "model"}
+    with patch("wukong_reader.workflows.train.fields.save_gate", side_effect=SystemExit), pytest.raises(SystemExit):
         train("fields", **options)
     with pytest.raises(InputError, match="give --resume to go on"):
         train("fields", **options)

@@ -10,7 +10,7 @@ from wukong_reader import export
 from wukong_reader.networks.encoders.resnet import SHAPES, Shape
 from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.engine.model import Model
-from wukong_reader.networks.engine.opening import open_model
+from wukong_reader.pipeline.opening import open_model
 from wukong_reader.settings import Profile
 
 LINKS = {"links.kinds": [["key", "key"]]}

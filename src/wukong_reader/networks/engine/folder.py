@@ -21,7 +21,7 @@ from wukong_reader.system.outputs.folders import contents, is_unfinished
 from wukong_reader.system.outputs.ownership import foreign_file, holds_model
 from wukong_reader.system.versions import check_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # In version 1, every model has a network, and a schema at most one table.
 DESCRIPTION, WEIGHTS, TOKENIZER = "model.json", "model.safetensors", "tokenizer.json"
 LOG, CHECKPOINT, GATE, LOSS_CURVES = "log.jsonl", "checkpoint.safetensors", "gate.safetensors", "losses.png"
 STACK, ACCEPTANCE = "stack.safetensors", "acceptance.safetensors"
@@ -33,19 +33,21 @@ class Export(BaseModel):
     """Describes an exported folder, which holds a `graph` in place of weights.
 
     The names of the `inputs` and `outputs` are kept here, because MindIR identifies them only by order.
+    A model with no network has none of the three.
     """
 
     format: Literal["onnx", "mindir"]
     int8: bool
-    graph: str
-    inputs: list[str]
-    outputs: list[str]
+    graph: str = ""
+    inputs: list[str] = []
+    outputs: list[str] = []
 
 
 class Description(BaseModel):
     """The contents of model.json.
 
     `ocr` names where the training pages' words came from, and `boxes` says what kind of box each token had.
+    `gate_features` says what describes a page to the gate: the network's outputs, or the page's words and layout.
     """
 
     format_version: int = FORMAT_VERSION
@@ -56,6 +58,7 @@ class Description(BaseModel):
     recipe: Recipe
     starting_weights: list[dict[str, str]]
     training: dict[str, Any] = {}
+    gate_features: Literal["network", "words"] = "network"
     export: Export | None = None
     sha256: dict[str, str] = {}
 
@@ -67,8 +70,12 @@ class Description(BaseModel):
         return digests
 
     @property
+    def has_network(self) -> bool:
+        return set(self.sha256) != {STACK}
+
+    @property
     def network_digest(self) -> str:
-        """A checksum that identifies the weights or the exported graph."""
+        """A checksum that identifies the weights or the exported graph, and the stack."""
         return "".join(digest for name, digest in sorted(self.sha256.items()) if name != TOKENIZER)
 
 
@@ -84,21 +91,25 @@ def check_model_destination(folder: Path) -> None:
 def save_model(
     folder: Path,
     description: Description,
-    weights: Mapping[str, np.ndarray],
-    words: Vocabulary,
+    weights: Mapping[str, np.ndarray] | None = None,
+    words: Vocabulary | None = None,
     stack: Mapping[str, np.ndarray] | None = None,
 ) -> None:
-    """Write a model folder. `stack` is the second model of a task that has one.
+    """Write a model folder, with a network's `weights` and `words`, or an extractor's `stack`, or both.
 
     All files are complete on disk before the first is moved into place, so a full disk leaves an older model whole.
     """
-    tensors = {WEIGHTS: weights} | ({STACK: stack} if stack else {})
     with ExitStack() as files:
-        paths = {name: files.enter_context(replacing(folder / name)) for name in (DESCRIPTION, TOKENIZER, *tensors)}
-        paths[TOKENIZER].write_text(words.tokenizer.to_str(), encoding="utf-8")
-        for name, arrays in tensors.items():
-            save_tensors(paths[name], arrays)
-        _describe(paths[DESCRIPTION], description, {name: paths[name] for name in (*tensors, TOKENIZER)})
+        described = files.enter_context(replacing(folder / DESCRIPTION))
+        paths = {}
+        for name, arrays in {WEIGHTS: weights, STACK: stack}.items():
+            if arrays:
+                paths[name] = files.enter_context(replacing(folder / name))
+                save_tensors(paths[name], arrays)
+        if words:
+            paths[TOKENIZER] = files.enter_context(replacing(folder / TOKENIZER))
+            paths[TOKENIZER].write_text(words.tokenizer.to_str(), encoding="utf-8")
+        _describe(described, description, paths)
 
 
 def describe_files(folder: Path, description: Description, names: Iterable[str] = ()) -> None:
@@ -110,7 +121,8 @@ def describe_files(folder: Path, description: Description, names: Iterable[str] 
 
 
 def _describe(path: Path, description: Description, files: Mapping[str, Path]) -> None:
-    described = description.model_copy(update={"sha256": {name: _digest(file) for name, file in files.items()}})
+    digests = {name: _digest(file) for name, file in files.items()}
+    described = description.model_copy(update={"format_version": FORMAT_VERSION, "sha256": digests})
     path.write_text(json.dumps(described.model_dump(mode="json"), indent=2) + "\n", encoding="utf-8")
 
 

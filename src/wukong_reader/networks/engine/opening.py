@@ -1,4 +1,4 @@
-"""Opening whichever kind of model a folder holds. Only what it needs is imported, as MindSpore takes seconds."""
+"""Opening whichever kind of network a folder holds. Only what it needs is imported, as MindSpore takes seconds."""
 
 from wukong_reader.errors import SettingsError
 from wukong_reader.networks.engine.folder import ModelFolder
@@ -8,7 +8,7 @@ from wukong_reader.settings import Profile, Recipe
 from wukong_reader.system.installation import FOR_MINDSPORE_MODELS, require
 
 
-def open_model(folder: ModelFolder, profile: Profile, recipe: Recipe | None = None) -> ReadingModel:
+def open_network(folder: ModelFolder, profile: Profile, recipe: Recipe | None = None) -> ReadingModel:
     stored, export = folder.description.recipe, folder.description.export
     recipe = recipe or stored
     task = task_class(folder.description.task)
@@ -17,7 +17,7 @@ def open_model(folder: ModelFolder, profile: Profile, recipe: Recipe | None = No
     if export and export.format == "onnx":
         from wukong_reader.networks.engine.onnx_model import OnnxModel
 
-        return OnnxModel(folder, recipe, profile).with_stack(folder)
+        return OnnxModel(folder, recipe, profile)
 
     require(f"{folder.path}, a MindSpore model", FOR_MINDSPORE_MODELS)
     from wukong_reader.networks.engine import runtime
@@ -26,5 +26,4 @@ def open_model(folder: ModelFolder, profile: Profile, recipe: Recipe | None = No
     if export:
         runtime.prepare_for_mindir()
     started = runtime.start(profile)
-    model = MindirModel(folder, recipe) if export else Model.load_to_read(folder, started, recipe)
-    return model.with_stack(folder)
+    return MindirModel(folder, recipe) if export else Model.load_to_read(folder, started, recipe)

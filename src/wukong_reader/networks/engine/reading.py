@@ -1,56 +1,27 @@
 """The predict stage: from a prepared document to the model's prediction, whatever runs the network."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, Self, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from wukong_reader.errors import InputError, ModelError
+from wukong_reader.errors import InputError
 from wukong_reader.networks.batching.builder import Arrays, BatchBuilder
 from wukong_reader.networks.batching.input_spec import can_read, tokenise_for
 from wukong_reader.networks.batching.vocabulary import Vocabulary
 from wukong_reader.networks.batching.windows import Window
-from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.engine.lazy import LazyMapping, LazySequence
-from wukong_reader.networks.tasks import task_class
-from wukong_reader.networks.tasks.base import NOT_FINITE, Decoder, PageOutputs, StackedTask, Task
-from wukong_reader.ood import Evidence
+from wukong_reader.networks.engine.predictor import Prediction, Predictor, ReadPages
+from wukong_reader.networks.tasks.base import NOT_FINITE, PageOutputs
 from wukong_reader.page import Document, Page
-from wukong_reader.results import Judged, Reason, Result
+from wukong_reader.results import Reason
 from wukong_reader.settings import Recipe
-from wukong_reader.system.ranks import Ranks
 
 BATCHES_AT_ONCE = 16  # Rows are sorted by length in groups of this size, and each length pads its last batch.
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """What a model says of a document, before `trust.decide` gives it a verdict.
-
-    `result` has the reasons why any page could not be read, and all regions, however weak. `evidence` is by page
-    number, and has a row for each page, entity or confident region, as `judged` says.
-    """
-
-    result: Result
-    evidence: Mapping[int, Evidence]
-    judged: Judged = "pages"
-    min_confidence: float = 0
-
-    @property
-    def confident(self) -> Result:
-        return self.result.confident(self.min_confidence)
-
-
-class ReadPages(NamedTuple):
-    """The outputs for each page, the reasons why any could not be read, and the others' evidence by page number."""
-
-    outputs: list[PageOutputs]
-    reasons: list[Reason]
-    evidence: Mapping[int, Evidence]
 
 
 class _OnDemand(LazySequence[Arrays]):
@@ -69,18 +40,12 @@ class _OpenedPage(NamedTuple):
     passes: list[PageOutputs]
 
 
-class ReadingModel(ABC):
-    ranks = Ranks()  # These share the reading of a data set.
+class ReadingModel(Predictor):
+    """A network with a task's head."""
 
     def __init__(self, task: str, recipe: Recipe, labels: Sequence[str], vocabulary: Vocabulary) -> None:
-        self.recipe, self.objective = recipe, task_class(task)(recipe, labels)
+        super().__init__(task, recipe, labels)
         self.builder = BatchBuilder(vocabulary, recipe.model, recipe.data)
-
-    def with_stack(self, folder: ModelFolder) -> Self:
-        """Load the task's second model, if it has one."""
-        if isinstance(self.objective, StackedTask):
-            self.objective.load_stack(folder.stack())
-        return self
 
     @abstractmethod
     def read_row(self, row: Arrays) -> Arrays:
@@ -98,22 +63,6 @@ class ReadingModel(ABC):
     def length_for(self, window: Window) -> int:
         return self.builder.length_for(window)
 
-    @property
-    def task(self) -> Task:
-        if not isinstance(self.objective, Task):
-            raise ModelError(f"a {self.objective.name} model gives no results; fine-tune it first")
-        return self.objective
-
-    @property
-    def decoder(self) -> Decoder:
-        if not isinstance(self.objective, Decoder):
-            raise ModelError(f"a {self.objective.name} model gives no results; fine-tune it first")
-        return self.objective
-
-    def predict(self, document: Document) -> Prediction:
-        """Run the model on every page. The document's `answers` supply the questions to ask, and nothing else."""
-        return self.decode(document, self.read_pages(document))
-
     def decode(self, document: Document, read: ReadPages) -> Prediction:
         result = self.decoder.decode(document, read.outputs)
         result = replace(result, reasons=[*read.reasons, *result.reasons])
@@ -126,7 +75,7 @@ class ReadingModel(ABC):
     def read_many(self, documents: Iterable[Document]) -> Iterator[Callable[[], ReadPages]]:
         """Run the documents' rows in batches, and yield for each a function that finishes as `read_pages` does."""
         if self.rows_a_batch == 1:
-            yield from (partial(self.read_pages, document) for document in documents)
+            yield from super().read_many(documents)
             return
         rest = iter(documents)
         while True:

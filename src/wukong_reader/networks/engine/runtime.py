@@ -19,6 +19,7 @@ from wukong_reader.networks.layers.convolution import Convolution
 from wukong_reader.networks.layers.cpu_forms import CpuForm
 from wukong_reader.networks.layers.transformer import TransformerLayer
 from wukong_reader.settings import Profile
+from wukong_reader.system.ranks import started_by_msrun
 
 log = logging.getLogger(__name__)
 
@@ -136,7 +137,7 @@ def _start_framework(device: str, profile: Profile) -> tuple[int, int]:
     if profile.threads:
         ms.device_context.cpu.op_tuning.threads_num(profile.threads)
     log.info("device: %s", device)
-    if "MS_ROLE" not in os.environ:
+    if not started_by_msrun():
         return 0, 1
     if device == "CPU":
         # A CPU rank gives up on a collective after 30 s, but may wait longer for one that is compiling or saving.

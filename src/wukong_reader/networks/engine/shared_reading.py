@@ -5,7 +5,7 @@ from itertools import tee
 from typing import NamedTuple, TypeVar
 
 from wukong_reader.datasets.skipped import Skipped
-from wukong_reader.networks.engine.reading import ReadingModel, ReadPages
+from wukong_reader.networks.engine.predictor import Predictor, ReadPages
 from wukong_reader.page import Document
 from wukong_reader.system.progress import tracked
 
@@ -22,7 +22,7 @@ class Read(NamedTuple):
 
 
 def read_shared(
-    model: ReadingModel,
+    model: Predictor,
     documents: Sequence[Document],
     skipped: Skipped,
     title: str,

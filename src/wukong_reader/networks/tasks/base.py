@@ -222,35 +222,3 @@ class Task(Decoder, TargetBuilder):
         from wukong_reader.report.predictions import write_json_lines
 
         write_json_lines(path, [predicted for _, predicted in pairs])
-
-
-class Stack(Protocol):
-    """The fitting of a second model on the host, which learns from the network's outputs for unseen documents."""
-
-    memory: Arrays  # A checkpoint saves these arrays, and restores them in place. They start as zeros.
-
-    def targets(self, index: int) -> Document:
-        """Return a document with the labels that the network learns from."""
-
-    def network_scores(self, index: int, outputs: Sequence[PageOutputs]) -> np.ndarray:
-        """Return what the second model needs of a document's outputs, from a network that was not trained on it."""
-
-    def record(self, index: int, scores: np.ndarray) -> None:
-        """Keep those in `memory`."""
-
-    def finish(self) -> tuple[Arrays, list[Result]]:
-        """Return the fitted model, and each document's result from models that did not learn from it."""
-
-
-class StackedTask(Task):
-    """A task that decodes with a `Stack`'s model. Its network is trained on each half of the documents, then on all."""
-
-    reads_on_demand = True
-    trains_network: bool = True
-
-    @abstractmethod
-    def new_stack(self, documents: Sequence[Document], groups: np.ndarray) -> Stack:
-        """Start the fitting. `groups` [N] numbers the documents from 0 at random, and copies share a number."""
-
-    @abstractmethod
-    def load_stack(self, arrays: Arrays) -> None: ...

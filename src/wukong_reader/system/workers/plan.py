@@ -6,6 +6,7 @@ import os
 from dataclasses import dataclass
 
 from wukong_reader.errors import SettingsError
+from wukong_reader.system.ranks import started_by_msrun
 from wukong_reader.system.workers import machine
 
 log = logging.getLogger(__name__)
@@ -73,6 +74,14 @@ def plan_workers(options: PoolOptions, workload: Workload) -> tuple[int, Limits]
     threads = min(workload.threads or _threads_in_environment() or share, share)
     timeout = max(options.timeout, workload.min_timeout)
     return workers, Limits(threads, timeout, memory_limit(options, workload, workers))
+
+
+def own_cores(threads: int | None = None) -> int:
+    """Return how many processes a command may keep busy. The ranks of msrun already share their machine."""
+    if started_by_msrun():
+        return 1
+    affordable = max(machine.free_memory() // GIGABYTE, 1)
+    return min(threads or machine.usable_cores(), machine.usable_cores(), affordable)
 
 
 def memory_limit(options: PoolOptions, workload: Workload, workers: int) -> int:

@@ -10,11 +10,22 @@ from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.splits import Splits
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.networks.engine.folder import ACCEPTANCE, DESCRIPTION, GATE, ModelFolder, check_model_destination
+from wukong_reader.networks.engine.folder import (
+    ACCEPTANCE,
+    DESCRIPTION,
+    GATE,
+    STACK,
+    Export,
+    ModelFolder,
+    check_model_destination,
+    describe_files,
+)
 from wukong_reader.networks.engine.recipe import resolve_profile
 from wukong_reader.networks.tasks import task_class, task_names
-from wukong_reader.pipeline.trust.storage import load_gate
+from wukong_reader.pipeline.acceptance_file import load_acceptance, save_acceptance
+from wukong_reader.pipeline.gate_file import load_gate, save_gate
 from wukong_reader.system.atomic import temporary_path
+from wukong_reader.system.installation import FOR_MINDSPORE_MODELS, require
 from wukong_reader.system.outputs.folders import claimed
 from wukong_reader.system.outputs.signals import uninterrupted
 from wukong_reader.workflows.model_cache import folder_with_weights
@@ -49,18 +60,33 @@ def export(
             [Dataset(root, settings, False, skipped=skipped, image_size=side) for root in roots], settings, skipped
         )
 
-        # MindSpore takes seconds to import, so everything else is checked first.
-        from wukong_reader.workflows.export.run import run_export
-
         draft = temporary_path(folder)
         try:
             draft.mkdir()
-            summary = run_export(source, gate, draft, format, int8, splits, machine)
+            if source.description.has_network:
+                # MindSpore takes seconds to import, so everything else is checked first.
+                from wukong_reader.workflows.export.run import run_export
+
+                summary = run_export(source, gate, draft, format, int8, splits, machine)
+            else:
+                summary = _copy(source, draft, Export.model_validate({"format": format, "int8": int8}))
             _publish(draft, folder)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
     log.info("saved %s", folder)
     return summary
+
+
+def _copy(source: ModelFolder, draft: Path, facts: Export) -> dict[str, Any]:
+    """A model with no network has nothing to trace or to round, and already reads without MindSpore."""
+    log.info("%s: has no network, so its export is a copy", source.path)
+    shutil.copyfile(source.verified(STACK), draft / STACK)
+    describe_files(draft, source.description.model_copy(update={"export": facts}))
+    if gate := load_gate(source):
+        save_gate(ModelFolder(draft), gate)
+    if acceptance := load_acceptance(source):
+        save_acceptance(ModelFolder(draft), acceptance)
+    return {"format": facts.format, "int8": facts.int8, "difference": 0.0, "gate": gate is not None}
 
 
 @uninterrupted()
@@ -81,6 +107,9 @@ def _check_source(source: ModelFolder) -> None:
     if not task_class(described.task).exportable:
         exportable = ", ".join(task_names(lambda task: task.exportable))
         raise SettingsError(f"{source.path}: its task is {described.task}, and export takes {exportable}")
+    if not described.has_network:
+        return
+    require(f"{source.path}, a MindSpore model", FOR_MINDSPORE_MODELS)
     if not described.recipe.model.traits.any_length:
         family = described.recipe.model.family
         raise SettingsError(f"{source.path}: a {family} model needs rows of fixed lengths, and cannot be exported")

@@ -11,17 +11,17 @@ from wukong_reader.errors import InputError
 from wukong_reader.networks.engine import runtime  # MindSpore must load protobuf before onnx does.
 from wukong_reader.networks.engine.folder import STACK, TOKENIZER, Export, ModelFolder, describe_files, save_tensors
 from wukong_reader.networks.engine.model import Model
-from wukong_reader.networks.engine.opening import open_model
+from wukong_reader.networks.engine.opening import open_network
 from wukong_reader.networks.engine.reading import ReadingModel
 from wukong_reader.networks.engine.recipe import with_overrides
-from wukong_reader.pipeline.trust.acceptance import load_acceptance, save_acceptance
-from wukong_reader.pipeline.trust.fitting import TooFewPages, fit_gate
-from wukong_reader.pipeline.trust.gate import Gate
-from wukong_reader.pipeline.trust.storage import save_gate
+from wukong_reader.ood.gate import Gate
+from wukong_reader.pipeline.acceptance_file import load_acceptance, save_acceptance
+from wukong_reader.pipeline.gate_file import save_gate
 from wukong_reader.settings import GateSettings, Profile
 from wukong_reader.workflows.export.checking import check_agreement, sample_pages
 from wukong_reader.workflows.export.onnx_file import write_onnx
 from wukong_reader.workflows.export.tracing import trace
+from wukong_reader.workflows.gate_fitting import TooFewPages, fit_gate
 
 log = logging.getLogger(__name__)
 
@@ -61,9 +61,9 @@ def run_export(
     describe_files(draft, source.description.model_copy(update={"export": Export.model_validate(facts)}))
 
     folder = ModelFolder(draft)
-    exported = open_model(folder, exact)
+    exported = open_network(folder, exact)
     difference = check_agreement(model, exported, pages, int8, source.path)
-    if gate and int8:
+    if gate and int8 and source.description.gate_features == "network":
         settings = recipe.gate.model_copy(update={"scorer": gate.scorer, "keep": gate.keep})
         gate = _fitted_again(exported, settings, splits)
     if gate:

@@ -17,12 +17,15 @@ from wukong_reader.networks.engine.folder import (
     check_model_destination,
 )
 from wukong_reader.networks.engine.recipe import flatten, names_a_size, resolve_profile, resolve_recipe, resumed_recipe
-from wukong_reader.networks.tasks import task_names, task_to_train
+from wukong_reader.networks.tasks import reading_task, task_names, task_to_train
 from wukong_reader.networks.tasks.base import Task
 from wukong_reader.page import LabelKind
 from wukong_reader.schema.schema_file import read_schema
 from wukong_reader.settings import Recipe
+from wukong_reader.system.installation import FOR_NETWORK_TRAINING, require
 from wukong_reader.system.outputs.folders import contents, is_unfinished
+from wukong_reader.workflows.gate_fitting import check_scorer
+from wukong_reader.workflows.train.fields import train_without_network
 
 log = logging.getLogger(__name__)
 
@@ -54,10 +57,20 @@ def train(
     parent = None if model is None or names_a_size(model) else ModelFolder(model)
     if parent:
         parent.check_not_exported()
+    if parent and not parent.description.has_network:
+        if objective.learns_from is not LabelKind.VALUES:
+            raise SettingsError(f"--model {model}: has no network to start from; name a size, or leave it out")
+        log.info("%s: has no network to start from, and the rest of a fields model is always fitted afresh", model)
+        parent = model = None
     start = parent.description.recipe.model if parent else None if model is None else str(model)
     continued = parent.description.recipe if parent and parent.description.task == task else None
     recipe = resolve_recipe(start, config, settings, task, continued)
     machine = resolve_profile(profile, settings)
+    check_scorer(recipe.gate.scorer, reading_task(task))
+    if objective.learns_from is LabelKind.VALUES:
+        goes_on = resume and (folder / CHECKPOINT).exists()  # Only a network has a checkpoint.
+        names_network = model is not None or recipe.model.name != objective.default_size
+        recipe = _with_encoder_decided(recipe, names_network or goes_on)
     check_folder = partial(_check_folder, folder, resume, overwrite)
     check_folder()
     if resume:
@@ -70,12 +83,25 @@ def train(
             log.warning("%s: accepts no value; give `wukong calibrate` labelled documents that it has not seen", folder)
         return folder
 
+    roots = [Path(data)] if isinstance(data, str | Path) else [Path(root) for root in data]
+    if objective.learns_from is LabelKind.VALUES and not recipe.fields.encoder:
+        assert issubclass(objective, Task)
+        train_without_network(objective, roots, folder, recipe, machine, check_folder)
+        return folder
+
     # MindSpore takes seconds to import, so everything else is checked first.
+    require(f"training the network of {task}", FOR_NETWORK_TRAINING)
     from wukong_reader.workflows.train.run import run_training
 
-    roots = [Path(data)] if isinstance(data, str | Path) else [Path(root) for root in data]
     run_training(objective, roots, folder, recipe, machine, parent, resume, check_folder)
     return folder
+
+
+def _with_encoder_decided(recipe: Recipe, names_network: bool) -> Recipe:
+    """Naming a network, on the command line or in a recipe, asks for it to be trained, unless a setting says not."""
+    if "encoder" in recipe.fields.model_fields_set:
+        return recipe
+    return recipe.model_copy(update={"fields": recipe.fields.model_copy(update={"encoder": names_network})})
 
 
 def _stored_settings(folder: Path) -> dict[str, Any]:

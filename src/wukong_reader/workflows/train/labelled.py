@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,13 +17,15 @@ from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.networks.batching.examples import StreamedExamples, labelled_examples
 from wukong_reader.networks.batching.feed import Examples
 from wukong_reader.networks.engine.folder import ModelFolder
-from wukong_reader.networks.engine.model import Model
 from wukong_reader.networks.tasks.base import Pairs, Task
+from wukong_reader.pipeline.gate_file import save_gate
 from wukong_reader.pipeline.stages import Pipeline
-from wukong_reader.pipeline.trust.fitting import TooFewPages, fit_gate
-from wukong_reader.pipeline.trust.storage import save_gate
 from wukong_reader.settings import Recipe
+from wukong_reader.workflows.gate_fitting import TooFewPages, fit_gate
 from wukong_reader.workflows.train.training_data import TrainingData
+
+if TYPE_CHECKING:  # It imports MindSpore, which a fields model can do without.
+    from wukong_reader.networks.engine.model import Model
 
 log = logging.getLogger(__name__)
 
@@ -33,17 +36,15 @@ class LabelledData(TrainingData):
     A large set is streamed, unless it is to be loaded `whole`. A `sample` then stands for its documents.
     """
 
-    def __init__(self, task: type[Task], roots: Sequence[Path], recipe: Recipe, whole: bool = False) -> None:
+    def __init__(
+        self, task: type[Task], roots: Sequence[Path], recipe: Recipe, whole: bool = False, workers: int = 1
+    ) -> None:
         self.names, settings, self.skipped = ", ".join(map(str, roots)), recipe.data, Skipped()
         image_size = recipe.model.image_side
+        tables = recipe.fields.table_names
         datasets = [
             Dataset(
-                root,
-                settings,
-                skipped=self.skipped,
-                whole=whole,
-                image_size=image_size,
-                tables=recipe.fields.table_names,
+                root, settings, skipped=self.skipped, whole=whole, image_size=image_size, tables=tables, workers=workers
             )
             for root in roots
         ]
@@ -74,7 +75,7 @@ class LabelledData(TrainingData):
     def words(self) -> Iterator[str]:
         return (word.text for document in self.sample for page in document.pages for word in page.words)
 
-    def rounds(self, model: Model) -> list[Examples]:
+    def rounds(self, model: "Model") -> list[Examples]:
         examples = labelled_examples(self.sample, model.builder, model.task)
         if not len(examples.lengths):
             lacking = "an image" if model.task.needs_image else f"words that hold its {model.task.learns_from}"
@@ -85,7 +86,7 @@ class LabelledData(TrainingData):
         each = len(examples.lengths) / len(self.sample)
         return [StreamedExamples(self.documents, questions, each, model.builder, model.task)]
 
-    def finish(self, model: Model, folder: Path) -> None:
+    def finish(self, model: "Model", folder: Path) -> None:
         """Fit the gate. Validation has chosen no weights, so the held-out pages are still unseen."""
         try:
             gate = fit_gate(model, self.splits, model.recipe.gate)
@@ -97,7 +98,7 @@ class LabelledData(TrainingData):
         if self.nothing_found:
             log.warning("%s: %s", folder, self.nothing_found)
 
-    def validate(self, model: Model) -> dict[str, float]:
+    def validate(self, model: "Model") -> dict[str, float]:
         pairs = Pipeline(model).read_labelled(self.held_out, self.skipped)
         if not pairs:
             return {}

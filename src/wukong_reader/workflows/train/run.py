@@ -19,27 +19,23 @@ from wukong_reader.networks.batching.feed import Examples, Feed, Rounds
 from wukong_reader.networks.engine import runtime as runtimes
 from wukong_reader.networks.engine.checkpoint import DATA_DIGEST, FITTED, STREAMED, Checkpoint, ran_without
 from wukong_reader.networks.engine.folder import (
-    ACCEPTANCE,
     CHECKPOINT,
-    GATE,
     LOG,
     LOSS_CURVES,
-    STACK,
     Description,
     ModelFolder,
-    save_model,
 )
 from wukong_reader.networks.engine.model import Model
 from wukong_reader.networks.engine.recipe import FREE_ON_RESUME, flatten
-from wukong_reader.networks.tasks import TASKS, reading_task, task_class
-from wukong_reader.networks.tasks.base import Objective, StackedTask, Task
-from wukong_reader.pipeline.trust.fitting import check_scorer
+from wukong_reader.networks.tasks.base import Objective, Task
+from wukong_reader.page import LabelKind
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.settings.families import FAMILIES
 from wukong_reader.system.outputs.folders import exclusive, unfinished
-from wukong_reader.system.outputs.signals import uninterrupted
-from wukong_reader.workflows.train.cross_fitted import CrossFittedData
+from wukong_reader.system.workers.plan import own_cores
+from wukong_reader.workflows.train.fields_encoder import EncoderData
 from wukong_reader.workflows.train.labelled import LabelledData
+from wukong_reader.workflows.train.saving import replace_model
 from wukong_reader.workflows.train.start import starting_model
 from wukong_reader.workflows.train.training_data import TrainingData
 from wukong_reader.workflows.train.unlabelled import UnlabelledData
@@ -65,7 +61,6 @@ def run_training(
     can_share = (task.allows_shared_tokens or task.page_level) and not recipe.model.traits.by_line
     if recipe.data.tokenise == "lines" and not can_share:
         raise SettingsError(f"data.tokenise: {task.name} with {recipe.model.name} needs a token for each word")
-    check_scorer(recipe.gate.scorer, reading_task(task.name))
     runtime = runtimes.start(profile)
     if profile.ranks not in (None, runtime.ranks):
         raise SettingsError(
@@ -88,20 +83,17 @@ def _train(
 ) -> None:
     began = time.monotonic()
     data: TrainingData
-    if issubclass(task, StackedTask):
-        data = CrossFittedData(task, roots, recipe, parent)
-    elif issubclass(task, Task):
-        data = LabelledData(task, roots, recipe, whole=resume and ran_without(folder / CHECKPOINT, STREAMED))
-    else:
+    workers = own_cores(runtime.profile.threads)
+    if not issubclass(task, Task):
         data = UnlabelledData(roots, recipe, runtime)
+    elif task.learns_from is LabelKind.VALUES:
+        data = EncoderData(task, roots, recipe, parent, workers)
+    else:
+        data = LabelledData(task, roots, recipe, resume and ran_without(folder / CHECKPOINT, STREAMED), workers)
     recipe = data.recipe if isinstance(data, LabelledData) else recipe
     model, sources = starting_model(task.name, recipe, data.labels, data.words(), parent, runtime)
     rounds = data.rounds(model)
-    facts: dict[str, Any] = {"validation": {}}
-    if rounds:
-        facts = _run_rounds(
-            model, data, rounds, folder, resume, same_tokenizer=bool(parent or recipe.model.text.source)
-        )
+    facts = _run_rounds(model, data, rounds, folder, resume, same_tokenizer=bool(parent or recipe.model.text.source))
     if runtime.ranks > 1:  # A signal ends a rank at once from here on, so it could not say this later.
         log.info("the steps are done; if the job is stopped now, the same command with --resume fits the gate")
     try:
@@ -115,13 +107,15 @@ def _train(
             ocr=data.text_sources,
             boxes=recipe.data.boxes,
             recipe=model.recipe,
-            starting_weights=sources,
+            starting_weights=sources if data.keeps_network else [],
             training=facts | {"profile": runtime.profile.model_dump()},
+            gate_features=data.gate_features,
         )
         if runtime.rank == 0:
-            # A run without rounds has no checkpoint, so it takes the mark to show that the model lacks its gate.
             with unfinished(folder, "train"):
-                _save(model, description, stack, folder, bool(rounds))
+                network = (model.weights(), model.builder.vocabulary) if data.keeps_network else (None, None)
+                replace_model(folder, description, stack, *network)
+                _draw_losses(model, folder)
                 data.finish(model, folder)
             (folder / CHECKPOINT).unlink(missing_ok=True)
         else:
@@ -133,17 +127,6 @@ def _train(
     if data.skipped:
         log.warning("skipped %d damaged file(s), which are named above", len(data.skipped))
     log.info("saved %s after %.0f s", folder, time.monotonic() - began)
-
-
-def _save(model: Model, description: Description, stack: Arrays, folder: Path, has_steps: bool) -> None:
-    with uninterrupted():
-        save_model(folder, description, model.weights(), model.builder.vocabulary, stack)
-        # A model that this one replaces may have left these.
-        stale = [GATE, ACCEPTANCE, *([] if stack else [STACK]), *([] if has_steps else [CHECKPOINT, LOG, LOSS_CURVES])]
-        for name in (*stale, *(figure for other in TASKS for figure in task_class(other).figures)):
-            (folder / name).unlink(missing_ok=True)
-    if has_steps:
-        _draw_losses(model, folder)
 
 
 def _run_rounds(

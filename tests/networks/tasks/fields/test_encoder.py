@@ -7,15 +7,19 @@ import torch
 
 from tests.models import eagerly
 from tests.networks.batching.samples import builder_for, prose
+from tests.tables import items_table
+from wukong_reader.extraction.candidates import Candidates
+from wukong_reader.extraction.evidence import Scores
+from wukong_reader.extraction.evidence.encoder import interest_of
+from wukong_reader.extraction.slots import Slot, Slots
 from wukong_reader.networks.batching.examples import PageWindow
 from wukong_reader.networks.tasks.base import PageOutputs
-from wukong_reader.networks.tasks.fields.candidates import Candidates
-from wukong_reader.networks.tasks.fields.encoder_scores import word_logits
-from wukong_reader.networks.tasks.fields.encoder_targets import best_windows, window_targets
 from wukong_reader.networks.tasks.fields.head import PRIOR, ValueHead
-from wukong_reader.networks.tasks.fields.slots import Slot, Slots
+from wukong_reader.networks.tasks.fields.targets import best_windows, window_targets
+from wukong_reader.networks.tasks.fields.word_logits import word_logits
 from wukong_reader.page import Document, Entity, FieldValue
-from wukong_reader.schema.kinds import TEXT
+from wukong_reader.settings import FieldSpec, Schema
+from wukong_reader.workflows.train.fields_encoder import helps
 
 BUILDER = builder_for(lengths=(16,), overlap=4)  # Each "a" is one token, and a window holds 14.
 
@@ -52,7 +56,9 @@ def test_a_label_marks_its_words_an_empty_one_marks_none_and_one_not_found_teach
     (window,) = windows_of(prose(["a"] * 5), ("placed", [1, 2, 3]))
     document = Document(file="", pages=[], fields={"placed": FieldValue(text="a a a"), "empty": FieldValue()})
 
-    (row,) = window_targets(document, [window], ["placed", "empty", "lost", "items.cell"], 3, 16)
+    fields = tuple(FieldSpec(name=name) for name in ("placed", "empty", "lost"))
+
+    (row,) = window_targets(document, [window], Schema(fields=fields, tables=items_table(FieldSpec(name="cell"))), 16)
 
     assert np.argwhere(row["span_targets"]).tolist() == [[0, 3], [0, 4], [2, 0], [2, 2], [3, 2], [4, 1], [4, 2]]
     assert row["competing"].tolist() == [1, 1, 0, 1, 1, 0] + [0] * 6
@@ -76,10 +82,18 @@ def test_reading_encodes_only_the_windows_of_likely_candidates():
             asked.append(index)
             return {"span_logits": np.tile(100.0 * index + np.arange(16)[:, None], 3)}
 
-    candidates = Candidates([page], Slots([Slot("it", TEXT, 1, 1)], 1, None, "en_US"))
+    candidates = Candidates(Document(file="", pages=[page]), Slots([Slot("it", "text", 1, 1)]))
     scores = np.where(np.isin(np.arange(104), [46, 103]), 20.0, 0)
 
-    logits = word_logits(candidates, [scores], [PageOutputs(tokenised, Rows(range(10)))])
+    logits = word_logits([PageOutputs(tokenised, Rows(range(10)))], 1, interest_of(Scores(candidates, [scores])))
 
     assert asked == [4, 9] and logits[[46, 103, -1], 0].tolist() == [407, 914, 400]
     assert np.flatnonzero(np.isfinite(logits[:-1, 0])).tolist() == [*range(40, 54), *range(90, 104)]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [([1, 1, 1, 0], [0, 0, 0, 0], True), ([1, 1, 0], [0, 0, 1], False), ([9, 0], [0, 0], False), ([], [], False)],
+)
+def test_the_encoder_helps_only_if_it_mends_more_documents_than_chance_would(before, after, expected):
+    assert helps(np.array(before), np.array(after)) is expected

@@ -1,7 +1,6 @@
-"""Each field gets one value for the whole document, or none, and the line items get their rows.
+"""The task `fields`: its labels and scores, and what the encoder learns when it is one of the sources of evidence.
 
-A linear model scores every candidate, the encoder scores the words of the likely windows, and boosted trees combine
-the two in a softmax over the document's best values.
+The values themselves come from `extraction/`, which needs no network.
 """
 
 import logging
@@ -17,15 +16,9 @@ from wukong_reader.metrics.mistakes import Mistake
 from wukong_reader.metrics.value_mistakes import value_mistakes
 from wukong_reader.networks.batching.builder import Arrays
 from wukong_reader.networks.batching.examples import PageWindow
-from wukong_reader.networks.tasks.base import PageOutputs, Pairs, Stack, StackedTask
-from wukong_reader.networks.tasks.fields.candidates import Candidates
-from wukong_reader.networks.tasks.fields.choosing import make_result, read_lists
-from wukong_reader.networks.tasks.fields.encoder_scores import word_logits
-from wukong_reader.networks.tasks.fields.encoder_targets import best_windows, window_targets
-from wukong_reader.networks.tasks.fields.ranker import Ranker
-from wukong_reader.networks.tasks.fields.scored import Scored
-from wukong_reader.networks.tasks.fields.shortlists import Shortlists
-from wukong_reader.page import ITEMS, Document, LabelKind
+from wukong_reader.networks.tasks.base import PageOutputs, Pairs, Task
+from wukong_reader.networks.tasks.fields.targets import best_windows, window_targets
+from wukong_reader.page import Document, LabelKind
 from wukong_reader.results import Result
 from wukong_reader.schema.schema import infer_schema
 from wukong_reader.schema.schema_file import schema_yaml
@@ -42,20 +35,22 @@ TAGGING_WEIGHT = 0.3
 SHORT_DOCUMENT = 250  # words; most documents of this length fit in one window
 
 
-class Fields(StackedTask):
+class Fields(Task):
     name: ClassVar[str] = "fields"
     headline: ClassVar[tuple[str, ...]] = ("field_f1", "item_f1")
     learns_from: ClassVar[LabelKind] = LabelKind.VALUES
     # Within a CPU's half hour a larger encoder scores no better, since the other models do most of the work.
     default_size: ClassVar[str] = "wukong-tiny"
+    defaults: ClassVar[Mapping[str, Any]] = {"gate.bank": 2000}
     exportable = True
+    reads_on_demand = True
 
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
         super().__init__(recipe, labels)
-        self.settings, self.names = recipe.fields, recipe.fields.slot_names
-        self.document_windows, self.trains_network = self.settings.windows or 1, self.settings.encoder
+        self.settings = recipe.fields
+        self.names = recipe.fields.slot_names
+        self.document_windows = self.settings.windows or 1
         self.loss_weights = {"values": 1.0, "tags": TAGGING_WEIGHT}
-        self.ranker: Ranker | None = None
 
     @staticmethod
     def suits(model: Family) -> bool:
@@ -75,8 +70,7 @@ class Fields(StackedTask):
             log.info("  %s", line)
         words = np.median([sum(len(page.words) for page in document.pages) for document in documents])
         windows = recipe.fields.windows or min(math.ceil(max(float(words), 1) / SHORT_DOCUMENT), 2)
-        items = tuple(table for table in schema.tables if table.name == ITEMS)  # The ranker reads no other table.
-        chosen = {"locale": schema.locale, "fields": schema.fields, "tables": items, "windows": windows}
+        chosen = {"locale": schema.locale, "fields": schema.fields, "tables": schema.tables, "windows": windows}
         return recipe.model_copy(update={"fields": recipe.fields.model_copy(update=chosen)})
 
     @staticmethod
@@ -92,31 +86,18 @@ class Fields(StackedTask):
 
         return ValueHead(self.recipe.model.text.hidden_size, len(self.names), self.document_windows)
 
-    def new_stack(self, documents: Sequence[Document], groups: np.ndarray) -> Stack:
-        from wukong_reader.networks.tasks.fields.cross_fitting import CrossFit
-
-        return CrossFit(documents, groups, self.settings, self.recipe.train.seed)
-
-    def load_stack(self, arrays: Arrays) -> None:
-        self.ranker = Ranker.from_arrays(arrays, self.settings)
-
     def choose_windows(self, windows: Sequence[PageWindow], random: np.random.Generator) -> Sequence[int]:
         return best_windows(windows, self.document_windows, random)
 
     def document_targets(self, document: Document, windows: Sequence[PageWindow], length: int) -> list[Arrays]:
-        return window_targets(document, windows, self.names, len(self.settings.fields), length)
+        return window_targets(document, windows, self.settings, length)
 
     def loss_counts(self, batch: Arrays) -> np.ndarray:
         return np.array([batch["competing"].sum(), len(batch["competing"]) / self.document_windows * len(self.names)])
 
     def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
-        assert self.ranker
-        candidates = Candidates(document.pages, self.ranker.slots)
-        linear = self.ranker.linear.scores(candidates)
-        logits = word_logits(candidates, linear, outputs) if self.ranker.uses_encoder else None
-        scored = Scored(candidates, self.ranker.linear, linear, logits)
-        reading = read_lists(Shortlists(scored), self.ranker.boosters)
-        return make_result(document, scored, reading, self.ranker.scaling, self.settings)
+        """The network alone chooses no value. `word_logits` gives its outputs to an extractor."""
+        return Result(file=document.file, pages=document.pages)
 
     def score(self, pairs: Pairs, same_ocr: bool = True) -> dict[str, Any]:
         return field_scores(pairs, self.settings)

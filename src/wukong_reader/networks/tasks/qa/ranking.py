@@ -34,7 +34,7 @@ class Candidate(NamedTuple):
     """`characters` say where the value is printed, as (page, word, offset). "None" has none, and no `found.value`."""
 
     found: FieldValue
-    characters: frozenset[tuple[int, int, int]] = frozenset()
+    characters: frozenset[tuple[int, int]] = frozenset()
 
 
 class _Scored(NamedTuple):
@@ -77,7 +77,8 @@ class Ranking:
     def _candidate(self, scored: _Scored, probability: float) -> Candidate:
         spans = self._spans(scored.page_index)
         place = spans.place(scored.span)
-        characters = frozenset((scored.page_index, *it) for it in spans.characters_of(scored.span))
+        ranges = spans.character_ranges(scored.span)
+        characters = frozenset((scored.page_index, offset) for start, end in ranges for offset in range(start, end))
         return Candidate(FieldValue(scored.value, place.text, place.page, place.box, probability), characters)
 
     def _best_spans(self, read: ReadWindow, question: str, kind: ValueKind) -> Iterator[_Scored]:

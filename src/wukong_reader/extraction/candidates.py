@@ -1,0 +1,131 @@
+"""A document's candidates for each slot, with their values and their hashed features."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wukong_reader.extraction.hashing import Substrings, hashed
+from wukong_reader.extraction.slots import Slot, Slots
+from wukong_reader.extraction.span_features import PARSED, REPAIRED, UNPARSED, value_features, written_features
+from wukong_reader.extraction.word_features import letterhead, word_features
+from wukong_reader.page import Document, FieldValue
+from wukong_reader.schema.kinds import ValueKind
+from wukong_reader.schema.spans import Spans
+
+NONE = -1  # This member of a set stands for "the document has no such value".
+
+
+@dataclass(frozen=True, eq=False)
+class CandidateSet:
+    """The C candidates of a slot, which are its members. All arrays start with [C].
+
+    `key` is equal for equal values. `number` is an amount, a number or a date's day count, or else NaN.
+    """
+
+    spans: np.ndarray
+    key: np.ndarray
+    parse: np.ndarray
+    number: np.ndarray
+    values: dict[int, str]  # by span, for those that parse
+    value_features: np.ndarray
+
+
+class Candidates:
+    """`sets` has a set for each slot, and slots of one kind and size share theirs."""
+
+    def __init__(self, document: Document, slots: Slots) -> None:
+        self.attach(document)
+        self.slots = slots
+        max_words = max(slot.max_words for slot in slots.all)
+        max_lines = max(slot.max_lines for slot in slots.all)
+        self.spans = Spans(document.pages, max_words, max_lines)
+        self.first_word = self.spans.sequence[self.spans.first]  # [S]
+        self.last_word = self.spans.sequence[self.spans.last]  # [S]
+        issuer = letterhead(self.spans.words)
+        self.word_features = self._word_features(issuer)  # [W, F]
+        self.written_features = written_features(self.spans, self.heights, issuer)  # [S, F]
+        letters = Substrings(self.spans.lower_text, self.spans.characters("isalnum"))
+        shared: dict[object, CandidateSet] = {}
+        self.sets: list[CandidateSet] = []
+        for slot in slots.all:
+            limits = (slot.type, slot.max_lines, slot.max_words if slot.kind.is_free_text else None)
+            if limits not in shared:
+                shared[limits] = self._text_set(slot, letters) if slot.kind.is_free_text else self._set(slot, letters)
+            self.sets.append(shared[limits])
+
+    def attach(self, document: Document) -> None:
+        """Say which document this is, for sources that look at more than its words. They must not see its labels."""
+        self.document = Document(file=document.file, pages=document.pages)
+
+    @cached_property
+    def heights(self) -> np.ndarray:
+        """The usual height of a word on each word's page, [W]."""
+        layouts = self.spans.layouts
+        usual = [np.median(np.diff(layout.word_boxes[:, 1::2])) if len(layout.line_of) else 1 for layout in layouts]
+        return np.maximum(usual, 1e-6)[self.spans.page_of]
+
+    @cached_property
+    def levels(self) -> np.ndarray:
+        """How far each word's middle is from the top of its page, in word heights, [W]."""
+        return self.spans.boxes[:, 1::2].mean(1) / self.heights
+
+    @cached_property
+    def page_sizes(self) -> np.ndarray:
+        """The width and height of each word's page, [W, 2]."""
+        return np.array([layout.size[:2] for layout in self.spans.layouts]).reshape(-1, 2)[self.spans.page_of]
+
+    def span_features(self, slot: int, members: np.ndarray | slice) -> np.ndarray:
+        """Return the hashed features [C, F] of some members of a slot's set, each taken as a whole."""
+        found = self.sets[slot]
+        return np.hstack([self.written_features[found.spans[members]], found.value_features[members]])
+
+    def value(self, slot: int, member: int) -> FieldValue:
+        """Return a member's value and place. Text that does not parse is its own value."""
+        span = int(self.sets[slot].spans[member])
+        place = self.spans.place(span)
+        return FieldValue(self.sets[slot].values.get(span, place.text), place.text, place.page, place.box)
+
+    def _word_features(self, issuer: int) -> np.ndarray:
+        spans = self.spans
+        by_page = []
+        for index, layout in enumerate(spans.layouts):
+            if texts := spans.words[spans.page_starts[index] : spans.page_starts[index + 1]]:
+                by_page.append(word_features(texts, layout, index, len(spans.layouts), issuer))
+        return np.concatenate(by_page) if by_page else np.zeros((0, 1), np.int32)
+
+    def _text_set(self, slot: Slot, letters: Substrings) -> CandidateSet:
+        spans = self.spans
+        fits = (spans.word_counts <= slot.max_words) & (spans.line_counts <= slot.max_lines)
+        # A value of no letters or digits, such as a tick, is one word.
+        fits &= (spans.count_of("isalnum") > 0) | (spans.word_counts == 1)
+        chosen = np.flatnonzero(fits).astype(np.int32)
+        key = letters.hashes(spans.begin[chosen], spans.end[chosen])
+        parse = np.full(len(chosen), PARSED, np.int8)
+        number = np.broadcast_to(np.nan, len(chosen))
+        return CandidateSet(chosen, key, parse, number, {}, value_features(spans, chosen, key, parse, number))
+
+    def _set(self, slot: Slot, letters: Substrings) -> CandidateSet:
+        """Take the spans that parse as the slot's kind, and those that may be such values as OCR has garbled them."""
+        spans = self.spans
+        kind = slot.kind
+        parsed = spans.values(kind, self.slots.locale)
+        repaired = self._repaired(kind, parsed)
+        figures = spans.uncut_figures
+        is_garbled = kind.may_be_garbled(spans.count_of("isdigit")[figures], spans.count_of("isalnum")[figures])
+        is_garbled &= spans.line_counts[figures] <= slot.max_lines
+        chosen = np.union1d(figures[is_garbled], np.array([*parsed, *repaired], int)).astype(np.int32)
+        key = letters.hashes(spans.begin[chosen], spans.end[chosen])
+        parse = np.full(len(chosen), UNPARSED, np.int8)
+        number = np.full(len(chosen), np.nan)
+        for status, values in ((PARSED, parsed), (REPAIRED, repaired)):
+            members = np.searchsorted(chosen, np.array(list(values), int))
+            parse[members] = status
+            key[members] = hashed(map(kind.comparable, values.values()))
+            number[members] = kind.magnitudes(list(values.values()))
+        features = value_features(spans, chosen, key, parse, number)
+        return CandidateSet(chosen, key, parse, number, parsed | repaired, features)
+
+    def _repaired(self, kind: ValueKind, parsed: dict[int, str]) -> dict[int, str]:
+        unparsed = np.array([span for span in self.spans.uncut_figures.tolist() if span not in parsed], int)
+        return self.spans.read_each(unparsed, kind.repair, self.slots.locale)

@@ -1,0 +1,169 @@
+"""Fitting an extractor, and giving every training document a result from models that did not learn from it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from wukong_reader.extraction.boosting import Booster, fit_booster
+from wukong_reader.extraction.checks import checked
+from wukong_reader.extraction.confidence import Outcome, fit_scaling, make_result, no_scaling, outcomes_of
+from wukong_reader.extraction.evidence import SOURCES, Evidence
+from wukong_reader.extraction.extractor import Extractor
+from wukong_reader.extraction.ranker import Anchors, Chosen, Ranker, choose_anchors, choose_cells, choose_fields
+from wukong_reader.extraction.scored import Scored
+from wukong_reader.extraction.shortlists.fields import field_list
+from wukong_reader.extraction.shortlists.labels import Labelled, labelled_anchors, labelled_cells, labelled_fields
+from wukong_reader.extraction.shortlists.rows import RowLists
+from wukong_reader.extraction.shortlists.shortlist import Shortlist
+from wukong_reader.extraction.slots import TableSlots
+from wukong_reader.extraction.training_set import FOLDS, TrainingSet
+from wukong_reader.metrics.fields import judge
+from wukong_reader.results import Result
+
+MAX_LISTS = 20_000  # Trees of this size gain nothing from more, so they get a random sample.
+Part = TypeVar("Part")
+Supply = Callable[[int], Mapping[str, Evidence]]  # It gives further sources for a training document's index.
+
+
+class Fitted(NamedTuple):
+    """The extractor that has learned from all documents, and each document's result from the other folds."""
+
+    extractor: Extractor
+    results: list[Result]
+
+
+class _Cells(NamedTuple):
+    """The lists of each row of a table, if these members of the anchor's set mark its rows."""
+
+    anchors: list[int]
+    lists: list[list[Shortlist]]
+    labelled: list[Labelled]
+
+
+@dataclass
+class _Lists:
+    """A document's short lists, and those of them that have labels. Tables go by their names."""
+
+    fields: list[Shortlist]
+    labelled_fields: list[Labelled]
+    anchors: dict[str, list[Shortlist]]
+    labelled_anchors: list[Labelled]
+    cells: dict[str, _Cells]
+
+
+class CrossFit:
+    """Making one fits the sources of evidence. `finish` fits the ranker on their scores, and may be called again."""
+
+    def __init__(self, training: TrainingSet) -> None:
+        self.training = training
+        self._slots = training.slots
+        fitted = {name: source.fit(training) for name, source in SOURCES.items()}
+        self._sources = [{name: by_fold[fold] for name, by_fold in fitted.items()} for fold in range(FOLDS + 1)]
+
+    def scored(self, index: int, supply: Supply | None = None) -> Scored:
+        """Score a training document with the sources that have not learned from it."""
+        sources = {**self._sources[self.training.folds[index]], **(supply(index) if supply else {})}
+        return Scored(self.training.candidates(index), sources)
+
+    def finish(self, supply: Supply | None = None) -> Fitted:
+        """What `supply` gives for a document must not have learned from it either."""
+        training = self.training
+        lists = training.spread(lambda index: self._lists(index, supply), len(training), "making short lists")
+        for_fields = self._fit_trees([of_document.labelled_fields for of_document in lists])
+        for_anchors = self._fit_trees([of_document.labelled_anchors for of_document in lists])
+        anchors = [self._anchors(lists[index], for_anchors[fold]) for index, fold in enumerate(training.folds)]
+        self._follow_anchors(lists, anchors, supply)
+        for_cells = self._fit_trees([_labelled_cells(of_document) for of_document in lists])
+        rankers = list(map(Ranker, for_fields, for_anchors, for_cells))
+        chosen = []
+        for index, fold in enumerate(training.folds):
+            chosen.append(self._choose(lists[index], anchors[index], rankers[fold]))
+        outcomes = training.spread(lambda index: self._outcomes(index, chosen[index]), len(training), "calibrating")
+        scalings = [fit_scaling(self._outside(fold, outcomes), self._slots) for fold in range(FOLDS + 1)]
+        results = [
+            checked(make_result(document, self._slots, of_document, scalings[fold]), training.schema)
+            for document, of_document, fold in zip(training.documents, chosen, training.folds, strict=True)
+        ]
+        supplied = tuple(supply(0)) if supply else ()
+        extractor = Extractor(training.schema, self._slots, self._sources[-1], supplied, rankers[-1], scalings[-1])
+        return Fitted(extractor, results)
+
+    def _lists(self, index: int, supply: Supply | None) -> _Lists:
+        scored = self.scored(index, supply)
+        labels = self.training.labels[index]
+        fields = [field_list(scored, slot) for slot in self._slots.fields]
+        labelled = labelled_fields(scored.candidates, self.training.documents[index], labels, fields)
+        lists = _Lists(fields, labelled, {}, [], {})
+        for table in self._slots.tables:
+            rows = RowLists(scored, table)
+            lists.anchors[table.name] = rows.anchors
+            of_table = labels.tables.get(table.name)
+            lists.labelled_anchors += labelled_anchors(scored.candidates, table, of_table, rows.anchors)
+            # The trees mostly choose these same anchors, and then the document need not be scored again.
+            likely = scored.likely_rows[table.anchor]
+            guessed = likely.members[likely.logits > 0].tolist()
+            lists.cells[table.name] = self._cells(index, scored, table, rows, guessed)
+        return lists
+
+    def _cells(self, index: int, scored: Scored, table: TableSlots, rows: RowLists, anchors: list[int]) -> _Cells:
+        lists = rows.cells(anchors)
+        labels = self.training.labels[index].tables.get(table.name)
+        return _Cells(anchors, lists, labelled_cells(scored.candidates, table, labels, anchors, lists))
+
+    def _anchors(self, lists: _Lists, booster: Booster) -> dict[str, Anchors]:
+        return {
+            table.name: choose_anchors(table.anchor, lists.anchors[table.name], booster) for table in self._slots.tables
+        }
+
+    def _follow_anchors(
+        self, lists: Sequence[_Lists], anchors: Sequence[Mapping[str, Anchors]], supply: Supply | None
+    ) -> None:
+        """Make the cells' lists again where the trees have chosen other anchors than were guessed."""
+        stale = [
+            (index, table)
+            for index, of_document in enumerate(lists)
+            for table in self._slots.tables
+            if of_document.cells[table.name].anchors != anchors[index][table.name].members
+        ]
+
+        def again(place: int) -> _Cells:
+            index, table = stale[place]
+            scored = self.scored(index, supply)
+            return self._cells(index, scored, table, RowLists(scored, table), anchors[index][table.name].members)
+
+        for (index, table), cells in zip(stale, self.training.spread(again, len(stale), "listing cells"), strict=True):
+            lists[index].cells[table.name] = cells
+
+    def _fit_trees(self, labelled: Sequence[Sequence[Labelled]]) -> list[Booster]:
+        def fit(fold: int) -> Booster:
+            lists = [pair for of_document in self._outside(fold, labelled) for pair in of_document]
+            if len(lists) > MAX_LISTS:
+                drawn = np.random.default_rng(self.training.seed).permutation(len(lists))[:MAX_LISTS]
+                lists = [lists[index] for index in drawn.tolist()]
+            features = [pair.shortlist.features for pair in lists]
+            return fit_booster(features, [pair.is_right for pair in lists], self.training.seed)
+
+        if not any(labelled):
+            return [fit(FOLDS)] * (FOLDS + 1)
+        return self.training.spread(fit, FOLDS + 1, "fitting trees")
+
+    def _choose(self, lists: _Lists, anchors: Mapping[str, Anchors], ranker: Ranker) -> Chosen:
+        tables = {
+            name: choose_cells(self._slots, anchors[name], cells.lists, ranker.cells)
+            for name, cells in lists.cells.items()
+        }
+        return Chosen(choose_fields(lists.fields, ranker.fields), tables)
+
+    def _outcomes(self, index: int, chosen: Chosen) -> list[Outcome]:
+        document = self.training.documents[index]
+        result = make_result(document, self._slots, chosen, no_scaling(self._slots))
+        return outcomes_of(judge(document, result, self.training.schema), self._slots)
+
+    def _outside(self, fold: int, by_document: Sequence[Part]) -> list[Part]:
+        return [part for part, own in zip(by_document, self.training.folds, strict=True) if own != fold]
+
+
+def _labelled_cells(lists: _Lists) -> list[Labelled]:
+    return [pair for cells in lists.cells.values() for pair in cells.labelled]

@@ -1,0 +1,75 @@
+"""What a source of evidence is, and what it says of one document."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Self
+
+import numpy as np
+
+from wukong_reader.extraction.candidates import Candidates
+from wukong_reader.extraction.rows import Nearby
+from wukong_reader.extraction.training_set import FOLDS, TrainingSet
+from wukong_reader.metrics.probabilities import log_softmax
+
+Arrays = Mapping[str, np.ndarray]
+# Each feature has a name, and a value for each member of a list or one for them all.
+Features = dict[str, np.ndarray | float]
+
+
+class Scores:
+    """One source's opinion of one document. `logits` has an array [C] for each slot's set, and "none" scores 0.
+
+    The sources' scores are added up to make the short lists, and the ranker then learns how far to trust each.
+    A source that knows more than one number for a candidate overrides the methods.
+    """
+
+    weight: ClassVar[float] = 1.0  # in that sum, for fields and cells
+    row_weight: ClassVar[float] = 1.0  # in that sum, for anchors
+
+    def __init__(self, candidates: Candidates, logits: Sequence[np.ndarray]) -> None:
+        self.candidates = candidates
+        self.logits = logits
+
+    def field_view(self, slot: int) -> np.ndarray:
+        """Return the log-probabilities [C + 1] of a field's members, and last that of "none"."""
+        return log_softmax(np.append(self.logits[slot], 0))
+
+    def pooled(self, slot: int, members: np.ndarray, probabilities: np.ndarray) -> float:
+        """Return the probability of one value of a field, from the `probabilities` of the members that spell it."""
+        return probabilities.sum()
+
+    def cell_logits(self, slot: int, nearby: Nearby) -> np.ndarray:
+        """Return the logits [C + 1] of the candidates for one row's cell, and last that of "none"."""
+        return np.append(self.logits[slot][nearby.members], 0)
+
+    def cell_view(self, slot: int, nearby: Nearby, logits: np.ndarray) -> np.ndarray:
+        """Return the log-probabilities [C + 1] by this source alone, given its `cell_logits`."""
+        return log_softmax(logits)
+
+    def features(self, slot: int, members: np.ndarray) -> Features:
+        """Describe some members of a slot's set to the ranker, which puts the source's name before each name."""
+        return {"logit": self.logits[slot][members]}
+
+    def row_features(self, slot: int, members: np.ndarray) -> Features:
+        """Describe further the members of an anchor's set that may mark a row."""
+        return {}
+
+
+class Evidence(ABC):
+    """A source of evidence. By default it is frozen: it learns nothing from the labels, and stores nothing."""
+
+    @abstractmethod
+    def score(self, candidates: Candidates, earlier: Mapping[str, Scores]) -> Scores | None:
+        """Score a document's candidates, or abstain with None. `earlier` is what the sources before this one said."""
+
+    @classmethod
+    def fit(cls, training: TrainingSet) -> Sequence[Self]:
+        """Return a source for each fold, which has not learned from that fold, and last one that learned from all."""
+        return [cls()] * (FOLDS + 1)
+
+    def to_arrays(self) -> Arrays:
+        return {}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        return cls()

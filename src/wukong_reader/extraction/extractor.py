@@ -1,0 +1,43 @@
+"""A fitted fields model, which reads a document that has its words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from wukong_reader.extraction.candidates import Candidates
+from wukong_reader.extraction.checks import checked
+from wukong_reader.extraction.confidence import make_result
+from wukong_reader.extraction.evidence import Evidence
+from wukong_reader.extraction.ranker import Chosen, Ranker, choose_anchors, choose_cells, choose_fields
+from wukong_reader.extraction.scored import Scored
+from wukong_reader.extraction.shortlists.fields import field_list
+from wukong_reader.extraction.shortlists.rows import RowLists
+from wukong_reader.extraction.slots import Slots
+from wukong_reader.page import Document
+from wukong_reader.results import Result
+from wukong_reader.settings import Schema
+
+
+@dataclass(frozen=True)
+class Extractor:
+    """The ranker has learned from the `sources`, and from those that are `supplied` anew with each document."""
+
+    schema: Schema
+    slots: Slots
+    sources: Mapping[str, Evidence]
+    supplied: tuple[str, ...]
+    ranker: Ranker
+    scaling: np.ndarray
+
+    def read(self, document: Document, supplied: Mapping[str, Evidence] | None = None) -> Result:
+        """Return the values with their confidences. None is accepted yet."""
+        sources = {**self.sources, **{name: (supplied or {})[name] for name in self.supplied}}
+        scored = Scored(Candidates(document, self.slots), sources)
+        fields = choose_fields([field_list(scored, slot) for slot in self.slots.fields], self.ranker.fields)
+        tables = {}
+        for table in self.slots.tables:
+            lists = RowLists(scored, table)
+            anchors = choose_anchors(table.anchor, lists.anchors, self.ranker.anchors)
+            tables[table.name] = choose_cells(self.slots, anchors, lists.cells(anchors.members), self.ranker.cells)
+        return checked(make_result(document, self.slots, Chosen(fields, tables), self.scaling), self.schema)

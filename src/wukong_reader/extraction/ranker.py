@@ -1,0 +1,108 @@
+"""Choosing among the short lists' options, by the probabilities that the boosted trees give them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wukong_reader.extraction.boosting import Booster
+from wukong_reader.extraction.candidates import NONE
+from wukong_reader.extraction.shortlists.shortlist import Option, Shortlist
+from wukong_reader.extraction.slots import Slots
+from wukong_reader.results import MAX_CANDIDATES
+
+# A value with less probability is not offered, and one with more is offered even if "none" is likelier. The cell is
+# checked either way, and a person confirms a value faster than they find one.
+MIN_VALUE = 0.3
+MIN_ROW = 0.4
+
+
+class Choice(NamedTuple):
+    """`others` are the next likeliest values, which a reviewer may take instead."""
+
+    option: Option
+    probability: float
+    others: tuple["Choice", ...] = ()
+
+
+class Anchors(NamedTuple):
+    """The anchors of a table's rows, and the probability that no row is missing."""
+
+    slot: int
+    chosen: Sequence[Choice]
+    complete: float
+
+    @property
+    def members(self) -> list[int]:
+        return [choice.option.member for choice in self.chosen]
+
+
+class ChosenTable(NamedTuple):
+    rows: Sequence[Mapping[int, Choice]]
+    complete: float
+
+
+class Chosen(NamedTuple):
+    """The choices for a document: by slot for its fields, and by name for its tables."""
+
+    fields: Mapping[int, Choice]
+    tables: Mapping[str, ChosenTable]
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """The trees for each of the three decisions. All tables share the last two."""
+
+    fields: Booster
+    anchors: Booster
+    cells: Booster
+
+
+def choose_fields(lists: Sequence[Shortlist], booster: Booster) -> dict[int, Choice]:
+    found = booster.probabilities([shortlist.features for shortlist in lists])
+    return {shortlist.slot: _best(shortlist, of_list) for shortlist, of_list in zip(lists, found, strict=True)}
+
+
+def choose_anchors(slot: int, lists: Sequence[Shortlist], booster: Booster) -> Anchors:
+    found = booster.probabilities([shortlist.features for shortlist in lists])
+    chosen = []
+    complete = 1.0
+    for shortlist, [probability] in zip(lists, found, strict=True):
+        if probability >= MIN_ROW:
+            chosen.append(Choice(shortlist.options[0], float(probability)))
+        else:
+            complete *= 1 - float(probability)
+    return Anchors(slot, chosen, complete)
+
+
+def choose_cells(slots: Slots, anchors: Anchors, lists: Sequence[Sequence[Shortlist]], booster: Booster) -> ChosenTable:
+    """`lists` are each row's. No character is in two cells, so the surest cells choose first."""
+    rows = [{anchors.slot: anchor} for anchor in anchors.chosen]
+    cells = [(row, shortlist) for row, of_row in zip(rows, lists, strict=True) for shortlist in of_row]
+    cells.sort(key=lambda cell: cell[1].slot)
+    found = booster.probabilities([shortlist.features for _, shortlist in cells])
+    taken = set().union(*(_characters(anchor.option) for anchor in anchors.chosen))
+    for index in np.argsort([-of_list[:-1].max(initial=0) for of_list in found], kind="stable").tolist():
+        row, shortlist = cells[index]
+        is_free = np.array([taken.isdisjoint(_characters(option)) for option in shortlist.options])
+        choice = _best(shortlist, found[index] * is_free, loose=slots.all[shortlist.slot].kind.is_free_text)
+        row[shortlist.slot] = choice._replace(probability=choice.probability * row[anchors.slot].probability)
+        taken |= _characters(choice.option)
+    return ChosenTable(rows, anchors.complete)
+
+
+def _characters(option: Option) -> set[int]:
+    return {offset for start, end in option.characters for offset in range(start, end)}
+
+
+def _best(shortlist: Shortlist, probabilities: np.ndarray, loose: bool = False) -> Choice:
+    """A `loose` text has many spans that are nearly right, so it is offered whenever "none" is unlikely."""
+    ranked = np.argsort(-probabilities[:-1], kind="stable").tolist()
+    best = ranked[0] if ranked else NONE
+    is_offered_anyway = loose and probabilities[best] > 0 and probabilities[NONE] < MIN_VALUE
+    if probabilities[best] < MIN_VALUE and not is_offered_anyway:
+        best = NONE
+    rivals = [index for index in ranked if index != best and probabilities[index] > 0][:MAX_CANDIDATES]
+    others = tuple(Choice(shortlist.options[index], float(probabilities[index])) for index in rivals)
+    return Choice(shortlist.options[best], float(probabilities[best]), others)

@@ -1,0 +1,110 @@
+"""A document's candidates with every source's scores, and the first ranking that their sum gives."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from wukong_reader.extraction.candidates import Candidates
+from wukong_reader.extraction.evidence import Evidence, Scores
+from wukong_reader.extraction.rows import Nearby, distinct
+from wukong_reader.metrics.probabilities import sigmoid, softmax
+
+MIN_ANCHOR = 0.01
+
+
+class Views(NamedTuple):
+    """The probabilities [C + 1] of some candidates and last of "none": `joint`, and by each source alone."""
+
+    joint: np.ndarray
+    by_source: Mapping[str, np.ndarray]
+
+
+class LikelyRows(NamedTuple):
+    """The members of an anchor's set that may mark a row, their logits, and the sum of those that probably do."""
+
+    members: np.ndarray
+    logits: np.ndarray
+    total: float
+
+
+def score_all(candidates: Candidates, sources: Mapping[str, Evidence]) -> dict[str, Scores]:
+    """Return the scores of the sources that do not abstain, by name."""
+    scores: dict[str, Scores] = {}
+    for name, source in sources.items():
+        if found := source.score(candidates, scores):
+            scores[name] = found
+    return scores
+
+
+class Scored:
+    def __init__(self, candidates: Candidates, sources: Mapping[str, Evidence]) -> None:
+        self.candidates = candidates
+        self.slots = candidates.slots
+        self.scores = score_all(candidates, sources)
+
+    @cached_property
+    def field_views(self) -> list[Views]:
+        views = []
+        for slot in self.slots.fields:
+            logs = {name: scores.field_view(slot) for name, scores in self.scores.items()}
+            by_source = {name: np.exp(values) for name, values in logs.items()}
+            views.append(Views(self._joint(logs), by_source))
+        return views
+
+    def cell_views(self, slot: int, nearby: Nearby) -> Views:
+        logits = {name: scores.cell_logits(slot, nearby) for name, scores in self.scores.items()}
+        by_source = {name: np.exp(self.scores[name].cell_view(slot, nearby, logits[name])) for name in logits}
+        return Views(self._joint(logits), by_source)
+
+    @cached_property
+    def anchor_logits(self) -> dict[int, np.ndarray]:
+        """For each anchor, the joint logit [C] that each of its candidates marks a row."""
+        return {
+            slot: np.sum([scores.row_weight * scores.logits[slot] for scores in self.scores.values()], 0)
+            for slot in self.slots.anchors
+        }
+
+    @cached_property
+    def likely_rows(self) -> dict[int, LikelyRows]:
+        likely = {}
+        for slot, logits in self.anchor_logits.items():
+            options = self.candidates.sets[slot]
+            members = np.flatnonzero(sigmoid(logits) > MIN_ANCHOR)
+            members = members[distinct(self.candidates, options.spans[members], logits[members])]
+            total = np.nansum(options.number[members[logits[members] > 0]])
+            likely[slot] = LikelyRows(members, logits[members], float(total))
+        return likely
+
+    @cached_property
+    def likeliest_numbers(self) -> np.ndarray:
+        """The number that each field most likely has, or NaN."""
+        numbers = np.full(len(self.field_views), np.nan)
+        for slot, views in enumerate(self.field_views):
+            best = views.joint.argmax()
+            if best < len(views.joint) - 1:
+                numbers[slot] = self.candidates.sets[slot].number[best]
+        return numbers
+
+    @cached_property
+    def field_ends(self) -> np.ndarray:
+        """The probability [fields, W] that each field ends at each word."""
+        ends = np.zeros((len(self.field_views), len(self.candidates.spans.words)))
+        for slot, views in enumerate(self.field_views):
+            ends[slot] = np.bincount(self._last_words(slot), views.joint[:-1], ends.shape[1])
+        return ends
+
+    @cached_property
+    def anchor_ends(self) -> np.ndarray:
+        """The probability [W] that the anchor of some table's row ends at each word."""
+        ends = np.zeros(len(self.candidates.spans.words))
+        for slot, logits in self.anchor_logits.items():
+            np.maximum.at(ends, self._last_words(slot), sigmoid(logits))
+        return ends
+
+    def _joint(self, logits: Mapping[str, np.ndarray]) -> np.ndarray:
+        return softmax(np.sum([self.scores[name].weight * values for name, values in logits.items()], 0))
+
+    def _last_words(self, slot: int) -> np.ndarray:
+        return self.candidates.last_word[self.candidates.sets[slot].spans]

@@ -1,0 +1,1 @@
+"""The few best candidates for each choice, with the named features by which the ranker chooses among them."""

@@ -1,0 +1,167 @@
+"""One short list, and the features that all lists share.
+
+A stored ranker lists the names of its features. So a feature may be added freely, but a name must keep its meaning.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from wukong_reader.extraction.arithmetic import Numbers
+from wukong_reader.extraction.boosting import SCORE, FeatureTable
+from wukong_reader.extraction.candidates import NONE
+from wukong_reader.extraction.evidence.base import Features
+from wukong_reader.extraction.evidence.linear import LINEAR
+from wukong_reader.extraction.scored import Scored, Views
+from wukong_reader.extraction.span_features import PARSED
+from wukong_reader.metrics.probabilities import logit
+from wukong_reader.page import FieldValue
+from wukong_reader.schema.kinds import KINDS
+
+CONSIDERED = 60  # This many of the best spans are grouped into values.
+LEAST_PROBABILITY = np.exp(-12.0)
+NO_NUMBER = -99
+
+
+class Option(NamedTuple):
+    """A member of a slot's set. For a cell, `characters` are the (start, end) offsets that it takes in the document."""
+
+    member: int
+    value: FieldValue
+    is_parsed: bool
+    characters: Sequence[tuple[int, int]] = ()
+
+
+NO_VALUE = Option(NONE, FieldValue(), True)
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """It needs nothing of its document any more, so training can hold the lists of many."""
+
+    slot: int
+    options: Sequence[Option]
+    features: FeatureTable
+
+
+def numbers_of(scored: Scored, slot: int) -> Numbers:
+    return Numbers(scored.candidates, slot, scored.scores[LINEAR].logits[slot])
+
+
+def best_members(probabilities: np.ndarray) -> np.ndarray:
+    """Return the indices of the `CONSIDERED` likeliest, in order. Of equals, the earlier comes first."""
+    least = np.partition(probabilities, -CONSIDERED)[-CONSIDERED] if len(probabilities) > CONSIDERED else 0
+    likely = np.flatnonzero(probabilities >= least)
+    return likely[np.argsort(-probabilities[likely], kind="stable")[:CONSIDERED]]
+
+
+def options_of(scored: Scored, slot: int, members: np.ndarray) -> list[Option]:
+    candidates = scored.candidates
+    found = candidates.sets[slot]
+    options = []
+    for member in members.tolist():
+        characters = () if slot in scored.slots.fields else candidates.spans.character_ranges(found.spans[member])
+        options.append(Option(member, candidates.value(slot, member), bool(found.parse[member] == PARSED), characters))
+    return options
+
+
+def with_none(
+    scored: Scored, slot: int, options: list[Option], views: Views, facts: Features, own: Features
+) -> Shortlist:
+    """Return the list of the C options and then "none".
+
+    `views` have their probabilities [C + 1]. `facts` hold for the whole list, and `own` describes the options alone.
+    """
+    joint = views.joint
+    logs = _log(joint)
+    shared: Features = {f"{SCORE}joint": _logit(joint), f"{SCORE}is_none": np.arange(len(joint)) == len(options)}
+    for name, probabilities in views.by_source.items():
+        shared[f"{SCORE}{name}.log"] = _log(probabilities)
+        shared[f"{SCORE}{name}.odds"] = _logit(probabilities)
+    shared |= {
+        "rank": np.argsort(np.argsort(-joint)),
+        "margin": logs - _log(np.sort(joint)[-2:].mean()),
+        "slot": slot,
+        "kind": list(KINDS).index(scored.slots.all[slot].type),
+        "none": logs[-1],
+        **facts,
+    }
+    values = np.full((len(shared) + len(own), len(joint)), -1, np.float32)
+    for row, column in enumerate(shared.values()):
+        values[row] = column
+    for row, column in enumerate(own.values(), len(shared)):
+        values[row, :-1] = column
+    return Shortlist(slot, [*options, NO_VALUE], FeatureTable(shared_names((*shared, *own)), values.T))
+
+
+@lru_cache(64)
+def shared_names(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Return one tuple for all lists with these names, which would otherwise take more memory than their values."""
+    return names
+
+
+def described(scored: Scored, slot: int, members: np.ndarray, options: Sequence[Option]) -> Features:
+    """Describe the members' text and place, and add what each source says of them."""
+    candidates = scored.candidates
+    spans = candidates.spans
+    found = candidates.sets[slot]
+    chosen = found.spans[members]
+    first = candidates.first_word[chosen]
+    width, height = candidates.page_sizes[first].T
+    features = as_features(_Spelling._fields, [_spelling(option.value.text or "") for option in options])
+    features |= {
+        "cut_before": spans.begin[chosen] - spans.offsets[spans.first[chosen]],
+        "cut_after": spans.offsets[spans.last[chosen] + 1] - spans.end[chosen],
+        "left": spans.boxes[first, 0] / width,
+        "top": spans.boxes[first, 1] / height,
+        "right": spans.boxes[candidates.last_word[chosen], 2] / width,
+        "page": spans.page_of[first],
+        "words": spans.word_counts[chosen],
+        "lines": spans.line_counts[chosen],
+        "parse": found.parse[members],
+        "number": squashed(found.number[members]),
+    }
+    for source, scores in scored.scores.items():
+        features |= prefixed(source, scores.features(slot, members))
+    return features
+
+
+def prefixed(source: str, features: Features) -> Features:
+    return {f"{source}.{name}": values for name, values in features.items()}
+
+
+def as_features(names: Sequence[str], rows: Sequence[Sequence[float]] | np.ndarray) -> Features:
+    """Turn a row for each option into a column for each name."""
+    columns = np.array(rows, float).reshape(len(rows), len(names)).T
+    return dict(zip(names, columns, strict=True))
+
+
+def squashed(numbers: np.ndarray) -> np.ndarray:
+    return np.where(np.isnan(numbers), NO_NUMBER, np.arcsinh(numbers))
+
+
+class _Spelling(NamedTuple):
+    length: int
+    digits: int
+    letters: int
+    stray_marks: int  # They are a sign of bad OCR.
+    has_cents: bool
+
+
+@lru_cache(1 << 12)
+def _spelling(text: str) -> _Spelling:
+    stray = sum(not character.isalnum() and character not in " .,/-$€£&():#'%" for character in text)
+    digits = sum(map(str.isdigit, text))
+    letters = sum(map(str.isalpha, text))
+    return _Spelling(len(text), digits, letters, stray, text[-3:-2] in (".", ","))
+
+
+def _log(probabilities: np.ndarray) -> np.ndarray:
+    return np.log(np.minimum(np.maximum(probabilities, LEAST_PROBABILITY), 1))
+
+
+def _logit(probabilities: np.ndarray) -> np.ndarray:
+    return logit(np.minimum(np.maximum(probabilities, LEAST_PROBABILITY), 0.999))

@@ -1,0 +1,80 @@
+"""An extractor as named arrays, which a model folder keeps as its stack."""
+
+import json
+from dataclasses import fields
+
+import numpy as np
+
+from wukong_reader.errors import ModelError
+from wukong_reader.extraction.boosting import Booster
+from wukong_reader.extraction.evidence import SOURCES, Evidence
+from wukong_reader.extraction.evidence.base import Arrays
+from wukong_reader.extraction.evidence.encoder import ENCODER, EncoderEvidence
+from wukong_reader.extraction.extractor import Extractor
+from wukong_reader.extraction.ranker import Ranker
+from wukong_reader.extraction.slots import Slot, make_slots
+from wukong_reader.extraction.storage_version_1 import upgraded
+from wukong_reader.settings import Schema
+from wukong_reader.system.versions import check_version
+
+# This covers the hashed features too, since the stored weights mean nothing with others.
+FORMAT_VERSION = 2
+_NAME = "the model's stack.safetensors"
+_STAGES = [stage.name for stage in fields(Ranker)]
+_TREE_PARTS = [part.name for part in fields(Booster)][1:]
+
+
+def to_arrays(extractor: Extractor) -> dict[str, np.ndarray]:
+    boosters: dict[str, Booster] = {stage: getattr(extractor.ranker, stage) for stage in _STAGES}
+    names = {
+        "sources": list(extractor.sources),
+        "supplied": extractor.supplied,
+        "features": {stage: booster.names for stage, booster in boosters.items()},
+    }
+    arrays = {
+        "format_version": np.array([FORMAT_VERSION]),
+        "names": np.frombuffer(json.dumps(names).encode(), np.uint8),
+        "limits": np.array([(slot.max_words, slot.max_lines, slot.optional) for slot in extractor.slots.all]),
+        "anchors": np.array(extractor.slots.anchors, int),
+        "scaling": extractor.scaling,
+    }
+    for stage, booster in boosters.items():
+        arrays |= {f"{stage}.{part}": getattr(booster, part) for part in _TREE_PARTS}
+    for name, source in extractor.sources.items():
+        arrays |= {f"sources.{name}.{part}": values for part, values in source.to_arrays().items()}
+    return {name: np.ascontiguousarray(values) for name, values in arrays.items()}
+
+
+def from_arrays(arrays: Arrays, schema: Schema) -> Extractor:
+    version = int(arrays["format_version"][0])
+    check_version(_NAME, version, FORMAT_VERSION)
+    if version == 1:
+        arrays, names = upgraded(arrays)
+    else:
+        names = json.loads(arrays["names"].tobytes())
+    slots = [
+        Slot(spec.name, spec.type, words, lines, bool(optional))
+        for (_, spec), (words, lines, optional) in zip(schema.slots, arrays["limits"].tolist(), strict=True)
+    ]
+    boosters = [
+        Booster(tuple(names["features"][stage]), *(arrays[f"{stage}.{part}"] for part in _TREE_PARTS))
+        for stage in _STAGES
+    ]
+    return Extractor(
+        schema,
+        make_slots(schema, slots, arrays["anchors"].tolist()),
+        {name: _source(name, arrays) for name in names["sources"]},
+        tuple(names["supplied"]),
+        Ranker(*boosters),
+        arrays["scaling"],
+    )
+
+
+def _source(name: str, arrays: Arrays) -> Evidence:
+    # Version 1 gave its trees an encoder's logits of 0 where it had no encoder.
+    known: dict[str, type[Evidence]] = {ENCODER: EncoderEvidence, **SOURCES}
+    if name not in known:
+        raise ModelError(f"{_NAME}: needs the source of evidence {name!r}, which this release lacks")
+    prefix = f"sources.{name}."
+    own = {key.removeprefix(prefix): values for key, values in arrays.items() if key.startswith(prefix)}
+    return known[name].from_arrays(own)

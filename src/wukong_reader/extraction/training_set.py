@@ -1,0 +1,88 @@
+"""Labelled documents as the sources of evidence learn from them: in folds, with their candidates and their labels."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from wukong_reader.extraction.candidates import Candidates
+from wukong_reader.extraction.labels import Labels, find_labels
+from wukong_reader.extraction.slot_sizes import label_sizes, labels_by_slot, measure_slots
+from wukong_reader.page import Document
+from wukong_reader.settings import Schema
+from wukong_reader.system.workers.forks import spread
+
+FOLDS = 5  # No document is in the fold of this number, so the models that leave it out are the final ones.
+SAMPLED = 100  # documents with a value, for each slot
+# Candidates take about 3 kB a word. Those of the documents past this many words are made again on each use.
+KEPT_WORDS = 400_000
+MIN_WORDS_TO_SPREAD = 10_000
+Value = TypeVar("Value")
+
+
+def copy_groups(texts: Sequence[str]) -> np.ndarray:
+    """Number the texts from 0, in an order that is random but fixed. Equal ones share a number."""
+    digests = [hashlib.sha256(text.encode(errors="replace")).hexdigest() for text in texts]
+    return np.unique(digests, return_inverse=True)[1]
+
+
+class TrainingSet:
+    """`documents` have typed labels. Those that share a number in `groups` [N] are copies, and stay in one fold.
+
+    `samples` has, for each slot, the indices of some random documents that give it a value.
+    """
+
+    def __init__(
+        self, documents: Sequence[Document], groups: np.ndarray, schema: Schema, seed: int = 0, workers: int = 1
+    ) -> None:
+        self.documents = documents
+        self.folds = groups % FOLDS
+        self.schema = schema
+        self.seed = seed
+        words = np.array([sum(len(page.words) for page in document.pages) for document in documents])
+        self._workers = workers if words.sum() >= MIN_WORDS_TO_SPREAD else 1
+        self.samples = self._samples(np.argsort(groups, kind="stable"))
+        sampled = sorted(set().union(*self.samples))
+        sizes = self.spread(lambda place: label_sizes(documents[sampled[place]], schema), len(sampled), "measuring")
+        self.slots = measure_slots(documents, sizes, schema)
+        # The sample is used most often, so its candidates are the first to be kept.
+        order = np.argsort(~np.isin(np.arange(len(documents)), sampled), kind="stable")
+        self._is_kept = np.zeros(len(documents), bool)
+        self._is_kept[order] = np.cumsum(words[order]) <= KEPT_WORDS
+        prepared = self.spread(self._prepare, len(documents), "finding the values")
+        self.labels = [labels for labels, _ in prepared]
+        self._kept = [candidates for _, candidates in prepared]
+        for document, candidates in zip(documents, self._kept, strict=True):
+            if candidates:
+                candidates.attach(document)
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def candidates(self, index: int) -> Candidates:
+        return self._kept[index] or Candidates(self.documents[index], self.slots)
+
+    def found(self) -> Counter[str]:
+        """Count the labels that were found in their documents, since the model can learn from no others."""
+        return sum((labels.found for labels in self.labels), Counter())
+
+    def spread(self, function: Callable[[int], Value], count: int, title: str) -> list[Value]:
+        """Return the function's value for each number below `count`, computed on all the cores that are worth it."""
+        return spread(function, count, title, self._workers)
+
+    def _samples(self, order: np.ndarray) -> list[list[int]]:
+        samples: list[list[int]] = [[] for _ in self.schema.slot_names]
+        for index in order.tolist():
+            for sample, labels in zip(samples, labels_by_slot(self.documents[index], self.schema), strict=True):
+                if len(sample) < SAMPLED and any(label.text for label in labels):
+                    sample.append(index)
+        return samples
+
+    def _prepare(self, index: int) -> tuple[Labels, Candidates | None]:
+        candidates = Candidates(self.documents[index], self.slots)
+        labels = find_labels(candidates, self.documents[index], self.schema)
+        # Pages may hold functions, which cannot be sent between processes.
+        candidates.attach(Document(file="", pages=()))
+        return labels, candidates if self._is_kept[index] else None

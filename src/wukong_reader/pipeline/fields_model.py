@@ -1,0 +1,62 @@
+"""The predict stage of a fields model: its extractor, with the encoder as a source if it has one."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import tee
+
+from wukong_reader.extraction.evidence.encoder import ENCODER, EncoderEvidence
+from wukong_reader.extraction.storage import from_arrays
+from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.engine.predictor import Prediction, Predictor, ReadPages
+from wukong_reader.networks.engine.reading import ReadingModel
+from wukong_reader.networks.tasks.fields.word_logits import word_logits
+from wukong_reader.ood.page_features import page_evidence
+from wukong_reader.page import Document
+from wukong_reader.results import Reason
+from wukong_reader.settings import Recipe
+
+
+class FieldsModel(Predictor):
+    def __init__(self, folder: ModelFolder, recipe: Recipe, network: ReadingModel | None) -> None:
+        super().__init__(folder.description.task, recipe, folder.description.labels)
+        self.extractor = from_arrays(folder.stack(), recipe.fields)
+        self._network = network
+        self._gate_features = folder.description.gate_features
+        if network:
+            self.ranks = network.ranks
+
+    def read_pages(self, document: Document) -> ReadPages:
+        return next(self.read_many([document]))()
+
+    def read_many(self, documents: Iterable[Document]) -> Iterator[Callable[[], ReadPages]]:
+        if self._network is None:
+            return (partial(_read_words, document) for document in documents)
+        if self._gate_features == "network":
+            return self._network.read_many(documents)
+        shown, waiting = tee(documents)
+        return (
+            partial(_with_page_evidence, *pair) for pair in zip(self._network.read_many(shown), waiting, strict=True)
+        )
+
+    def decode(self, document: Document, read: ReadPages) -> Prediction:
+        encoder = EncoderEvidence(partial(word_logits, read.outputs, len(self.extractor.slots.all)))
+        result = self.extractor.read(document, {ENCODER: encoder})
+        return Prediction(replace(result, reasons=[*read.reasons, *result.reasons]), read.evidence)
+
+
+def _read_words(document: Document) -> ReadPages:
+    reasons = []
+    evidence = {}
+    for page in document.pages:
+        if page.words:
+            evidence[page.number] = page_evidence(page)
+        else:
+            reasons.append(Reason("no_words", page.number, page.empty_reason or "no words"))
+    return ReadPages([], reasons, evidence)
+
+
+def _with_page_evidence(run_network: Callable[[], ReadPages], document: Document) -> ReadPages:
+    read = run_network()
+    evidence = {page.number: page_evidence(page) for page in document.pages if page.number in read.evidence}
+    return read._replace(evidence=evidence)
