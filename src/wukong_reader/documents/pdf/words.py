@@ -10,6 +10,7 @@ import numpy as np
 from wukong_reader.documents.box_arrays import centres, sides
 from wukong_reader.documents.pdf.ink import Ink
 from wukong_reader.documents.pdf.overprint import attach_accents, is_copy, is_watermark
+from wukong_reader.documents.pdf.superscripts import attach_superscripts
 from wukong_reader.documents.pdf.ticks import MARKS
 from wukong_reader.documents.words.glyphs import Glyph, join_run
 from wukong_reader.documents.words.textlines import arrange
@@ -55,7 +56,8 @@ def read_words(characters: np.ndarray, shapes: Ink, width: float, height: float)
         is_accent, is_aside = attach_accents(upright), is_watermark(upright)
         for chosen in (~is_accent & ~is_aside, ~is_accent & is_aside):
             part = upright.compress(chosen)
-            words = list(_words(part, _breaks(part, counts[members[chosen]], shapes, rotation)))
+            breaks = _breaks(part, counts[members[chosen]], shapes, rotation)
+            words = list(_words(*attach_superscripts(part, breaks)))
             boxes = [turn(word.box, -rotation, *size) if rotation else word.box for word in words]
             groups.append([Word(words[index].text, boxes[index], line) for index, line in arrange(words)])
     return [*groups, list(_slanted_words(characters[is_slanted], counts[is_slanted], width, height))]
