@@ -99,7 +99,7 @@ def test_a_documents_cross_fitted_result_does_not_know_its_label():
         label = words[random.integers(6)]
         documents.append(Document(file=str(index), pages=[page], fields={"buyer": FieldValue(label, label)}))
 
-    extractor, results = fitted(documents)
+    extractor, results, _ = fitted(documents)
 
     def favourite(document):
         candidates = Candidates(document, extractor.slots)

@@ -11,6 +11,7 @@ from wukong_reader.extraction.checks import checked
 from wukong_reader.extraction.confidence import Outcome, fit_scaling, make_result, no_scaling, outcomes_of
 from wukong_reader.extraction.evidence import SOURCES, Evidence
 from wukong_reader.extraction.extractor import Extractor
+from wukong_reader.extraction.folds import FINAL, Trial
 from wukong_reader.extraction.ranker import Anchors, Chosen, Ranker, choose_anchors, choose_cells, choose_fields
 from wukong_reader.extraction.scored import Scored
 from wukong_reader.extraction.shortlists.fields import field_list
@@ -18,7 +19,7 @@ from wukong_reader.extraction.shortlists.labels import Labelled, labelled_anchor
 from wukong_reader.extraction.shortlists.rows import RowLists
 from wukong_reader.extraction.shortlists.shortlist import Shortlist
 from wukong_reader.extraction.slots import TableSlots
-from wukong_reader.extraction.training_set import FOLDS, TrainingSet
+from wukong_reader.extraction.training_set import TrainingSet
 from wukong_reader.metrics.fields import judge
 from wukong_reader.results import Result
 
@@ -28,10 +29,14 @@ Supply = Callable[[int], Mapping[str, Evidence]]  # It gives further sources for
 
 
 class Fitted(NamedTuple):
-    """The extractor that has learned from all documents, and each document's result from the other folds."""
+    """The extractor that has learned from all documents, and each document's result from the other folds.
+
+    `as_new` has, by their index, the results of some documents of each sender from models that did not know it.
+    """
 
     extractor: Extractor
     results: list[Result]
+    as_new: dict[int, Result]
 
 
 class _Cells(NamedTuple):
@@ -60,38 +65,45 @@ class CrossFit:
         self.training = training
         self._slots = training.slots
         fitted = {name: source.fit(training) for name, source in SOURCES.items()}
-        self._sources = [{name: by_fold[fold] for name, by_fold in fitted.items()} for fold in range(FOLDS + 1)]
+        self._trials = training.folds.trials
+        self._models = training.folds.models
+        self._sources = [{name: by_model[model] for name, by_model in fitted.items()} for model in self._models]
 
-    def scored(self, index: int, supply: Supply | None = None) -> Scored:
-        """Score a training document with the sources that have not learned from it."""
-        sources = {**self._sources[self.training.folds[index]], **(supply(index) if supply else {})}
-        return Scored(self.training.candidates(index), sources)
+    def scored(self, trial: Trial, supply: Supply | None = None) -> Scored:
+        """Score a training document with sources that have not learned from it."""
+        sources = {**self._sources[trial.model], **(supply(trial.document) if supply else {})}
+        return Scored(self.training.candidates(trial.document), sources)
 
     def finish(self, supply: Supply | None = None) -> Fitted:
         """What `supply` gives for a document must not have learned from it either."""
         training = self.training
-        lists = training.spread(lambda index: self._lists(index, supply), len(training), "making short lists")
-        for_fields = self._fit_trees([of_document.labelled_fields for of_document in lists])
-        for_anchors = self._fit_trees([of_document.labelled_anchors for of_document in lists])
-        anchors = [self._anchors(lists[index], for_anchors[fold]) for index, fold in enumerate(training.folds)]
+        trials = self._trials
+        lists = training.spread(lambda index: self._lists(trials[index], supply), len(trials), "making short lists")
+        for_fields = self._fit_trees([of_trial.labelled_fields for of_trial in lists])
+        for_anchors = self._fit_trees([of_trial.labelled_anchors for of_trial in lists])
+        anchors = [self._anchors(lists[index], for_anchors[trial.model]) for index, trial in enumerate(trials)]
         self._follow_anchors(lists, anchors, supply)
-        for_cells = self._fit_trees([_labelled_cells(of_document) for of_document in lists])
+        for_cells = self._fit_trees([_labelled_cells(of_trial) for of_trial in lists])
         rankers = list(map(Ranker, for_fields, for_anchors, for_cells))
-        chosen = []
-        for index, fold in enumerate(training.folds):
-            chosen.append(self._choose(lists[index], anchors[index], rankers[fold]))
-        outcomes = training.spread(lambda index: self._outcomes(index, chosen[index]), len(training), "calibrating")
-        scalings = [fit_scaling(self._outside(fold, outcomes), self._slots) for fold in range(FOLDS + 1)]
-        results = [
-            checked(make_result(document, self._slots, of_document, scalings[fold]), training.schema)
-            for document, of_document, fold in zip(training.documents, chosen, training.folds, strict=True)
+        chosen = [
+            self._choose(lists[index], anchors[index], rankers[trial.model]) for index, trial in enumerate(trials)
         ]
+        outcomes = training.spread(lambda index: self._outcomes(index, chosen[index]), len(training), "calibrating")
+        scalings = [fit_scaling(self._learned_by(model, outcomes), self._slots) for model in self._models]
+        results = []
+        for trial, of_trial in zip(trials, chosen, strict=True):
+            result = make_result(training.documents[trial.document], self._slots, of_trial, scalings[trial.model])
+            results.append(checked(result, training.schema))
         supplied = tuple(supply(0)) if supply else ()
-        extractor = Extractor(training.schema, self._slots, self._sources[-1], supplied, rankers[-1], scalings[-1])
-        return Fitted(extractor, results)
+        extractor = Extractor(
+            training.schema, self._slots, self._sources[FINAL], supplied, rankers[FINAL], scalings[FINAL]
+        )
+        as_new = {trials[index].document: results[index] for index in training.folds.as_new}
+        return Fitted(extractor, results[: len(training)], as_new)
 
-    def _lists(self, index: int, supply: Supply | None) -> _Lists:
-        scored = self.scored(index, supply)
+    def _lists(self, trial: Trial, supply: Supply | None) -> _Lists:
+        index = trial.document
+        scored = self.scored(trial, supply)
         labels = self.training.labels[index]
         fields = [field_list(scored, slot) for slot in self._slots.fields]
         labelled = labelled_fields(scored.candidates, self.training.documents[index], labels, fields)
@@ -130,15 +142,17 @@ class CrossFit:
 
         def again(place: int) -> _Cells:
             index, table = stale[place]
-            scored = self.scored(index, supply)
-            return self._cells(index, scored, table, RowLists(scored, table), anchors[index][table.name].members)
+            trial = self._trials[index]
+            scored = self.scored(trial, supply)
+            members = anchors[index][table.name].members
+            return self._cells(trial.document, scored, table, RowLists(scored, table), members)
 
         for (index, table), cells in zip(stale, self.training.spread(again, len(stale), "listing cells"), strict=True):
             lists[index].cells[table.name] = cells
 
     def _fit_trees(self, labelled: Sequence[Sequence[Labelled]]) -> list[Booster]:
-        def fit(fold: int) -> Booster:
-            lists = [pair for of_document in self._outside(fold, labelled) for pair in of_document]
+        def fit(model: int) -> Booster:
+            lists = [pair for of_document in self._learned_by(model, labelled) for pair in of_document]
             if len(lists) > MAX_LISTS:
                 drawn = np.random.default_rng(self.training.seed).permutation(len(lists))[:MAX_LISTS]
                 lists = [lists[index] for index in drawn.tolist()]
@@ -146,8 +160,8 @@ class CrossFit:
             return fit_booster(features, [pair.is_right for pair in lists], self.training.seed)
 
         if not any(labelled):
-            return [fit(FOLDS)] * (FOLDS + 1)
-        return self.training.spread(fit, FOLDS + 1, "fitting trees")
+            return [fit(FINAL)] * len(self._models)
+        return self.training.spread(fit, len(self._models), "fitting trees")
 
     def _choose(self, lists: _Lists, anchors: Mapping[str, Anchors], ranker: Ranker) -> Chosen:
         tables = {
@@ -161,8 +175,9 @@ class CrossFit:
         result = make_result(document, self._slots, chosen, no_scaling(self._slots))
         return outcomes_of(judge(document, result, self.training.schema), self._slots)
 
-    def _outside(self, fold: int, by_document: Sequence[Part]) -> list[Part]:
-        return [part for part, own in zip(by_document, self.training.folds, strict=True) if own != fold]
+    def _learned_by(self, model: int, by_trial: Sequence[Part]) -> list[Part]:
+        """Only the trials of the random folds teach, and they come first, in the order of the documents."""
+        return [by_trial[index] for index in np.flatnonzero(self.training.folds.learns[:, model]).tolist()]
 
 
 def _labelled_cells(lists: _Lists) -> list[Labelled]:

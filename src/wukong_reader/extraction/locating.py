@@ -10,7 +10,8 @@ import numpy as np
 
 from wukong_reader.extraction.evidence.linear import LinearEvidence
 from wukong_reader.extraction.evidence.linear_fitting import fit_slots
-from wukong_reader.extraction.training_set import FOLDS, TrainingSet
+from wukong_reader.extraction.folds import FINAL
+from wukong_reader.extraction.training_set import TrainingSet
 from wukong_reader.page import Document
 from wukong_reader.schema.placing import Placement, place_labels
 from wukong_reader.settings import Schema
@@ -25,7 +26,7 @@ def locate_labels(documents: Sequence[Document], schema: Schema) -> list[Placeme
         return placements
     # A table's rows tell where their cells are.
     training = TrainingSet(documents, np.arange(len(documents)), Schema(locale=schema.locale, fields=schema.fields))
-    linear = LinearEvidence.of_slots(fit_slots(training, [FOLDS]), 0)
+    linear = LinearEvidence.of_slots(fit_slots(training, [FINAL]), 0)
     for index in np.flatnonzero(unsure).tolist():
         candidates = training.candidates(index)
         logits = linear.score(candidates, {}).logits

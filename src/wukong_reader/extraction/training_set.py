@@ -8,13 +8,14 @@ from typing import TypeVar
 import numpy as np
 
 from wukong_reader.extraction.candidates import Candidates
+from wukong_reader.extraction.folds import Folds
 from wukong_reader.extraction.labels import Labels, find_labels
+from wukong_reader.extraction.senders import Signatures
 from wukong_reader.extraction.slot_sizes import label_sizes, labels_by_slot, measure_slots
 from wukong_reader.page import Document
 from wukong_reader.settings import Schema
 from wukong_reader.system.workers.forks import spread
 
-FOLDS = 5  # No document is in the fold of this number, so the models that leave it out are the final ones.
 SAMPLED = 100  # documents with a value, for each slot
 # Candidates take about 3 kB a word. Those of the documents past this many words are made again on each use.
 KEPT_WORDS = 400_000
@@ -38,7 +39,9 @@ class TrainingSet:
         self, documents: Sequence[Document], groups: np.ndarray, schema: Schema, seed: int = 0, workers: int = 1
     ) -> None:
         self.documents = documents
-        self.folds = groups % FOLDS
+        self.signatures = Signatures.of(documents)
+        self.senders = self.signatures.senders()
+        self.folds = Folds(groups, self.senders)
         self.schema = schema
         self.seed = seed
         words = np.array([sum(len(page.words) for page in document.pages) for document in documents])

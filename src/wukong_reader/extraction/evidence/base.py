@@ -8,7 +8,7 @@ import numpy as np
 
 from wukong_reader.extraction.candidates import Candidates
 from wukong_reader.extraction.rows import Nearby
-from wukong_reader.extraction.training_set import FOLDS, TrainingSet
+from wukong_reader.extraction.training_set import TrainingSet
 from wukong_reader.metrics.probabilities import log_softmax
 
 Arrays = Mapping[str, np.ndarray]
@@ -64,8 +64,8 @@ class Evidence(ABC):
 
     @classmethod
     def fit(cls, training: TrainingSet) -> Sequence[Self]:
-        """Return a source for each fold, which has not learned from that fold, and last one that learned from all."""
-        return [cls()] * (FOLDS + 1)
+        """Return a source for each model of `training.folds`, which has learned only from that model's documents."""
+        return [cls()] * len(training.folds.models)
 
     def to_arrays(self) -> Arrays:
         return {}

@@ -15,7 +15,7 @@ from wukong_reader.extraction.evidence.linear_examples import ANCHOR_BIAS, INSID
 from wukong_reader.extraction.evidence.linear_fitting import SlotWeights, SparseWeights, fit_slots
 from wukong_reader.extraction.hashing import TABLE_SIZE
 from wukong_reader.extraction.rows import Nearby
-from wukong_reader.extraction.training_set import FOLDS, TrainingSet
+from wukong_reader.extraction.training_set import TrainingSet
 
 LINEAR = "linear"
 
@@ -74,8 +74,8 @@ class LinearEvidence(Evidence):
 
     @classmethod
     def fit(cls, training: TrainingSet) -> list[Self]:
-        slots = fit_slots(training, range(FOLDS + 1))
-        return [cls.of_slots(slots, model) for model in range(FOLDS + 1)]
+        slots = fit_slots(training, training.folds.models)
+        return [cls.of_slots(slots, model) for model in training.folds.models]
 
     @classmethod
     def of_slots(cls, slots: Sequence[SlotWeights], model: int) -> Self:

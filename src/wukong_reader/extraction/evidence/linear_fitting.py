@@ -37,16 +37,16 @@ class SlotWeights(NamedTuple):
     spans: SparseWeights
 
 
-def fit_slots(training: TrainingSet, left_out: Sequence[int]) -> list[SlotWeights]:
-    """Fit a model for each entry of `left_out`, on the documents of all other folds."""
+def fit_slots(training: TrainingSet, models: Sequence[int]) -> list[SlotWeights]:
+    """Fit these models of `training.folds`."""
     slots = range(len(training.slots.all))
     pruned = _pruned_examples(training)
-    learns = training.folds[:, None] != np.array(left_out)  # [N, M]
+    learns = training.folds.learns[:, models]  # [N, M]
     usual = max(EPOCHS, MIN_UPDATES // max(len(training), 20))
     epochs = max(min(usual, MAX_UPDATES // len(training)), MIN_EPOCHS)
 
     def fit(slot: int) -> SlotWeights:
-        learner = _Learner(len(left_out))
+        learner = _Learner(len(models))
         random = np.random.default_rng([training.seed, slot])
         for _ in range(epochs):
             for index in random.permutation(len(training)).tolist():

@@ -14,8 +14,9 @@ from wukong_reader.datasets.label_checks import label_counts, predicts_nothing
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.extraction.acceptance import Acceptance, Outcomes
 from wukong_reader.extraction.cross_fitting import CrossFit, Fitted
+from wukong_reader.extraction.folds import FOLDS
 from wukong_reader.extraction.storage import to_arrays
-from wukong_reader.extraction.training_set import FOLDS, TrainingSet, copy_groups
+from wukong_reader.extraction.training_set import TrainingSet, copy_groups
 from wukong_reader.metrics.coverage import MIN_PLACED
 from wukong_reader.networks.batching.builder import Arrays
 from wukong_reader.networks.engine.folder import CHECKPOINT, LOG, LOSS_CURVES, Description, ModelFolder

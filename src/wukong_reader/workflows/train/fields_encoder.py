@@ -90,7 +90,7 @@ class EncoderData(FieldsData):
             self.save_tests(folder)
 
     def _linear(self, index: int) -> Scores:
-        return self._fitting.scored(index).scores[LINEAR]
+        return self._fitting.scored(self._fitting.training.folds.trials[index]).scores[LINEAR]
 
     def _logits(self, index: int) -> np.ndarray:
         return self.memory["logits"][self._starts[index] : self._starts[index + 1]]

@@ -31,7 +31,7 @@ LINE_BREAK, REPEATED_KEY, REPAIRED, BARE = -2.0, -8.0, -1.0, -4.0
 
 
 class Candidate(NamedTuple):
-    """`characters` say where the value is printed, as (page, word, offset). "None" has none, and no `found.value`."""
+    """`characters` say where the value is printed, as (page, offset). "None" has none, and no `found.value`."""
 
     found: FieldValue
     characters: frozenset[tuple[int, int]] = frozenset()

@@ -1,0 +1,83 @@
+"""Telling whether two documents are of one sender, or at least of one layout, by their first pages.
+
+A page's signature is the set of its words, each with the quarter of the page's width in which it starts. Stored
+models hold signatures, so a change needs a new version of their acceptance.
+"""
+
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from wukong_reader.page import Document
+
+COLUMNS = 4
+# Two signatures with this cosine are of one sender. Real invoices of two senders nearly always have less.
+MIN_LIKENESS = 1 / 3
+_BLOCK = 512  # documents compared with all others at a time
+_WORD = re.compile(r"[^\W\d_]{2,}|[^\W\d_\x00-\u2fff]")  # One Chinese character is a word.
+
+
+def signature(document: Document) -> np.ndarray:
+    """Return the distinct hashes of the first page that has words, in ascending order."""
+    page = next((page.upright() for page in document.pages if page.words), None)
+    if page is None:
+        return np.zeros(0, np.uint32)
+    left = min(word.box[0] for word in page.words)
+    width = max(max(word.box[2] for word in page.words) - left, 1e-6)
+    terms = set()
+    for word in page.words:
+        column = int(COLUMNS * (word.box[0] - left) / width)
+        terms.update(f"{text} {column}" for text in _WORD.findall(word.text.casefold()))
+    return np.unique(np.array([zlib.crc32(term.encode(errors="replace")) for term in terms], np.uint32))
+
+
+@dataclass(frozen=True)
+class Signatures:
+    """The signatures of N documents, whose `sizes` [N] say how many of the joined `hashes` each has."""
+
+    hashes: np.ndarray
+    sizes: np.ndarray
+
+    @classmethod
+    def of(cls, documents: Sequence[Document]) -> Self:
+        signatures = [signature(document) for document in documents]
+        return cls(np.concatenate([np.zeros(0, np.uint32), *signatures]), np.array(list(map(len, signatures)), int))
+
+    def __add__(self, other: Self) -> "Signatures":
+        return Signatures(np.concatenate([self.hashes, other.hashes]), np.concatenate([self.sizes, other.sizes]))
+
+    def knows(self, document: Document) -> bool:
+        """Say whether one of these documents is of the same sender."""
+        wanted = signature(document)
+        matches = np.append(0, np.cumsum(np.isin(self.hashes, wanted)))
+        ends = np.cumsum(self.sizes)
+        shared = matches[ends] - matches[ends - self.sizes]
+        return bool(_are_alike(shared, self.sizes, len(wanted)).any())
+
+    def senders(self) -> np.ndarray:
+        """Number each document's sender, [N]. Documents that a chain of likenesses joins have one number."""
+        from scipy.sparse import csr_array  # Reading imports this module, and has no SciPy.
+
+        columns = np.unique(self.hashes, return_inverse=True)[1]
+        starts = np.append(0, np.cumsum(self.sizes))
+        shape = (len(self.sizes), columns.max(initial=0) + 1)
+        terms = csr_array((np.ones(len(columns), np.float32), columns, starts), shape)
+        sender = np.arange(len(self.sizes))
+        for start in range(0, len(sender), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            shared = (terms[block] @ terms.T).toarray()
+            for index, is_alike in enumerate(_are_alike(shared, self.sizes[block, None], self.sizes), start):
+                is_joined = np.zeros(len(sender), bool)
+                is_joined[sender[is_alike]] = True
+                sender[is_joined[sender]] = sender[index]
+        return np.unique(sender, return_inverse=True)[1]
+
+
+def _are_alike(shared: np.ndarray, sizes: np.ndarray, other_sizes: np.ndarray | int) -> np.ndarray:
+    """Pages with no words but figures have empty signatures, and are like each other alone."""
+    both_empty = (sizes == 0) & (other_sizes == 0)
+    return both_empty | ((shared > 0) & (shared >= MIN_LIKENESS * np.sqrt(sizes * other_sizes)))
