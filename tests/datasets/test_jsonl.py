@@ -38,7 +38,7 @@ def test_what_read_prints_comes_back_as_gold(tmp_path):
         answers=[GoldAnswer("Who?", "a", 2, (5, 5, 9, 9), accepted=("a",)), GoldAnswer("When?", None, None, None)],
     )
     predicted = Result(**vars(gold) | {"entities": [replace(entity, confidence=0.5) for entity in gold.entities]})
-    assert read(tmp_path, predicted.to_json(), "", encoding="utf-8-sig", newline="\r\n") == [gold]
+    assert read(tmp_path, predicted.to_json() | {"checked": True}, "", encoding="utf-8-sig", newline="\r\n") == [gold]
 
 
 def test_without_lines_the_words_are_ordered_and_the_labels_follow(tmp_path):

@@ -23,7 +23,7 @@ SCHEMA = Schema(
     fields=(FieldSpec(name="number"), FieldSpec(name="date", type="date"), FieldSpec(name="total", type="amount")),
     tables=items_table(FieldSpec(name="what"), FieldSpec(name="count", type="number")),
 )
-HEADER = ["file", "verdict", "number", "date", "total", "to_check", "reasons"]
+HEADER = ["file", "verdict", "number", "date", "total", "to_check", "reasons", "checked"]
 
 
 def sure(value):
@@ -83,9 +83,9 @@ def test_csv_has_a_row_for_each_file_and_each_item(tmp_path, caplog, monkeypatch
     caplog.set_level(logging.INFO)
     assert csv_rows(write(tmp_path / "out.csv")) == [
         HEADER,
-        ["a.pdf", "accept", "00123", "2020-02-03", "-1880.50", "", ""],
-        ["b.pdf", "review", "'=1+1", "", "7", "date, total, items", "check the date; a new layout"],
-        ["c.pdf", "error", "", "", "", "", "c.pdf: is damaged"],
+        ["a.pdf", "accept", "00123", "2020-02-03", "-1880.50", "", "", ""],
+        ["b.pdf", "review", "'=1+1", "", "7", "date, total, items", "check the date; a new layout", ""],
+        ["c.pdf", "error", "", "", "", "", "c.pdf: is damaged", ""],
     ]
     assert csv_rows(tmp_path / "out-items.csv") == [
         ["file", "what", "count", "to_check"],
@@ -99,9 +99,9 @@ def test_excel_types_dates_and_amounts_and_keeps_text(tmp_path):
     assert sheets(write(tmp_path / "out.XLSX")) == {
         "values": [
             HEADER,
-            ["a.pdf", "accept", "00123", date(2020, 2, 3), -1880.5, "", ""],
-            ["b.pdf", "review", "=1+1", "", 7, "date, total, items", "check the date; a new layout"],
-            ["c.pdf", "error", "", "", "", "", "c.pdf: is damaged"],
+            ["a.pdf", "accept", "00123", date(2020, 2, 3), -1880.5, "", "", ""],
+            ["b.pdf", "review", "=1+1", "", 7, "date, total, items", "check the date; a new layout", ""],
+            ["c.pdf", "error", "", "", "", "", "c.pdf: is damaged", ""],
         ],
         "items": [
             ["file", "what", "count", "to_check"],
@@ -124,7 +124,7 @@ def test_excel_colours_what_to_check_and_formats_text_columns_as_text(tmp_path):
     assert codes[styles[int(number.get("style"))].get("numFmtId")] == "@"
     assert values.find(".//{*}f") is None
     assert values.find(".//{*}pane").get("state") == "frozen"
-    assert values.find("{*}autoFilter").get("ref") == "A1:G4"
+    assert values.find("{*}autoFilter").get("ref") == "A1:H4"
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_no_text_in_a_csv_file_starts_like_a_formula(tmp_path, start):
     text = f"{start}A1"
     result = Result(file=text, pages=(), reasons=[Reason("x", 1, text)], fields={text: unsure(text)})
     header, row = csv_rows(write(tmp_path / "out.csv", [result], Schema(fields=(FieldSpec(name=text, type="amount"),))))
-    assert [header[2], row[0], *row[2:]] == [f"'{text}"] * 5
+    assert [header[2], row[0], *row[2:-1]] == [f"'{text}"] * 5
 
 
 def test_a_file_name_that_is_not_utf8_is_escaped(tmp_path):
@@ -166,7 +166,7 @@ def test_rows_that_may_be_missing_are_to_check(tmp_path):
     result = Result(
         file="a", pages=(), fields=RESULTS[0].fields, tables={"items": []}, more_rows={"items": unsure(None)}
     )
-    assert csv_rows(write(tmp_path / "values.csv", [result]))[1][-2] == "items"
+    assert csv_rows(write(tmp_path / "values.csv", [result]))[1][-3] == "items"
     assert csv_rows(tmp_path / "items.csv") == [["file", "what", "count", "to_check"]]
 
 
@@ -174,8 +174,8 @@ def test_a_field_named_like_one_of_our_columns_keeps_its_name_and_value(tmp_path
     schema = Schema(fields=(FieldSpec(name="Verdict"), FieldSpec(name="reasons")))
     result = Result(file="a", pages=(), verdict="accept", fields={"Verdict": sure("guilty"), "reasons": sure("many")})
     assert csv_rows(write(tmp_path / "out.csv", [result], schema)) == [
-        ["file", "_verdict", "Verdict", "reasons", "_to_check", "_reasons"],
-        ["a", "accept", "guilty", "many", "", ""],
+        ["file", "_verdict", "Verdict", "reasons", "_to_check", "_reasons", "_checked"],
+        ["a", "accept", "guilty", "many", "", "", ""],
     ]
 
 

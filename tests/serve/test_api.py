@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -46,7 +47,9 @@ def test_read_gives_what_the_command_prints_and_keeps_nothing(server, monkeypatc
     monkeypatch.chdir(INVOICE.parent)
     before = server.overview()["counts"]
 
-    assert server.read(invoice()).text == printed_by("read", FIELDS_MODEL, "invoice.pdf")
+    printed = printed_by("read", FIELDS_MODEL, "invoice.pdf")
+    without_neighbours = re.sub(r'"nearest": \[.*?\]', '"nearest": []', printed)
+    assert server.read(invoice()).text == without_neighbours != printed
     assert server.overview()["counts"] == before
 
 

@@ -1,16 +1,18 @@
 """Several tables, through the routes, the downloads and the store as a data set."""
 
 import io
+from dataclasses import replace
 
 import pytest
 from python_calamine import CalamineWorkbook
 
-from tests.serve.servers import Server
+from tests.serve.servers import Server, rows_of
 from tests.serve.two_tables import MODEL, write_store
 from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.serve import download
 from wukong_reader.settings import DataSettings
 from wukong_reader.store.documents import Store
-from wukong_reader.store.records import Audit
+from wukong_reader.store.records import Audit, Correction
 
 UNTOUCHED, CORRECTED, AUDITED, ECHOED = 1, 2, 3, 4
 
@@ -74,6 +76,17 @@ def test_an_audit_counts_the_cells_of_every_table(server):
     store = Store(server.folder / "store")
     # Two cells of the items were accepted, three of the taxes, and that no item is missing.
     assert store.audits(store.register(MODEL))["cells"] == Audit(documents=1, accepted=6, right=5)
+
+
+def test_a_download_marks_as_checked_only_the_audited_documents_that_are_done(tmp_path):
+    store = Store(write_store(tmp_path / "store", audits=[False, False, True, True]))
+    for id in (2, 4):
+        summary, review, _ = store.fetch(id)
+        store.correct(id, summary.revision, replace(review, correction=Correction(done=True)), {})
+
+    rows = rows_of(download.table(store, MODEL, None, "csv", None))
+
+    assert [row["checked"] for row in rows] == ["", "", "", "x"]
 
 
 def test_a_client_that_knows_only_items_may_change_them_and_send_the_rest_back(server):

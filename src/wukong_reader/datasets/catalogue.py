@@ -135,7 +135,7 @@ class Dataset:
         self.format = named or next((name for name in FORMATS if holds(self.root, name)), "")
         if not self.format and needs_labels and (layout := _layout_of_predictions(self.root)):
             self.format = layout
-            log.warning("%s: has no labels but the output of a `wukong` command, which is taken as corrected", root)
+            log.warning("%s: has no labels but the output of a `wukong` command, which is taken as labels", root)
         if not self.format and needs_labels:
             labelled = ", ".join(name for name, reader in FORMATS.items() if reader is not plain_folder)
             raise InputError(root, f"holds no data set in a known layout ({labelled})")

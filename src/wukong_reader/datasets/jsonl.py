@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, field_validator, model_validator
 
+from wukong_reader.datasets.checked import MARK_LINES, is_checked, mark_of_line, report_marks
 from wukong_reader.datasets.corpus.manifest import FAILURES, INDEX, JOB
 from wukong_reader.datasets.folders import SPLIT_NAMES, files_in, line_at, lines_in, split_files, warn_of_absent_images
 from wukong_reader.datasets.json_fields import read_fields
@@ -110,6 +111,7 @@ class _Record(_Object):
     regions: list[_Region] = []
     answers: list[_Answer] = []
     fields: dict[str, Any] = {}
+    checked: str | None = None
 
     @field_validator("label", mode="before")
     @classmethod
@@ -133,6 +135,7 @@ def listing(root: Path, split: str) -> list[Listed]:
         if other.stem.lower() not in SPLIT_NAMES and not _is_printed(other):
             log.warning("%s: is left out, since it is not named train, val or test", other)
     listed, absent = [], []
+    marks = []
     for number, (start, line) in enumerate(lines_in(path), 1):
         where = f"{path}, line {number}"
         if line.strip().lstrip("\ufeff") and (record := _record(where, line, with_pages=False)):
@@ -140,8 +143,10 @@ def listing(root: Path, split: str) -> list[Listed]:
             file = str(source or record.file or where)
             arguments = where, path, start, source
             listed.append(Listed(file, _read_line, arguments, _contents(record), path, finds_words=not record.pages))
+            marks.append(record.checked)
             absent += [file] if source is None or source.suffix.lower() in OCR_SUFFIXES else []
     warn_of_absent_images(path, absent, len(listed), "documents")
+    report_marks(path, marks, MARK_LINES)
     return listed
 
 
@@ -203,6 +208,7 @@ def _record(where: str, line: str, with_pages: bool = True) -> _Record | None:
         return None
     if not with_pages and isinstance(given.get("pages"), list):
         given["pages"] = [{}] * len(given["pages"])
+    given["checked"] = mark_of_line(given)
     try:
         return _Record.model_validate({key: value for key, value in given.items() if value is not None})
     except ValidationError as error:
@@ -235,6 +241,7 @@ def _document(where: str, source: Path | None, record: _Record) -> Document:
         answers=[_answer(where, pages, given) for given in record.answers],
         fields=fields,
         tables=tables,
+        selected=not is_checked(record.checked),
     )
 
 

@@ -9,8 +9,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from wukong_reader.datasets.checked import MARK_ROWS, is_checked, report_marks
 from wukong_reader.datasets.document_lookup import DocumentLookup
 from wukong_reader.datasets.folders import SPLIT_NAMES, SPLITS, files_in, split_folders, subfolders
+from wukong_reader.datasets.review_columns import without_review
 from wukong_reader.datasets.table_lookup import read_tables
 from wukong_reader.datasets.tables import TABLE_SUFFIXES, Row, Table
 from wukong_reader.documents.listed import Contents, Listed
@@ -25,7 +27,6 @@ log = logging.getLogger(__name__)
 GIVES = {"values", "entities"}
 MAX_NAMED = 20  # faulty rows in one message
 
-_REVIEW_COLUMNS = ("verdict", "to_check", "reasons")  # `read --table` adds these.
 _TOTALS = ("total", "totals", "grand_total", "sum", "summe", "gesamt", "合计", "总计")
 _CONTENTS = Contents(has_values=True)
 
@@ -51,7 +52,8 @@ def listing(root: Path, split: str, wanted: Collection[str] = ()) -> list[Listed
         raise InputError(path.parent, f"has both {path.name} and {others[0].name}; remove one")
     values, tables = read_tables(path, wanted)
     lookup = DocumentLookup(path.parent, self_contained=root.is_dir())
-    values = _without_margins(_without_review(values), lookup)
+    values, marks = without_review(values)
+    values = _without_margins(values, lookup)
     tables = {name: _without_margins(table, lookup) for name, table in tables.items()}
     files, value_faults = _find_documents(values, lookup, once=True)
     faults = {values.source: value_faults}
@@ -68,7 +70,14 @@ def listing(root: Path, split: str, wanted: Collection[str] = ()) -> list[Listed
                 rows_of[owner.resolve()][name].append(row.cells)
     known = set(lookup.files if root.is_dir() else ()).union(*owners.values())
     _log_left_out(values, known, rows_of)
-    return [_document(file, row, rows_of[file.resolve()]) for file, row in zip(files, values.rows, strict=True)]
+    report_marks(values.source, [marks.get(row.number) for row in values.rows], MARK_ROWS)
+    listed = []
+    for file, row in zip(files, values.rows, strict=True):
+        document = _document(file, row, rows_of[file.resolve()])
+        if not is_checked(marks.get(row.number)):
+            document = replace(document, read=_unchecked, arguments=(document,))
+        listed.append(document)
+    return listed
 
 
 def _document(file: Path, row: Row, tables: Mapping[str, Rows]) -> Listed:
@@ -76,6 +85,10 @@ def _document(file: Path, row: Row, tables: Mapping[str, Rows]) -> Listed:
     others = [(name, rows) for name, rows in tables.items() if name != ITEMS]
     arguments = (file, row.cells, tables.get(ITEMS), *others)
     return Listed(str(file), _with_values, arguments, _CONTENTS, finds_words=True)
+
+
+def _unchecked(listed: Listed) -> Document:
+    return replace(listed.load(), selected=True)
 
 
 def _with_values(
@@ -96,21 +109,6 @@ def _tables(root: Path) -> dict[str, list[Path]]:
 
 def _named(folder: Path, stems: Iterable[str], suffixes: Iterable[str] = TABLE_SUFFIXES) -> list[Path]:
     return [path for path in files_in(folder, *suffixes) if path.stem.lower() in stems]
-
-
-def _without_review(table: Table) -> Table:
-    """Return a table that `read` wrote without its notes for the reviewer, and without the files it failed on."""
-    if (prefix := table.notes_prefix("verdict", "to_check")) is None:
-        return table
-    verdict = next(name for name in table.columns if name_key(name) == f"{prefix}verdict")
-    bare = table.without([prefix + name for name in _REVIEW_COLUMNS])
-    kept = []
-    for whole, row in zip(table.rows, bare.rows, strict=True):
-        if whole.cells[verdict].text == "error" and not any(cell.text for cell in row.cells.values()):
-            log.warning("%s, row %d: skipped, since %s could not be read", table.source, row.number, row.file)
-        else:
-            kept.append(row)
-    return replace(bare, rows=kept)
 
 
 def _without_margins(table: Table, lookup: DocumentLookup) -> Table:

@@ -172,6 +172,8 @@ class CrossFit:
 
     def _outcomes(self, index: int, chosen: Chosen) -> list[Outcome]:
         document = self.training.documents[index]
+        if document.selected:  # Its labels may be a model's own mistakes.
+            return []
         result = make_result(document, self._slots, chosen, no_scaling(self._slots))
         return outcomes_of(judge(document, result, self.training.schema), self._slots)
 

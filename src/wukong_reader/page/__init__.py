@@ -210,7 +210,8 @@ class Document:
     `tables` has the rows of each table, such as the line items. A table that is left out is not labelled either.
     `verbatim` says that the gold `fields` are the printed text, character for character, and are scored as such.
     `coco_ids` holds a COCO set's own numbers, which its prediction files must repeat.
-    `selected` says that it was labelled because a model doubted it, so it is no random sample and tests no precision.
+    `selected` says that a model's doubts selected which of its labels a person saw, if any. It trains, but it is no
+    random sample and may hold that model's mistakes, so it counts in no score and tests no precision.
     """
 
     file: str

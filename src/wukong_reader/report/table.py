@@ -12,7 +12,7 @@ from wukong_reader.report.destination import check_destination
 from wukong_reader.report.sheets import EXCEL_ROWS, Cell, Sheet, write_csv, write_excel
 from wukong_reader.results import Result
 from wukong_reader.schema.label_columns import name_key
-from wukong_reader.schema.table_names import NOTES, VALUES, notes_heading, sheet_name
+from wukong_reader.schema.table_names import CHECKED, NOTES, VALUES, notes_heading, sheet_name
 from wukong_reader.settings import FieldSpec, Schema, TableSpec
 from wukong_reader.system.outputs.locks import locked
 from wukong_reader.system.outputs.signals import uninterrupted
@@ -46,7 +46,7 @@ class Table:
         if self.path.suffix.lower() not in (".csv", ".xlsx"):
             raise SettingsError(f"--table {path}: the name must end in .csv or .xlsx")
         self._excel = self.path.suffix.lower() == ".xlsx"
-        self._values = _empty_sheet(VALUES, ["verdict"], schema.fields, [NOTES, "reasons"])
+        self._values = _empty_sheet(VALUES, ["verdict"], schema.fields, [NOTES, "reasons", CHECKED])
         self._tables = {
             table.name: _empty_sheet(sheet_name(table.name), [], table.columns, [notes_heading(table.name)])
             for table in schema.tables
@@ -97,7 +97,8 @@ class Table:
             "; the run stopped early, so later files have no row" if kind else "",
         )
 
-    def add(self, result: Result) -> None:
+    def add(self, result: Result, checked: bool = False) -> None:
+        """`checked` says that a person has checked every value, and that no doubt decided which files they saw."""
         file, failed = Cell(result.file), result.error is not None
         new_rows = {table.name: _table_rows(file, result, table) for table in self._schema.tables}
         lengths = [len(self._tables[name].rows) + len(rows) for name, rows in new_rows.items()]
@@ -116,7 +117,8 @@ class Table:
         reasons = result.error or "; ".join(dict.fromkeys(reason.message for reason in result.reasons))
         for name, rows in new_rows.items():
             self._tables[name].rows.extend(rows)
-        self._values.rows.append([file, verdict, *cells, Cell(", ".join(doubtful)), Cell(reasons)])
+        notes = [Cell(", ".join(doubtful)), Cell(reasons), Cell("x" if checked else None)]
+        self._values.rows.append([file, verdict, *cells, *notes])
         self._doubtful_files += verdict.to_check or bool(doubtful)
         self._failed_files += failed
 

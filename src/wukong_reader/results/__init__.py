@@ -61,6 +61,11 @@ class Result(Document):
         """Return the result without the regions of low confidence, which only mAP has a use for."""
         return replace(self, regions=[region for region in self.regions if (region.confidence or 0) >= least])
 
+    def without_neighbours(self) -> Self:
+        """Return the result with no `nearest` pages, whose paths tell about the training data."""
+        familiarity = {number: replace(found, nearest=()) for number, found in self.familiarity.items()}
+        return replace(self, familiarity=familiarity)
+
     def to_json(self) -> Json:
         """Return the object that `wukong read` prints."""
         return to_json(self)

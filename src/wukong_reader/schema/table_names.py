@@ -6,6 +6,7 @@ from wukong_reader.page import ITEMS
 
 VALUES = "values"  # This sheet has a row for each file.
 NOTES = "to_check"
+CHECKED = "checked"  # A person marks here the rows in which they have checked every value.
 MAX_SHEET_NAME = 31
 
 # A dot at the start would hide the file.

@@ -29,7 +29,7 @@ from wukong_reader.serve.workers import Workers
 PAGE = Path(__file__).with_name("page")
 _RESULT = {
     "type": "object",
-    "description": "The object that `wukong read` prints.",
+    "description": "The object that `wukong read` prints, with an empty `nearest`.",
     "required": ["schema", "file", "verdict", "reasons", "pages"],
     "properties": {
         "schema": {"type": "integer"},

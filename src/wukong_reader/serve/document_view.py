@@ -15,7 +15,7 @@ _Candidates = dict[str, list[dict[str, Any]]]
 
 
 class Reading(BaseModel):
-    """What the model made of a document. `result` is what `wukong read` prints.
+    """What the model made of a document. `result` is what `wukong read` prints, with an empty `nearest`.
 
     `candidates` and `row_candidates` are its next likeliest values. `complete_tables` are those of which it accepts
     that no row is missing. `item_candidates` and `rows_accepted` say the same of the table `items` alone.
@@ -72,7 +72,7 @@ def _reading(result: Result) -> Reading:
     unprinted = review_json(result)
     complete_tables = [table for table, more in result.more_rows.items() if more.accepted]
     return Reading(
-        result=result.to_json(),
+        result=result.without_neighbours().to_json(),
         candidates=unprinted["candidates"],
         row_candidates=unprinted["row_candidates"],
         complete_tables=complete_tables,

@@ -28,7 +28,9 @@ def table(store: Store, model: ModelRecord, state: State | None, suffix: str, na
     try:
         with Table(scratch / f"{VALUES}.{suffix}", schema, quiet=True) as written:
             for stored in store.each(state):
-                written.add(_result(stored))
+                # Outside the audit, people see only what the model doubted.
+                is_audited = stored.summary.audit and stored.summary.state == "done"
+                written.add(_result(stored), checked=is_audited)
         return written.paths[sheets.index(name)].read_bytes()
     finally:
         shutil.rmtree(scratch)

@@ -9,7 +9,7 @@ from wukong_reader.errors import InputError
 from wukong_reader.page import Document
 from wukong_reader.page.spacing import join_words
 from wukong_reader.pipeline.jobs import Finish, ReadJob
-from wukong_reader.results import json_parts
+from wukong_reader.results import Result, json_parts
 from wukong_reader.results.record import Record
 from wukong_reader.system.memory_file import MemoryFile
 
@@ -59,6 +59,8 @@ def load(source: bytes | Path, name: str, ocr: str, max_pages: int) -> Document:
 
 
 def printed(result: Document) -> Printed:
+    if isinstance(result, Result):
+        result = result.without_neighbours()
     return Printed("".join([*json_parts(result), "\n"]).encode(errors="backslashreplace"), len(result.pages))
 
 

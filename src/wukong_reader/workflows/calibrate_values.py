@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from wukong_reader.datasets.checked import none_checked
 from wukong_reader.datasets.rescanned import reading_words
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.documents.fingerprints import fingerprint
-from wukong_reader.errors import InputError, ModelError
+from wukong_reader.errors import ModelError
 from wukong_reader.extraction.acceptance import Acceptance, Outcomes
 from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.engine.predictor import Predictor
@@ -33,7 +34,7 @@ def calibrate_values(
         settings = settings.model_copy(update={"tables": ()})
     labelled = [it for it in documents if (it.fields or it.tables) and not it.selected]
     if not labelled:
-        raise InputError(folder.path, "keeps its thresholds, since none of these documents is from a random sample")
+        raise none_checked(folder.path, "keeps its thresholds")
     labelled = list(reading_words(labelled, model.recipe.data, skipped))
     trained_on, cross_fitted = (
         (stored.trained_on, stored.cross_fitted) if stored else (np.zeros(0, np.uint64), Outcomes.of([], settings))

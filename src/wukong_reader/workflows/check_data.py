@@ -43,6 +43,7 @@ def check_data(
     training = splits.get("train") or documents
     checked: dict[str, Any] = {
         "documents": len(documents),
+        "checked": sum(not document.selected for document in documents),
         "format": dataset.format,
         "splits": {name: len(split) for name, split in splits.items()},
         "schema": None,

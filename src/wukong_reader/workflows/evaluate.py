@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.checked import checked_pairs
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.streaming import Streamed, mapped, sample
 from wukong_reader.errors import InputError, ModelError, SettingsError
@@ -95,6 +96,8 @@ def evaluate(
     if ignored := sorted(set(named) - set(labels)):
         log.warning("%s: %s are not in the model's schema, and are not scored", data, ", ".join(ignored))
     pairs = pipeline.read_labelled(documents, dataset.skipped, from_scans, with_pages=bool(report or predictions))
+    unchecked = sum(gold.selected for gold, _ in pairs)
+    pairs = checked_pairs(pairs, data)
     scores = task.score(pairs, same_ocr=not from_scans)
     protocol = scores.pop("protocol") | {
         "task": task.name,
@@ -102,6 +105,7 @@ def evaluate(
         "split": "all" if "all" in dataset.splits and split != "val" else split,
         "documents": len(pairs),
         "skipped": len(dataset.skipped),
+        "unchecked": unchecked,
         "words": "rapidocr" if from_scans else "given",
         "boxes": "line" if from_scans and recipe.data.boxes == "entity" else recipe.data.boxes,
         "gate": pipeline.gate.scorer if pipeline.gate else None,

@@ -114,7 +114,8 @@ class FieldsData(LabelledData):
         pairs = list(zip(self.everyone, fitted.results, strict=True))
         self.nothing_found = predicts_nothing(pairs, LabelKind.VALUES)
         scores = headline_scores(self.task, pairs)
-        log.info("cross-validated: %s", ", ".join(f"{name} {value:.3f}" for name, value in scores.items()))
+        figures = ", ".join(f"{name} {value:.3f}" for name, value in scores.items())
+        log.info("cross-validated: %s", figures or "no score, since no document is checked")
         return scores, to_arrays(fitted.extractor)
 
     def save_tests(self, folder: Path) -> None:
@@ -129,7 +130,8 @@ class FieldsData(LabelledData):
     def _acceptance(self) -> Acceptance:
         fingerprints = self.gate.bank.fingerprints
         # Of a document and its rescanned copy, the later one is like those that will be read.
-        tested = {group: index for index, group in enumerate(self.groups.tolist())}.values()
+        checked = [index for index, document in enumerate(self.everyone) if not document.selected]
+        tested = {self.groups[index]: index for index in checked}.values()
         is_known = np.isin(fingerprints, self.known_to_parent)
         fresh = [index for index in tested if not is_known[index]]
         if known := len(tested) - len(fresh):

@@ -101,8 +101,9 @@ class EncoderData(FieldsData):
     def _mistakes(self, results: Sequence[Result]) -> np.ndarray:
         """Count each document's wrong predictions. One that an earlier model has learned would flatter the encoder."""
         is_known = np.isin(self.gate.bank.fingerprints, self.known_to_parent)
+        is_unchecked = np.array([document.selected for document in self.everyone])
         counts = []
-        for index in np.flatnonzero(~is_known).tolist():
+        for index in np.flatnonzero(~is_known & ~is_unchecked).tolist():
             judged = judge(self.everyone[index], results[index], self.recipe.fields)
             parts = (judged.fields, *judged.tables.values())
             counts.append(sum(not judgement.right for part in parts for judgement in part))

@@ -108,5 +108,6 @@ class LabelledData(TrainingData):
 
 
 def headline_scores(task: Task, pairs: Pairs) -> dict[str, float]:
-    scores = task.score(pairs)
+    checked = [(gold, predicted) for gold, predicted in pairs if not gold.selected]
+    scores = task.score(checked) if checked else {}
     return {name: scores[name] for name in task.headline if scores.get(name) is not None}
