@@ -10,6 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from wukong_reader.documents.words.page_layout import PageLayout
+from wukong_reader.documents.words.tilt import straightened
 from wukong_reader.page import Page
 from wukong_reader.page.geometry import Box, turn, union
 from wukong_reader.page.spacing import join_words
@@ -59,11 +60,13 @@ class Spans:
     def __init__(self, pages: Sequence[Page], max_words: int = MAX_WORDS, max_lines: int = MAX_LINES) -> None:
         self._numbers = [page.number for page in pages]
         self._rotations = [page.rotation for page in pages]
-        self.layouts = [PageLayout.of(page.upright()) for page in pages]
+        upright = [page.upright() for page in pages]
+        self.layouts = [PageLayout.of(straightened(page)) for page in upright]
+        self._printed_boxes = [word.box for page in upright for word in page.words]  # These keep the page's tilt.
         self.words = [word.text for page in pages for word in page.words]
         self.page_starts = np.cumsum([0, *(len(page.words) for page in pages)])
         self.page_of = np.repeat(np.arange(len(pages)), np.diff(self.page_starts))  # [W]
-        self.boxes = np.concatenate([np.zeros((0, 4)), *(layout.word_boxes for layout in self.layouts)])  # upright
+        self.boxes = np.concatenate([np.zeros((0, 4)), *(layout.word_boxes for layout in self.layouts)])  # straight
         self.sequence, self.order, self.line, run, novel = self._arrange()
         texts = [self.words[word] for word in self.sequence.tolist()]
         self.text = " ".join(texts)
@@ -173,7 +176,7 @@ class Spans:
 
     def upright_box(self, span: int) -> Box:
         """A word that the span cuts gives the share of its box that the span's characters have."""
-        boxes = self.boxes[self.words_of(span)].tolist()
+        boxes = np.array([self._printed_boxes[word] for word in self.words_of(span)], float).tolist()
         left = self._edge(self.first[span], self.begin[span])
         right = self._edge(self.last[span], self.end[span])
         boxes[0][0] = left
@@ -183,7 +186,7 @@ class Spans:
     def _edge(self, position: int, character: int) -> float:
         """Return the x at which a character of the text starts, within the word at a position."""
         word = self.sequence[position]
-        left, _, right, _ = self.boxes[word].tolist()
+        left, _, right, _ = self._printed_boxes[word]
         return left + int(character - self.offsets[position]) / len(self.words[word]) * (right - left)
 
     def place(self, span: int, exact: bool = True) -> Place:
