@@ -159,7 +159,7 @@ def test_an_export_gives_the_same_values_and_accepts_the_same(model, data, resul
 def test_calibrate_tests_the_training_documents_by_their_folds_and_reads_only_new_ones(model, data, tmp_path):
     model = shutil.copytree(model, tmp_path / "model")
 
-    strict = calibrate(model, data=data, precision=0.99)
+    strict = calibrate(model, data=data, precision=0.99, force=True)
     nothing = Reader.load(model).read(data / "test/invoice-0029.pdf")
     both = calibrate(model, data=[data / "train", data / "test"], precision=0.8)
 

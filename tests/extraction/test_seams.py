@@ -10,7 +10,8 @@ from tests.extraction import toy_source
 from tests.extraction.samples import fitted, page_of
 from tests.extraction.toy_kind import TimeKind
 from wukong_reader import ModelError
-from wukong_reader.extraction.acceptance import Acceptance, Outcomes, accept_values
+from wukong_reader.extraction.acceptance import Acceptance, Outcomes
+from wukong_reader.extraction.accepting import accept_values
 from wukong_reader.extraction.evidence import SOURCES
 from wukong_reader.extraction.storage import from_arrays, to_arrays
 from wukong_reader.page import Document, FieldValue

@@ -273,6 +273,7 @@ def calibrate(
     schema: AskedSchema = None,
     profile: Profile = None,
     settings: Settings = None,
+    force: Annotated[bool, Option("--force", help="Replace the thresholds even if no value is then accepted.")] = False,
 ) -> None:
     """Fit the gate that sends unfamiliar pages to review, and choose which values to accept."""
     from wukong_reader.workflows import calibrate as workflow
@@ -284,6 +285,7 @@ def calibrate(
         scorer=scorer,
         keep=keep,
         precision=precision,
+        force=force,
         schema=schema,
         out=out,
         profile=profile,

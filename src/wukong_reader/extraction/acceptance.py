@@ -1,19 +1,20 @@
-"""Which of a result's values are accepted, and the evidence for it.
+"""The thresholds at which values are accepted, and the evidence for them.
 
 The fields have one threshold, and each table has another, so that no part's mistakes hide among another's values.
+Documents of a sender that the model does not know have thresholds of their own, from a test that counts senders.
 """
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from wukong_reader.documents.fingerprints import fingerprint
 from wukong_reader.extraction.risk_control import CONFIDENCE, Certificate, certify
+from wukong_reader.extraction.senders import Signatures
 from wukong_reader.metrics.fields import judge
-from wukong_reader.page import ITEMS, Document, FieldValue
-from wukong_reader.results import Reason, Result
+from wukong_reader.page import ITEMS, Document
 from wukong_reader.settings import Schema
 
 log = logging.getLogger(__name__)
@@ -22,6 +23,7 @@ FIELDS = "values"
 CELLS = "cells"
 MIN_CONFIDENCE = 0.5  # A value that is no more likely right than wrong is never accepted, whatever the others earn.
 MAX_ADVISED = 10  # Nobody is advised to label over this many times the documents that they have.
+Pairs = Sequence[tuple[Document, Document]]  # Each is (gold, predicted).
 ROWS_COUNTED = 5  # A table with more rows counts as one with this many, so that it cannot outweigh the rest.
 
 
@@ -38,104 +40,102 @@ class Outcomes:
     part: np.ndarray  # 0 for a field, and from 1 for the schema's tables
     confidence: np.ndarray
     right: np.ndarray
+    sender: np.ndarray  # 0 in the test of all documents, and in that of new senders a number for each
 
     @classmethod
-    def of(cls, pairs: Sequence[tuple[Document, Document]], schema: Schema) -> "Outcomes":
-        """Copies of one document count once, and a document that was `selected` for its difficulty does not count."""
-        tested = {fingerprint(gold): (gold, predicted) for gold, predicted in pairs if not gold.selected}
+    def of(cls, pairs: Pairs, schema: Schema, senders: Sequence[int] | None = None) -> "Outcomes":
+        """With each pair's `senders`, these are for the test of new senders.
+
+        Copies of one document count once, and a document that was `selected` for its difficulty does not count.
+        """
+        tested = {fingerprint(gold): index for index, (gold, _) in enumerate(pairs) if not gold.selected}
+        sender_keys: dict[int, int] = {}
         rows = []
-        for key, (gold, predicted) in tested.items():
-            judged = judge(gold, predicted, schema)
+        for key, index in tested.items():
+            # A sender goes by the fingerprint of one of its documents, so that two sets' senders stay apart.
+            sender = 0 if senders is None else sender_keys.setdefault(senders[index], key)
+            judged = judge(*pairs[index], schema)
             parts = [judged.fields, *(judged.tables.get(table.name, ()) for table in schema.tables)]
             for part, judgements in enumerate(parts):
-                rows += [(key, part, judgement.found.confidence or 0, judgement.right) for judgement in judgements]
-        types = (np.uint64, int, float, bool)
+                rows += [(key, part, one.found.confidence or 0, one.right, sender) for one in judgements]
+        types = (np.uint64, int, float, bool, np.uint64)
         return cls(*(np.array([row[column] for row in rows], type) for column, type in enumerate(types)))
 
     def of_documents(self, fingerprints: np.ndarray) -> "Outcomes":
-        kept = np.isin(self.document, fingerprints)
+        return self._where(np.isin(self.document, fingerprints))
+
+    def _where(self, kept: np.ndarray) -> "Outcomes":
         return Outcomes(*(values[kept] for values in vars(self).values()))
 
     def __add__(self, other: "Outcomes") -> "Outcomes":
         return Outcomes(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
-    def certificates(self, schema: Schema, precision: float) -> dict[str, Certificate]:
+    def certificates(self, schema: Schema, precision: float, of_new_senders: bool = False) -> dict[str, Certificate]:
+        """A sender's documents go wrong together, so in the test of new senders each sender counts as one document."""
+        tested = self._where((self.sender != 0) == of_new_senders)
+        units = tested.sender if of_new_senders else tested.document
         sizes = {FIELDS: len(schema.fields)}
         sizes |= {cells_of(table.name): ROWS_COUNTED * len(table.columns) for table in schema.tables}
-        return {name: self._certify(part, precision, size) for part, (name, size) in enumerate(sizes.items()) if size}
+        parts = enumerate(sizes.items())
+        return {name: tested._certify(units, part, precision, size) for part, (name, size) in parts if size}
 
-    def _certify(self, part: int, precision: float, size: int) -> Certificate:
+    def _certify(self, units: np.ndarray, part: int, precision: float, size: int) -> Certificate:
         eligible = np.flatnonzero((self.part == part) & (self.confidence > MIN_CONFIDENCE))
-        eligible = eligible[np.argsort(self.document[eligible], kind="stable")]
-        starts = np.unique(self.document[eligible], return_index=True)[1]
-        by_document = [(self.confidence[rows], self.right[rows]) for rows in np.split(eligible, starts)[1:]]
-        found = certify(by_document, precision, size)
+        eligible = eligible[np.argsort(units[eligible], kind="stable")]
+        starts = np.unique(units[eligible], return_index=True)[1]
+        by_unit = [(self.confidence[rows], self.right[rows]) for rows in np.split(eligible, starts)[1:]]
+        found = certify(by_unit, precision, size)
         share = found.share * len(eligible) / max(int((self.part == part).sum()), 1)
-        return replace(found, share=share, documents=len(np.unique(self.document)))
+        return replace(found, share=share, documents=len(np.unique(units)))
 
 
 @dataclass(frozen=True)
 class Acceptance:
-    """`trained_on` has the training documents' fingerprints, and `cross_fitted` their outcomes from the other folds."""
+    """`trained_on` has the training documents' fingerprints, and `cross_fitted` their outcomes from the other folds.
+
+    A sender is known if the model has `learned` from one of its documents, or if `calibrate` has `tested` one. With
+    neither, nothing tells one sender from another.
+    """
 
     certificates: Mapping[str, Certificate]
     trained_on: np.ndarray
     cross_fitted: Outcomes
+    for_new_senders: Mapping[str, Certificate] = field(default_factory=dict)
+    learned: Signatures | None = None
+    tested: Signatures | None = None
 
     @property
     def precision(self) -> float:
         return next(iter(self.certificates.values())).precision
 
+    def is_new_sender(self, document: Document) -> bool:
+        known = [signatures for signatures in (self.learned, self.tested) if signatures]
+        return bool(known) and not any(signatures.knows(document) for signatures in known)
+
     def report(self) -> None:
         """Log what each threshold accepts, or what it would take to accept anything."""
+        goal = f"a precision of {self.precision:g}"
         for part, tested in self.certificates.items():
-            named = {FIELDS: "values", CELLS: "line items' cells"}
-            what = named.get(part, f"cells of {part.removesuffix(f'.{CELLS}')}")
-            goal = f"a precision of {tested.precision:g}"
-            if tested.threshold is not None:
-                shown = f"{tested.documents} documents show {goal}, with a confidence of {CONFIDENCE:g}"
-                log.info("about %.0f%% of the %s will be accepted: %s", 100 * tested.share, what, shown)
+            what = described(part)
+            if tested.threshold is None:
+                shown = f"{tested.documents} documents do not show {goal}"
+                log.warning("no %s will be accepted, as %s. %s", what, shown, _remedy(tested))
                 continue
-            remedy = f"Label about {tested.more_documents} more, and train again"
-            if tested.more_documents is None or tested.more_documents > MAX_ADVISED * max(tested.documents, 100):
-                remedy = (
-                    "The model is wrong too often: check the labels, or give `wukong calibrate` a lower --precision"
-                )
-            shown = f"{tested.documents} documents do not show {goal}"
-            log.warning("no %s will be accepted, as %s. %s", what, shown, remedy)
+            shown = f"{tested.documents} documents show {goal}, with a confidence of {CONFIDENCE:g}"
+            log.info("about %.0f%% of the %s will be accepted: %s", 100 * tested.share, what, shown)
+            new = self.for_new_senders.get(part)
+            if new and new.threshold is not None:
+                log.info("  of new senders' %s, about %.0f%%: %d senders show it", what, 100 * new.share, new.documents)
+            elif new:
+                log.info("  of new senders' %s, none: %d senders do not show it", what, new.documents)
 
 
-def accept_values(result: Result, acceptance: Acceptance | None) -> Result:
-    """Mark the values that reach their threshold, and give a reason for review for the others.
+def described(part: str) -> str:
+    named = {FIELDS: "values", CELLS: "line items' cells"}
+    return named.get(part, f"cells of {part.removesuffix(f'.{CELLS}')}")
 
-    The promise holds only for pages like the tested ones. So a page with a reason of its own has no value accepted,
-    and neither is it then certain that the document lacks a value.
-    """
-    doubtful_pages = {reason.page for reason in result.reasons if reason.field is None}
-    doubtful_fields = {reason.field for reason in result.reasons}
 
-    def marked(value: FieldValue, part: str, allowed: bool = True) -> FieldValue:
-        certificate = acceptance.certificates.get(part) if acceptance else None
-        sure = certificate and certificate.threshold is not None and (value.confidence or 0) >= certificate.threshold
-        doubted = value.page in doubtful_pages if value.page else bool(doubtful_pages)
-        return replace(value, accepted=bool(sure and allowed and not doubted))
-
-    fields = {name: marked(value, FIELDS, name not in doubtful_fields) for name, value in result.fields.items()}
-    reasons = list(result.reasons)
-    for name, value in fields.items():
-        if not value.accepted and name not in doubtful_fields:
-            message = f"check {name}" if value.value is not None else f"check that there is no {name}"
-            reasons.append(Reason("uncertain_field", value.page or 1, message, name))
-    tables = dict(result.tables)
-    more_rows = {}
-    for table, more in result.more_rows.items():
-        part = cells_of(table)
-        tables[table] = [{name: marked(cell, part) for name, cell in row.items()} for row in tables[table]]
-        more_rows[table] = marked(more, part)
-        all_rows, one_row = ("the line items", "line item") if table == ITEMS else (table, f"row of {table}")
-        if doubtful := [cell for row in tables[table] for cell in row.values() if not cell.accepted]:
-            page = next((cell.page for cell in doubtful if cell.page), 1)
-            reasons.append(Reason("uncertain_field", page, f"check {len(doubtful)} cell(s) of {all_rows}", table))
-        if not more_rows[table].accepted:
-            reasons.append(Reason("uncertain_field", 1, f"check that no {one_row} is missing", table))
-    return replace(result, fields=fields, tables=tables, more_rows=more_rows, reasons=reasons)
+def _remedy(tested: Certificate) -> str:
+    if tested.more_documents is None or tested.more_documents > MAX_ADVISED * max(tested.documents, 100):
+        return "The model is wrong too often: check the labels, or give `wukong calibrate` a lower --precision"
+    return f"Label about {tested.more_documents} more, and train again"

@@ -1,7 +1,7 @@
 """A fitted fields model, which reads a document that has its words."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,8 +9,10 @@ from wukong_reader.extraction.candidates import Candidates
 from wukong_reader.extraction.checks import checked
 from wukong_reader.extraction.confidence import make_result
 from wukong_reader.extraction.evidence import Evidence
+from wukong_reader.extraction.evidence.linear import LINEAR
 from wukong_reader.extraction.ranker import Chosen, Ranker, choose_anchors, choose_cells, choose_fields
 from wukong_reader.extraction.scored import Scored
+from wukong_reader.extraction.several_documents import several_documents
 from wukong_reader.extraction.shortlists.fields import field_list
 from wukong_reader.extraction.shortlists.rows import RowLists
 from wukong_reader.extraction.slots import Slots
@@ -40,4 +42,6 @@ class Extractor:
             lists = RowLists(scored, table)
             anchors = choose_anchors(table.anchor, lists.anchors, self.ranker.anchors)
             tables[table.name] = choose_cells(self.slots, anchors, lists.cells(anchors.members), self.ranker.cells)
-        return checked(make_result(document, self.slots, Chosen(fields, tables), self.scaling), self.schema)
+        result = make_result(document, self.slots, Chosen(fields, tables), self.scaling)
+        result = replace(result, reasons=[*several_documents(scored.scores[LINEAR]), *result.reasons])
+        return checked(result, self.schema)

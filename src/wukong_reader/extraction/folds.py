@@ -40,6 +40,7 @@ class Folds:
                 self.as_new += members[:TRIED_OF_A_SENDER]
             else:
                 known.append(members)
+        self.is_of_known_sender = np.isin(np.arange(len(groups)), [index for members in known for index in members])
         # The largest senders go to different folds, so that each model keeps as many documents as it can.
         known.sort(key=len, reverse=True)
         for fold in range(min(SENDER_FOLDS, len(known)) if len(by_sender) > 1 else 0):

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader.errors import ModelError
+from wukong_reader.extraction.acceptance import Acceptance
 from wukong_reader.networks.engine.asking import warn_of_schema
 from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.engine.recipe import reading_recipe, resolve_profile
 from wukong_reader.networks.tasks import task_class
 from wukong_reader.networks.tasks.base import Decoder
+from wukong_reader.ood.gate import Gate
 from wukong_reader.pipeline.acceptance_file import load_acceptance
 from wukong_reader.pipeline.gate_file import load_gate
 from wukong_reader.pipeline.opening import open_model
@@ -29,6 +31,17 @@ def load_pipeline(stored: ModelFolder, profile: str | Path | None, settings: Map
         log.warning("%s: was trained on gold entity boxes, which no OCR gives; expect worse fields", folder)
     warn_of_schema(stored)
     acceptance = load_acceptance(stored)
+    warn_of_missing_gate(folder, gate, acceptance)
     if (gate or acceptance) and recipe != stored.description.recipe:
         log.warning("%s: was calibrated with other settings, so its verdicts may not keep their promise", folder)
     return Pipeline(open_model(stored, machine, recipe), gate, acceptance)
+
+
+def warn_of_missing_gate(folder: Path, gate: Gate | None, acceptance: Acceptance | None) -> None:
+    if acceptance and not gate:
+        log.warning(
+            "%s: has no gate to tell unfamiliar pages, so it accepts no value. Train it again, or run "
+            "`wukong calibrate %s --keep 0.95 --data DIR` with documents like those that it will read",
+            folder,
+            folder,
+        )

@@ -4,7 +4,7 @@ Load and OCR give a file's pages their words. Prepare puts the words in the form
 Predict runs the model, and decide gives the verdict. A data set's documents arrive loaded and prepared.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -43,7 +43,12 @@ class Pipeline:
         return prepare_words(document, self.model.recipe.data)
 
     def read_labelled(
-        self, documents: Sequence[Document], skipped: Skipped, from_scans: bool = False, with_pages: bool = False
+        self,
+        documents: Sequence[Document],
+        skipped: Skipped,
+        from_scans: bool = False,
+        with_pages: bool = False,
+        leave_out: Callable[[Document], bool] | None = None,
     ) -> list[tuple[Document, Result]]:
         """Return each of a data set's documents with its result, to be scored. The ranks share the work.
 
@@ -58,7 +63,9 @@ class Pipeline:
             # mAP needs the weak regions, too.
             return replace(gold, pages=pages), replace(result, pages=read_pages, regions=prediction.result.regions)
 
-        def show(gold: Document) -> Document:
+        def show(gold: Document) -> Document | None:
+            if leave_out and leave_out(gold):
+                return None
             return self.prepare(rescan(gold)) if from_scans else gold
 
         return list(read_shared(self.model, documents, skipped, "scoring", pair, show).values())

@@ -18,10 +18,9 @@ def acceptance_plot(pairs: Sequence[tuple[Document, Document]], schema: Schema, 
     golds = typed_labels([gold for gold, _ in pairs], schema)
     judged = [judge(gold, predicted, schema) for gold, (_, predicted) in zip(golds, pairs, strict=True)]
     parts = {"Fields": [one for document in judged for one in document.fields]}
-    if schema.tables:
-        # The cells of all tables share one threshold, and so one curve.
-        title = "Line items" if schema.table_names == [ITEMS] else "Tables"
-        parts[title] = [one for document in judged for cells in document.tables.values() for one in cells]
+    for table in schema.table_names:
+        title = "Line items" if table == ITEMS else table
+        parts[title] = [one for document in judged for one in document.tables.get(table, ())]
     shown = {title: values for title, values in parts.items() if values}
     return data_url(acceptance_figure(shown, promised)) if shown else None
 

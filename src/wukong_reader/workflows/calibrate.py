@@ -5,7 +5,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.splits import Splits
 from wukong_reader.datasets.streaming import contents_of, joined, sample
+from wukong_reader.documents.fingerprints import fingerprint
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.networks.engine.asking import with_schema
 from wukong_reader.networks.engine.folder import Description, ModelFolder, save_model
@@ -17,7 +20,8 @@ from wukong_reader.settings import GateSettings, Schema
 from wukong_reader.system.outputs.folders import claimed, exclusive
 from wukong_reader.workflows.calibrate_asking import labelled_schema, save_with_schema
 from wukong_reader.workflows.calibrate_values import calibrate_values
-from wukong_reader.workflows.gate_fitting import TooFewPages, check_enough_pages, check_scorer, fit_gate
+from wukong_reader.workflows.gate_fitting import TooFewPages, check_enough_pages, check_scorer, fit_gate, gate_of_unseen
+from wukong_reader.workflows.learned import learned_fingerprints
 from wukong_reader.workflows.model_cache import is_named
 from wukong_reader.workflows.named_models import folder_to_read
 from wukong_reader.workflows.ood_model import OodModel
@@ -39,6 +43,7 @@ def calibrate(
     settings: Mapping[str, Any] | None = None,
     precision: float | None = None,
     schema: str | Path | None = None,
+    force: bool = False,
 ) -> dict[str, Any]:
     """Fit a gate and store it in the model's folder. The arguments and the result are those of `wukong calibrate`."""
     if precision is not None and not 0 < precision < 1:
@@ -56,7 +61,7 @@ def calibrate(
         with_schema(source, given)  # A model that takes no schema is refused before any document is read.
         with claimed(Path(out), "calibrate", False, _NOT_EMPTY):
             save_with_schema(source, labelled_schema(source, given or Schema(), roots, split), Path(out))
-            return _fit(OodModel(Path(out), profile, settings), roots, split, True, precision, Path(out))
+            return _fit(OodModel(Path(out), profile, settings), roots, split, True, precision, Path(out), force)
     ood_model = OodModel(model, profile, settings)
     check_scorer(ood_model.recipe.gate.scorer, ood_model.task)
     of_values = ood_model.task.learns_from is LabelKind.VALUES
@@ -70,7 +75,23 @@ def calibrate(
     # Someone who only changes the gate must not lose the thresholds to a test on a few documents.
     of_values &= precision is not None or not chosen
     with claimed(Path(out), "calibrate", False, _NOT_EMPTY) if out else exclusive(Path(model)):
-        return _fit(ood_model, roots, split, of_values, precision, Path(out or model))
+        return _fit(ood_model, roots, split, of_values, precision, Path(out or model), force)
+
+
+def _needs_no_held_out(ood_model: OodModel, datasets: Sequence[Dataset], splits: Splits) -> bool:
+    """Say whether a trained model lacks a gate, and its network has learned from none of the given documents.
+
+    They can then all make the bank, and set the threshold too.
+    """
+    folder = ood_model.folder
+    if folder is None or ood_model.zero_shot or ood_model.bank or any("train" in data.splits for data in datasets):
+        return False
+    if folder.description.gate_features == "words":
+        return True
+    if ood_model.task.learns_from is LabelKind.VALUES:
+        return learned_fingerprints(folder).isdisjoint(map(fingerprint, splits.held_out))
+    trained_on = folder.description.training.get("data", ())
+    return not any(data.root.resolve().name in trained_on for data in datasets)
 
 
 def _fit(
@@ -80,6 +101,7 @@ def _fit(
     of_values: bool,
     precision: float | None,
     folder: Path,
+    force: bool,
 ) -> dict[str, Any]:
     recipe = ood_model.recipe
     datasets = [ood_model.dataset(root) for root in roots]
@@ -90,13 +112,18 @@ def _fit(
     if ood_model.folder and of_values and any(it.has_values for it in contents_of(offered)):
         # Training has tested its own documents, so they count too unless a split is named.
         trained = [doc for it in datasets if split is None and "train" in it.splits for doc in splits.of_dataset(it)[0]]
-        summary = calibrate_values(ood_model.folder, ood_model.opened, [*trained, *offered], splits.skipped, precision)
+        labelled = [*trained, *offered]
+        summary = calibrate_values(ood_model.folder, ood_model.opened, labelled, splits.skipped, precision, force)
     elif precision is not None:
         raise InputError(names, "has no labelled values, which --precision is tested on")
     try:
-        check_enough_pages(splits, ood_model.task.judged, recipe.gate.keep, ood_model.bank)
-        loaded, bank = ood_model.load(splits, datasets[0].root)
-        gate = fit_gate(loaded, splits, recipe.gate, bank)
+        if _needs_no_held_out(ood_model, datasets, splits):
+            loaded = ood_model.opened
+            gate = gate_of_unseen(loaded, splits.held_out, splits.skipped, recipe.gate)
+        else:
+            check_enough_pages(splits, ood_model.task.judged, recipe.gate.keep, ood_model.bank)
+            loaded, bank = ood_model.load(splits, datasets[0].root)
+            gate = fit_gate(loaded, splits, recipe.gate, bank)
     except (TooFewPages, InputError) as error:
         if not summary:
             raise InputError(names, str(error)) if isinstance(error, TooFewPages) else error from None

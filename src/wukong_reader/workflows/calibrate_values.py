@@ -1,8 +1,8 @@
 """The part of `calibrate` that chooses the confidence at which a model's values are accepted."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -11,19 +11,27 @@ from wukong_reader.datasets.checked import none_checked
 from wukong_reader.datasets.rescanned import reading_words
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.documents.fingerprints import fingerprint
-from wukong_reader.errors import ModelError
-from wukong_reader.extraction.acceptance import Acceptance, Outcomes
+from wukong_reader.errors import InputError, ModelError
+from wukong_reader.extraction.acceptance import FIELDS, Acceptance, Outcomes, Pairs, described
+from wukong_reader.extraction.risk_control import Certificate
+from wukong_reader.extraction.senders import Signatures
 from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.engine.predictor import Predictor
 from wukong_reader.page import Document
 from wukong_reader.pipeline.acceptance_file import load_acceptance, save_acceptance
 from wukong_reader.pipeline.stages import Pipeline
+from wukong_reader.settings import Schema
 
 log = logging.getLogger(__name__)
 
 
 def calibrate_values(
-    folder: ModelFolder, model: Predictor, documents: Sequence[Document], skipped: Skipped, precision: float | None
+    folder: ModelFolder,
+    model: Predictor,
+    documents: Sequence[Document],
+    skipped: Skipped,
+    precision: float | None,
+    force: bool,
 ) -> dict[str, Any]:
     """Test thresholds on the labelled documents, store them, and return what `calibrate` prints about them.
 
@@ -36,20 +44,58 @@ def calibrate_values(
     if not labelled:
         raise none_checked(folder.path, "keeps its thresholds")
     labelled = list(reading_words(labelled, model.recipe.data, skipped))
-    trained_on, cross_fitted = (
-        (stored.trained_on, stored.cross_fitted) if stored else (np.zeros(0, np.uint64), Outcomes.of([], settings))
-    )
+    earlier = stored or Acceptance({}, np.zeros(0, np.uint64), Outcomes.of([], settings))
     fingerprints = np.array([fingerprint(document) for document in labelled], np.uint64)
-    fresh = [it for it, known in zip(labelled, np.isin(fingerprints, trained_on), strict=True) if not known]
+    is_learned = np.isin(fingerprints, earlier.trained_on)
+    fresh = [document for document, learned in zip(labelled, is_learned, strict=True) if not learned]
     pairs = Pipeline(model).read_labelled(model.task.with_labels(fresh, model.recipe), skipped, with_pages=True)
-    outcomes = cross_fitted.of_documents(fingerprints) + Outcomes.of(pairs, settings)
+    outcomes = earlier.cross_fitted.of_documents(fingerprints) + Outcomes.of(pairs, settings)
+    outcomes += _of_new_senders(pairs, earlier, settings)
     precision = precision or (stored.precision if stored else settings.precision)
-    acceptance = Acceptance(outcomes.certificates(settings, precision), trained_on, cross_fitted)
+    acceptance = replace(
+        earlier,
+        certificates=outcomes.certificates(settings, precision),
+        for_new_senders=outcomes.certificates(settings, precision, of_new_senders=True),
+        tested=Signatures.of(fresh if earlier.learned else labelled),
+    )
+    if not force:
+        _check_nothing_is_lost(folder, earlier, acceptance, outcomes)
     save_acceptance(folder, acceptance)
     acceptance.report()
-    return {"precision": precision, "new_documents": len(pairs)} | {
+    summary = {"precision": precision, "new_documents": len(pairs), **_printed(acceptance.certificates)}
+    return summary | {"new_senders": _printed(acceptance.for_new_senders)}
+
+
+def _of_new_senders(pairs: Pairs, earlier: Acceptance, schema: Schema) -> Outcomes:
+    """A model that has learned from documents and kept no signatures of them cannot tell which senders are new."""
+    if earlier.learned:
+        new = [pair for pair in pairs if not earlier.learned.knows(pair[0])]
+    else:
+        new = [] if len(earlier.trained_on) else list(pairs)
+    return Outcomes.of(new, schema, Signatures.of([gold for gold, _ in new]).senders().tolist())
+
+
+def _check_nothing_is_lost(folder: ModelFolder, earlier: Acceptance, later: Acceptance, outcomes: Outcomes) -> None:
+    """A few documents can show no precision, however good the model is, so they must not undo a larger test."""
+    first = 0 if FIELDS in later.certificates else 1
+    for part, (name, tested) in enumerate(later.certificates.items(), first):
+        threshold = earlier.certificates[name].threshold if name in earlier.certificates else None
+        if threshold is None or tested.threshold is not None:
+            continue
+        is_accepted = (outcomes.part == part) & (outcomes.sender == 0) & (outcomes.confidence >= threshold)
+        raise InputError(
+            folder.path,
+            f"is left as it was, since {tested.documents} documents do not show a precision of {tested.precision:g}, "
+            f"and it would accept no {described(name)}. Of those that reach its present threshold, "
+            f"{outcomes.right[is_accepted].sum()} of {is_accepted.sum()} are right. "
+            "Give more documents, or --force to replace the thresholds",
+        )
+
+
+def _printed(certificates: Mapping[str, Certificate]) -> dict[str, Any]:
+    return {
         part: {key: value for key, value in asdict(certificate).items() if key != "precision"}
-        for part, certificate in acceptance.certificates.items()
+        for part, certificate in certificates.items()
     }
 
 

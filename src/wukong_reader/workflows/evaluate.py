@@ -20,6 +20,7 @@ from wukong_reader.ood.gate import Gate
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.pipeline.acceptance_file import load_acceptance
 from wukong_reader.pipeline.gate_file import load_gate
+from wukong_reader.pipeline.loading import warn_of_missing_gate
 from wukong_reader.pipeline.opening import open_model
 from wukong_reader.pipeline.stages import Pipeline
 from wukong_reader.report.destination import check_destination, check_report
@@ -29,6 +30,7 @@ from wukong_reader.schema.schema_file import read_schema
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.system.outputs.ownership import PREDICTIONS
 from wukong_reader.system.workers.plan import own_cores
+from wukong_reader.workflows.learned import is_learned, learned_fingerprints
 from wukong_reader.workflows.named_models import folder_to_read
 
 log = logging.getLogger(__name__)
@@ -82,7 +84,9 @@ def evaluate(
         named, labelled = objective.labels_in(labelled), objective.with_labels(labelled, recipe)
         typed = partial(objective.with_labels, recipe=recipe)
         documents = mapped(documents, typed) if isinstance(documents, Streamed) else labelled
-    if "all" in dataset.splits and split != "val":
+    # Someone who names the training split wants to see how well the model fits it.
+    learned = set() if split == "train" else learned_fingerprints(folder)
+    if "all" in dataset.splits and split != "val" and not learned:
         log.warning("%s: is not split, so all of it is scored, with any pages that the model trained on", data)
 
     warn_of_schema(folder)
@@ -95,7 +99,9 @@ def evaluate(
         log.warning("%s: the model does not know the labels %s, which count as missed", data, ", ".join(unknown))
     if ignored := sorted(set(named) - set(labels)):
         log.warning("%s: %s are not in the model's schema, and are not scored", data, ", ".join(ignored))
-    pairs = pipeline.read_labelled(documents, dataset.skipped, from_scans, with_pages=bool(report or predictions))
+    warn_of_missing_gate(folder.path, pipeline.gate, pipeline.acceptance)
+    with_pages = bool(report or predictions)
+    pairs, left_out = _read_unlearned(pipeline, documents, dataset, learned, from_scans, with_pages)
     unchecked = sum(gold.selected for gold, _ in pairs)
     pairs = checked_pairs(pairs, data)
     scores = task.score(pairs, same_ocr=not from_scans)
@@ -106,6 +112,7 @@ def evaluate(
         "documents": len(pairs),
         "skipped": len(dataset.skipped),
         "unchecked": unchecked,
+        "learned": left_out,
         "words": "rapidocr" if from_scans else "given",
         "boxes": "line" if from_scans and recipe.data.boxes == "entity" else recipe.data.boxes,
         "gate": pipeline.gate.scorer if pipeline.gate else None,
@@ -119,6 +126,33 @@ def evaluate(
     if report and pipeline.model.ranks.rank == 0:
         log.info("report: %s", write_evaluation(Path(report), task, scores, pairs, not from_scans))
     return scores
+
+
+def _read_unlearned(
+    pipeline: Pipeline,
+    documents: Sequence[Document],
+    dataset: Dataset,
+    learned: set[int],
+    from_scans: bool,
+    with_pages: bool,
+) -> tuple[list[tuple[Document, Result]], int]:
+    """Return the documents that the model has not learned from with their results, and how many others there are."""
+    left_out = []
+
+    def leave_out(document: Document) -> bool:
+        if is_learned(document, learned):
+            left_out.append(document.file)
+            return True
+        return False
+
+    pairs = pipeline.read_labelled(documents, dataset.skipped, from_scans, with_pages, leave_out if learned else None)
+    count = sum(pipeline.model.ranks.gathered(len(left_out)))
+    if count and not pairs:
+        remedy = "Give other documents, or see the held-out scores that training printed"
+        raise InputError(dataset.root, f"the model has learned from all its {count} documents. {remedy}")
+    if count:
+        log.warning("%s: left out %d document(s) that the model has learned from", dataset.root, count)
+    return pairs, count
 
 
 def _usable_gate(folder: ModelFolder) -> Gate | None:

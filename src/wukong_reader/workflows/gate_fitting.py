@@ -6,10 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from wukong_reader.datasets.rescanned import rescan
+from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.splits import Splits
 from wukong_reader.datasets.streaming import Streamed, file_names, page_counts, subset
 from wukong_reader.documents.fingerprints import fingerprint, name_fingerprint, short_name
 from wukong_reader.errors import SettingsError, WukongError
+from wukong_reader.extraction.folds import FOLDS
 from wukong_reader.networks.engine.predictor import Predictor
 from wukong_reader.networks.tasks.base import Decoder
 from wukong_reader.ood import Evidence, make_scorer
@@ -64,10 +66,26 @@ def cross_fitted_gate(documents: Sequence[Document], folds: np.ndarray, settings
                 origins.append(Origin(short_name(documents[index].file), page.number, None))
                 rows.append(page_evidence(page))
                 page_folds.append(folds[index])
-    if len(set(page_folds)) < 2:
-        raise TooFewPages("a gate needs at least two different documents that have words")
     fingerprints = np.array([fingerprint(document) for document in documents], np.uint64)
-    bank = Bank(FeatureSet(origins, Evidence.joined(rows)), fingerprints, np.array(page_folds))
+    return _gate_by_folds(
+        Bank(FeatureSet(origins, Evidence.joined(rows)), fingerprints, np.array(page_folds)), settings
+    )
+
+
+def gate_of_unseen(model: Predictor, documents: Sequence[Document], skipped: Skipped, settings: GateSettings) -> Gate:
+    """Fit a model's first gate on documents that it has not learned from. Each is scored by the other folds."""
+    # The model's own `gate.bank` may be small, and these pages must set the threshold too.
+    drawn = subset(documents, _drawn(documents, GateSettings().bank))
+    extracted = extract_features(model, drawn, skipped, "familiar pages")
+    pages = _familiar(extracted, model.decoder.judged)
+    _check_enough(len(pages.origins), model.decoder.judged, settings.keep)
+    folds = np.unique([origin.file for origin in pages.origins], return_inverse=True)[1] % FOLDS
+    return _gate_by_folds(Bank(pages, np.array(extracted.fingerprints, np.uint64), folds), settings)
+
+
+def _gate_by_folds(bank: Bank, settings: GateSettings) -> Gate:
+    if bank.folds is None or len(np.unique(bank.folds)) < 2:
+        raise TooFewPages("a gate needs at least two different documents that the model can read")
     scores = bank.cross_fitted_scores(settings.scorer)
     log.info("gate: %s, keeping %g of familiar files, from %d pages", settings.scorer, settings.keep, len(scores))
     return Gate(bank, settings.scorer, settings.keep, scores)

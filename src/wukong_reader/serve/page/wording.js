@@ -29,6 +29,8 @@ export function pageNotices(stored) {
     .map((reason) => {
       if (reason.code === "items_need_training") return "This model cannot read line items. Add them by hand.";
       if (reason.code === "unfamiliar") return `Page ${reason.page} is unlike the documents that the model learned from.`;
+      if (reason.code === "new_sender") return "This sender is new to the model, so check every value.";
+      if (reason.code === "several_documents") return `Another document seems to start on page ${reason.page}, so the values may be mixed.`;
       return `Page ${reason.page}: ${reason.message}.`;
     });
   if (verdict === "uncalibrated") notices.push("This model cannot tell when a document is of a new kind, so look it over.");

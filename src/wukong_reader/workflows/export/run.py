@@ -65,7 +65,11 @@ def run_export(
     difference = check_agreement(model, exported, pages, int8, source.path)
     if gate and int8 and source.description.gate_features == "network":
         settings = recipe.gate.model_copy(update={"scorer": gate.scorer, "keep": gate.keep})
-        gate = _fitted_again(exported, settings, splits)
+        gate = _fitted_again(exported, settings, splits) if splits.datasets else gate
+        if not splits.datasets:
+            log.warning(
+                "int8 keeps the gate of the exact model, and may send more pages to review; give --data to refit it"
+            )
     if gate:
         save_gate(folder, gate)
     if acceptance := load_acceptance(source):
@@ -73,11 +77,8 @@ def run_export(
     return {"format": format, "int8": int8, "difference": difference, "gate": gate is not None}
 
 
-def _fitted_again(model: ReadingModel, settings: GateSettings, splits: Splits) -> Gate | None:
+def _fitted_again(model: ReadingModel, settings: GateSettings, splits: Splits) -> Gate:
     """Rounding moves the features, and a gate fitted on the exact ones would take that for unfamiliarity."""
-    if not splits.datasets:
-        log.warning("int8 needs its gate fitted again, so the export has none; give --data, or run `wukong calibrate`")
-        return None
     try:
         return fit_gate(model, splits, settings)
     except TooFewPages as error:

@@ -20,15 +20,16 @@ from wukong_reader.extraction.training_set import TrainingSet, copy_groups
 from wukong_reader.metrics.coverage import MIN_PLACED
 from wukong_reader.networks.batching.builder import Arrays
 from wukong_reader.networks.engine.folder import CHECKPOINT, LOG, LOSS_CURVES, Description, ModelFolder
-from wukong_reader.networks.tasks.base import Task
+from wukong_reader.networks.tasks.base import Pairs, Task
 from wukong_reader.page import Document, LabelKind
-from wukong_reader.pipeline.acceptance_file import load_acceptance, save_acceptance
-from wukong_reader.pipeline.gate_file import load_gate, save_gate
+from wukong_reader.pipeline.acceptance_file import save_acceptance
+from wukong_reader.pipeline.gate_file import save_gate
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.system.outputs.folders import exclusive, unfinished
 from wukong_reader.system.ranks import started_by_msrun
 from wukong_reader.system.workers.plan import own_cores
 from wukong_reader.workflows.gate_fitting import TooFewPages, cross_fitted_gate
+from wukong_reader.workflows.learned import learned_fingerprints
 from wukong_reader.workflows.train.labelled import LabelledData, headline_scores
 from wukong_reader.workflows.train.saving import replace_model
 
@@ -97,26 +98,45 @@ class FieldsData(LabelledData):
         different = self.groups.max() + 1
         if different < MIN_DOCUMENTS:
             raise InputError(self.names, f"has {different} different documents, and training needs {MIN_DOCUMENTS}")
-        self.known_to_parent = _trained_on(parent)
+        self.known_to_parent = np.array(sorted(learned_fingerprints(parent) if parent else ()), np.uint64)
         try:
             self.gate = cross_fitted_gate(self.everyone, self.groups % FOLDS, recipe.gate)
         except TooFewPages as error:
             raise InputError(self.names, "has too few documents with words to train on") from error
 
     def start_fitting(self, workers: int) -> CrossFit:
-        training = TrainingSet(self.everyone, self.groups, self.recipe.fields, self.recipe.train.seed, workers)
-        report_found(training)
-        return CrossFit(training)
+        self._training = TrainingSet(self.everyone, self.groups, self.recipe.fields, self.recipe.train.seed, workers)
+        report_found(self._training)
+        return CrossFit(self._training)
 
     def settle_on(self, fitted: Fitted) -> tuple[dict[str, float], Arrays]:
         """Take this as the model, and return its scores and its stack."""
-        self._results = fitted.results
+        self._fitted = fitted
         pairs = list(zip(self.everyone, fitted.results, strict=True))
         self.nothing_found = predicts_nothing(pairs, LabelKind.VALUES)
         scores = headline_scores(self.task, pairs)
-        figures = ", ".join(f"{name} {value:.3f}" for name, value in scores.items())
-        log.info("cross-validated: %s", figures or "no score, since no document is checked")
-        return scores, to_arrays(fitted.extractor)
+        log.info("cross-validated: %s", _listed(scores) or "no score, since no document is checked")
+        return scores | self._scores_by_sender(fitted), to_arrays(fitted.extractor)
+
+    def _scores_by_sender(self, fitted: Fitted) -> dict[str, float]:
+        """Score the senders that a model knows apart from those that it has never seen."""
+        senders = self._training.senders
+        checked = [index for index, document in enumerate(self.everyone) if not document.selected]
+        known = [index for index in checked if self._training.folds.is_of_known_sender[index]]
+        new = [index for index in checked if index in fitted.as_new]
+        of_known = self._scores([(self.everyone[index], fitted.results[index]) for index in known])
+        of_new = self._scores([(self.everyone[index], fitted.as_new[index]) for index in new])
+        if of_known:
+            log.info("  on senders that the model knows: %s", _listed(of_known))
+        if of_new:
+            log.info("  on new senders, from %d that were held out whole: %s", len(set(senders[new])), _listed(of_new))
+        elif checked:
+            log.info("  all documents are of one sender or layout, so nothing shows how others would be read")
+        scores = {f"known_sender_{name}": value for name, value in of_known.items()}
+        return scores | {f"new_sender_{name}": value for name, value in of_new.items()}
+
+    def _scores(self, pairs: Pairs) -> dict[str, float]:
+        return headline_scores(self.task, pairs) if pairs else {}
 
     def save_tests(self, folder: Path) -> None:
         """Add the gate and the acceptance to the saved model. The gate is first, so no value is accepted without it."""
@@ -139,9 +159,17 @@ class FieldsData(LabelledData):
                 "--model: has learned %d of these documents, so they cannot test the precision; start without it", known
             )
         settings = self.recipe.fields
-        outcomes = Outcomes.of([(self.everyone[index], self._results[index]) for index in fresh], settings)
-        trained_on = np.union1d(fingerprints, self.known_to_parent)
-        return Acceptance(outcomes.certificates(settings, settings.precision), trained_on, outcomes)
+        outcomes = Outcomes.of([(self.everyone[index], self._fitted.results[index]) for index in fresh], settings)
+        new = [index for index in self._fitted.as_new if not is_known[index]]
+        as_new = [(self.everyone[index], self._fitted.as_new[index]) for index in new]
+        outcomes += Outcomes.of(as_new, settings, self._training.senders[new].tolist())
+        return Acceptance(
+            outcomes.certificates(settings, settings.precision),
+            np.union1d(fingerprints, self.known_to_parent),
+            outcomes,
+            outcomes.certificates(settings, settings.precision, of_new_senders=True),
+            self._training.signatures,
+        )
 
 
 def report_found(training: TrainingSet) -> None:
@@ -158,13 +186,9 @@ def report_found(training: TrainingSet) -> None:
             log.warning("%s: %d of its %d values were not found in their documents. %s", name, lost, count, advice)
 
 
+def _listed(scores: dict[str, float]) -> str:
+    return ", ".join(f"{name} {value:.3f}" for name, value in scores.items())
+
+
 def _text(document: Document) -> str:
     return " ".join(word.text for page in document.pages for word in page.words)
-
-
-def _trained_on(parent: ModelFolder | None) -> np.ndarray:
-    """Return the fingerprints of the documents whose labels an earlier model has learned."""
-    if parent and (acceptance := load_acceptance(parent)):
-        return acceptance.trained_on
-    gate = load_gate(parent) if parent and parent.description.labels else None
-    return gate.bank.fingerprints if gate else np.zeros(0, np.uint64)
