@@ -45,6 +45,17 @@ def flatten_annotations(file: object, number: int, page: pdfium.PdfPage) -> np.n
     return np.nan_to_num(np.array(ticks, float)).reshape(-1, 5)
 
 
+def has_filled_field(page: pdfium.PdfPage) -> bool:
+    """Return whether a form field on the page has a value or a tick."""
+    is_filled = False
+    for annotation in _annotations(page):  # The loop runs to its end, which closes every annotation.
+        if raw.FPDFAnnot_GetFormFieldType(page.formenv, annotation) in _TICK_FIELDS:
+            is_filled |= _is_ticked(page, annotation)
+        else:  # The length counts the two bytes that end the text.
+            is_filled |= raw.FPDFAnnot_GetFormFieldValue(page.formenv, annotation, None, 0) > 2
+    return is_filled
+
+
 def draw_text_boxes(page: pdfium.PdfPage) -> None:
     """Give an appearance to each text box that has none. Viewers draw these, but PDFium does so only for some."""
     for annotation in _annotations(page):

@@ -1,6 +1,7 @@
 """Reading PDF files: their pages, the rendered image of each page, and what OCR should add to its text layer."""
 
 import io
+import logging
 import math
 import threading
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.pdf.annotations import draw_text_boxes, flatten_annotations
 from wukong_reader.documents.pdf.objects import list_objects
 from wukong_reader.documents.pdf.text import read_text_layer
+from wukong_reader.documents.pdf.undrawn import undrawn_content
 from wukong_reader.documents.words.assemble import assemble_page
 from wukong_reader.errors import InputError
 from wukong_reader.page import Page
@@ -39,6 +41,8 @@ BT/A 8 Tf(n)Tj/B 8 Tf(n)Tj ET
 endstream endobj trailer<</Root 1 0 R>>"""
 # PDFium is not thread-safe, even across documents.
 _LOCK = threading.RLock()
+# A static XFA form is read through its ordinary fields, so the advice to install another PDFium would mislead.
+logging.getLogger(pdfium.PdfDocument.__module__).addFilter(lambda record: "XFA support" not in str(record.msg))
 
 
 class PdfPage(NamedTuple):
@@ -62,6 +66,8 @@ def stream_pdf(file: str | File, read_text: bool = True) -> Iterator[PdfPage]:
     with _opened(file) as document:
         limits.check_count(file, "the file", len(document), "pages", limits.MAX_PAGES)
         frames = [_wordless_page(file, document, index) for index in range(len(document))]
+        if frames:
+            frames[0] = replace(frames[0], warnings=undrawn_content(document))
     if not read_text:
         yield from (PdfPage(frame, Doubts()) for frame in frames)
         return
@@ -83,7 +89,7 @@ def _opened(file: str | File) -> Iterator[pdfium.PdfDocument]:
             stream.seek(0)
             _reset_substitute_fonts()
             with closing(pdfium.PdfDocument(stream)) as document:
-                if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+                if document.get_formtype() in (raw.FORMTYPE_ACRO_FORM, raw.FORMTYPE_XFA_FOREGROUND):
                     document.init_forms()
                 yield document
     except pdfium.PdfiumError as error:

@@ -95,7 +95,8 @@ def read_text_layer(
     )
     if shown != main:
         words = [Word(word.text, displayed(word.box), word.line) for word in words]
-    warnings = tuple(replace(it, box=it.box and displayed(it.box)) for it in _missing_fonts(characters[undrawn]))
+    missing = _missing_fonts(characters[undrawn])
+    warnings = (*frame.warnings, *(replace(warning, box=warning.box and displayed(warning.box)) for warning in missing))
     page = replace(frame, words=tuple(words), rotation=(main - shown) % 360, text_source="pdf", warnings=warnings)
     return page, doubts if doubts.areas or doubts.unreadable or doubts.unproven else None
 

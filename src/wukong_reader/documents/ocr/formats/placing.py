@@ -71,6 +71,7 @@ def place(file: object, raw_page: RawPage, frame: Page | None, *, number: int, t
         replace(warning, box=warning.box and clamp_box(_scaled(warning.box, x_scale, y_scale), page.width, page.height))
         for warning in raw_page.warnings
     )
+    warnings = tuple(dict.fromkeys([*frame.warnings, *warnings]))
     reason = None if words else "the OCR file has no words for it"
     page = replace(page, rotation=raw_page.rotation, empty_reason=reason, warnings=warnings)
     if raw_page.ungrouped:
