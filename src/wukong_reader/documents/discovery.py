@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wukong_reader.documents.file_kinds import PAGE_SUFFIXES, starts_as_page
 from wukong_reader.documents.ocr.formats import format_of, is_ocr_file
+from wukong_reader.documents.other_files import has_labels, is_own_folder, may_be_document
 from wukong_reader.documents.sidecars import Sidecars, split_name
 from wukong_reader.system.outputs.ownership import RESULTS, is_ours, own_files
 
@@ -15,18 +16,22 @@ _LISTED_SUFFIXES = PAGE_SUFFIXES | {".avif", ".jp2"}
 _FOLDER_LABELS = "label.txt"
 
 
-def find_files(paths: Iterable[str | Path]) -> Iterator[Path]:
+def find_files(paths: Iterable[str | Path], with_unreadable: bool = False) -> Iterator[Path]:
     """Yield each named file, and the documents under each named folder in the order of their names.
 
     A missing path, or a folder with no documents, is yielded as it is: loading it gives the error.
+    With `with_unreadable`, so is each file that may be a document but is of no kind that can be read, such as a mail.
     """
     for path in map(Path, paths):
-        found = _walk(path, {path.resolve()}, is_named=True) if os.path.isdir(path) else iter(())  # noqa: PTH112 (it never raises)
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (it never raises)
+        found = _walk(path, {path.resolve()}, with_unreadable, is_named=True) if is_folder else iter(())
         yield next(found, path)
         yield from found
 
 
-def _walk(folder: Path, roots: set[Path], is_named: bool = False) -> Iterator[Path]:
+def _walk(
+    folder: Path, roots: set[Path], with_unreadable: bool, is_named: bool = False, in_own_folder: bool = False
+) -> Iterator[Path]:
     try:
         with os.scandir(folder) as entries:
             is_folder = {it.name: _is_folder(it) for it in entries if not it.name.startswith((".", "__MACOSX"))}
@@ -41,12 +46,19 @@ def _walk(folder: Path, roots: set[Path], is_named: bool = False) -> Iterator[Pa
     misnamed = {name for name in others if starts_as_page(folder / name)}
     pages |= misnamed
     others = sidecars.without_those_of(misnamed, others - misnamed)
+    in_own_folder = in_own_folder or is_own_folder(files)
+    beside_labels = has_labels(files)
     for name in sorted(is_folder):
         if is_folder[name]:
             if _should_walk(folder / name, roots):
-                yield from _walk(folder / name, roots)
+                yield from _walk(folder / name, roots, with_unreadable, in_own_folder=in_own_folder)
         elif name in pages or (name in others and _is_standalone_ocr(folder / name, beside_pages=bool(pages))):
             yield folder / name
+        elif with_unreadable:
+            path = folder / name
+            is_sidecar = name not in others
+            if may_be_document(path, is_sidecar=is_sidecar, beside_labels=beside_labels, in_own_folder=in_own_folder):
+                yield path
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:

@@ -16,6 +16,7 @@ _IMAGE_MAGIC = re.compile(
     re.DOTALL,
 )
 _PDF_MAGIC = b"%PDF-"
+_CONTAINER_MAGIC = re.compile(rb"PK\x03\x04|Rar!|.{257}ustar", re.DOTALL)
 # Viewers accept a PDF whose header follows this many bytes of something else.
 _HEAD_BYTES = 1024
 
@@ -27,7 +28,8 @@ def kind_of(file: File) -> Literal["image", "pdf", "ocr"]:
         return "image"
     if not head.startswith(_PDF_MAGIC) and format_of(file):
         return "ocr"
-    if _PDF_MAGIC in head or suffix == ".pdf":
+    # An archive that starts with a PDF would be read as that one, and its other files would be lost.
+    if (_PDF_MAGIC in head and not _CONTAINER_MAGIC.match(head)) or suffix == ".pdf":
         return "pdf"
     if suffix in IMAGE_SUFFIXES:
         return "image"

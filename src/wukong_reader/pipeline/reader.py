@@ -14,7 +14,7 @@ from wukong_reader.extraction.acceptance import Acceptance
 from wukong_reader.networks.engine.predictor import Predictor
 from wukong_reader.ood.gate import Gate
 from wukong_reader.page import Document, LabelKind
-from wukong_reader.pipeline.batches import failed_result, list_sources, read_each
+from wukong_reader.pipeline.batches import failed_result, list_sources, naming_failures, read_each
 from wukong_reader.pipeline.checks import check_gives_table, check_questions
 from wukong_reader.pipeline.jobs import ReadJob, loaded
 from wukong_reader.pipeline.loading import load_pipeline
@@ -93,15 +93,17 @@ class Reader:
         """Yield a result for each file, in order, reading it only when it is asked for. A folder gives its documents.
 
         A bad file does not stop the others. Its result has an `error`, no pages, and the verdict `review`.
+        So has a folder's mail, archive or office file. Each error is logged as a warning too.
         With `workers`, that many processes read ahead, and a file that hangs or crashes one also gives an `error`.
         """
         asked = check_questions(self.task, questions)
         sources = list_sources([files] if isinstance(files, Source) else files, ocr)
         if workers is None:
-            return read_each(sources, lambda file: self._pipeline.read_file(file, ocr, asked))
+            return naming_failures(read_each(sources, lambda file: self._pipeline.read_file(file, ocr, asked)))
         if self._job is None:
             raise SettingsError("workers: they open the model's folder, so the reader must come from Reader.load")
-        return self._read_in_workers(sources, replace(self._job, ocr=ocr, questions=tuple(asked)), PoolOptions(workers))
+        job = replace(self._job, ocr=ocr, questions=tuple(asked))
+        return naming_failures(self._read_in_workers(sources, job, PoolOptions(workers)))
 
     def write_table(self, results: Result | Iterable[Result], path: str | Path, *, overwrite: bool = False) -> None:
         """Write the .csv or .xlsx table of `wukong read --table`. After an interrupt, it has the results so far."""

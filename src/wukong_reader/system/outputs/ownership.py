@@ -28,6 +28,9 @@ _SUBMISSION = rb'\[\{"questionId": [^,]+, "answer": '
 PREDICTIONS = re.compile(b"|".join((RESULTS.pattern, COCO.pattern, _COCO_RESULTS, _SUBMISSION, rb"\[\]\Z")))
 QUEUE_TASKS = re.compile(rb'\[(?:\]\Z|\s*\{\s*"data": \{\s*"image": "/data/local-files/\?d=images/[0-9a-f]{16}\.png")')
 QUEUE_CONFIGURATION = re.compile(rb'<View>\s*<Header value="\$about" size="6"/>')
+# Every sheet of `read --table` has this heading, which stays when the table is corrected and saved again.
+TABLE = re.compile(rb'[^\n]*[,;\t]"?_*to_check\b')
+WORKBOOK_STRINGS = re.compile(rb"<t>_*to_check\b")
 STEP_LOG = re.compile(rb'\Z|\{"step": \d+, "epoch": ')
 _DESCRIPTION = re.compile(rb'\W*"format_version": ?\d+,\s*"task": ')
 _CHECKPOINT = re.compile(rb'.{8}\{"__metadata__":\{"run":', re.DOTALL)
