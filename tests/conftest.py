@@ -50,6 +50,7 @@ def real_data():
 def private_cache(tmp_path_factory):
     os.environ["WUKONG_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ.pop("WUKONG_OCR_CACHE_LIMIT", None)
+    os.environ["WUKONG_OCR_CACHE_KEEP"] = "yes"  # Many tests read the same scans.
 
 
 @pytest.fixture(scope="module", autouse=True)

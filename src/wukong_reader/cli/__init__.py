@@ -8,6 +8,7 @@ import sys
 from wukong_reader.cli import streams
 from wukong_reader.cli.commands import app
 from wukong_reader.documents.ocr.cache_limit import size_limit
+from wukong_reader.documents.ocr.cache_privacy import tidy
 from wukong_reader.errors import SettingsError, WukongError
 from wukong_reader.system.outputs.signals import exit_on_termination
 
@@ -29,6 +30,7 @@ def main() -> None:
         exit_on_termination()
     try:
         size_limit()  # A bad value is refused here, and not at the first scan of a long batch.
+        tidy()
         app(prog_name="wukong")
     except WukongError as error:
         log.error("%s", error)

@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from wukong_reader.cli import streams
 from wukong_reader.cli.loading import lasting_objects
+from wukong_reader.documents.ocr.cache_privacy import keeping_ocr
 from wukong_reader.errors import SettingsError
 from wukong_reader.networks.tasks import TASKS
 from wukong_reader.pipeline import preloads
@@ -107,6 +108,7 @@ def pages(
 
 
 @command
+@keeping_ocr()
 def check_data(
     data: Annotated[Path, Argument(metavar="DIR", help="A data set.")],
     schema: SchemaFile = None,
@@ -295,6 +297,7 @@ def calibrate(
 
 
 @command
+@keeping_ocr()
 def ood(
     model: AnyModel,
     data: Annotated[Path, Option(metavar="DIR", help="The familiar data set.")],

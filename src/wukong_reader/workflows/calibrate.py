@@ -9,6 +9,7 @@ from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.splits import Splits
 from wukong_reader.datasets.streaming import contents_of, joined, sample
 from wukong_reader.documents.fingerprints import fingerprint
+from wukong_reader.documents.ocr.cache_privacy import keeping_ocr
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.networks.engine.asking import with_schema
 from wukong_reader.networks.engine.folder import Description, ModelFolder, save_model
@@ -31,6 +32,7 @@ log = logging.getLogger(__name__)
 _NOT_EMPTY = "is not empty; name another --out"
 
 
+@keeping_ocr()
 def calibrate(
     model: str | Path,
     *,

@@ -10,6 +10,7 @@ from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.checked import checked_pairs
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.streaming import Streamed, mapped, sample
+from wukong_reader.documents.ocr.cache_privacy import keeping_ocr
 from wukong_reader.errors import InputError, ModelError, SettingsError
 from wukong_reader.networks.engine.asking import warn_of_schema, with_schema
 from wukong_reader.networks.engine.folder import ModelFolder
@@ -36,6 +37,7 @@ from wukong_reader.workflows.named_models import folder_to_read
 log = logging.getLogger(__name__)
 
 
+@keeping_ocr()
 def evaluate(
     model: str | Path,
     *,

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -12,6 +13,7 @@ from wukong_reader.errors import SettingsError
 from wukong_reader.page import Word
 
 LIMIT = "WUKONG_OCR_CACHE_LIMIT"
+AN_HOUR_AGO = int(time.time()) - 3600
 ENTRY = cache.Recognised([Word("secret", (0.1, 0.2, 0.3, 0.4), 0)], 0, [])
 
 
@@ -31,10 +33,10 @@ def path(folder, number):
     return folder / key(number)[:2] / f"{key(number)}.json"
 
 
-def old_file(file, time=0):
+def old_file(file, seconds=0):
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text("[[], 0, []]")
-    os.utime(file, (time, time))
+    os.utime(file, (AN_HOUR_AGO + seconds,) * 2)
     return file
 
 
@@ -45,7 +47,7 @@ def held(folder):
 def test_the_least_recently_used_go_first(folder):
     for number in range(10):
         cache.store(key(number), ENTRY)
-        os.utime(path(folder, number), (number, number))
+        os.utime(path(folder, number), (AN_HOUR_AGO + number,) * 2)
     assert held(folder) == list(range(10))
 
     assert cache.fetch(key(0)) == ENTRY
@@ -85,8 +87,8 @@ def test_other_files_stay_and_links_are_not_followed(folder, tmp_path):
 
 def test_the_folder_is_listed_only_at_first_and_when_it_is_full(folder, monkeypatch):
     monkeypatch.setenv(LIMIT, "410kB")
-    listings, entries = [], cache_limit._entries
-    monkeypatch.setattr(cache_limit, "_entries", lambda it: listings.append(it) or entries(it))
+    listings, entries = [], cache_limit.entries
+    monkeypatch.setattr(cache_limit, "entries", lambda it: listings.append(it) or entries(it))
 
     for number in range(111):
         cache.store(key(number), ENTRY)
@@ -140,16 +142,6 @@ def test_the_cache_can_be_deleted_while_in_use(folder):
     assert cache.fetch(key(1)) == ENTRY
 
 
-def test_only_the_owner_can_read_an_entry(folder):
-    earlier = os.umask(0)
-    try:
-        cache.store(key(0), ENTRY)
-    finally:
-        os.umask(earlier)
-
-    assert path(folder, 0).stat().st_mode & 0o777 == 0o600
-
-
 @pytest.mark.parametrize("value", ["off", "OFF", "0", "0GB"])
 def test_off_neither_reads_nor_writes(folder, monkeypatch, value):
     old = old_file(path(folder, 0))
@@ -158,7 +150,7 @@ def test_off_neither_reads_nor_writes(folder, monkeypatch, value):
     cache.store(key(1), ENTRY)
 
     assert cache.fetch(key(0)) is None
-    assert set(folder.rglob("*")) == {old, old.parent} and old.stat().st_mtime == 0
+    assert set(folder.rglob("*")) == {old, old.parent} and old.stat().st_mtime == AN_HOUR_AGO
 
 
 @pytest.mark.parametrize("value, size", [("", 10**9), ("500MB", 5 * 10**8), (" 1.5 gb", 15 * 10**8)])

@@ -14,6 +14,7 @@ from PIL.Image import Image
 from pydantic import TypeAdapter
 
 from wukong_reader.documents.ocr.cache_limit import KEPT_SHARE, counted, size_limit, size_on_disk
+from wukong_reader.documents.ocr.cache_privacy import has_expired, is_keeping, make_private, tidy
 from wukong_reader.page import Word
 from wukong_reader.page.geometry import Box
 from wukong_reader.system.atomic import replacing
@@ -47,23 +48,33 @@ def cache_key(image: Image) -> str:
 def fetch(key: str) -> Recognised | None:
     if not size_limit():
         return None
+    tidy()  # A program that only uses `Reader` runs no command that would.
     try:
+        if has_expired(_path(key).stat().st_mtime_ns):
+            _path(key).unlink()
+            return None
         recognised = _ENTRY.validate_json(_path(key).read_bytes())
     except (OSError, RuntimeError, ValueError):
         return None
-    with suppress(OSError):  # A read-only cache still serves.
-        os.utime(_path(key))  # Eviction goes by this time, since many file systems keep no time of access.
+    if is_keeping():
+        with suppress(OSError):  # A read-only cache still serves.
+            os.utime(_path(key))  # Expiry and eviction go by this time, since many file systems keep no time of access.
     boxes = [*(word.box for word in recognised.words), *recognised.illegible]
     is_valid = recognised.rotation in (0, 90, 180, 270) and all(0 <= value <= 1 for box in boxes for value in box)
     return recognised if is_valid else None
 
 
 def store(key: str, recognised: Recognised) -> None:
-    content, limit = _ENTRY.dump_json(recognised), size_limit()
+    if not is_keeping():
+        return
+    content = _ENTRY.dump_json(recognised)
+    limit = size_limit()
     size = size_on_disk(len(content))
     if size > limit * KEPT_SHARE:  # The cache is off, or this entry would evict all others and then itself.
         return
     try:
+        make_private(cache_folder("ocr"))
+        make_private(_path(key).parent)
         with counted(cache_folder("ocr"), size, limit), replacing(_path(key)) as temporary:
             temporary.touch(0o600, exist_ok=False)
             temporary.write_bytes(content)

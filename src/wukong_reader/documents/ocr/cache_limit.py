@@ -26,10 +26,11 @@ _OUR_FILE = re.compile(r"[0-9a-f]{64}\.json|\.[0-9a-f]{32}\.tmp")
 _COUNTER_DIGITS = 20
 
 
-class _Entry(NamedTuple):
+class Entry(NamedTuple):
     used: int
     size: int
     path: str
+    mode: int
 
 
 def size_limit() -> int:
@@ -55,8 +56,6 @@ def counted(folder: Path, size: int, limit: int) -> Iterator[None]:
     The counter is opened first, so that nothing is written where it cannot be counted. It is locked last, so that
     processes do not wait for each other's writes. A replaced entry counts twice until the next listing.
     """
-    folder.mkdir(parents=True, exist_ok=True)
-    # Users who share a folder cannot open each other's files, so each has a counter.
     counter = os.open(folder / f".size-{os.getuid()}", os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
     try:
         yield
@@ -74,24 +73,28 @@ def counted(folder: Path, size: int, limit: int) -> Iterator[None]:
 
 def _evict(folder: Path, room: int) -> int:
     """Delete the least recently used entries until the others fit in `room` bytes, and return the size of those."""
-    entries = sorted(_entries(folder), reverse=True)
-    total = sum(entry.size for entry in entries)
+    by_use = sorted(entries(folder), reverse=True)
+    total = sum(entry.size for entry in by_use)
     while total > room:
-        oldest = entries.pop()
+        oldest = by_use.pop()
         total -= oldest.size  # One that cannot be deleted is not counted, or every store would list the folder.
         with suppress(OSError):
             Path(oldest.path).unlink()
     return total
 
 
-def _entries(folder: Path) -> Iterator[_Entry]:
+def entries(folder: Path) -> Iterator[Entry]:
     """Yield the files that are named as ours. No link is followed, and what is deleted meanwhile is skipped."""
-    for subfolder in _listed(folder, _SUBFOLDER):
-        for file in _listed(subfolder.path, _OUR_FILE) if subfolder.is_dir(follow_symlinks=False) else ():
+    for subfolder in subfolders(folder):
+        for file in _listed(subfolder.path, _OUR_FILE):
             with suppress(OSError):
                 if file.is_file(follow_symlinks=False) and file.name.startswith((subfolder.name, ".")):
                     status = file.stat()
-                    yield _Entry(status.st_mtime_ns, size_on_disk(status.st_size), file.path)
+                    yield Entry(status.st_mtime_ns, size_on_disk(status.st_size), file.path, status.st_mode)
+
+
+def subfolders(folder: Path) -> list[os.DirEntry[str]]:
+    return [item for item in _listed(folder, _SUBFOLDER) if item.is_dir(follow_symlinks=False)]
 
 
 def _listed(folder: Path | str, name: re.Pattern[str]) -> list[os.DirEntry[str]]:

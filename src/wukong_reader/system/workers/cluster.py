@@ -25,8 +25,8 @@ from wukong_reader.system.workers.pool import FILES_AHEAD_PER_WORKER, Pool
 log = logging.getLogger(__name__)
 
 _RETRIES = 3
-# A user who turns the cache off wants no text left on the nodes either.
-_PASSED_ON = ("WUKONG_OCR_CACHE_LIMIT",)
+# The nodes keep the text of scans only if the command itself would.
+_PASSED_ON = ("WUKONG_OCR_CACHE_LIMIT", "WUKONG_OCR_CACHE_KEEP")
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_COUNTS = 10
 

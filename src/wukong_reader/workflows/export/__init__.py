@@ -9,6 +9,7 @@ from typing import Any
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.splits import Splits
+from wukong_reader.documents.ocr.cache_privacy import keeping_ocr
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.networks.engine.folder import (
     ACCEPTANCE,
@@ -33,6 +34,7 @@ from wukong_reader.workflows.model_cache import folder_with_weights
 log = logging.getLogger(__name__)
 
 
+@keeping_ocr()
 def export(
     model: str | Path,
     *,

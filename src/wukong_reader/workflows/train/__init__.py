@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from wukong_reader.documents.ocr.cache_privacy import keeping_ocr
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.networks.engine.folder import (
     ACCEPTANCE,
@@ -30,6 +31,7 @@ from wukong_reader.workflows.train.fields import train_without_network
 log = logging.getLogger(__name__)
 
 
+@keeping_ocr()
 def train(
     task: str,
     *,
