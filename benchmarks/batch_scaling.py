@@ -11,27 +11,17 @@ import argparse
 import os
 import random
 import string
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
 
-import psutil
+from commands import Cost, cost
 from reportlab.pdfgen.canvas import Canvas
 
 MAX_TIME = 11
 WORDS_A_LINE = 10
 Arguments = list[str | Path]
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
 
 
 def write_pdf(path: Path, numbers: range, words: int) -> None:
@@ -63,19 +53,8 @@ def write_long_file(path: Path, pages: int, words: int) -> Path:
 
 
 def measure(arguments: Arguments) -> Cost:
-    command = [sys.executable, "-m", "wukong_reader", *arguments]
-    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as errors:
-        start, cpu_start, peak = time.perf_counter(), sum(os.times()[2:4]), 0
-        environment = os.environ | {"WUKONG_CACHE": cache}
-        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, env=environment)
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(it.memory_info().rss for it in (process, *process.children())))
-            time.sleep(0.05)
-        if process.returncode:
-            errors.seek(0)
-            sys.exit(errors.read())
-        return Cost(time.perf_counter() - start, sum(os.times()[2:4]) - cpu_start, peak / 1e6)
+    with tempfile.TemporaryDirectory() as cache:
+        return cost(*arguments, WUKONG_CACHE=cache)
 
 
 def compare(title: str, first: Arguments, second: Arguments, repeats: int) -> Cost:

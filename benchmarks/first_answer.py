@@ -7,29 +7,18 @@ Memory is the peak of the sum over the command's processes. One earlier run of e
 """
 
 import argparse
-import subprocess
-import sys
-import time
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import psutil
+from commands import cost
 
 from wukong_reader.synth import write_dataset
 
 
 def seconds_and_bytes(*arguments: str | Path) -> tuple[float, int]:
-    began, peak = time.perf_counter(), 0
-    process = psutil.Popen([sys.executable, "-m", "wukong_reader", "read", *arguments], stdout=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            peak = max(peak, sum(it.memory_info().rss for it in (process, *process.children(recursive=True))))
-        time.sleep(0.02)
-    if process.returncode:
-        sys.exit(process.returncode)
-    return time.perf_counter() - began, peak
+    measured = cost("read", *arguments)
+    return measured.seconds, round(measured.megabytes * 1e6)
 
 
 def main() -> None:

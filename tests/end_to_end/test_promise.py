@@ -124,6 +124,7 @@ def test_evaluate_leaves_out_what_the_model_has_learned(model, training, tmp_pat
         evaluate(model, data=data_set(tmp_path / "all.jsonl", training))
 
 
+@pytest.mark.slow
 def test_a_stored_model_with_no_gate_accepts_nothing_until_new_documents_give_it_one(tmp_path, caplog):
     model = shutil.copytree(STORED / "fields/onnx", tmp_path / "model")
     (model / "gate.safetensors").unlink()

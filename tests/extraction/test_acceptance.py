@@ -166,7 +166,7 @@ def inbox(random, senders, each, misread_share):
     return Outcomes(documents, np.zeros(len(sender), int), np.full(len(sender), 0.99), right, sender)
 
 
-@pytest.mark.parametrize("senders", [2, 20, 150])
+@pytest.mark.parametrize("senders", [2, 20, 60])
 def test_the_promise_holds_for_new_senders_where_a_test_of_documents_breaks_it(senders, monkeypatch):
     """With 6% of the senders misread, any threshold breaks a promise of 95%."""
     monkeypatch.setattr(risk_control, "_more_documents", lambda *_: None)

@@ -28,7 +28,7 @@ def signature(document: Document) -> np.ndarray:
         return np.zeros(0, np.uint32)
     left = min(word.box[0] for word in page.words)
     width = max(max(word.box[2] for word in page.words) - left, 1e-6)
-    terms = set()
+    terms: set[str] = set()
     for word in page.words:
         column = int(COLUMNS * (word.box[0] - left) / width)
         terms.update(f"{text} {column}" for text in _WORD.findall(word.text.casefold()))

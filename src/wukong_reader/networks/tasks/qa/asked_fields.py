@@ -68,7 +68,7 @@ class AskedFields(SpanTask):
 
 def _without_overlaps(ranked: Mapping[str, Sequence[Candidate]], typed: set[str]) -> dict[str, FieldValue]:
     """Choose each field's value, so that no text is in two fields. Typed fields choose first, and then the surest."""
-    taken: set[tuple[int, int, int]] = set()
+    taken: set[tuple[int, int]] = set()
     chosen = {}
     for name in sorted(ranked, key=lambda name: (name not in typed, -(ranked[name][0].found.confidence or 0))):
         chosen[name], characters = next(it for it in ranked[name] if taken.isdisjoint(it.characters))
