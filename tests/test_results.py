@@ -28,7 +28,7 @@ from wukong_reader.results.restoring import from_json
 # A field or a table may have any name, including those of the form's own keys.
 NAMES = ["items", "taxes", "box", "value", "error", "pages", "candidates", "class", "金额", "a.b"]
 TEXTS = ["Total", "1,200.50", "发票", '"\\\n\0', "\ud83d", "\u2028"]
-ONLY_OF_DATA_SETS = {"verbatim", "coco_ids", "selected"}
+ONLY_OF_DATA_SETS = {"verbatim", "coco_ids", "selected", "csv_style"}
 
 
 class RandomParts(random.Random):

@@ -76,12 +76,6 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(folder, text, encoding
     assert labels(folder) == expected
 
 
-def test_another_encoding_is_not_guessed(folder):
-    save(folder / "values.csv", CLEAN, "cp1252")
-    with pytest.raises(InputError, match="values.csv: is not UTF-8 text .* save it as UTF-8"):
-        read(folder)
-
-
 def test_items_belong_to_their_files(folder):
     save(folder / "values.csv", CLEAN)
     assert [document.items for document in read(folder)] == [None, None]
@@ -177,8 +171,8 @@ def test_documents_with_no_row_are_counted(folder, caplog):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("values.csv", "", "needs a column `file`.* it is empty"),
-        ("values.csv", "name,total\na,1", "needs a column `file`.* its first row is: name, total"),
+        ("values.csv", "", "needs a column that names .* it is empty"),
+        ("values.csv", "name,total\nc,1", "needs a column that names .* its first row is: name, total"),
         ("values.csv", "file,n,N\na,1,2", "row 1: two columns are called 'n'"),
         ("values.csv", "file,n\na,1,880.00", "row 2 has 3 cells, but the header has 2"),
         ("values.csv", 'file,n\na,"1\nb,2\n', "row 2 opens a quotation mark that is never closed"),

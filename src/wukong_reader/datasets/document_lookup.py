@@ -33,6 +33,9 @@ class DocumentLookup:
         by_path = _existing(Path(wanted))
         return (self._by_name(wanted) or by_path) if self._self_contained else (by_path or self._by_name(wanted))
 
+    def has(self, listed: str) -> bool:
+        return bool(self.find(listed))
+
     def _by_name(self, wanted: PurePosixPath) -> list[Path]:
         stem = wanted.stem if wanted.suffix.lower() in (*PAGE_SUFFIXES, *OCR_SUFFIXES) else wanted.name
         # Excel turns the name 00123 into a number.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from wukong_reader.datasets.tables import number_label
+from wukong_reader.datasets.grids import number_label
 from wukong_reader.errors import InputError
 from wukong_reader.page import ITEMS, FieldValue
 from wukong_reader.schema.conventions import COMMON_LOCALES

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from wukong_reader.datasets.folders import files_in
+from wukong_reader.datasets.grids import IsDocument
 from wukong_reader.datasets.tables import TABLE_SUFFIXES, Table, read_csv, read_workbook
 from wukong_reader.errors import InputError
 from wukong_reader.page import ITEMS
@@ -20,10 +21,10 @@ log = logging.getLogger(__name__)
 HEAD_BYTES = 2**14  # The headings are within this much of a file's start.
 
 
-def read_tables(path: Path, wanted: Collection[str]) -> tuple[Table, dict[str, Table]]:
+def read_tables(path: Path, wanted: Collection[str], is_document: IsDocument) -> tuple[Table, dict[str, Table]]:
     """Return the table with a row for each file, and the others by name. `wanted` are those that the schema names."""
     names = {name_key(sheet_name(name)): name for name in (*wanted, ITEMS)}
-    sheets = _sheets(path, {VALUES, *names})
+    sheets = _sheets(path, {VALUES, *names}, is_document)
     found = []
     for key in list(sheets):
         if name := names.get(key) or _marked_name(sheets[key], key):
@@ -33,7 +34,7 @@ def read_tables(path: Path, wanted: Collection[str]) -> tuple[Table, dict[str, T
         raise InputError(
             path, f"has only the sheet{'s' * (len(found) > 1)} {listed}, and none with a row for each file"
         )
-    found += _beside(path, names)
+    found += _beside(path, names, is_document)
     tables: dict[str, Table] = {}
     for name, table in found:
         if name in tables:
@@ -43,7 +44,7 @@ def read_tables(path: Path, wanted: Collection[str]) -> tuple[Table, dict[str, T
     return _chosen(sheets, VALUES), tables
 
 
-def _beside(path: Path, names: Mapping[str, str]) -> Iterator[tuple[str, Table]]:
+def _beside(path: Path, names: Mapping[str, str], is_document: IsDocument) -> Iterator[tuple[str, Table]]:
     """Yield the tables in files called NAME-TABLE, or beside `values` also just TABLE."""
     stem = path.stem.lower()
     for other in files_in(path.parent, *TABLE_SUFFIXES):
@@ -52,10 +53,10 @@ def _beside(path: Path, names: Mapping[str, str]) -> Iterator[tuple[str, Table]]
             continue
         key = name_key(other_stem.removeprefix(f"{stem}-"))
         if key in names:
-            yield names[key], _chosen(_sheets(other, {VALUES, key}), key)
+            yield names[key], _chosen(_sheets(other, {VALUES, key}, is_document), key)
         elif _may_be_marked(other):
             try:
-                table = read_csv(other)
+                table = read_csv(other, is_document)
             except InputError as error:
                 log.warning("%s. It is left out, since no schema names it", error)
                 continue
@@ -87,8 +88,10 @@ def _without_notes(table: Table, name: str) -> Table:
     return table.without(notes or [(table.notes_prefix(NOTES) or "") + NOTES])
 
 
-def _sheets(path: Path, expected: Collection[str]) -> dict[str, Table]:
-    return {"": read_csv(path)} if path.suffix.lower() == ".csv" else read_workbook(path, expected)
+def _sheets(path: Path, expected: Collection[str], is_document: IsDocument) -> dict[str, Table]:
+    if path.suffix.lower() == ".csv":
+        return {"": read_csv(path, is_document)}
+    return read_workbook(path, expected, is_document)
 
 
 def _chosen(sheets: dict[str, Table], name: str) -> Table:

@@ -7,18 +7,21 @@ import logging
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from wukong_reader.datasets.checked import MARK_ROWS, is_checked, report_marks
 from wukong_reader.datasets.document_lookup import DocumentLookup
 from wukong_reader.datasets.folders import SPLIT_NAMES, SPLITS, files_in, split_folders, subfolders
+from wukong_reader.datasets.grids import BrokenCell
+from wukong_reader.datasets.identifiers import with_whole_identifiers
 from wukong_reader.datasets.review_columns import without_review
 from wukong_reader.datasets.table_lookup import read_tables
 from wukong_reader.datasets.tables import TABLE_SUFFIXES, Row, Table
 from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError
-from wukong_reader.page import ITEMS, Document, FieldValue
+from wukong_reader.page import ITEMS, CsvStyle, Document, FieldValue
 from wukong_reader.schema.label_columns import name_key
 from wukong_reader.schema.table_names import VALUES
 
@@ -50,8 +53,8 @@ def listing(root: Path, split: str, wanted: Collection[str] = ()) -> list[Listed
     path, *others = _tables(root)[split]
     if others:
         raise InputError(path.parent, f"has both {path.name} and {others[0].name}; remove one")
-    values, tables = read_tables(path, wanted)
     lookup = DocumentLookup(path.parent, self_contained=root.is_dir())
+    values, tables = read_tables(path, wanted, lookup.has)
     values, marks = without_review(values)
     values = _without_margins(values, lookup)
     tables = {name: _without_margins(table, lookup) for name, table in tables.items()}
@@ -73,18 +76,18 @@ def listing(root: Path, split: str, wanted: Collection[str] = ()) -> list[Listed
     report_marks(values.source, [marks.get(row.number) for row in values.rows], MARK_ROWS)
     listed = []
     for file, row in zip(files, values.rows, strict=True):
-        document = _document(file, row, rows_of[file.resolve()])
+        document = _document(file, row, rows_of[file.resolve()], values.csv_style)
         if not is_checked(marks.get(row.number)):
             document = replace(document, read=_unchecked, arguments=(document,))
         listed.append(document)
     return listed
 
 
-def _document(file: Path, row: Row, tables: Mapping[str, Rows]) -> Listed:
+def _document(file: Path, row: Row, tables: Mapping[str, Rows], style: CsvStyle | None) -> Listed:
     # A packed set stores a hash of these arguments, so the line items keep their place and other tables follow.
     others = [(name, rows) for name, rows in tables.items() if name != ITEMS]
     arguments = (file, row.cells, tables.get(ITEMS), *others)
-    return Listed(str(file), _with_values, arguments, _CONTENTS, finds_words=True)
+    return Listed(str(file), partial(_with_values, style), arguments, _CONTENTS, finds_words=True)
 
 
 def _unchecked(listed: Listed) -> Document:
@@ -92,10 +95,11 @@ def _unchecked(listed: Listed) -> Document:
 
 
 def _with_values(
-    file: Path, fields: Mapping[str, FieldValue], items: Rows | None, *others: tuple[str, Rows]
+    style: CsvStyle | None, file: Path, fields: Mapping[str, FieldValue], items: Rows | None, *others: tuple[str, Rows]
 ) -> Document:
     tables = {} if items is None else {ITEMS: items}
-    return replace(load_document(file), fields=fields, tables=tables | dict(others))
+    document = replace(load_document(file), fields=fields, tables=tables | dict(others), csv_style=style)
+    return with_whole_identifiers(document)
 
 
 def _tables(root: Path) -> dict[str, list[Path]]:
@@ -127,7 +131,9 @@ def _find_documents(table: Table, lookup: DocumentLookup, once: bool) -> tuple[l
     first_rows: dict[Path, int] = {}
     for row in table.rows:
         found = lookup.find(row.file) if row.file else []
-        if not found:
+        if broken := [f"{name!r} has {cell.text}" for name, cell in row.cells.items() if isinstance(cell, BrokenCell)]:
+            faults.append(f"row {row.number}: {' and '.join(broken)}, so type the value, or empty the cell")
+        elif not found:
             faults.append(f"row {row.number}: " + (f"there is no file {row.file!r}" if row.file else "names no file"))
         elif len(found) > 1:
             faults.append(f"row {row.number}: {row.file!r} could be {found[0]} or {found[1]}")

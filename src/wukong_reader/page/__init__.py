@@ -202,6 +202,14 @@ class CocoIds:
     categories: Mapping[str, int]
 
 
+@dataclass(frozen=True)
+class CsvStyle:
+    """What a CSV file has between its cells, and before the decimals of its numbers."""
+
+    separator: str = ","
+    decimal_mark: str = "."
+
+
 @dataclass(frozen=True, kw_only=True)
 class Document:
     """The pages of one file, numbered from 1, with whatever is known about them.
@@ -210,6 +218,7 @@ class Document:
     `tables` has the rows of each table, such as the line items. A table that is left out is not labelled either.
     `verbatim` says that the gold `fields` are the printed text, character for character, and are scored as such.
     `coco_ids` holds a COCO set's own numbers, which its prediction files must repeat.
+    `csv_style` is that of the CSV file in which its values were keyed.
     `selected` says that a model's doubts selected which of its labels a person saw, if any. It trains, but it is no
     random sample and may hold that model's mistakes, so it counts in no score and tests no precision.
     """
@@ -226,6 +235,7 @@ class Document:
     verbatim: bool = False
     coco_ids: CocoIds | None = None
     selected: bool = False
+    csv_style: CsvStyle | None = field(default=None, compare=False)
 
     @property
     def items(self) -> Sequence[Row] | None:

@@ -6,12 +6,14 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from wukong_reader.page import CsvStyle
 from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.kinds.base import EXCEL_TEXT_FORMAT
+from wukong_reader.schema.table_names import EXCEL_ERROR
 from wukong_reader.settings import FieldSpec
 from wukong_reader.system.atomic import replacing
 
@@ -37,19 +39,21 @@ class Sheet:
 
 
 def as_csv_text(text: str) -> str:
-    """Prefix a quote to text that starts like a formula, which a spreadsheet would otherwise run."""
-    return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+    """Prefix a quote to text that a spreadsheet would otherwise run as a formula, or take for an error."""
+    is_misread = text.startswith(("=", "+", "-", "@", "\t", "\r")) or EXCEL_ERROR.fullmatch(text)
+    return "'" + text if is_misread else text
 
 
-def write_csv(sheets: Mapping[Path, Sheet]) -> None:
+def write_csv(sheets: Mapping[Path, Sheet], style: CsvStyle) -> None:
     """No file is replaced until all are written. Excel needs the byte-order mark to know that a file is UTF-8."""
     with ExitStack() as stack:
         for path, sheet in sheets.items():
             temporary = stack.enter_context(replacing(path))
             with temporary.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
-                writer = csv.writer(file)
+                writer = csv.writer(file, delimiter=style.separator)
                 writer.writerow(as_csv_text(column.name) for column in sheet.columns)
-                writer.writerows(map(_csv_cell, row, sheet.columns) for row in sheet.rows)
+                csv_cell = partial(_csv_cell, decimal_mark=style.decimal_mark)
+                writer.writerows(map(csv_cell, row, sheet.columns) for row in sheet.rows)
 
 
 def write_excel(path: Path, sheets: Sequence[Sheet]) -> None:
@@ -70,11 +74,11 @@ def write_excel(path: Path, sheets: Sequence[Sheet]) -> None:
         temporary.write_bytes(content.getvalue())
 
 
-def _csv_cell(cell: Cell, column: FieldSpec) -> str:
+def _csv_cell(cell: Cell, column: FieldSpec, decimal_mark: str) -> str:
     value = cell.value or ""
     kind = kind_named(column.type)
     # A negative number starts like a formula, but must stay a number.
-    return value if kind.adds_up and kind.is_parsed(value) else as_csv_text(value)
+    return value.replace(".", decimal_mark) if kind.adds_up and kind.is_parsed(value) else as_csv_text(value)
 
 
 def _fill(worksheet: Any, sheet: Sheet, header: Any, style: Callable[[str, bool], Any]) -> None:

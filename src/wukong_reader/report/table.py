@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Protocol, Self
 
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.page import FieldValue, Row
+from wukong_reader.page import CsvStyle, FieldValue, Row
 from wukong_reader.report.destination import check_destination
 from wukong_reader.report.sheets import EXCEL_ROWS, Cell, Sheet, write_csv, write_excel
 from wukong_reader.results import Result
 from wukong_reader.schema.label_columns import name_key
 from wukong_reader.schema.table_names import CHECKED, NOTES, VALUES, notes_heading, sheet_name
-from wukong_reader.settings import FieldSpec, Schema, TableSpec
+from wukong_reader.settings import FieldSettings, FieldSpec, Schema, TableSpec
 from wukong_reader.system.outputs.locks import locked
 from wukong_reader.system.outputs.signals import uninterrupted
 
@@ -31,7 +31,8 @@ class TableHistory(Protocol):
 class Table:
     """Collects results inside a `with` block, and writes `path` on leaving it, even after an error or an interrupt.
 
-    Making one refuses a path that will not do, so make it before any file is read.
+    Making one refuses a path that will not do, so make it before any file is read. A model's own `schema` also
+    has the separator and the decimal mark of its CSV files.
     """
 
     def __init__(
@@ -46,6 +47,7 @@ class Table:
         if self.path.suffix.lower() not in (".csv", ".xlsx"):
             raise SettingsError(f"--table {path}: the name must end in .csv or .xlsx")
         self._excel = self.path.suffix.lower() == ".xlsx"
+        self._style = schema.csv_style if isinstance(schema, FieldSettings) else CsvStyle()
         self._values = _empty_sheet(VALUES, ["verdict"], schema.fields, [NOTES, "reasons", CHECKED])
         self._tables = {
             table.name: _empty_sheet(sheet_name(table.name), [], table.columns, [notes_heading(table.name)])
@@ -83,7 +85,7 @@ class Table:
             if self._excel:
                 write_excel(self.path, sheets)
             else:
-                write_csv(dict(zip(self.paths, sheets, strict=True)))
+                write_csv(dict(zip(self.paths, sheets, strict=True)), self._style)
         if self._quiet:
             return
         cells = sum(cell.to_check for sheet in sheets for row in sheet.rows for cell in row if cell.of_field)

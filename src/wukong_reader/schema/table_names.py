@@ -8,6 +8,8 @@ VALUES = "values"  # This sheet has a row for each file.
 NOTES = "to_check"
 CHECKED = "checked"  # A person marks here the rows in which they have checked every value.
 MAX_SHEET_NAME = 31
+# Excel saves an error in CSV as it shows it, in its own language: #REF!, #BEZUG!, #¡VALOR!. LibreOffice has Err:502.
+EXCEL_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-ŽА-Я][A-ZÀ-ŽА-Я/0_. ]+[!?]|#(?:N/[ABDV]|NV|Н/Д|I/T|YOK)|#{3,}|Err:[57][0-9]{2}")
 
 # A dot at the start would hide the file.
 _FORBIDDEN = re.compile(r"""[][:*?/\\<>|"'\x00-\x1f]|^\.""")

@@ -2,13 +2,13 @@
 
 import shutil
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from wukong_reader.errors import SettingsError
 from wukong_reader.report.table import Table
 from wukong_reader.results import Reason, Result
 from wukong_reader.schema.table_names import VALUES
-from wukong_reader.settings import FieldSpec, Schema, TableSpec
+from wukong_reader.settings import FieldSettings, FieldSpec, TableSpec
 from wukong_reader.store.documents import Store, StoredDocument
 from wukong_reader.store.records import ModelRecord, State
 from wukong_reader.system.atomic import temporary_path
@@ -36,7 +36,8 @@ def table(store: Store, model: ModelRecord, state: State | None, suffix: str, na
         shutil.rmtree(scratch)
 
 
-def _joined_schema(models: list[ModelRecord]) -> Schema:
+def _joined_schema(models: list[ModelRecord]) -> FieldSettings:
+    """The first model is the one that is served, and its style is that of the CSV files."""
     fields = [FieldSpec(name=CLASS)] if any(model.classes for model in models) else []
     columns: dict[str, list[FieldSpec]] = {}
     for model in models:
@@ -44,7 +45,7 @@ def _joined_schema(models: list[ModelRecord]) -> Schema:
         for spec in model.tables:
             columns.setdefault(spec.name, []).extend(spec.columns)
     tables = tuple(TableSpec(name=name, columns=_first_of_each_name(specs)) for name, specs in columns.items())
-    return Schema(fields=_first_of_each_name(fields), tables=tables)
+    return FieldSettings(fields=_first_of_each_name(fields), tables=tables, **asdict(models[0].csv_style))
 
 
 def _first_of_each_name(specs: Iterable[FieldSpec]) -> tuple[FieldSpec, ...]:

@@ -91,4 +91,5 @@ def model_record(folder: ModelFolder, digest: str) -> ModelRecord:
         tables=list(schema.tables) if kind is LabelKind.VALUES else [],
         classes=described.labels if kind is LabelKind.CLASSES else [],
         precision={part: it.precision for part, it in certificates if it.threshold is not None},
+        csv_style=schema.csv_style,
     )

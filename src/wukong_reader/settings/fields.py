@@ -1,10 +1,12 @@
 """The schema, and the settings of the task that fills it."""
 
-from typing import Annotated, Any
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from wukong_reader.page import ITEMS
+from wukong_reader.page import ITEMS, CsvStyle, Document
 from wukong_reader.settings.section import Section
 
 
@@ -74,6 +76,25 @@ class FieldSettings(Schema):
     precision: Annotated[float, Field(gt=0, lt=1)] = 0.95
     encoder: bool = False  # Naming a network with --model turns it on.
     windows: PositiveInt | None = None  # of one document in a training step; the documents' lengths decide it
+    # These are for the CSV files that the model writes. Training takes them from the user's own.
+    separator: Annotated[str, Field(pattern=r'^[^"\r\n]$')] | None = None
+    decimal_mark: Literal[".", ","] | None = None
+
+    @property
+    def csv_style(self) -> CsvStyle:
+        return CsvStyle(self.separator or CsvStyle.separator, self.decimal_mark or CsvStyle.decimal_mark)
+
+    def with_style_of(self, documents: Iterable[Document]) -> Self:
+        """Take what is not set from the CSV files in which most of the documents were keyed."""
+        styles = Counter(document.csv_style for document in documents if document.csv_style)
+        if not styles:
+            return self
+        style = max(styles, key=styles.__getitem__)
+        chosen = {
+            "separator": self.separator or style.separator,
+            "decimal_mark": self.decimal_mark or style.decimal_mark,
+        }
+        return self.model_copy(update=chosen)
 
     @model_validator(mode="before")
     @classmethod

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, PositiveInt, computed_field
 
-from wukong_reader.page import ITEMS
+from wukong_reader.page import ITEMS, CsvStyle
 from wukong_reader.settings import FieldSpec, TableSpec
 from wukong_reader.settings.fields import with_columns_as_table
 from wukong_reader.system.limits import MAX_PAGES
@@ -25,6 +25,7 @@ class ModelRecord(BaseModel):
     tables: list[TableSpec]
     classes: list[str]
     precision: dict[str, float]
+    csv_style: CsvStyle = CsvStyle()
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -17,7 +17,7 @@ from wukong_reader.page import LabelKind
 from wukong_reader.pipeline.acceptance_file import save_acceptance
 from wukong_reader.pipeline.gate_file import load_gate
 from wukong_reader.schema.schema import infer_schema, schema_yaml
-from wukong_reader.settings import Schema
+from wukong_reader.settings import FieldSettings, Schema
 from wukong_reader.workflows.ood_model import ZERO_SHOT_HELD_OUT
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ def labelled_schema(source: ModelFolder, given: Schema, roots: Sequence[str | Pa
     log.info("the schema, which --schema FILE overrides:")
     for line in schema_yaml(schema).splitlines():
         log.info("  %s", line)
-    return schema
+    return FieldSettings(**dict(schema)).with_style_of(documents)
 
 
 def save_with_schema(source: ModelFolder, schema: Schema, folder: Path) -> None:

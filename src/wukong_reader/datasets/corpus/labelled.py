@@ -11,7 +11,19 @@ from typing import Any, NamedTuple
 from wukong_reader.datasets.corpus.manifest import INDEX, JOB, MANIFEST, Job, Labelled, Manifest, damaged, unreadable
 from wukong_reader.documents.listed import Contents
 from wukong_reader.errors import ModelError
-from wukong_reader.page import ITEMS, CocoIds, Document, Entity, FieldValue, GoldAnswer, Label, Link, Page, Region
+from wukong_reader.page import (
+    ITEMS,
+    CocoIds,
+    CsvStyle,
+    Document,
+    Entity,
+    FieldValue,
+    GoldAnswer,
+    Label,
+    Link,
+    Page,
+    Region,
+)
 
 
 class Entry(NamedTuple):
@@ -79,6 +91,7 @@ def decode_labels(stored: dict[str, Any], pages: Sequence[Page]) -> Document:
         verbatim=stored["verbatim"],
         coco_ids=built(CocoIds, stored["coco_ids"]),
         selected=stored.get("selected", False),
+        csv_style=built(CsvStyle, stored.get("csv_style")),
     )
 
 

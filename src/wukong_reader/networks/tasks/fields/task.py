@@ -71,7 +71,7 @@ class Fields(Task):
         words = np.median([sum(len(page.words) for page in document.pages) for document in documents])
         windows = recipe.fields.windows or min(math.ceil(max(float(words), 1) / SHORT_DOCUMENT), 2)
         chosen = {"locale": schema.locale, "fields": schema.fields, "tables": schema.tables, "windows": windows}
-        return recipe.model_copy(update={"fields": recipe.fields.model_copy(update=chosen)})
+        return recipe.model_copy(update={"fields": recipe.fields.with_style_of(documents).model_copy(update=chosen)})
 
     @staticmethod
     def with_labels(documents: list[Document], recipe: Recipe) -> list[Document]:
