@@ -63,6 +63,7 @@ def labels(root):
         (CLEAN, "utf-8"),
         (CLEAN.replace("\n", "\r\n"), "utf-8-sig"),
         (CLEAN.replace("\n", "\r"), "utf-8"),
+        (CLEAN.replace("é", "e\u0301"), "utf-8"),
         ("file\tvendor\ttotal\na.tsv\tCafé Müller, Inc\t12.50\nb.tsv\tAcme", "utf-8"),
         ("sep=;\nOrders, 2020;;\n;;\n File ;vendor; total;\n\na;Café Müller, Inc;12.50;\n;;\nB.TSV;Acme ;;\n", "utf-8"),
         (',vendor,total,File Name\n0, "Café Müller, Inc",="12.50",old\\a.tsv\n1,Acme,,./b.tsv\n', "utf-8"),
@@ -173,6 +174,7 @@ def test_documents_with_no_row_are_counted(folder, caplog):
     [
         ("values.csv", "", "needs a column that names .* it is empty"),
         ("values.csv", "name,total\nc,1", "needs a column that names .* its first row is: name, total"),
+        ("values.csv", "file,n\n", "has no rows below its header"),
         ("values.csv", "file,n,N\na,1,2", "row 1: two columns are called 'n'"),
         ("values.csv", "file,n\na,1,880.00", "row 2 has 3 cells, but the header has 2"),
         ("values.csv", 'file,n\na,"1\nb,2\n', "row 2 opens a quotation mark that is never closed"),

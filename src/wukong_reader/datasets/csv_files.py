@@ -11,7 +11,15 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from wukong_reader.datasets.grids import BrokenCell, Grid, Header, IsDocument, header_by_content, header_by_name
+from wukong_reader.datasets.grids import (
+    BrokenCell,
+    Grid,
+    Header,
+    IsDocument,
+    header_by_content,
+    header_by_name,
+    text_label,
+)
 from wukong_reader.errors import InputError
 from wukong_reader.page import CsvStyle, FieldValue
 from wukong_reader.schema.table_names import EXCEL_ERROR
@@ -105,7 +113,7 @@ def _label(text: str) -> FieldValue:
         return BrokenCell(text=f"the error {text.strip()}")
     if escaped := _ESCAPED.fullmatch(text):
         text = escaped[1] or escaped[2]
-    return FieldValue(text=text.strip("\ufeff\0").strip() or None)
+    return text_label(text.strip("\ufeff\0"))
 
 
 def _decimal_mark(grid: Grid, separator: str) -> str:

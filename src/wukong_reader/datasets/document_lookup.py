@@ -28,9 +28,11 @@ class DocumentLookup:
     def find(self, listed: str) -> list[Path]:
         """Return the files that fit best: by their path, else by their name, else by their stem."""
         wanted = PurePosixPath(listed.replace("\\", "/"))
-        if found := _existing(self._folder / listed, self._folder / wanted):
+        # A table's text has its accents joined to their letters, and a name on disk may have them apart.
+        apart = unicodedata.normalize("NFD", str(wanted))
+        if found := _existing(self._folder / listed, self._folder / wanted, self._folder / apart):
             return found
-        by_path = _existing(Path(wanted))
+        by_path = _existing(Path(wanted), Path(apart))
         return (self._by_name(wanted) or by_path) if self._self_contained else (by_path or self._by_name(wanted))
 
     def has(self, listed: str) -> bool:

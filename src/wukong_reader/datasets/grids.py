@@ -1,6 +1,7 @@
 """The cells of a CSV file or a sheet, and where their header is."""
 
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from decimal import Decimal
@@ -28,6 +29,11 @@ class BrokenCell(FieldValue):
 class Header(NamedTuple):
     row: int
     file_column: int
+
+
+def text_label(text: str) -> FieldValue:
+    """macOS stores accents apart from their letters, and documents print them as one."""
+    return FieldValue(text=unicodedata.normalize("NFC", text).strip() or None)
 
 
 def number_label(number: float) -> FieldValue:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from wukong_reader.datasets.grids import number_label
+from wukong_reader.datasets.grids import number_label, text_label
 from wukong_reader.errors import InputError
 from wukong_reader.page import ITEMS, FieldValue
 from wukong_reader.schema.conventions import COMMON_LOCALES
@@ -46,7 +46,7 @@ def _label(where: str, place: str, given: Any) -> FieldValue:
 
 def _plain_label(where: str, place: str, given: Any) -> FieldValue:
     if given is None or isinstance(given, str):
-        return FieldValue(text=(given or "").strip() or None)
+        return text_label(given or "")
     if isinstance(given, int | float) and not isinstance(given, bool):
         return number_label(given)
     raise InputError(where, f"{place}: should be a string, a number or null")

@@ -55,6 +55,8 @@ def listing(root: Path, split: str, wanted: Collection[str] = ()) -> list[Listed
         raise InputError(path.parent, f"has both {path.name} and {others[0].name}; remove one")
     lookup = DocumentLookup(path.parent, self_contained=root.is_dir())
     values, tables = read_tables(path, wanted, lookup.has)
+    if not values.rows and split != "val":  # Training needs no documents to validate on.
+        raise InputError(values.source, "has no rows below its header")
     values, marks = without_review(values)
     values = _without_margins(values, lookup)
     tables = {name: _without_margins(table, lookup) for name, table in tables.items()}

@@ -19,7 +19,7 @@ from defusedxml.ElementTree import fromstring, iterparse
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 from xlsxwriter.utility import xl_cell_to_rowcol
 
-from wukong_reader.datasets.grids import BrokenCell, Grid, number_label
+from wukong_reader.datasets.grids import BrokenCell, Grid, number_label, text_label
 from wukong_reader.errors import InputError
 from wukong_reader.page import FieldValue
 
@@ -66,7 +66,7 @@ def _label(cell: object) -> FieldValue:
         return FieldValue(value=day, text=day)
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return number_label(cell)
-    return FieldValue(text=str(cell).strip() or None)
+    return text_label(str(cell))
 
 
 def _with_listed_cells(path: Path) -> io.BytesIO:
