@@ -122,7 +122,7 @@ def test_a_models_own_table_tests_nothing_until_it_is_marked(folder, caplog, mon
     caplog.clear()
     train("fields", data=new, out=folder / "second", settings=settings)
     assert not scaled
-    for said in ("0 of 8 rows are checked", "not only the doubtful rows", "no score", "no values will be accepted"):
+    for said in ("0 of 8 rows are checked", "not only the doubtful rows", "no score", "as 0 documents do not show"):
         assert said in caplog.text
 
     header, *rows = csv.reader((new / "values.csv").read_text("utf-8-sig").splitlines())

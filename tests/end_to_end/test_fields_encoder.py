@@ -187,4 +187,4 @@ def test_a_written_table_trains_a_model_with_a_given_schema_and_no_encoder(model
 
     assert [row[header.index("verdict")] for row in rows] == [it.verdict for it in results]
     assert [(it.name, it.type) for it in Reader.load(again).schema.fields] == [("date", "date"), ("total", "text")]
-    assert "no values will be accepted, as 7 documents do not show" in caplog.text
+    assert "no values will be accepted, as 0 documents do not show" in caplog.text

@@ -249,7 +249,7 @@ def test_a_packed_set_keeps_the_tables_that_the_schema_names(keyed, tmp_path):
 def test_the_spreadsheet_has_a_file_or_a_sheet_for_each_table(tmp_path):
     write(tmp_path / "out.csv", [WRONG], SCHEMA)
 
-    assert csv_rows(tmp_path / "out.csv")[1] == ["a.json", "uncalibrated", "30.00", "4.50", "taxes", ""]
+    assert csv_rows(tmp_path / "out.csv")[1] == ["a.json", "uncalibrated", "30.00", "4.50", "taxes", "", ""]
     assert csv_rows(tmp_path / "out-taxes.csv") == [
         ["file", "rate", "amount", "to_check (taxes)"],
         ["a.json", "7", "0.10", "amount"],

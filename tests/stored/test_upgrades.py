@@ -13,7 +13,7 @@ import pytest
 
 from tests.commands import printed_by
 from tests.serve.servers import FIELDS_MODEL, STORED
-from tests.stored.test_version_1 import assert_holds
+from tests.stored.test_version_1 import as_served, assert_holds
 from wukong_reader import InputError, SettingsError
 from wukong_reader.pipeline.journal import Journal
 from wukong_reader.pipeline.results_file import ResultsFile
@@ -147,7 +147,7 @@ def test_a_damaged_record_is_reported_and_the_journal_kept(old_journal):
 def test_an_old_store_is_read_as_it_is_until_it_is_served(old_answers):
     before = dump()
 
-    assert_holds(answers(Store(Path("store")), old_answers), old_answers)
+    assert_holds(answers(Store(Path("store")), old_answers), as_served(old_answers))
 
     assert dump() == before
 
@@ -159,7 +159,7 @@ def test_a_killed_upgrade_leaves_the_store_as_it_was_and_the_next_gives_the_same
 
     assert Path("store/store.sqlite-wal").stat().st_size > 0 and dump() == before
     with Store.serving(Path("store")) as store:
-        assert_holds(answers(store, old_answers), old_answers)
+        assert_holds(answers(store, old_answers), as_served(old_answers))
         assert dump()[0] == 2
         store.delete(1)
     with closing(sqlite3.connect("store/store.sqlite")) as database:

@@ -20,6 +20,13 @@ from wukong_reader.documents.load import load_document
 STORED = Path(__file__).with_name("version-1")
 
 
+def as_served(stored):
+    """The server's answers keep the key `nearest`, but no longer name training files in it."""
+    return json.loads(
+        json.dumps(stored), object_hook=lambda part: part | {"nearest": []} if "nearest" in part else part
+    )
+
+
 def assert_holds(found, stored, where="result"):
     """Later releases may add keys."""
     if isinstance(stored, dict):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.serve.servers import Server, wait_until
-from tests.stored.test_version_1 import assert_holds
+from tests.stored.test_version_1 import as_served, assert_holds
 from wukong_reader import Reader
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.page import FieldValue, GoldAnswer, Label, Link, Region, Word
@@ -56,7 +56,7 @@ def test_a_store_keeps_its_documents_corrections_and_audit_and_its_queue_is_read
     stored = json.loads((tmp_path / "answers.json").read_bytes())
 
     with Server(tmp_path, "--store", tmp_path / "store", "--audit", 0) as server:
-        assert_holds([server.fetch(it["id"]) for it in stored["documents"]], stored["documents"])
+        assert_holds([server.fetch(it["id"]) for it in stored["documents"]], as_served(stored["documents"]))
         assert [it["state"] for it in stored["documents"]] == ["done", "review", "accepted", "failed"]
         assert server.overview()["audit"]["values"] == {"documents": 1, "accepted": 2, "right": 1}
         assert wait_until(lambda: (it := server.fetch(5)["state"]) != "queued" and it) == "accepted"

@@ -31,7 +31,7 @@ HEAD_CHARACTERS = 2**16  # The header is within this much of a file's start.
 # With any other Latin code page among these, about half of all small Western tables would get wrong accents.
 ENCODINGS = [
     *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp1251", "cp1253", "cp1256", "cp932", "gb18030", "cp949", "cp950"),
+    *("cp1252", "cp1251", "cp1253", "cp932", "gb18030", "cp949", "cp950"),
 ]
 
 # An apostrophe keeps Excel from running text as a formula, and ="007" from dropping its zeros.

@@ -72,7 +72,7 @@ def test_predictions_are_labels_only_where_labels_are_needed_and_there_are_no_ot
     (scans / "results.jsonl").write_text(printed_by("read", STORED / "onnx", scans / "0.pdf"))
 
     assert Dataset(scans, DataSettings(), needs_labels).format == layout
-    assert ("taken as corrected" in caplog.text) == needs_labels
+    assert ("taken as labels" in caplog.text) == needs_labels
     assert Dataset(scans / "results.jsonl", DataSettings(), needs_labels).format == "jsonl"
 
     (scans / "labels.jsonl").write_text('{"file": "1.pdf", "label": "form"}')

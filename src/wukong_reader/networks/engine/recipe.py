@@ -28,6 +28,8 @@ READING_SETTINGS = (
 
 # A run may be resumed with other values of these, so a checkpoint does not hold them.
 FREE_ON_RESUME = (
+    "fields.separator",
+    "fields.decimal_mark",
     *("train.save_every", "train.batch_size", "gate."),
     *("model.text.source", "model.image.source", "layout.source"),
 )
