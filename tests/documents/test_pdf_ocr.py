@@ -10,7 +10,10 @@ from reportlab.graphics.barcode.qr import QrCode
 
 from tests.documents.pdf_samples import HELVETICA, draw_outlines, drawn, only_page, paste, said, stream, written
 from tests.documents.samples import FONT, SCAN_LINES, SCAN_WORDS, ink_outside_boxes, scan, texts, write_pdf, write_tsv
+from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.pdf import ocr as pdf_ocr
+from wukong_reader.documents.pdf.ocr import read_doubts
+from wukong_reader.page import Page, Word
 
 SCANNED = " ".join(SCAN_LINES)
 A4 = (595, 842)
@@ -45,7 +48,9 @@ def test_text_that_the_layer_lacks_is_read_or_warned_of(tmp_path, unread, rotati
     page = drawn(tmp_path, draw, size=A4, rotation=rotation)
     assert said(page) == f"Expense claim {SCANNED} Page 1"
     assert unread not in (small_scan, outlines) or ink_outside_boxes(page) is None
-    assert said(drawn(tmp_path, draw, size=A4, rotation=rotation, ocr="never")) == "Expense claim Page 1 !unread_area"
+    warned = drawn(tmp_path, draw, size=A4, rotation=rotation, ocr="never")
+    areas = 3 if unread is outlines else 1  # The outlined lines lie far apart.
+    assert said(warned) == "Expense claim Page 1" + " !unread_area" * areas
 
 
 @pytest.mark.parametrize("is_image", [False, True])
@@ -205,3 +210,11 @@ def test_the_awkward_files_are_read_as_they_show():
         assert case.get("in_one_run", "") in " ".join(words), name
         assert "mark_before" not in case or words[words.index(case["mark_before"]) - 1] == "☑", name
         assert {warning.code for warning in page.warnings} <= {"missing_font"}, name
+
+
+def test_junk_over_a_scans_rule_is_no_warning():
+    words = (Word("Total", (10, 10, 60, 22), 0), Word("9.00", (70, 10, 99, 22), 0), Word("\ufffd", (10, 40, 99, 42), 1))
+    blank = Image.new("RGB", (200, 200), "white")
+    page = Page(1, 100, 100, "pt", "pdf", words, load_image=blank.copy)
+    assert said(read_doubts("a.pdf", page, Doubts(unreadable=[2], unproven=[2], body=3))) == "Total 9.00"
+    assert "!unreadable_characters" in said(read_doubts("a.pdf", page, Doubts(unreadable=[2], body=3)))

@@ -3,16 +3,22 @@
 from dataclasses import replace
 
 from wukong_reader.documents.ocr import cache
+from wukong_reader.documents.ocr.second_look import Checked, look_again
+from wukong_reader.documents.warned_areas import area_warnings
 from wukong_reader.errors import InputError
-from wukong_reader.page import Page, PageWarning, Word
+from wukong_reader.page import Page, Word
 from wukong_reader.page.geometry import Box, turn
 from wukong_reader.system import limits
 
 _ILLEGIBLE = "some text could not be read: it is illegible, or in a script that the built-in OCR lacks"
+_DOUBTFUL = "the built-in OCR may have dropped or changed a letter, an accent or a currency sign here"
 
 
-def recognise_page(file: object, page: Page) -> Page:
-    """Return the page with RapidOCR's words in place of its own. Boxes are in its unit, on the page as displayed."""
+def recognise_page(file: object, page: Page, is_sample: bool = False) -> Page:
+    """Return the page with RapidOCR's words in place of its own. Boxes are in its unit, on the page as displayed.
+
+    A sample only serves to check other words, so it gets no second look.
+    """
     if page.load_image is None:
         raise InputError(file, f"page {page.number} has no image to run OCR on")
     image = page.load_image()
@@ -25,10 +31,16 @@ def recognise_page(file: object, page: Page) -> Page:
 
         recognised = cache.Recognised(*recognise(image))
         cache.store(key, recognised)
-    upright, rotation, illegible = recognised
-    limits.check_count(file, f"page {page.number}", len(upright), "words", limits.MAX_PAGE_WORDS)
+    limits.check_count(file, f"page {page.number}", len(recognised.words), "words", limits.MAX_PAGE_WORDS)
+    rotation = recognised.rotation
+    upright, illegible, doubtful = (
+        Checked(recognised.words, recognised.illegible) if is_sample else look_again(image, recognised)
+    )
     words = tuple(Word(word.text, _on_page(word.box, rotation, page), word.line) for word in upright)
-    warnings = [PageWarning("unreadable_text", _ILLEGIBLE, _on_page(box, rotation, page)) for box in illegible]
+    warnings = [
+        *area_warnings("unreadable_text", _ILLEGIBLE, (_on_page(box, rotation, page) for box in illegible)),
+        *area_warnings("doubtful_letters", _DOUBTFUL, (_on_page(box, rotation, page) for box in doubtful)),
+    ]
     return replace(
         page,
         words=words,

@@ -12,10 +12,10 @@ from PIL import Image
 from wukong_reader.documents.ocr.detector import Detector, choose_scale
 from wukong_reader.documents.ocr.direction import TrialReader
 from wukong_reader.documents.ocr.illegible import LineInk, illegible_lines, measure_line, share_of_ink, widen_to_gaps
+from wukong_reader.documents.ocr.line_words import words_of_line
 from wukong_reader.documents.ocr.networks import thread_count
-from wukong_reader.documents.ocr.quads import aspect_ratio, bounds, crop, sides, stretch
+from wukong_reader.documents.ocr.quads import aspect_ratio, bounds, crop, stretch
 from wukong_reader.documents.ocr.recogniser import CONFIDENT_SCORE, RecognisedLine, Recogniser
-from wukong_reader.documents.words.glyphs import Glyph, join_glyphs
 from wukong_reader.documents.words.reading_order import order_lines
 from wukong_reader.page import Word
 from wukong_reader.page.geometry import Box
@@ -25,7 +25,6 @@ _MAX_CROPPED_PIXELS = 16_000_000
 _MIN_SCORE = 0.5
 # A long line's mean score hides one doubtful character.
 _MIN_QUICK_CHARACTER_SCORE = 0.55
-_MAX_LETTER_GAP = 0.8
 
 
 def recognise(image: Image.Image) -> tuple[list[Word], int, list[Box]]:
@@ -71,7 +70,7 @@ def _read_page(reader: TrialReader, quads: list[np.ndarray]) -> tuple[list[Word]
     words = [
         Word(text, bounds(np.clip(quad / size, 0, 1)), number)
         for number, index in enumerate(order_lines(_deskewed_boxes(lines), [line.text.strip() for line in lines]))
-        for text, quad in _words(lines[index])
+        for text, quad in words_of_line(lines[index])
     ]
     downwards = sorted(range(len(read)), key=lambda at: read[at].quad[:, 1].min())
     runs = [list(run) for is_suspect, run in groupby(downwards, suspect.__contains__) if is_suspect]
@@ -110,27 +109,6 @@ def _without_guesses(recogniser: Recogniser, pixels: np.ndarray, line: Recognise
             kept[left, right] = text, places
     text = " ".join(text for text, _ in kept.values())
     return line._replace(text=text, centres=[at for _, places in kept.values() for at in places])
-
-
-def _words(line: RecognisedLine) -> list[tuple[str, np.ndarray]]:
-    """Split a line into words, each with its quad.
-
-    A character reaches halfway to its neighbours, but not over a gap.
-    """
-    length, height = sides(line.quad)
-    centres = np.array(line.centres) * length
-    steps = np.diff(centres)
-    pitch = float(np.minimum(steps, height).mean()) if len(steps) else height
-    reach = np.minimum(np.concatenate([[np.inf], steps, [np.inf]]) / 2, 0.7 * pitch)
-    spans = zip(np.clip(centres - reach[:-1], 0, length), np.clip(centres + reach[1:], 0, length), strict=True)
-    glyphs = []
-    for character in line.text:
-        start, end = (0, 0) if character.isspace() else next(spans)
-        glyphs.append(Glyph(character, (start, 0, end, height)))
-    return [
-        (text, stretch(line.quad, box[0] / length, box[2] / length))
-        for text, box in join_glyphs(glyphs, _MAX_LETTER_GAP)
-    ]
 
 
 def _deskewed_boxes(lines: list[RecognisedLine]) -> list[Box]:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,11 @@ from PIL import Image
 from wukong_reader.documents.box_arrays import centred_in, padded, shared_area, sides
 from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.ocr.builtin import recognise_page
+from wukong_reader.documents.ocr.decoration import is_decoration
+from wukong_reader.documents.ocr.scan import Scan, boxes_of
+from wukong_reader.documents.ocr.ticks import with_ticks
 from wukong_reader.documents.pdf.characters import is_unreadable
+from wukong_reader.documents.warned_areas import area_warnings
 from wukong_reader.documents.words.assemble import clamp_box
 from wukong_reader.documents.words.textlines import arrange, chain_lines
 from wukong_reader.page import Page, PageWarning, Word
@@ -27,6 +31,7 @@ _MIN_MISSED_LETTERS = 10
 # OCR may enlarge an image with a shorter side than this, which would only cost time.
 _MIN_CANVAS_SIDE = 736
 _MARGIN_PIXELS = 6
+_MIN_WORD_HEIGHT = 0.35  # This is a share of the usual height.
 
 
 def warn_of_doubts(page: Page, doubts: Doubts) -> Page:
@@ -52,21 +57,67 @@ def read_doubts(file: object, page: Page, doubts: Doubts) -> Page:
     lines = {page.words[index].line for index in doubts.unreadable}
     areas += [_with_margin(word.box) for word in page.words if word.line in lines]
     if not areas:
-        return page
+        return _with_scanned_ticks(page, image) if unproven else page
     read = _recognise_areas(file, page, image, areas)
-    boxes = _boxes(read.words)
+    boxes = boxes_of(read.words)
     lost = [i for i in doubts.unreadable if not shared_area(boxes, np.array(page.words[i].box)).any()]
+    lost = _without_slivers(lost, page, read, set(doubts.unproven))
     dropped -= set(lost)
-    kept = _boxes(word for index, word in enumerate(page.words) if index not in dropped)
+    kept = boxes_of(word for index, word in enumerate(page.words) if index not in dropped)
     added = [word for word in read.words if not _is_known(np.array(word.box), kept)]
     missed = [
         box
         for box, letters in doubts.rows
         if letters >= _MIN_MISSED_LETTERS and not shared_area(boxes, np.array(box)).any()
     ]
+    if missed:
+        missed = _without_decoration(missed, page, image)
+    # Where the layer's own word stays, it does not matter how OCR read it.
+    warnings = [warning for warning in read.warnings if not _is_about_known_word(warning, kept)]
     merged = _merged(page, doubts.body, dropped, replace(read, words=tuple(added)))
-    merged = replace(merged, warnings=(*page.warnings, *read.warnings))
+    merged = replace(merged, warnings=(*page.warnings, *warnings))
+    if set(doubts.unproven) - dropped:
+        merged = _with_scanned_ticks(merged, image)
     return _warned(merged, missed, [page.words[index] for index in lost], [])
+
+
+def _without_slivers(indices: list[int], page: Page, read: Page, unproven: set[int]) -> list[int]:
+    """Leave out the flat words of junk that an OCR layer has where its scan has a rule or a speck."""
+    if not indices:
+        return indices
+    measure = read if read.words else page  # A layer of junk may even run the wrong way.
+    least = _MIN_WORD_HEIGHT * np.median(sides(boxes_of(measure.upright().words))[:, 1])
+    heights = sides(boxes_of(replace(page, rotation=measure.rotation).upright().words))[:, 1]
+    return [index for index in indices if index not in unproven or heights[index] >= least]
+
+
+def _is_about_known_word(warning: PageWarning, kept: np.ndarray) -> bool:
+    return warning.code == "doubtful_letters" and _is_known(np.array(warning.box), kept)
+
+
+def _without_decoration(rows: list[Box], page: Page, image: Image.Image) -> list[Box]:
+    scan = Scan(image, page.rotation)
+    return [row for row in rows if not is_decoration(scan, _on_scan(_with_margin(row), page, scan))]
+
+
+def _with_scanned_ticks(page: Page, image: Image.Image) -> Page:
+    """Add the tick boxes of a scan to the words of its OCR layer."""
+    scan = Scan(image, page.rotation)
+    words = [replace(word, box=_on_scan(word.box, page, scan)) for word in page.words]
+    shown = {on_scan.box: word.box for on_scan, word in zip(words, page.words, strict=True)}
+
+    def displayed(box: Box) -> Box:
+        x0, y0, x1, y1 = turn(scan.in_fractions(box), -page.rotation, 1, 1)
+        return x0 * page.width, y0 * page.height, x1 * page.width, y1 * page.height
+
+    ticked = (replace(word, box=shown.get(word.box) or displayed(word.box)) for word in with_ticks(scan, words))
+    return replace(page, words=tuple(ticked))
+
+
+def _on_scan(box: Box, page: Page, scan: Scan) -> Box:
+    x0, y0, x1, y1 = box
+    fractions = x0 / page.width, y0 / page.height, x1 / page.width, y1 / page.height
+    return scan.in_pixels(turn(fractions, page.rotation, 1, 1))
 
 
 def _warned(page: Page, unread: list[Box], unreadable: list[Word], junk: list[Word]) -> Page:
@@ -75,7 +126,7 @@ def _warned(page: Page, unread: list[Box], unreadable: list[Word], junk: list[Wo
         ("unreadable_characters", "some characters have no meaning in the text layer", [w.box for w in unreadable]),
         ("doubtful_text_layer", "the text layer may not say what the page shows", [word.box for word in junk]),
     ]
-    warnings = [PageWarning(code, message, union(boxes)) for code, message, boxes in found if boxes]
+    warnings = [warning for code, message, boxes in found for warning in area_warnings(code, message, boxes)]
     return replace(page, warnings=(*page.warnings, *warnings))
 
 
@@ -94,7 +145,7 @@ def _is_confirmed(file: object, page: Page, image: Image.Image, words: list[Word
     figures = _spread([piece for piece in pieces if any(_is_figure(word.text) for word in piece)], _SAMPLED_LINES // 2)
     sample = figures + _spread([piece for piece in pieces if piece not in figures], _SAMPLED_LINES - len(figures))
     areas = [_with_margin(union(word.box for word in piece)) for piece in sample]
-    read = _recognise_areas(file, page, image, areas)
+    read = _recognise_areas(file, page, image, areas, is_sample=True)
     if _is_foreign(words) and read.warnings:  # The page does show a script that the OCR lacks.
         return True
     seen = _plain("".join(word.text for word in read.words))
@@ -127,7 +178,7 @@ def _plain(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-def _recognise_areas(file: object, page: Page, image: Image.Image, areas: list[Box]) -> Page:
+def _recognise_areas(file: object, page: Page, image: Image.Image, areas: list[Box], is_sample: bool = False) -> Page:
     """Return the page with OCR's words and warnings for the areas alone.
 
     The rows of pixels between the areas are cut out, since OCR's time grows with the size of its image.
@@ -140,7 +191,7 @@ def _recognise_areas(file: object, page: Page, image: Image.Image, areas: list[B
     rows, scale = np.flatnonzero(is_kept), page.width / image.width
     canvas = Image.new("RGB", (max(right - left, _MIN_CANVAS_SIDE), max(len(rows), _MIN_CANVAS_SIDE)), "white")
     canvas.paste(Image.fromarray(np.asarray(alone)[rows, left : max(right, left + 1)]))
-    read = recognise_page(file, Page(page.number, *canvas.size, "px", "none", (), load_image=lambda: canvas))
+    read = recognise_page(file, Page(page.number, *canvas.size, "px", "none", (), load_image=lambda: canvas), is_sample)
 
     def placed(box: Box) -> Box:
         middle = min(int(box[1] + box[3]) // 2, len(rows) - 1)
@@ -163,10 +214,6 @@ def _with_margin(box: Box) -> Box:
     margins = (0.6 * height, 0.15 * height) if width > 0.4 * height else (0.15 * width, 0.6 * width)
     x0, y0, x1, y1 = padded(corners, *margins).tolist()
     return x0, y0, x1, y1
-
-
-def _boxes(words: Iterable[Word]) -> np.ndarray:
-    return np.array([word.box for word in words]).reshape(-1, 4)
 
 
 def _is_known(box: np.ndarray, kept: np.ndarray) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pypdfium2 as pdfium
 
-from wukong_reader.documents.box_arrays import bounds, centred_in, padded, sides
+from wukong_reader.documents.box_arrays import centred_in, padded, sides
 from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.pdf.characters import font_name, is_unreadable, read_upright
 from wukong_reader.documents.pdf.fonts import in_suspect_font
@@ -24,6 +24,7 @@ from wukong_reader.documents.pdf.unread import (
 )
 from wukong_reader.documents.pdf.visibility import is_invisible, lacks_glyph, measure_contrast
 from wukong_reader.documents.pdf.words import read_words
+from wukong_reader.documents.warned_areas import area_warnings
 from wukong_reader.documents.words.assemble import clamp_box
 from wukong_reader.documents.words.textlines import chain_lines
 from wukong_reader.page import Page, PageWarning, Word
@@ -127,7 +128,7 @@ def _over_scan(
 def _missing_fonts(undrawn: np.ndarray) -> Iterator[PageWarning]:
     for font in dict.fromkeys(undrawn["font"].tolist()):
         message = f"the font {font_name(font)} is neither embedded nor installed, so its text cannot be checked"
-        yield PageWarning("missing_font", message, bounds(undrawn["box"][undrawn["font"] == font]))
+        yield from area_warnings("missing_font", message, undrawn["box"][undrawn["font"] == font].tolist())
 
 
 def _is_garbled(words: list[Word]) -> bool:
