@@ -100,20 +100,20 @@ def is_unreadable(character: str) -> bool:
     return character == UNREADABLE or unicodedata.category(character) == "Co"
 
 
-def _texts(layer: pdfium.PdfTextPage, codes: list[int], map_errors: list[int]) -> list[str]:
+def _texts(layer: pdfium.PdfTextPage, codes: list[int], map_errors: list[int]) -> np.ndarray:
     """Return each character's text, which is empty for those that are to be left out."""
-    texts = []
-    for index, code in enumerate(codes):
-        if 0x20 <= code < 0x7F and map_errors[index] != 1:
-            texts.append(chr(code))
-        elif 0xD800 <= code < 0xDC00:  # Characters beyond 16 bits come as a surrogate pair.
-            texts.append("")
-        elif code in (0x0A, 0x0D) and raw.FPDFText_IsGenerated(layer, index):
-            texts.append("")  # Line breaks are left to the boxes: PDFium also puts them around superscripts.
-        else:
-            if 0xDC00 <= code < 0xE000 and index and 0xD800 <= codes[index - 1] < 0xDC00:
-                code = 0x10000 + (codes[index - 1] - 0xD800 << 10) + code - 0xDC00
-            texts.append(_text(layer, index, chr(code) if code <= 0x10FFFF else UNREADABLE, map_errors[index] == 1))
+    numbers = np.array(codes, np.uint32)
+    is_plain = (numbers >= 0x20) & (numbers < 0x7F) & (np.array(map_errors, int) != 1)
+    texts = np.where(is_plain, numbers, np.uint32(0)).view("U1")
+    for index in np.flatnonzero(~is_plain).tolist():
+        code = codes[index]
+        if 0xD800 <= code < 0xDC00:  # Characters beyond 16 bits come as a surrogate pair.
+            continue
+        if code in (0x0A, 0x0D) and raw.FPDFText_IsGenerated(layer, index):
+            continue  # Line breaks are left to the boxes: PDFium also puts them around superscripts.
+        if 0xDC00 <= code < 0xE000 and index and 0xD800 <= codes[index - 1] < 0xDC00:
+            code = 0x10000 + (codes[index - 1] - 0xD800 << 10) + code - 0xDC00
+        texts[index] = _text(layer, index, chr(code) if code <= 0x10FFFF else UNREADABLE, map_errors[index] == 1)
     return texts
 
 
