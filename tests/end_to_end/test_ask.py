@@ -86,7 +86,7 @@ def test_the_name_answers_and_fills_a_table_and_the_server_gives_the_same(schema
     fields = json.loads(done.stdout)["fields"]
     [row] = csv.DictReader((tmp_path / "values.csv").read_text(encoding="utf-8-sig").splitlines())
     assert fields["items"] == [] and "line items need a trained model" in done.stderr
-    assert "no `locale`, so dates and numbers are read as in en_US" in done.stderr
+    assert "no `locale`, so documents that give no sign are read as in en_US" in done.stderr
     assert (row["date"], row["to_check"]) == (fields["date"]["value"], "date, total, items")
     assert Reader.load("wukong-ask", schema=schema).read(INVOICE.name).to_json()["fields"] == fields
     with Server(tmp_path, model="wukong-ask") as server:

@@ -1,6 +1,7 @@
 """A document's candidates for each slot, with their values and their hashed features."""
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,9 +9,13 @@ import numpy as np
 from wukong_reader.extraction.hashing import Substrings, hashed
 from wukong_reader.extraction.slots import Slot, Slots
 from wukong_reader.extraction.span_features import PARSED, REPAIRED, UNPARSED, value_features, written_features
+from wukong_reader.extraction.whole_text import WholeTexts
 from wukong_reader.extraction.word_features import letterhead, word_features
 from wukong_reader.page import Document, FieldValue
+from wukong_reader.schema.document_conventions import Conventions
+from wukong_reader.schema.habits import Habits
 from wukong_reader.schema.kinds import ValueKind
+from wukong_reader.schema.span_values import SpanReader, SpanValues
 from wukong_reader.schema.spans import Spans
 
 NONE = -1  # This member of a set stands for "the document has no such value".
@@ -27,14 +32,14 @@ class CandidateSet:
     key: np.ndarray
     parse: np.ndarray
     number: np.ndarray
-    values: dict[int, str]  # by span, for those that parse
+    read: SpanValues  # for those that parse
     value_features: np.ndarray
 
 
 class Candidates:
     """`sets` has a set for each slot, and slots of one kind and size share theirs."""
 
-    def __init__(self, document: Document, slots: Slots) -> None:
+    def __init__(self, document: Document, slots: Slots, habits: Habits | None = None) -> None:
         self.attach(document)
         self.slots = slots
         max_words = max(slot.max_words for slot in slots.all)
@@ -45,14 +50,27 @@ class Candidates:
         issuer = letterhead(self.spans.words)
         self.word_features = self._word_features(issuer)  # [W, F]
         self.written_features = written_features(self.spans, self.heights, issuer)  # [S, F]
-        letters = Substrings(self.spans.lower_text, self.spans.characters("isalnum"))
-        shared: dict[object, CandidateSet] = {}
+        self.whole_texts = WholeTexts(self.spans)
         self.sets: list[CandidateSet] = []
-        for slot in slots.all:
-            limits = (slot.type, slot.max_lines, slot.max_words if slot.kind.is_free_text else None)
-            if limits not in shared:
-                shared[limits] = self._text_set(slot, letters) if slot.kind.is_free_text else self._set(slot, letters)
-            self.sets.append(shared[limits])
+        self._make_sets(habits)
+
+    def under(self, habits: Habits) -> "Candidates":
+        """Return the same candidates, with the values that a model of other habits would give them."""
+        other = copy(self)
+        other._make_sets(habits)
+        return other
+
+    def _make_sets(self, habits: Habits | None) -> None:
+        self.reader = SpanReader(self.spans, Conventions(self.document.pages, self.slots.locale, habits))
+        letters = Substrings(self.spans.lower_text, self.spans.characters("isalnum"))
+        # No habit bears on free text, so its sets are made once.
+        made = zip(self.slots.all, self.sets, strict=False)
+        shared = {_limits(slot): found for slot, found in made if slot.kind.is_free_text}
+        for slot in self.slots.all:
+            if _limits(slot) not in shared:
+                make = self._text_set if slot.kind.is_free_text else self._set
+                shared[_limits(slot)] = make(slot, letters)
+        self.sets = [shared[_limits(slot)] for slot in self.slots.all]
 
     def attach(self, document: Document) -> None:
         """Say which document this is, for sources that look at more than its words. They must not see its labels."""
@@ -81,10 +99,11 @@ class Candidates:
         return np.hstack([self.written_features[found.spans[members]], found.value_features[members]])
 
     def value(self, slot: int, member: int) -> FieldValue:
-        """Return a member's value and place. Text that does not parse is its own value."""
+        """Return a member's value, and the place of all of it. Text that does not parse is its own value."""
+        read = self.sets[slot].read
         span = int(self.sets[slot].spans[member])
-        place = self.spans.place(span)
-        return FieldValue(self.sets[slot].values.get(span, place.text), place.text, place.page, place.box)
+        place = self.spans.place(read.wholes.get(span, span))
+        return FieldValue(read.values.get(span, place.text), place.text, place.page, place.box)
 
     def _word_features(self, issuer: int) -> np.ndarray:
         spans = self.spans
@@ -103,13 +122,15 @@ class Candidates:
         key = letters.hashes(spans.begin[chosen], spans.end[chosen])
         parse = np.full(len(chosen), PARSED, np.int8)
         number = np.broadcast_to(np.nan, len(chosen))
-        return CandidateSet(chosen, key, parse, number, {}, value_features(spans, chosen, key, parse, number))
+        features = value_features(spans, chosen, key, parse, number)
+        return CandidateSet(chosen, key, parse, number, SpanValues({}), features)
 
     def _set(self, slot: Slot, letters: Substrings) -> CandidateSet:
         """Take the spans that parse as the slot's kind, and those that may be such values as OCR has garbled them."""
         spans = self.spans
         kind = slot.kind
-        parsed = spans.values(kind, self.slots.locale)
+        read = self.reader.values(kind)
+        parsed = read.values
         repaired = self._repaired(kind, parsed)
         figures = spans.uncut_figures
         is_garbled = kind.may_be_garbled(spans.count_of("isdigit")[figures], spans.count_of("isalnum")[figures])
@@ -124,8 +145,13 @@ class Candidates:
             key[members] = hashed(map(kind.comparable, values.values()))
             number[members] = kind.magnitudes(list(values.values()))
         features = value_features(spans, chosen, key, parse, number)
-        return CandidateSet(chosen, key, parse, number, parsed | repaired, features)
+        return CandidateSet(chosen, key, parse, number, replace(read, values=parsed | repaired), features)
 
     def _repaired(self, kind: ValueKind, parsed: dict[int, str]) -> dict[int, str]:
-        unparsed = np.array([span for span in self.spans.uncut_figures.tolist() if span not in parsed], int)
-        return self.spans.read_each(unparsed, kind.repair, self.slots.locale)
+        chosen = kind.may_repair(self.spans, self.spans.uncut_figures)
+        unparsed = np.array([span for span in chosen.tolist() if span not in parsed], int)
+        return self.spans.read_each(unparsed, kind.repair, self.reader.conventions.locale)
+
+
+def _limits(slot: Slot) -> tuple[str, int, int | None]:
+    return slot.type, slot.max_lines, slot.max_words if slot.kind.is_free_text else None

@@ -9,15 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from wukong_reader.extraction.candidates import NONE
+from wukong_reader.extraction.doubts import ambiguous_value
 from wukong_reader.extraction.ranker import Choice, Chosen
 from wukong_reader.extraction.slots import Slots
 from wukong_reader.metrics.fields import Judgements
 from wukong_reader.metrics.probabilities import logit, sigmoid
 from wukong_reader.page import Document, FieldValue
-from wukong_reader.results import Result
+from wukong_reader.results import MAX_CANDIDATES, Reason, Result
 
 # No evidence stands behind a date or number that does not parse as it is printed, or behind "none" where the labels
-# nearly always have a value. Those get at most this confidence, which is too little to be accepted.
+# nearly always have a value. Those get at most this confidence, which is too little to be accepted. So does a
+# value that can be read in two ways.
 UNTESTED = 0.5
 SCALING_PRIOR = 2.0  # With few mistakes to go by, the probabilities stay as they are.
 _UNCHANGED = np.array([1.0, 0.0])
@@ -45,13 +47,21 @@ def make_result(document: Document, slots: Slots, chosen: Chosen, scaling: np.nd
 
     def value(slot: int, choice: Choice) -> FieldValue:
         is_tested = slots.all[slot].optional if choice.option.member == NONE else choice.option.is_parsed
-        return replace(choice.option.value, confidence=confidence(slot, choice.probability, is_tested))
+        is_sure = is_tested and choice.option.rival is None
+        return replace(choice.option.value, confidence=confidence(slot, choice.probability, is_sure))
 
     def values(choices: Mapping[int, Choice]) -> dict[str, FieldValue]:
         return {slots.all[slot].name: value(slot, choices[slot]) for slot in sorted(choices)}
 
     def rivals(choices: Mapping[int, Choice]) -> dict[str, list[FieldValue]]:
-        return {slots.all[slot].name: [value(slot, other) for other in choices[slot].others] for slot in choices}
+        return {slots.all[slot].name: offered(slot, choices[slot]) for slot in choices}
+
+    def offered(slot: int, choice: Choice) -> list[FieldValue]:
+        others = [value(slot, other) for other in choice.others]
+        if rival := choice.option.rival:
+            others = [other for other in others if other.value != rival.value]
+            others.insert(0, replace(rival, confidence=value(slot, choice).confidence))
+        return others[:MAX_CANDIDATES]
 
     more_rows = {}
     for row, table in enumerate(slots.tables, len(slots.all)):
@@ -66,7 +76,20 @@ def make_result(document: Document, slots: Slots, chosen: Chosen, scaling: np.nd
         tables={name: list(map(values, table.rows)) for name, table in chosen.tables.items()},
         row_candidates={name: list(map(rivals, table.rows)) for name, table in chosen.tables.items()},
         more_rows=more_rows,
+        reasons=_doubts(slots, chosen),
     )
+
+
+def _doubts(slots: Slots, chosen: Chosen) -> list[Reason]:
+    places = [(slots.all[slot].name, slots.all[slot].name, choice) for slot, choice in chosen.fields.items()]
+    for name, table in chosen.tables.items():
+        for number, row in enumerate(table.rows, 1):
+            places += [(name, f"{slots.all[slot].name} in row {number} of {name}", row[slot]) for slot in sorted(row)]
+    return [
+        ambiguous_value(field, what, choice.option.value, choice.option.rival)
+        for field, what, choice in places
+        if choice.option.rival
+    ]
 
 
 def outcomes_of(judged: Judgements, slots: Slots) -> list[Outcome]:

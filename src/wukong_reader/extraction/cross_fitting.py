@@ -72,7 +72,7 @@ class CrossFit:
     def scored(self, trial: Trial, supply: Supply | None = None) -> Scored:
         """Score a training document with sources that have not learned from it."""
         sources = {**self._sources[trial.model], **(supply(trial.document) if supply else {})}
-        return Scored(self.training.candidates(trial.document), sources)
+        return Scored(self.training.tried(trial), sources)
 
     def finish(self, supply: Supply | None = None) -> Fitted:
         """What `supply` gives for a document must not have learned from it either."""
@@ -96,7 +96,13 @@ class CrossFit:
             results.append(checked(result, training.schema))
         supplied = tuple(supply(0)) if supply else ()
         extractor = Extractor(
-            training.schema, self._slots, self._sources[FINAL], supplied, rankers[FINAL], scalings[FINAL]
+            training.schema,
+            self._slots,
+            self._sources[FINAL],
+            supplied,
+            rankers[FINAL],
+            scalings[FINAL],
+            training.habits[FINAL],
         )
         as_new = {trials[index].document: results[index] for index in training.folds.as_new}
         return Fitted(extractor, results[: len(training)], as_new)

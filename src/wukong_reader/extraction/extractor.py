@@ -18,6 +18,7 @@ from wukong_reader.extraction.shortlists.rows import RowLists
 from wukong_reader.extraction.slots import Slots
 from wukong_reader.page import Document
 from wukong_reader.results import Result
+from wukong_reader.schema.habits import Habits
 from wukong_reader.settings import Schema
 
 
@@ -31,11 +32,12 @@ class Extractor:
     supplied: tuple[str, ...]
     ranker: Ranker
     scaling: np.ndarray
+    habits: Habits
 
     def read(self, document: Document, supplied: Mapping[str, Evidence] | None = None) -> Result:
         """Return the values with their confidences. None is accepted yet."""
         sources = {**self.sources, **{name: (supplied or {})[name] for name in self.supplied}}
-        scored = Scored(Candidates(document, self.slots), sources)
+        scored = Scored(Candidates(document, self.slots, self.habits), sources)
         fields = choose_fields([field_list(scored, slot) for slot in self.slots.fields], self.ranker.fields)
         tables = {}
         for table in self.slots.tables:

@@ -40,7 +40,7 @@ class Labels:
 
 def find_labels(candidates: Candidates, document: Document, schema: Schema) -> Labels:
     slots = candidates.slots
-    matches = match_labels(Matcher(candidates.spans, slots.locale), document, schema)
+    matches = match_labels(Matcher(candidates.reader), document, schema)
     found = Counter(name for name, places in matches.fields.items() if places)
     fields = {}
     for slot in slots.fields:

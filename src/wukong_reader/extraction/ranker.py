@@ -10,6 +10,7 @@ from wukong_reader.extraction.boosting import Booster
 from wukong_reader.extraction.candidates import NONE
 from wukong_reader.extraction.shortlists.shortlist import Option, Shortlist
 from wukong_reader.extraction.slots import Slots
+from wukong_reader.extraction.wrapping import Wrapping
 from wukong_reader.results import MAX_CANDIDATES
 
 # A value with less probability is not offered, and one with more is offered even if "none" is likelier. The cell is
@@ -87,9 +88,35 @@ def choose_cells(slots: Slots, anchors: Anchors, lists: Sequence[Sequence[Shortl
         row, shortlist = cells[index]
         is_free = np.array([taken.isdisjoint(_characters(option)) for option in shortlist.options])
         choice = _best(shortlist, found[index] * is_free, loose=slots.all[shortlist.slot].kind.is_free_text)
-        row[shortlist.slot] = choice._replace(probability=choice.probability * row[anchors.slot].probability)
+        row[shortlist.slot] = choice
         taken |= _characters(choice.option)
+    for row, shortlist in cells:
+        choice = row[shortlist.slot]
+        if choice.option.longer:
+            choice = _lengthened(choice, slots.all[shortlist.slot].wrapping, taken)
+            taken |= _characters(choice.option)
+        row[shortlist.slot] = choice._replace(probability=choice.probability * row[anchors.slot].probability)
     return ChosenTable(rows, anchors.complete)
+
+
+def _lengthened(choice: Choice, wrapping: Wrapping, taken: set[int]) -> Choice:
+    """Give a cell the further lines that no other has taken. That is a guess, unless the labels have such cells."""
+    short = choice.option
+    of_others = taken - _characters(short)
+    longer = [short._replace(value=text.value, characters=text.characters) for text in short.longer]
+    free = [option for option in longer if of_others.isdisjoint(_characters(option))]
+    if not free:
+        return choice
+    whole = free[-1]._replace(rival=short.value if wrapping == Wrapping.UNKNOWN else None)
+    probability = choice.probability
+    others = [] if whole.rival else [Choice(short, 0.0)]
+    for other in choice.others:
+        versions = [other.option.value, *(text.value for text in other.option.longer)]
+        if whole.value.value in [version.value for version in versions]:
+            probability += other.probability
+        else:
+            others.append(other)
+    return Choice(whole, min(probability, 1.0), tuple(others))
 
 
 def _characters(option: Option) -> set[int]:
@@ -98,6 +125,7 @@ def _characters(option: Option) -> set[int]:
 
 def _best(shortlist: Shortlist, probabilities: np.ndarray, loose: bool = False) -> Choice:
     """A `loose` text has many spans that are nearly right, so it is offered whenever "none" is unlikely."""
+    probabilities = _pooled(shortlist.options, probabilities)
     ranked = np.argsort(-probabilities[:-1], kind="stable").tolist()
     best = ranked[0] if ranked else NONE
     is_offered_anyway = loose and probabilities[best] > 0 and probabilities[NONE] < MIN_VALUE
@@ -106,3 +134,12 @@ def _best(shortlist: Shortlist, probabilities: np.ndarray, loose: bool = False) 
     rivals = [index for index in ranked if index != best and probabilities[index] > 0][:MAX_CANDIDATES]
     others = tuple(Choice(shortlist.options[index], float(probabilities[index])) for index in rivals)
     return Choice(shortlist.options[best], float(probabilities[best]), others)
+
+
+def _pooled(options: Sequence[Option], probabilities: np.ndarray) -> np.ndarray:
+    """The parts of a text that breaks at a hyphen are options of one value. The first gets all their probability."""
+    first: dict[str | None, int] = {}
+    owners = [first.setdefault(option.value.value, index) for index, option in enumerate(options)]
+    if len(first) == len(options):
+        return probabilities
+    return np.bincount(owners, probabilities, len(options)) * (probabilities > 0)

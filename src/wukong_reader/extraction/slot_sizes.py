@@ -1,20 +1,33 @@
 """Making the slots from the labels: how long a value may be, which may be empty, and which column marks a row."""
 
 from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
+from wukong_reader.documents.words.page_layout import PageLayout
 from wukong_reader.extraction.slots import Slot, Slots, column_ranges, make_slots
+from wukong_reader.extraction.wrapping import PageLines, Wrapping
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.schema.kinds import kind_named
-from wukong_reader.schema.placing import place_labels
+from wukong_reader.schema.placing import Place, place_labels
 from wukong_reader.schema.spans import MAX_LINES, MAX_WORDS
 from wukong_reader.settings import Schema
 
 USUAL = 98  # This percentile of the labels' sizes sets a slot's limits, so that a stray label does not.
 MIN_EMPTY = 5  # With fewer empty labels, nothing has tested a prediction of "none".
 TEXT_AS_ANCHOR = 0.8  # A number marks a row better than a text that may wrap, so it wins unless it is often missing.
-Size = tuple[int, int]  # words and lines
+MIN_WRAPPED = 5  # This many labels of several lines show that a column takes them all.
+MAX_CUT = 0.15  # A column leaves further lines out if more than this share of its cells that have any do.
+
+
+class Size(NamedTuple):
+    """A label `is_cut` if its cell has further lines that it leaves out."""
+
+    words: int
+    lines: int
+    is_cut: bool = False
 
 
 def labels_by_slot(document: Document, schema: Schema) -> list[list[FieldValue]]:
@@ -29,15 +42,30 @@ def labels_by_slot(document: Document, schema: Schema) -> list[list[FieldValue]]
 def label_sizes(document: Document, schema: Schema) -> list[list[Size]]:
     """Return, for each slot, the sizes in which the document prints its labels."""
     placement = place_labels(document, schema)
-    places = [placement.fields.get(field.name, [])[:1] for field in schema.fields]
+    pages = {page.number: page for page in document.pages}
+
+    def size(place: Place, is_cut: bool = False) -> Size:
+        lines = {pages[place.page].words[word].line for word in place.words}
+        return Size(len(place.words), len(lines), is_cut)
+
+    @cache
+    def lines_of(number: int) -> PageLines:
+        return PageLines([word.text for word in pages[number].words], PageLayout.of(pages[number].upright()))
+
+    sizes = [[size(place) for place in placement.fields.get(field.name, [])[:1]] for field in schema.fields]
     for table in schema.tables:
         rows = placement.tables.get(table.name, ())
-        places += [[row[column.name] for row in rows if column.name in row] for column in table.columns]
-    words = {page.number: page.words for page in document.pages}
-    return [
-        [(len(place.words), len({words[place.page][word].line for word in place.words})) for place in of_slot]
-        for of_slot in places
-    ]
+        taken = {(place.page, word) for row in rows for place in row.values() for word in place.words}
+        figures = [column.name for column in table.columns if not kind_named(column.type).is_free_text]
+        for column in table.columns:
+            sizes.append([])
+            for row in (row for row in rows if column.name in row):
+                place = row[column.name]
+                anchors = [row[name].words[-1] for name in figures if name in row and column.name not in figures]
+                longer = lines_of(place.page).further_lines(place.words, anchors[-1]) if anchors else []
+                added = {(place.page, word) for words in longer[:1] for word in words if word not in place.words}
+                sizes[-1].append(size(place, is_cut=bool(added) and taken.isdisjoint(added)))
+    return sizes
 
 
 def measure_slots(documents: Sequence[Document], sampled: Sequence[list[list[Size]]], schema: Schema) -> Slots:
@@ -56,9 +84,19 @@ def measure_slots(documents: Sequence[Document], sampled: Sequence[list[list[Siz
         anchors.append(max(columns, key=suitability))
         empty[anchors[-1]] = sum(name in document.tables and not document.tables[name] for document in documents)
     slots = []
-    for spec, of_slot, count in zip(specs, sizes, empty.tolist(), strict=True):
-        words, lines = np.percentile(of_slot or [(1, 1)], USUAL, axis=0, method="higher").tolist()
+    for slot, (spec, of_slot, count) in enumerate(zip(specs, sizes, empty.tolist(), strict=True)):
+        words, lines, _ = np.percentile(of_slot or [Size(1, 1)], USUAL, axis=0, method="higher").tolist()
         max_words = min(words * 3 // 2 + 5, MAX_WORDS)
         max_lines = min(lines + 1, MAX_LINES)
-        slots.append(Slot(spec.name, spec.type, max_words, max_lines, optional=count >= MIN_EMPTY))
+        may_wrap = slot >= len(schema.fields) and kind_named(spec.type).is_free_text
+        wrapping = _wrapping(of_slot) if may_wrap else Wrapping.LEFT_OUT
+        slots.append(Slot(spec.name, spec.type, max_words, max_lines, count >= MIN_EMPTY, wrapping))
     return make_slots(schema, slots, anchors)
+
+
+def _wrapping(sizes: Sequence[Size]) -> Wrapping:
+    cut = sum(size.is_cut for size in sizes)
+    whole = sum(size.lines > 1 and not size.is_cut for size in sizes)
+    if cut > max(MAX_CUT * (cut + whole), 1):
+        return Wrapping.LEFT_OUT
+    return Wrapping.TAKEN if whole >= MIN_WRAPPED else Wrapping.UNKNOWN

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wukong_reader.extraction.wrapping import Wrapping
 from wukong_reader.schema.kinds import ValueKind, kind_named
 from wukong_reader.settings import Schema
 
@@ -21,6 +22,7 @@ class Slot:
     max_words: int
     max_lines: int
     optional: bool = False
+    wrapping: Wrapping = Wrapping.LEFT_OUT
 
     @property
     def kind(self) -> ValueKind:

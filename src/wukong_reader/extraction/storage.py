@@ -14,6 +14,8 @@ from wukong_reader.extraction.extractor import Extractor
 from wukong_reader.extraction.ranker import Ranker
 from wukong_reader.extraction.slots import Slot, make_slots
 from wukong_reader.extraction.storage_version_1 import upgraded
+from wukong_reader.extraction.wrapping import Wrapping
+from wukong_reader.schema.habits import Habits
 from wukong_reader.settings import Schema
 from wukong_reader.system.versions import check_version
 
@@ -30,6 +32,8 @@ def to_arrays(extractor: Extractor) -> dict[str, np.ndarray]:
         "sources": list(extractor.sources),
         "supplied": extractor.supplied,
         "features": {stage: booster.names for stage, booster in boosters.items()},
+        "habits": extractor.habits.counts,
+        "wrapping": [slot.wrapping for slot in extractor.slots.all],
     }
     arrays = {
         "format_version": np.array([FORMAT_VERSION]),
@@ -52,9 +56,12 @@ def from_arrays(arrays: Arrays, schema: Schema) -> Extractor:
         arrays, names = upgraded(arrays)
     else:
         names = json.loads(arrays["names"].tobytes())
+    # Earlier releases stored no habits, and took a cell's further lines only where the ranker chose them.
+    wrappings = names.get("wrapping", [Wrapping.LEFT_OUT] * len(schema.slots))
+    described = zip(schema.slots, arrays["limits"].tolist(), wrappings, strict=True)
     slots = [
-        Slot(spec.name, spec.type, words, lines, bool(optional))
-        for (_, spec), (words, lines, optional) in zip(schema.slots, arrays["limits"].tolist(), strict=True)
+        Slot(spec.name, spec.type, words, lines, bool(optional), Wrapping(wrapping))
+        for (_, spec), (words, lines, optional), wrapping in described
     ]
     boosters = [
         Booster(tuple(names["features"][stage]), *(arrays[f"{stage}.{part}"] for part in _TREE_PARTS))
@@ -67,6 +74,7 @@ def from_arrays(arrays: Arrays, schema: Schema) -> Extractor:
         tuple(names["supplied"]),
         Ranker(*boosters),
         arrays["scaling"],
+        Habits(names.get("habits", {})),
     )
 
 

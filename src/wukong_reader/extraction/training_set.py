@@ -3,16 +3,19 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import chain, compress
 from typing import TypeVar
 
 import numpy as np
 
 from wukong_reader.extraction.candidates import Candidates
-from wukong_reader.extraction.folds import Folds
+from wukong_reader.extraction.folds import Folds, Trial
 from wukong_reader.extraction.labels import Labels, find_labels
 from wukong_reader.extraction.senders import Signatures
 from wukong_reader.extraction.slot_sizes import label_sizes, labels_by_slot, measure_slots
 from wukong_reader.page import Document
+from wukong_reader.schema.habits import Habits
+from wukong_reader.schema.observing import observe
 from wukong_reader.settings import Schema
 from wukong_reader.system.workers.forks import spread
 
@@ -50,6 +53,11 @@ class TrainingSet:
         sampled = sorted(set().union(*self.samples))
         sizes = self.spread(lambda place: label_sizes(documents[sampled[place]], schema), len(sampled), "measuring")
         self.slots = measure_slots(documents, sizes, schema)
+        observed = self.spread(lambda index: observe(documents[index], schema), len(documents), "noting conventions")
+        self.habits = [
+            Habits.of(chain.from_iterable(compress(observed, self.folds.learns[:, model])))
+            for model in self.folds.models
+        ]
         # The sample is used most often, so its candidates are the first to be kept.
         order = np.argsort(~np.isin(np.arange(len(documents)), sampled), kind="stable")
         self._is_kept = np.zeros(len(documents), bool)
@@ -65,7 +73,13 @@ class TrainingSet:
         return len(self.documents)
 
     def candidates(self, index: int) -> Candidates:
-        return self._kept[index] or Candidates(self.documents[index], self.slots)
+        """Return a document's candidates, read with the habits of the other folds."""
+        return self._kept[index] or self._make_candidates(index)
+
+    def tried(self, trial: Trial) -> Candidates:
+        """Return a document's candidates, read with the habits of the trial's model."""
+        candidates = self.candidates(trial.document)
+        return candidates if trial == self.folds.trials[trial.document] else candidates.under(self.habits[trial.model])
 
     def found(self) -> Counter[str]:
         """Count the labels that were found in their documents, since the model can learn from no others."""
@@ -83,9 +97,14 @@ class TrainingSet:
                     sample.append(index)
         return samples
 
+    def _make_candidates(self, index: int) -> Candidates:
+        return Candidates(self.documents[index], self.slots, self.habits[self.folds.trials[index].model])
+
     def _prepare(self, index: int) -> tuple[Labels, Candidates | None]:
-        candidates = Candidates(self.documents[index], self.slots)
+        candidates = self._make_candidates(index)
         labels = find_labels(candidates, self.documents[index], self.schema)
+        # Only finding the labels needs the reader, which holds a whole model's habits.
+        del candidates.reader
         # Pages may hold functions, which cannot be sent between processes.
         candidates.attach(Document(file="", pages=()))
         return labels, candidates if self._is_kept[index] else None

@@ -6,7 +6,7 @@ locale's convention. Here such a text has no reading, so that it counts as evide
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from wukong_reader.page import Document, FieldValue
@@ -18,12 +18,17 @@ COMMON_LOCALES = (
 )
 MAX_SAMPLE = 100  # documents whose pages are searched for one decision
 
+# It takes a text and whether that is money, and gives the log of the odds for some conventions.
+Weigher = Callable[[str, bool], Mapping[str, float]]
+
 
 class Notation(ABC):
     """A set of rival conventions. Kinds that are written alike, as amounts and numbers are, share one."""
 
-    # Each convention has a locale that follows it.
+    # Each convention has a locale that follows it. Models store the conventions' names, which no two notations share.
     conventions: Mapping[str, str]
+    # These are the logs of the odds against the conventions that few countries follow.
+    rare: Mapping[str, float] = {}
     # This completes "The documents have ... than the locale".
     other_convention: str
     # A value of this form means the same under every convention.
@@ -46,6 +51,22 @@ class Notation(ABC):
     @abstractmethod
     def values_by_convention(self, text: str) -> dict[str, str] | None:
         """Return the text's value under each convention that it obeys, or None if no convention bears on it."""
+
+    @abstractmethod
+    def contested(self, text: str, locale: str) -> Sequence[str]:
+        """Return the conventions that a text obeys if they give it different values, or else none."""
+
+    @abstractmethod
+    def shown_by(self, page_text: str, locale: str) -> "Weigher":
+        """Return what a document's other values say of each contested text in it."""
+
+    def is_mixed_in(self, locale: str) -> bool:
+        """Return whether people there follow several conventions."""
+        return False
+
+    def other_meaning(self, text: str, locale: str) -> str | None:
+        """Return the value that a text would have in another language, unless the locale's own settles it."""
+        return None
 
     def locale_of_printed(self, locale: str) -> str:
         """Return the locale whose words are needed to read the `printed` texts of a document in `locale`."""

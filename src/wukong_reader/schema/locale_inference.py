@@ -7,14 +7,15 @@ from wukong_reader.errors import InputError
 from wukong_reader.page.spacing import is_unspaced
 from wukong_reader.schema.conventions import COMMON_LOCALES
 from wukong_reader.schema.kinds import notations
+from wukong_reader.schema.origins import signs_of_origin
 from wukong_reader.schema.typed_labels import TypedColumn, table_locales
 
 
 def infer_locale(columns: Sequence[TypedColumn], source: str) -> str:
     """Return the locale under which most labels are found on their pages.
 
-    Ties go to the conventions that the pages' other values obey, then to those that the labels obey. A tie that
-    remains is an error if it changes what a label means.
+    Ties go to the conventions that the pages' other values obey, then to those that the labels obey, and then to the
+    pages' language. A tie that remains is an error if it changes what a label means.
     """
     columns = [(column, kind) for column, kind in columns if kind.notation]
     notated = [(column, kind.notation) for column, kind in columns if kind.notation]
@@ -34,13 +35,15 @@ def infer_locale(columns: Sequence[TypedColumn], source: str) -> str:
     # Nearly every 25/12/18 is also a date with the year first, an order that is common only in East Asia.
     year_first = 2 * sum(is_unspaced(printed.text) for printed in documents) > len(documents)
 
-    def evidence(locale: str) -> tuple[int, bool, int, int]:
+    signs = Counter(sign.locale for printed in documents for sign in signs_of_origin(printed.text) if sign.is_language)
+
+    def evidence(locale: str) -> tuple[int, bool, int, int, int]:
         found = sum(max(column.found(notation, locale).values(), default=0) for column, notation in notated)
         conventions = _conventions(locale)
         usual = ("ymd" in conventions) == year_first
         on_pages = sum(page_votes[convention] for convention in conventions)
         in_labels = sum(label_votes[convention] for convention in conventions)
-        return found, usual, on_pages, in_labels
+        return found, usual, on_pages, in_labels, signs[locale]
 
     scores = {locale: evidence(locale) for locale in COMMON_LOCALES}
     best, *rivals = (locale for locale, score in scores.items() if score == max(scores.values()))
@@ -61,7 +64,7 @@ def _check_same_values(columns: Sequence[TypedColumn], best: str, rival: str, so
         for label, _ in column.labels:
             one = kind.typed_label(label, under_best).value
             other = kind.typed_label(label, under_rival).value
-            if one != other:
+            if kind.comparable(one or "") != kind.comparable(other or ""):
                 raise InputError(
                     source,
                     f"in the column {column.name!r}, {label.text!r} is {one} in {best} but {other} in {rival}, and "

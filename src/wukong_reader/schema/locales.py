@@ -8,6 +8,12 @@ from babel.numbers import get_decimal_symbol
 
 from wukong_reader.errors import SettingsError
 
+# The CLDR records each country's standard. In these, people print something else.
+_PRINTED_ORDERS = {"CA": "dmy", "ZA": "dmy", "SG": "dmy", "HK": "dmy", "MO": "dmy"}
+_PRINTED_MARKS = {"ZA": ".", "CH": ".", "LI": "."}
+# In these, day-first and month-first dates are both common.
+_MIXED_ORDERS = frozenset({"CA", "PH"})
+
 
 @cache
 def find_locale(name: str) -> Locale:
@@ -20,10 +26,20 @@ def find_locale(name: str) -> Locale:
 @cache
 def date_order(locale: str) -> str:
     """Return "mdy", "dmy" or "ymd"."""
+    if printed := _PRINTED_ORDERS.get(territory(locale)):
+        return printed
     pattern = find_locale(locale).date_formats["short"].pattern
     return "".join(dict.fromkeys(re.findall("[dmy]", re.sub("'.*?'", "", pattern).lower())))
 
 
 @cache
 def decimal_mark(locale: str) -> str:
-    return get_decimal_symbol(find_locale(locale))
+    return _PRINTED_MARKS.get(territory(locale)) or get_decimal_symbol(find_locale(locale))
+
+
+def mixes_date_orders(locale: str) -> bool:
+    return territory(locale) in _MIXED_ORDERS
+
+
+def territory(locale: str) -> str:
+    return find_locale(locale).territory or ""

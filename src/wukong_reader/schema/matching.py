@@ -1,6 +1,6 @@
 """Finding the spans that spell a label."""
 
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 
 from wukong_reader.page import FieldValue
 from wukong_reader.schema.kinds import ValueKind
-from wukong_reader.schema.spans import Spans
+from wukong_reader.schema.span_values import SpanReader
 
 MIN_SIMILARITY = 0.8
 MIN_FUZZY_LENGTH = 5  # With fewer letters and digits, one that differs makes another value.
@@ -23,8 +23,10 @@ class Match(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, spans: Spans, locale: str) -> None:
-        self.spans, self.locale = spans, locale
+    def __init__(self, reader: SpanReader) -> None:
+        spans = reader.spans
+        self.spans = spans
+        self._reader = reader
         kept = spans.characters("isalnum")
         self._letters = "".join(compress(spans.lower_text, kept.tolist()))
         before = np.concatenate([[0], np.cumsum(kept)])
@@ -46,13 +48,19 @@ class Matcher:
         if kind.is_free_text:
             found = self._similar(wanted, np.arange(len(self.spans))) if wanted else self._same_text(label.text)
         else:
-            values = self.spans.values(kind, self.locale)
+            read = self._reader.values(kind)
+            values = read.values
             key = kind.comparable(label.value or label.text)
             found = self._similar(wanted, kind.spans_to_parse(self.spans)) if wanted else {}
             if kind.parse(label.value or "", "en_US") is not None:
                 found = {it: min(score, 0.9) if it in values else score for it, score in found.items()}
                 found = {it: score for it, score in found.items() if near_misses or it not in values}
-            found |= {span: 1.0 for span, value in values.items() if kind.comparable(value) == key}
+            # The label settles a doubt.
+            readings = chain(values.items(), read.rivals.items())
+            same = {span for span, value in readings if kind.comparable(value) == key}
+            # A part is a match only if its whole is too long to be one.
+            found = {span: score for span, score in found.items() if span not in same}
+            found |= {span: 1.0 for span in same if read.wholes.get(span) not in same}
         best = max(found.values(), default=1)
         return self._one_a_place({it: s for it, s in found.items() if near_misses or s == best}, label.text, kind)
 

@@ -6,14 +6,19 @@ from collections.abc import Callable
 from functools import lru_cache
 
 MAX_LENGTH = 64  # of a date or a number
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 PLAIN_DECIMAL = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 Parser = Callable[[str, str], str | None]  # It takes a text and a locale.
 
 _DIGIT = re.compile(r"\d")
-_NO_BREAK_GROUPING = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
-# Dashes and apostrophes become ASCII's, and the invisible marks of text direction go.
-_PLAIN_MARKS = str.maketrans("‐‑‒–—−’‘ʼ٫٬", "------'''.'", "\u200b\u200e\u200f\u061c")
+_NO_BREAK_GROUPING = re.compile(r"(?<=\d)[\u00a0\u2007-\u200a\u202f](?=\d{3}(?!\d))")
+# Dashes, the triangles that are a minus in Japan, and apostrophes become ASCII's. The marks of text direction go.
+_PLAIN_MARKS = str.maketrans("‐‑‒–—−▲△’‘ʼ٫٬", "--------'''.'", "\u200b\u200e\u200f\u061c")
+_RAISED_CENTS = re.compile(
+    rf"(?<![\d.,])(?P<whole>\d{{1,3}}(?:[.,]\d{{3}})+|\d+)[.,]?(?P<cents>[{RAISED}]{{2}})(?![{RAISED}⁾])"
+)
+_FOOTNOTE = re.compile(rf"⁽?[{RAISED}]+(?:,[{RAISED}]+)*⁾?|[†‡]")
 
 
 def single_spaced(text: str) -> str:
@@ -29,11 +34,22 @@ def parse_figure(parser: Parser, text: str, locale: str) -> str | None:
 
 @lru_cache(maxsize=2**16)
 def _parse_cleaned(parser: Parser, text: str, locale: str) -> str | None:
+    return parser(cleaned(text), locale)
+
+
+def cleaned(text: str) -> str:
+    """Return a date or a number with ASCII's digits and marks. Two raised digits are cents, and others a footnote."""
     if not text.isascii():
+        text = _FOOTNOTE.sub("", _RAISED_CENTS.sub(_with_lowered_cents, text))
         # A no-break space among digits is surely grouping, which an ordinary space need not be.
         text = unicodedata.normalize("NFKC", _NO_BREAK_GROUPING.sub("'", text)).translate(_PLAIN_MARKS)
         text = _DIGIT.sub(lambda digit: str(int(digit[0])), text)
-    return parser(single_spaced(text), locale)
+    return single_spaced(text)
+
+
+def _with_lowered_cents(amount: re.Match[str]) -> str:
+    mark = "," if "." in amount["whole"] else "."
+    return amount["whole"] + mark + unicodedata.normalize("NFKC", amount["cents"])
 
 
 @lru_cache(maxsize=2**16)

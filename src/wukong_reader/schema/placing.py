@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.page.spacing import word_spans
+from wukong_reader.schema.document_conventions import MAX_ORIGIN, Conventions
 from wukong_reader.schema.kinds import kind_named
 from wukong_reader.schema.matching import Match, Matcher
 from wukong_reader.schema.row_placing import RowMatches, find_rows
+from wukong_reader.schema.span_values import SpanReader
 from wukong_reader.schema.spans import MAX_LINES, MAX_TYPED_WORDS, MAX_WORDS, Place, Spans
 from wukong_reader.settings import Schema
 
@@ -35,7 +37,9 @@ def place_labels(document: Document, schema: Schema) -> Placement:
     cells = [cell for rows in document.tables.values() for row in rows for cell in row.values()]
     words = words_needed([*document.fields.values(), *cells])
     spans = Spans(document.pages, words, min(words, MAX_LINES))
-    found = match_labels(Matcher(spans, schema.locale or "en_US"), document, schema)
+    # The labels may show the model's locale to be wrong for this document, so the locale alone rules nothing out.
+    conventions = Conventions(document.pages, schema.locale or "en_US", sure=MAX_ORIGIN)
+    found = match_labels(Matcher(SpanReader(spans, conventions)), document, schema)
 
     def place(match: Match) -> Place:
         return spans.place(match.span, match.similarity == 1)

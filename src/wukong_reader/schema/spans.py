@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
-from typing import Protocol
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from wukong_reader.page.geometry import Box, turn, union
 from wukong_reader.page.spacing import join_words
 from wukong_reader.schema.line_orders import line_runs
 from wukong_reader.schema.parsing import Parser
+from wukong_reader.schema.wholes import BREAK, spaced
 
 MAX_WORDS, MAX_LINES = 120, 14
 MAX_TYPED_WORDS = 6  # A Chinese date is six words.
@@ -24,16 +24,6 @@ MAX_FREE_WORDS = 12  # A longer span starts with a line or after a colon, and en
 # A word may be cut between these pieces. A number keeps its minus sign, so that a credit never reads as a charge.
 _DATE, _NUMBER = r"\d+/\d+/\d+|\d+-\d+-\d+(?![./])", r"(?:(?<![\w.])\.)?\d+(?:[.,'’]\d+)*"
 _PIECE = re.compile(rf"{_DATE}|(?:(?<!\w)[-−](?!{_DATE})[^\w\s]?)?{_NUMBER}|[^\W\d_]+|\S")
-
-
-class SpanParser(Protocol):
-    """The part of a `ValueKind` that finds its values among spans."""
-
-    name: str
-
-    def spans_to_parse(self, spans: "Spans") -> np.ndarray: ...
-
-    def parse(self, text: str, locale: str) -> str | None: ...
 
 
 @dataclass(frozen=True)
@@ -75,7 +65,6 @@ class Spans:
         self.span_starts = np.searchsorted(self.page_of[self.sequence[self.first]], np.arange(len(pages) + 1))
         self._characters: dict[str, np.ndarray] = {}
         self._counts: dict[str, np.ndarray] = {}
-        self._values: dict[tuple[str, str], dict[int, str]] = {}
 
     def __len__(self) -> int:
         return len(self.first)
@@ -102,12 +91,12 @@ class Spans:
         for position in range(self.first[span], self.last[span] + 1):
             word = self.sequence[position]
             offset = int(self.offsets[position])
-            shift = self._word_starts[word] - offset
+            shift = self.word_starts[word] - offset
             ranges.append((max(begin, offset) + shift, min(end, offset + len(self.words[word])) + shift))
         return ranges
 
     @cached_property
-    def _word_starts(self) -> list[int]:
+    def word_starts(self) -> list[int]:
         return list(accumulate(map(len, self.words), initial=0))
 
     def count(self, marked: np.ndarray) -> np.ndarray:
@@ -135,6 +124,16 @@ class Spans:
         return self.text.translate({ord(character): character.lower()[0] for character in set(self.text)})
 
     @cached_property
+    def spaced_text(self) -> str:
+        """The text as read, in which the character between two words says how far apart they are.
+
+        The other orders repeat the same words, so they are blank.
+        """
+        positions = zip(self.sequence.tolist(), self.order.tolist(), strict=True)
+        words = [BREAK * len(self.words[word]) if order else self.words[word] for word, order in positions]
+        return spaced(words, self.boxes[self.sequence])
+
+    @cached_property
     def worded_lines(self) -> np.ndarray:
         """The first words of the lines that hold words and not figures, in ascending order."""
         return np.sort(self.sequence[(self.order == 1) & (np.diff(self.line, prepend=-1) != 0)])
@@ -160,11 +159,16 @@ class Spans:
         of_words = digits[self.offsets[self.last[chosen] + 1] - 1] - digits[self.offsets[self.first[chosen]]]
         return chosen[digits[self.end[chosen]] - digits[self.begin[chosen]] == of_words]
 
-    def values(self, kind: SpanParser, locale: str) -> dict[int, str]:
-        """Map each span that spells a value of a kind other than free text to that value."""
-        if (kind.name, locale) not in self._values:
-            self._values[kind.name, locale] = self.read_each(kind.spans_to_parse(self), kind.parse, locale)
-        return self._values[kind.name, locale]
+    def numbers_in(self, chosen: np.ndarray, joints: str = "") -> np.ndarray:
+        """Count the numbers in each chosen span. Digits with nothing but `joints` between them are one number."""
+        is_digit = self.characters("isdecimal")
+        is_joint = np.isin(np.frombuffer(self.text.encode("utf-32-le", "replace"), np.uint32), list(map(ord, joints)))
+        digits = np.flatnonzero(is_digit)
+        partings = np.cumsum(~is_digit & ~is_joint)[digits]
+        number_of = np.append(np.cumsum(np.diff(partings, prepend=-1) > 0), 0)
+        first = np.searchsorted(digits, self.begin[chosen])
+        last = np.searchsorted(digits, self.end[chosen]) - 1
+        return np.where(last >= first, number_of[last] - number_of[first] + 1, 0)
 
     def read_each(self, chosen: np.ndarray, read: Parser, locale: str) -> dict[int, str]:
         """Map each of the `chosen` spans to what `read` makes of its text, unless that is None."""
@@ -192,11 +196,19 @@ class Spans:
     def place(self, span: int, exact: bool = True) -> Place:
         words = self.words_of(span)
         page = self.page_of[words[0]]
-        box = self.upright_box(span)
-        if self._rotations[page]:
-            box = turn(box, -self._rotations[page], *self.layouts[page].size[:2].tolist())
+        box = self._as_on_page(self.upright_box(span), page)
         on_page = tuple((words - self.page_starts[page]).tolist())
         return Place(self._numbers[page], box, self.text_of(span), on_page, exact)
+
+    def printed_box(self, words: Sequence[int]) -> tuple[int, Box]:
+        """Return the number of the words' page, and their box on it."""
+        page = self.page_of[words[0]]
+        return self._numbers[page], self._as_on_page(union(self.boxes[list(words)].tolist()), page)
+
+    def _as_on_page(self, upright: Box, page: int) -> Box:
+        if not self._rotations[page]:
+            return upright
+        return turn(upright, -self._rotations[page], *self.layouts[page].size[:2].tolist())
 
     def _arrange(self) -> tuple[np.ndarray, ...]:
         """Return each position's word, order, line and run, and whether the step to its line is new. All are [Q]."""

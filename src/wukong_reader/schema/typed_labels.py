@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
-from wukong_reader.page import Document, Row
+from wukong_reader.page import Document, FieldValue, Row
 from wukong_reader.schema.conventions import COMMON_LOCALES, Notation
+from wukong_reader.schema.document_conventions import Conventions
 from wukong_reader.schema.kinds import ValueKind, kind_named
 from wukong_reader.schema.label_columns import LabelColumn, LabelTable, label_tables, name_key
 from wukong_reader.settings import FieldSpec, Schema
@@ -25,13 +27,15 @@ def typed_labels(documents: Sequence[Document], schema: Schema) -> list[Document
     column_locales = [list(islice(locales, len(table.columns))) for table in schema.tables]
 
     def typed(document: Document) -> Document:
+        copied = _CopiedLabels(document, schema.locale or COMMON_LOCALES[0])
         by_key = {name_key(name): rows for name, rows in document.tables.items()}
         tables = {}
         for table, locales in zip(schema.tables, column_locales, strict=True):
             if name_key(table.name) in by_key:
-                rows = (_typed_row(row, table.columns, locales) for row in by_key[name_key(table.name)])
+                rows = (_typed_row(row, table.columns, locales, copied) for row in by_key[name_key(table.name)])
                 tables[table.name] = [row for row in rows if any(cell.value for cell in row.values())]
-        return replace(document, fields=_typed_row(document.fields, schema.fields, field_locales), tables=tables)
+        fields = _typed_row(document.fields, schema.fields, field_locales, copied)
+        return replace(document, fields=fields, tables=tables)
 
     return [typed(document) for document in documents]
 
@@ -45,10 +49,33 @@ def typed_columns(schema: Schema, fields: LabelTable, tables: Mapping[str, Label
     return columns
 
 
-def _typed_row(row: Row, specs: Sequence[FieldSpec], locales: Sequence[str]) -> Row:
+class _CopiedLabels:
+    """A label that was copied from its page, such as 03/04/20, follows that page's conventions and not its column's."""
+
+    def __init__(self, document: Document, locale: str) -> None:
+        self._document = document
+        self._locale = locale
+
+    @cached_property
+    def _conventions(self) -> Conventions:
+        return Conventions(self._document.pages, self._locale)
+
+    def typed(self, label: FieldValue, kind: ValueKind, column_locale: str) -> FieldValue:
+        typed = kind.typed_label(label, column_locale)
+        notation = kind.notation
+        if notation is None or notation.is_certain(label):
+            return typed
+        text = notation.keyed_text(label)
+        if not notation.contested(text, column_locale) or text not in self._conventions.text:
+            return typed
+        readings = self._conventions.readings(kind, text)
+        return replace(typed, value=readings[0]) if len(readings) == 1 else typed
+
+
+def _typed_row(row: Row, specs: Sequence[FieldSpec], locales: Sequence[str], copied: _CopiedLabels) -> Row:
     by_key = {name_key(name): label for name, label in row.items()}
     return {
-        spec.name: kind_named(spec.type).typed_label(label, locale)
+        spec.name: copied.typed(label, kind_named(spec.type), locale)
         for spec, locale in zip(specs, locales, strict=True)
         if (label := row.get(spec.name) or by_key.get(name_key(spec.name)))
     }

@@ -56,8 +56,9 @@ def check_data(
     warnings += [f"{error}; training skips it" for error in dataset.skipped.errors.values()]
     placed: list[Document] = []
     if schema or any(document.has_values for document in documents):
-        # Training does not see the other splits, and this should be the schema that it will infer.
-        labelled = training if any(document.has_values for document in training) else documents
+        # This should be the schema that training will infer, from all but the test split.
+        seen = [*training, *splits.get("val", ())] if splits.get("train") else documents
+        labelled = seen if any(document.has_values for document in seen) else documents
         inferred = infer_schema(labelled, given, str(data))
         typed = [document for split in splits.values() for document in typed_labels(split, inferred)]
         labels = [placed_labels(document, inferred) for document in tracked(typed, "finding the values")]

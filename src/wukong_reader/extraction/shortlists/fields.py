@@ -45,7 +45,7 @@ def field_list(scored: Scored, slot: int) -> Shortlist:
         by_source[name] = np.array([*pooled, probabilities[-1]])
     members = np.array([value.shown for value in values], int)
     options = options_of(scored, slot, members)
-    own = described(scored, slot, members, options)
+    own = described(scored, slot, members)
     own |= _places(scored, slot, values)
     own |= _among_values(scored, slot, members)
     return with_none(scored, slot, options, Views(joint, by_source), {}, own)

@@ -12,6 +12,7 @@ from wukong_reader.extraction.evidence.base import Features
 from wukong_reader.extraction.rows import MEASURES, SAME_ROW, Nearby, nearby_cells
 from wukong_reader.extraction.scored import Scored, Views
 from wukong_reader.extraction.shortlists.shortlist import (
+    Option,
     Shortlist,
     as_features,
     best_members,
@@ -23,6 +24,7 @@ from wukong_reader.extraction.shortlists.shortlist import (
     with_none,
 )
 from wukong_reader.extraction.slots import TableSlots
+from wukong_reader.extraction.wrapping import Wrapping
 from wukong_reader.metrics.probabilities import sigmoid
 
 CELLS = 5
@@ -69,7 +71,7 @@ def _anchor_lists(scored: Scored, slot: int, known: Numbers) -> list[Shortlist]:
     features |= as_features(ColumnFacts._fields, list(map(known.column_facts, words.tolist(), numbers.tolist())))
     features |= as_features(RowFacts._fields, list(map(known.row_facts, words.tolist(), numbers.tolist())))
     options = options_of(scored, slot, members)
-    features |= described(scored, slot, members, options)
+    features |= described(scored, slot, members)
     names = shared_names(tuple(features))
     values = np.array(np.broadcast_arrays(*features.values()), np.float32).T
     return [
@@ -161,7 +163,9 @@ def _cell_lists(
         word = int(candidates.last_word[anchors[row]])
         others = [other for other in range(len(rows))[max(row - NEAR_ROWS, 0) : row + NEAR_ROWS + 1] if other != row]
         options = options_of(scored, slot, members)
-        own = described(scored, slot, members, options)
+        if scored.slots.all[slot].wrapping != Wrapping.LEFT_OUT:
+            options = [_with_further_lines(candidates, slot, option, word) for option in options]
+        own = described(scored, slot, members)
         own |= as_features(MEASURES, nearby.measures[chosen])
         own["completes_product"] = known.completes(word, found.number[members], products[row])
         own["equals_anchor"] = found.number[members] == products[row]
@@ -170,6 +174,11 @@ def _cell_lists(
         facts |= known.row_facts(word, products[row])._asdict()
         lists.append(with_none(scored, slot, options, pooled, facts, own))
     return lists
+
+
+def _with_further_lines(candidates: Candidates, slot: int, option: Option, anchor: int) -> Option:
+    span = candidates.sets[slot].spans[option.member]
+    return option._replace(longer=candidates.whole_texts.with_further_lines(span, anchor))
 
 
 def _best_cells(keys: np.ndarray, nearby: Nearby, views: Views) -> tuple[np.ndarray, Views]:

@@ -4,7 +4,7 @@ A stored ranker lists the names of its features. So a feature may be added freel
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from wukong_reader.extraction.evidence.base import Features
 from wukong_reader.extraction.evidence.linear import LINEAR
 from wukong_reader.extraction.scored import Scored, Views
 from wukong_reader.extraction.span_features import PARSED
+from wukong_reader.extraction.whole_text import WholeText
 from wukong_reader.metrics.probabilities import logit
 from wukong_reader.page import FieldValue
 from wukong_reader.schema.kinds import KINDS
@@ -27,12 +28,17 @@ NO_NUMBER = -99
 
 
 class Option(NamedTuple):
-    """A member of a slot's set. For a cell, `characters` are the (start, end) offsets that it takes in the document."""
+    """A member of a slot's set. For a cell, `characters` are the (start, end) offsets that it takes in the document.
+
+    `rival` is the other reading of a value that is in doubt. `longer` has a cell with each further line in turn.
+    """
 
     member: int
     value: FieldValue
     is_parsed: bool
     characters: Sequence[tuple[int, int]] = ()
+    rival: FieldValue | None = None
+    longer: Sequence[WholeText] = ()
 
 
 NO_VALUE = Option(NONE, FieldValue(), True)
@@ -61,10 +67,18 @@ def best_members(probabilities: np.ndarray) -> np.ndarray:
 def options_of(scored: Scored, slot: int, members: np.ndarray) -> list[Option]:
     candidates = scored.candidates
     found = candidates.sets[slot]
+    is_free_text = scored.slots.all[slot].kind.is_free_text
     options = []
     for member in members.tolist():
-        characters = () if slot in scored.slots.fields else candidates.spans.character_ranges(found.spans[member])
-        options.append(Option(member, candidates.value(slot, member), bool(found.parse[member] == PARSED), characters))
+        span = int(found.spans[member])
+        if is_free_text and (whole := candidates.whole_texts.unbroken(span)):
+            options.append(Option(member, whole.value, True, whole.characters))
+            continue
+        value = candidates.value(slot, member)
+        whole_span = found.read.wholes.get(span, span)
+        characters = () if slot in scored.slots.fields else candidates.spans.character_ranges(whole_span)
+        rival = replace(value, value=found.read.rivals[span]) if span in found.read.rivals else None
+        options.append(Option(member, value, bool(found.parse[member] == PARSED), characters, rival))
     return options
 
 
@@ -103,7 +117,7 @@ def shared_names(names: tuple[str, ...]) -> tuple[str, ...]:
     return names
 
 
-def described(scored: Scored, slot: int, members: np.ndarray, options: Sequence[Option]) -> Features:
+def described(scored: Scored, slot: int, members: np.ndarray) -> Features:
     """Describe the members' text and place, and add what each source says of them."""
     candidates = scored.candidates
     spans = candidates.spans
@@ -111,7 +125,7 @@ def described(scored: Scored, slot: int, members: np.ndarray, options: Sequence[
     chosen = found.spans[members]
     first = candidates.first_word[chosen]
     width, height = candidates.page_sizes[first].T
-    features = as_features(_Spelling._fields, [_spelling(option.value.text or "") for option in options])
+    features = as_features(_Spelling._fields, [_spelling(spans.text_of(span)) for span in chosen.tolist()])
     features |= {
         "cut_before": spans.begin[chosen] - spans.offsets[spans.first[chosen]],
         "cut_after": spans.offsets[spans.last[chosen] + 1] - spans.end[chosen],

@@ -38,4 +38,4 @@ def warn_of_schema(folder: ModelFolder) -> None:
     if unread_items and schema.tables:
         log.warning("%s", unread_items)
     if unread_items and not schema.locale and any(kind_named(spec.type).notation for spec in schema.fields):
-        log.warning("the schema has no `locale`, so dates and numbers are read as in %s", COMMON_LOCALES[0])
+        log.warning("the schema has no `locale`, so documents that give no sign are read as in %s", COMMON_LOCALES[0])

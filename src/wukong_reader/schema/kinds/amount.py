@@ -18,6 +18,7 @@ _LOOKS_LIKE_MONEY = re.compile(r"[.,]\d\d\b|[^\d\s.,'-]")
 class AmountKind(DecimalKind):
     name = "amount"
     description = "an amount"
+    is_money = True
     excel_format = "#,##0.00"
     question_subject = re.compile(
         r"^how much\b|\b((sub)?total|amount|price|cost|balance|fee|tax)( due| paid| payable)?$"
@@ -31,7 +32,7 @@ class AmountKind(DecimalKind):
 
     def suits(self, column: LabelColumn, locale: str) -> bool:
         numbers = self.keyed_numbers(column, locale)
-        if not numbers:
+        if not numbers or self.holds_identifiers(column, locale):
             return False
         with_currency = sum(has_currency(text, locale) for text in numbers)
         with_cents = sum(map(has_cents, numbers))

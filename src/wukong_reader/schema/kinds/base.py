@@ -14,6 +14,7 @@ from wukong_reader.schema.conventions import Notation
 from wukong_reader.schema.label_columns import PLACEHOLDERS, LabelColumn
 from wukong_reader.schema.parsing import comparable_text, single_spaced
 from wukong_reader.schema.spans import Spans
+from wukong_reader.schema.wholes import Whole
 
 EXCEL_TEXT_FORMAT = "@"
 MIN_PARSED = 0.9  # By default, a column is of a kind if this share of its labels parses.
@@ -32,6 +33,8 @@ class ValueKind(ABC):
     is_free_text: bool = False
     # The values are plain decimals, of which a field may be the sum.
     adds_up: bool = False
+    # The values seldom have three decimals.
+    is_money: bool = False
     # A kind has a notation if locales write its values in ways that can be confused.
     notation: Notation | None = None
     # This is the format of a column in Excel, and so of what a person types into an empty cell.
@@ -50,8 +53,13 @@ class ValueKind(ABC):
     def parse(self, text: str, locale: str) -> str | None:
         """Return the value that the whole text spells, or None.
 
-        `locale`, such as en_US, settles 03/04/20 and 1.234, and gives the months' names besides the English ones.
+        `locale`, such as en_US, settles 03/04/20 and 1.234, and says in which language to try a month's name first.
         """
+
+    def if_contested(self, text: str, locale: str) -> str | None:
+        """Return a text that parses if another convention or language would give it another value."""
+        notation = self.notation
+        return text if notation and (notation.contested(text, locale) or notation.other_meaning(text, locale)) else None
 
     def repair(self, text: str, locale: str) -> str | None:
         """Return the likely value of a text that does not parse, because OCR has garbled it."""
@@ -76,6 +84,18 @@ class ValueKind(ABC):
     def spans_to_parse(self, spans: Spans) -> np.ndarray:
         """Return the indices of the spans that could spell a value, in ascending order."""
         return spans.figures
+
+    def may_parse(self, spans: Spans, chosen: np.ndarray) -> np.ndarray:
+        """Return those of the `chosen` spans that `parse` is worth trying on. This is only for speed."""
+        return chosen
+
+    def may_repair(self, spans: Spans, chosen: np.ndarray) -> np.ndarray:
+        """Return those of the `chosen` spans that `repair` is worth trying on. This is only for speed."""
+        return chosen
+
+    def whole_values(self, spaced_text: str, locale: str) -> Sequence[Whole]:
+        """Return the values in a document's `spaced_text` of which a part would parse as another value."""
+        return ()
 
     def may_be_garbled(self, digits: np.ndarray, letters_and_digits: np.ndarray) -> np.ndarray:
         """Return which spans stay candidates though they do not parse. The arguments count their characters."""

@@ -8,19 +8,22 @@ from itertools import chain
 import numpy as np
 
 from wukong_reader.page import FieldValue
-from wukong_reader.schema.conventions import Notation
-from wukong_reader.schema.dates import parse_date
+from wukong_reader.schema.conventions import Notation, Weigher
+from wukong_reader.schema.dates import date_in_other_language, dates_by_order, parse_date
 from wukong_reader.schema.kinds.base import ExcelCell, ValueKind
 from wukong_reader.schema.label_columns import LabelColumn
-from wukong_reader.schema.locales import date_order
-from wukong_reader.schema.parsing import comparable_text, parse_figure
+from wukong_reader.schema.locales import date_order, mixes_date_orders
+from wukong_reader.schema.other_values import PageDates
+from wukong_reader.schema.parsing import cleaned, comparable_text, parse_figure
 from wukong_reader.schema.repairs import MIN_DIGITS, repaired_date
+from wukong_reader.schema.spans import Spans
+from wukong_reader.schema.wholes import Whole, era_dates
 
 MIN_COMPACT_DATES = 0.95  # Eight digits are more often an identifier than a date.
 EXCEL_FIRST_DAY = date(1900, 3, 1)  # Spreadsheet programs disagree about the two months before it.
 
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
-_NUMERIC_DATE = re.compile(r"(\d\d?)[ ./-]+(\d\d?)[ ./-]+\d{2,4}\.?")
+_NUMERIC_DATE = re.compile(r"\d\d?[ ./-]+\d\d?[ ./-]+\d{2,4}\.?")
 # Spreadsheets and databases export a date with a time of day.
 _TIME = re.compile(r"(?:T|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M|Z|UTC|[+-]\d\d:?\d\d)?$", re.IGNORECASE)
 _DAY_COUNT = re.compile("[2-5][0-9]{4}")
@@ -31,11 +34,13 @@ class DateOrder(Notation):
     """The order of day, month and year."""
 
     conventions = {"mdy": "en_US", "dmy": "en_GB", "ymd": "zh_CN"}
+    rare = {"ymd": 3.0}
     other_convention = "day and month in another order"
     canonical = re.compile(r"\d{4}-\d\d-\d\d")
     # A lookahead lets matches overlap, since a number before a date could take its first part.
     printed = re.compile(
         r"(?<!\d)(?=(\d{1,4} ?[./年-] ?\d\d? ?[./月-] ?\d{1,4}|\d\d?\W{0,2}[^\W\d]\D{2,18}\d{2,4})(?!\d))"
+        r"|(?=([令平昭民RH]\D{0,3}(?:\d{1,3}|元) ?[./年-] ?\d\d? ?[./月-] ?\d\d?)(?!\d))"
         r"|\b(?=([^\W\d]{3,}\W{0,2}\d\d?\D{1,4}\d{2,4})(?!\d))"
     )
 
@@ -50,12 +55,20 @@ class DateOrder(Notation):
         return order if order in self.conventions else "ymd"
 
     def values_by_convention(self, text: str) -> dict[str, str] | None:
-        numbers = _NUMERIC_DATE.fullmatch(text)
-        if not numbers:
-            return None
-        first_two = [int(number) for number in numbers.groups()]
-        days = {order: self.parse(text, locale) for order, locale in self.conventions.items()}
-        return {order: day for order, day in days.items() if day and _in_order(day, order)[:2] == first_two}
+        return dict(dates_by_order(cleaned(text), "en_US")) if _NUMERIC_DATE.fullmatch(text) else None
+
+    def contested(self, text: str, locale: str) -> Sequence[str]:
+        dates = dates_by_order(cleaned(text), locale)
+        return list(dates) if len(set(dates.values())) > 1 else ()
+
+    def shown_by(self, page_text: str, locale: str) -> Weigher:
+        return PageDates(page_text, locale).weigh
+
+    def is_mixed_in(self, locale: str) -> bool:
+        return mixes_date_orders(locale)
+
+    def other_meaning(self, text: str, locale: str) -> str | None:
+        return date_in_other_language(cleaned(text), locale)
 
     def keyed_text(self, label: FieldValue) -> str:
         text = super().keyed_text(label)
@@ -87,6 +100,20 @@ class DateKind(ValueKind):
         """Return the days since the start of 1970."""
         return np.array(values, "datetime64[D]").astype(float)
 
+    def may_parse(self, spans: Spans, chosen: np.ndarray) -> np.ndarray:
+        digits = spans.count_of("isdecimal")[chosen]
+        numbers = spans.numbers_in(chosen)
+        has_word = spans.count_of("isalpha")[chosen] >= 2
+        is_shaped = (numbers == 3) | ((numbers == 2) & has_word & (digits <= 6)) | ((numbers == 1) & (digits == 8))
+        return chosen[is_shaped & (digits <= 8)]
+
+    def may_repair(self, spans: Spans, chosen: np.ndarray) -> np.ndarray:
+        digits = spans.count_of("isdigit")[chosen]
+        return chosen[(digits >= MIN_DIGITS) & (digits <= 9)]
+
+    def whole_values(self, spaced_text: str, locale: str) -> Sequence[Whole]:
+        return era_dates(spaced_text, locale)
+
     def may_be_garbled(self, digits: np.ndarray, letters_and_digits: np.ndarray) -> np.ndarray:
         return digits >= MIN_DIGITS
 
@@ -113,8 +140,3 @@ class DateKind(ValueKind):
 def _is_day_count(label: FieldValue) -> bool:
     """Return whether the label may be an Excel date that lost its format, as 43864 is 3 February 2020."""
     return bool(_DAY_COUNT.fullmatch(label.value or label.text or ""))
-
-
-def _in_order(day: str, order: str) -> list[int]:
-    parts = dict(zip("ymd", map(int, day[2:].split("-")), strict=True))
-    return [parts[letter] for letter in order]

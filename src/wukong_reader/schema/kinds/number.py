@@ -25,7 +25,7 @@ class NumberKind(DecimalKind):
 
     def suits(self, column: LabelColumn, locale: str) -> bool:
         numbers = self.keyed_numbers(column, locale)
-        if not numbers:
+        if not numbers or self.holds_identifiers(column, locale):
             return False
         bare = [text for text in numbers if text.isdigit()]
         if len(bare) < MIN_BARE * len(numbers) or not _are_identifiers(bare):

@@ -1,9 +1,12 @@
 """Filling a schema with a question model, which is asked for each field in turn."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from wukong_reader.datasets.label_checks import label_counts
+from wukong_reader.extraction.confidence import UNTESTED
+from wukong_reader.extraction.doubts import ambiguous_value
 from wukong_reader.metrics.fields import field_scores
 from wukong_reader.metrics.mistakes import Mistake
 from wukong_reader.metrics.value_mistakes import value_mistakes
@@ -43,11 +46,17 @@ class AskedFields(SpanTask):
         kinds = {field.name: kind_named(field.type) for field in schema.fields}
         ranked, reasons = self.ranked(document, outputs, list(kinds.values()))
         by_name = {field.name: found for field, found in zip(schema.fields, ranked, strict=True)}
-        fields = _without_overlaps(by_name, typed={name for name, kind in kinds.items() if not kind.is_free_text})
-        others = {
-            name: [it.found for it in by_name[name] if it.found.value and it.found is not chosen][:MAX_CANDIDATES]
-            for name, chosen in fields.items()
-        }
+        chosen = _without_overlaps(by_name, typed={name for name, kind in kinds.items() if not kind.is_free_text})
+        fields = {}
+        others = {}
+        for name, best in chosen.items():
+            fields[name] = best.found
+            offered = [other.found for other in by_name[name] if other.found.value and other is not best]
+            if best.rival:
+                fields[name] = replace(best.found, confidence=min(best.found.confidence or 0, UNTESTED))
+                offered.insert(0, replace(best.rival, confidence=fields[name].confidence))
+                reasons.append(ambiguous_value(name, name, best.found, best.rival))
+            others[name] = offered[:MAX_CANDIDATES]
         reasons += [Reason("items_need_training", 1, NO_ITEMS, name) for name in schema.table_names]
         return Result(
             file=document.file,
@@ -66,11 +75,11 @@ class AskedFields(SpanTask):
         return value_mistakes(gold, predicted, self.recipe.fields)
 
 
-def _without_overlaps(ranked: Mapping[str, Sequence[Candidate]], typed: set[str]) -> dict[str, FieldValue]:
+def _without_overlaps(ranked: Mapping[str, Sequence[Candidate]], typed: set[str]) -> dict[str, Candidate]:
     """Choose each field's value, so that no text is in two fields. Typed fields choose first, and then the surest."""
     taken: set[tuple[int, int]] = set()
     chosen = {}
     for name in sorted(ranked, key=lambda name: (name not in typed, -(ranked[name][0].found.confidence or 0))):
-        chosen[name], characters = next(it for it in ranked[name] if taken.isdisjoint(it.characters))
-        taken |= characters
+        chosen[name] = next(candidate for candidate in ranked[name] if taken.isdisjoint(candidate.characters))
+        taken |= chosen[name].characters
     return {name: chosen[name] for name in ranked}

@@ -6,6 +6,7 @@ value add up their probabilities, as a total that is printed twice is the likeli
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -17,7 +18,9 @@ from wukong_reader.networks.tasks.qa.beside_key import with_places
 from wukong_reader.networks.tasks.qa.question_marks import stems
 from wukong_reader.networks.tasks.qa.skimming import ReadWindow
 from wukong_reader.page import FieldValue, Page
+from wukong_reader.schema.document_conventions import Conventions
 from wukong_reader.schema.kinds import ValueKind
+from wukong_reader.schema.span_values import SpanReader, SpanValues
 from wukong_reader.schema.spans import Spans
 from wukong_reader.settings import QuestionSettings
 
@@ -31,10 +34,14 @@ LINE_BREAK, REPEATED_KEY, REPAIRED, BARE = -2.0, -8.0, -1.0, -4.0
 
 
 class Candidate(NamedTuple):
-    """`characters` say where the value is printed, as (page, offset). "None" has none, and no `found.value`."""
+    """`characters` say where the value is printed, as (page, offset). "None" has none, and no `found.value`.
+
+    `rival` is the other reading of a value that is in doubt.
+    """
 
     found: FieldValue
     characters: frozenset[tuple[int, int]] = frozenset()
+    rival: FieldValue | None = None
 
 
 class _Scored(NamedTuple):
@@ -48,8 +55,10 @@ class Ranking:
     """Ranks values for any number of questions about one document's pages."""
 
     def __init__(self, pages: Sequence[Page], settings: QuestionSettings, locale: str) -> None:
-        self._settings, self._locale = settings, locale
+        self._settings = settings
+        self._conventions = Conventions(pages, locale)
         self._spans = cache(lambda index: Spans([pages[index]], settings.answer_words, MAX_LINES))
+        self._readers = cache(lambda index: SpanReader(self._spans(index), self._conventions))
         self._typed = cache(self._typed_spans)
 
     def ranked(self, windows: Sequence[ReadWindow], question: str, kind: ValueKind) -> list[Candidate]:
@@ -70,16 +79,20 @@ class Ranking:
         best = np.argsort(np.negative(chances), kind="stable")[:VALUES_KEPT]
         found = [
             Candidate(FieldValue(confidence=nothing)),
-            *(self._candidate(groups[it][0], chances[it]) for it in best),
+            *(self._candidate(groups[it][0], chances[it], kind) for it in best),
         ]
         return sorted(found, key=lambda it: -(it.found.confidence or 0))
 
-    def _candidate(self, scored: _Scored, probability: float) -> Candidate:
+    def _candidate(self, scored: _Scored, probability: float, kind: ValueKind) -> Candidate:
         spans = self._spans(scored.page_index)
-        place = spans.place(scored.span)
-        ranges = spans.character_ranges(scored.span)
+        read = SpanValues({}) if kind.is_free_text else self._readers(scored.page_index).values(kind)
+        whole = read.wholes.get(scored.span, scored.span)
+        place = spans.place(whole)
+        ranges = spans.character_ranges(whole)
         characters = frozenset((scored.page_index, offset) for start, end in ranges for offset in range(start, end))
-        return Candidate(FieldValue(scored.value, place.text, place.page, place.box, probability), characters)
+        rival = read.rivals.get(scored.span)
+        found = FieldValue(scored.value, place.text, place.page, place.box, probability)
+        return Candidate(found, characters, replace(found, value=rival) if rival else None)
 
     def _best_spans(self, read: ReadWindow, question: str, kind: ValueKind) -> Iterator[_Scored]:
         spans, zero_shot = self._spans(read.page_index), self._settings.zero_shot
@@ -105,8 +118,8 @@ class Ranking:
         to_parse = [] if kind.is_free_text else spans.uncut(kind.spans_to_parse(spans)).tolist()
         for span in to_parse:
             text = spans.text_of(span)
-            parsed = kind.parse(text, self._locale)
-            if value := parsed or kind.repair(text, self._locale):
+            parsed = self._readers(index).values(kind).values.get(span)
+            if value := parsed or kind.repair(text, self._conventions.locale):
                 values[span] = value
                 penalties[span] = REPAIRED * (parsed is None) + BARE * kind.is_bare(text)
         return values, penalties
