@@ -5,8 +5,15 @@ int8 kernel that finds the range of its input as it runs.
 """
 
 import numpy as np
-from onnx import GraphProto, ModelProto, NodeProto, numpy_helper
-from onnx.helper import make_node, make_opsetid
+
+from wukong_reader.system.protobuf import leave_usable_for_mindspore
+
+leave_usable_for_mindspore()
+
+from onnx import GraphProto, ModelProto, NodeProto, load, numpy_helper  # noqa: E402
+from onnx.helper import make_node, make_opsetid  # noqa: E402
+
+__all__ = ["ModelProto", "allow_any_height", "load", "quantise"]
 
 _CONTRIB = "com.microsoft"
 # A 1x1 convolution and its bias, GELU spelt out, and another convolution and its bias.

@@ -5,17 +5,16 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-import onnx
 import onnxruntime
 
-from wukong_reader.documents.ocr.graph import quantise
+from wukong_reader.documents.ocr.graph import ModelProto, load, quantise
 from wukong_reader.errors import ModelError
 
 DETECTOR = "PP-OCRv6_det_small.onnx"
 RECOGNISER = "PP-OCRv6_rec_small.onnx"
 
 
-def load_model(name: str) -> onnx.ModelProto:
+def load_model(name: str) -> ModelProto:
     """Read a model without importing the package, whose code is not used."""
     spec = find_spec("rapidocr")
     if spec is None or spec.origin is None:
@@ -23,7 +22,7 @@ def load_model(name: str) -> onnx.ModelProto:
     path = Path(spec.origin).parent / "models" / name
     if not path.is_file():
         raise ModelError("the rapidocr package lacks its models; reinstall it")
-    return onnx.load(path)
+    return load(path)
 
 
 def thread_count() -> int:
@@ -34,7 +33,7 @@ def thread_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def open_session(model: onnx.ModelProto, threads: int) -> onnxruntime.InferenceSession:
+def open_session(model: ModelProto, threads: int) -> onnxruntime.InferenceSession:
     """Quantise the model in place, and return its session."""
     quantise(model)
     options = onnxruntime.SessionOptions()

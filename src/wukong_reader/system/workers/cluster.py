@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 
 from wukong_reader.errors import InputError, SettingsError, WukongError
 from wukong_reader.system.installation import require
+from wukong_reader.system.protobuf import leave_usable_for_mindspore
 from wukong_reader.system.workers.calls import Call, Reply, Setup, no_setup
 from wukong_reader.system.workers.node import NodeJob, run_on_node, start_on_node
 from wukong_reader.system.workers.plan import GIGABYTE, PoolOptions, Workload
@@ -36,8 +37,7 @@ class RayPool(Pool):
         assert options.ray is not None
         self._options, self._name = options, f"--ray {options.ray}"
         os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-        # MindSpore, which writes the shards of `pack`, sets this too late if Ray has already imported protobuf.
-        os.environ.setdefault("PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION", "python")
+        leave_usable_for_mindspore()  # It writes the shards of `pack`.
         require("--ray", ["ray"], extra="ray")
         import ray
 

@@ -52,7 +52,7 @@ def best_windows(windows: Sequence[PageWindow], count: int, random: np.random.Ge
     worth = np.zeros((len(windows), len(names)))
     for row, (document, tokenised, window) in enumerate(windows):
         seen = set(tokenised.word_of[window.seen.start : window.seen.stop].tolist())
-        for entity in (it for it in document.entities if seen.issuperset(it.words)):
+        for entity in (entity for entity in document.entities if seen.issuperset(entity.words)):
             column = names.index(entity.label)
             worth[row, column] = max(worth[row, column], entity.confidence or 0)
     luck, covered = random.gumbel(0, 0.2, len(windows)), np.zeros(len(names))
@@ -81,7 +81,7 @@ def window_targets(document: Document, windows: Sequence[PageWindow], schema: Sc
     for page, tokenised, window in windows:
         targets = np.zeros((len(page.pages[0].words), len(names), 3), np.float32)
         tagged = np.broadcast_to(known[:, None] * (1 - competing), targets.shape).astype(np.float32)
-        for entity in (it for it in page.entities if it.label != RIVAL):
+        for entity in (entity for entity in page.entities if entity.label != RIVAL):
             slot, words = names.index(entity.label), list(entity.words)
             targets[words[0], slot, START] = targets[words[-1], slot, END] = targets[words, slot, INSIDE] = 1
             tagged[words, slot, INSIDE] *= (entity.confidence or 0) >= MAIN_PLACE
