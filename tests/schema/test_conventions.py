@@ -245,3 +245,12 @@ def test_a_label_that_was_copied_from_its_page_follows_that_page():
     ]
     typed = typed_labels(documents, Schema(locale="en_GB", fields=(FieldSpec(name="x", type="date"),)))
     assert [document.fields["x"].value for document in typed] == ["2025-03-07", "2025-07-03"]
+
+
+def test_the_locale_does_not_depend_on_the_order_of_the_documents():
+    documents = []
+    for number in range(120):
+        printed = "03/25/2025" if number % 2 else "25/03/2025"
+        documents.append(Document(file="", pages=[page_of(printed)], fields={"x": FieldValue(text="2025-03-25")}))
+    turned = [*documents[1:], documents[0]]
+    assert infer_schema(documents, Schema(), "labels") == infer_schema(turned, Schema(), "labels")

@@ -51,8 +51,8 @@ class LabelColumn:
         )
 
     def sample(self) -> list[tuple[FieldValue, PrintedValues]]:
-        """Return the labels of at most `MAX_SAMPLE` documents, from all parts of the set."""
-        documents = list(dict.fromkeys(printed for _, printed in self.labels))
+        """Return the labels of at most `MAX_SAMPLE` documents, which are the same in whatever order they came."""
+        documents = sorted(dict.fromkeys(printed for _, printed in self.labels), key=lambda printed: printed.text)
         chosen = set(documents[:: len(documents) // (MAX_SAMPLE + 1) + 1])
         return [(label, printed) for label, printed in self.labels if printed in chosen]
 
