@@ -66,7 +66,7 @@ def invoice(data):
 def test_the_folder_says_how_the_model_was_made(model):
     described, steps = json.loads((model / "model.json").read_text()), logged(model)
 
-    assert (described["format_version"], described["boxes"]) == (1, "line")
+    assert (described["format_version"], described["boxes"]) == (2, "line")
     assert described["labels"] == ["answer", "header", "question"]
     assert [line["step"] for line in steps] == list(range(1, 121))
     assert steps[-1]["validation"] == described["training"]["validation"]
