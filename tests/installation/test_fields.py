@@ -26,7 +26,7 @@ def walk_through(installation, folder):
     assert json.loads(wukong("evaluate model --data examples --json --report mistakes").stdout)["field_f1"] > 0.5
     wukong("export model --format onnx --int8 --out export")
     assert wukong("read export new").stdout == read
-    assert json.loads(wukong("calibrate model --data examples --precision 0.5").stdout)["precision"] == 0.5
+    assert json.loads(wukong("calibrate model --data examples/train --precision 0.5").stdout)["precision"] == 0.5
     (refusal,) = wukong("train fields --data examples --out other --model wukong-tiny", expect=1).stderr.splitlines()
     assert "needs mindspore, mindformers" in refusal and refusal.endswith(ADVICE)
 

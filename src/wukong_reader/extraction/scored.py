@@ -42,7 +42,8 @@ class Scored:
     def __init__(self, candidates: Candidates, sources: Mapping[str, Evidence]) -> None:
         self.candidates = candidates
         self.slots = candidates.slots
-        self.scores = score_all(candidates, sources)
+        self.every_source = score_all(candidates, sources)
+        self.scores = {name: scores for name, scores in self.every_source.items() if scores.logits}
 
     @cached_property
     def field_views(self) -> list[Views]:

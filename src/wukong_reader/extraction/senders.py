@@ -8,6 +8,7 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -50,13 +51,27 @@ class Signatures:
     def __add__(self, other: Self) -> "Signatures":
         return Signatures(np.concatenate([self.hashes, other.hashes]), np.concatenate([self.sizes, other.sizes]))
 
+    def only(self, kept: np.ndarray) -> "Signatures":
+        """Return those of the documents that `kept` [N] marks."""
+        return Signatures(self.hashes[np.repeat(kept, self.sizes)], self.sizes[kept])
+
     def knows(self, document: Document) -> bool:
         """Say whether one of these documents is of the same sender."""
+        return bool(len(self.sizes)) and self.likeness(document) >= MIN_LIKENESS
+
+    def likeness(self, document: Document) -> float:
+        """Return the cosine between a document's signature and the nearest of these."""
         wanted = signature(document)
-        matches = np.append(0, np.cumsum(np.isin(self.hashes, wanted)))
-        ends = np.cumsum(self.sizes)
-        shared = matches[ends] - matches[ends - self.sizes]
-        return bool(_are_alike(shared, self.sizes, len(wanted)).any())
+        hashes, owners = self._by_hash
+        ranges = map(slice, hashes.searchsorted(wanted), hashes.searchsorted(wanted, "right"))
+        matches = np.concatenate([owners[:0], *(owners[found] for found in ranges)])
+        shared = np.bincount(matches, minlength=len(self.sizes))
+        return float(_cosines(shared, self.sizes, len(wanted)).max(initial=0))
+
+    @cached_property
+    def _by_hash(self) -> tuple[np.ndarray, np.ndarray]:
+        order = np.argsort(self.hashes)
+        return self.hashes[order], np.repeat(np.arange(len(self.sizes), dtype=np.int32), self.sizes)[order]
 
     def senders(self) -> np.ndarray:
         """Number each document's sender, [N]. Documents that a chain of likenesses joins have one number."""
@@ -70,14 +85,15 @@ class Signatures:
         for start in range(0, len(sender), _BLOCK):
             block = slice(start, start + _BLOCK)
             shared = (terms[block] @ terms.T).toarray()
-            for index, is_alike in enumerate(_are_alike(shared, self.sizes[block, None], self.sizes), start):
+            are_alike = _cosines(shared, self.sizes[block, None], self.sizes) >= MIN_LIKENESS
+            for index, is_alike in enumerate(are_alike, start):
                 is_joined = np.zeros(len(sender), bool)
                 is_joined[sender[is_alike]] = True
                 sender[is_joined[sender]] = sender[index]
         return np.unique(sender, return_inverse=True)[1]
 
 
-def _are_alike(shared: np.ndarray, sizes: np.ndarray, other_sizes: np.ndarray | int) -> np.ndarray:
+def _cosines(shared: np.ndarray, sizes: np.ndarray, other_sizes: np.ndarray | int) -> np.ndarray:
     """Pages with no words but figures have empty signatures, and are like each other alone."""
     both_empty = (sizes == 0) & (other_sizes == 0)
-    return both_empty | ((shared > 0) & (shared >= MIN_LIKENESS * np.sqrt(sizes * other_sizes)))
+    return both_empty + shared / np.sqrt(np.maximum(sizes * other_sizes, 1))

@@ -20,7 +20,8 @@ class Scores:
     """One source's opinion of one document. `logits` has an array [C] for each slot's set, and "none" scores 0.
 
     The sources' scores are added up to make the short lists, and the ranker then learns how far to trust each.
-    A source that knows more than one number for a candidate overrides the methods.
+    A source that knows more than one number for a candidate overrides the methods. One with no `logits` takes no
+    part in the sum, and gives only `features`.
     """
 
     weight: ClassVar[float] = 1.0  # in that sum, for fields and cells

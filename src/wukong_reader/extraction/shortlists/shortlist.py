@@ -138,7 +138,7 @@ def described(scored: Scored, slot: int, members: np.ndarray) -> Features:
         "parse": found.parse[members],
         "number": squashed(found.number[members]),
     }
-    for source, scores in scored.scores.items():
+    for source, scores in scored.every_source.items():
         features |= prefixed(source, scores.features(slot, members))
     return features
 

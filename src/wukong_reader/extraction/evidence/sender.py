@@ -1,0 +1,39 @@
+"""How well the model knows a document's sender. It favours no candidate, but tells the ranker how sure to be."""
+
+from collections.abc import Mapping
+from typing import Self
+
+import numpy as np
+
+from wukong_reader.extraction.candidates import Candidates
+from wukong_reader.extraction.evidence.base import Arrays, Evidence, Features, Scores
+from wukong_reader.extraction.senders import Signatures
+from wukong_reader.extraction.training_set import TrainingSet
+
+
+class SenderEvidence(Evidence):
+    def __init__(self, known: Signatures) -> None:
+        self._known = known
+
+    @classmethod
+    def fit(cls, training: TrainingSet) -> list[Self]:
+        return [cls(training.signatures.only(learns)) for learns in training.folds.learns.T]
+
+    def score(self, candidates: Candidates, earlier: Mapping[str, Scores]) -> Scores:
+        return _SenderScores(candidates, self._known.likeness(candidates.document))
+
+    def to_arrays(self) -> Arrays:
+        return {"hashes": self._known.hashes, "sizes": self._known.sizes}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        return cls(Signatures(arrays["hashes"], arrays["sizes"]))
+
+
+class _SenderScores(Scores):
+    def __init__(self, candidates: Candidates, likeness: float) -> None:
+        super().__init__(candidates, ())
+        self._likeness = likeness
+
+    def features(self, slot: int, members: np.ndarray) -> Features:
+        return {"likeness": self._likeness}
