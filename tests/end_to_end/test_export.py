@@ -110,12 +110,12 @@ def test_batch_norms_are_folded_and_leave_no_weights_behind(onnx_folder):
     assert {tensor.name for tensor in graph.initializer} <= {name for node in graph.node for name in node.input}
 
 
-def test_int8_has_a_gate_only_if_it_is_fitted_again(runtime, traced_once, own_copy, data, tmp_path, caplog):
+def test_int8_keeps_the_gate_unless_it_is_fitted_again(wanted, traced_once, own_copy, data, tmp_path, caplog):
     (own_copy / "notes.txt").write_text("mine")
 
-    assert not export(MODEL, format="onnx", int8=True, out=own_copy, overwrite=True)["gate"]
-    assert "wukong calibrate" in caplog.text and (own_copy / "notes.txt").read_text() == "mine"
-    assert Reader.load(own_copy).read(INVOICE).verdict == "uncalibrated"
+    assert export(MODEL, format="onnx", int8=True, out=own_copy, overwrite=True)["gate"]
+    assert "give --data to refit it" in caplog.text and (own_copy / "notes.txt").read_text() == "mine"
+    assert Reader.load(own_copy).read(INVOICE).familiarity[1].threshold == wanted.familiarity[1].threshold
 
     summary = export(MODEL, format="onnx", int8=True, out=tmp_path / "fitted", data=data)
     calibrate(own_copy, data=data)

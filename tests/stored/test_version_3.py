@@ -1,4 +1,4 @@
-"""Packed data sets with several tables go on opening, and so do settings from before them. Never rewrite the sample."""
+"""Models with no network, packed sets with several tables, and earlier settings open. Never rewrite the samples."""
 
 import json
 import shutil
@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import save_file
 
+from tests.stored.test_version_1 import assert_holds
+from wukong_reader import Reader
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.networks.engine.checkpoint import stored_identity
 from wukong_reader.networks.engine.folder import ModelFolder
@@ -16,6 +18,16 @@ from wukong_reader.settings import DataSettings, FieldSpec, TableSpec
 
 STORED = Path(__file__).parent
 ITEMS = TableSpec(name="items", columns=(FieldSpec(name="amount", type="amount"),))
+
+
+def test_a_model_with_no_network_gives_and_accepts_the_values_that_it_did(tmp_path, monkeypatch):
+    shutil.unpack_archive(STORED / "version-3/fields.tar.xz", tmp_path, filter="data")
+    monkeypatch.chdir(tmp_path)
+
+    result = Reader.load("fields").read("invoice.pdf")
+
+    assert result.verdict == "accept"
+    assert_holds(result.to_json(), json.loads(Path("invoice.result").read_bytes()))
 
 
 def test_a_packed_set_gives_each_of_its_tables(tmp_path):
