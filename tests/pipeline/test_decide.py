@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 from tests.networks.batching.samples import form
 from wukong_reader.networks.engine.predictor import Prediction
 from wukong_reader.ood import Evidence
 from wukong_reader.ood.bank import Bank, FeatureSet, Origin
 from wukong_reader.ood.gate import Gate
-from wukong_reader.ood.threshold import page_threshold, pages_needed
+from wukong_reader.ood.threshold import file_threshold, page_threshold, pages_needed
 from wukong_reader.page import PageWarning, Region
 from wukong_reader.pipeline.decide import decide
 from wukong_reader.results import Reason, Result
@@ -115,3 +116,27 @@ def test_a_warning_sends_a_familiar_file_to_review(gate, gated):
     said = {"code": "unread_area", "message": "a part was not read"}
     assert (printed["verdict"], printed["reasons"]) == ("review", [said | {"page": 2}])
     assert [page["warnings"] for page in printed["pages"]] == [[], [said | {"box": [1, 2, 3, 4]}, said | {"box": None}]]
+
+
+def test_many_doubtful_pages_make_a_long_file_unfamiliar_though_one_would_not():
+    held_out = np.arange(1.0, 1000)  # A score just over k has a p-value of (k + 1) / 1000.
+
+    def unfamiliar(*scores):
+        return int((np.array(scores) < file_threshold(held_out, 0.95, np.array(scores))).sum())
+
+    assert unfamiliar(3.5, *[500] * 9) == 1
+    assert unfamiliar(17.5, *[500] * 9) == 0
+    assert unfamiliar(*[17.5] * 3, *[500] * 7) == 0
+    assert unfamiliar(*[17.5] * 4, *[500] * 6) == 4
+    assert unfamiliar(*[60] * 10) == 0
+
+
+@pytest.mark.parametrize("alike", [0, 0.7, 1])
+def test_long_familiar_files_get_through_however_alike_their_pages_are(alike):
+    random = np.random.default_rng(0)
+    held_out = norm.ppf(np.arange(1, 4000) / 4000)
+    files = alike**0.5 * random.normal(size=(2000, 1)) + (1 - alike) ** 0.5 * random.normal(size=(2000, 8))
+
+    caught = [scores.min() < file_threshold(held_out, 0.95, scores) for scores in files]
+
+    assert 0.02 < np.mean(caught) < 0.065

@@ -127,7 +127,8 @@ class Acceptance:
             if new and new.threshold is not None:
                 log.info("  of new senders' %s, about %.0f%%: %d senders show it", what, 100 * new.share, new.documents)
             elif new:
-                log.info("  of new senders' %s, none: %d senders do not show it", what, new.documents)
+                tried = f"{new.documents} senders do not show it" if new.documents else "no sender could be held out"
+                log.info("  of new senders' %s, none: %s", what, tried)
 
 
 def described(part: str) -> str:

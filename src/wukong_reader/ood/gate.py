@@ -10,7 +10,7 @@ import numpy as np
 from wukong_reader.ood.bank import Bank
 from wukong_reader.ood.conformal import p_values
 from wukong_reader.ood.evidence import Evidence, Scorer
-from wukong_reader.ood.threshold import page_threshold
+from wukong_reader.ood.threshold import file_threshold, page_threshold
 from wukong_reader.page import Familiarity
 from wukong_reader.results import Judged, Reason, Result
 
@@ -30,14 +30,14 @@ class Gate:
     def fitted(self) -> Scorer:
         return self.bank.fit(self.scorer)
 
-    def threshold(self, rows: int = 1) -> float:
-        """Return the score that each page, entity or region must reach, in a file that has `rows` of them."""
-        return page_threshold(self.held_out, self.keep, rows)
+    def threshold(self) -> float:
+        """Return the score that a page, entity or region must reach, if its file has no other."""
+        return page_threshold(self.held_out, self.keep, 1)
 
     def assess(self, result: Result, evidence: Mapping[int, Evidence], judged: Judged) -> Result:
         """Add each page's familiarity and any reasons for review. A page is as familiar as its least familiar row."""
         scores = {number: self.fitted.score(rows) for number, rows in evidence.items() if len(rows)}
-        threshold = self.threshold(max(sum(map(len, scores.values())), 1))
+        threshold = file_threshold(self.held_out, self.keep, np.concatenate([np.zeros(0), *scores.values()]))
         reasons, familiarity = list(result.reasons), {}
         reasons += [Reason("no_regions", number, "nothing was found") for number in evidence if number not in scores]
         for number, of_page in scores.items():

@@ -13,7 +13,21 @@ def pages_needed(keep: float) -> int:
     return math.ceil(round(keep / (1 - keep), 9))
 
 
-def page_threshold(held_out: np.ndarray, keep: float, pages: int) -> float:
+def file_threshold(held_out: np.ndarray, keep: float, scores: np.ndarray) -> float:
+    """Return the threshold for a file whose pages have these scores, by Simes' test.
+
+    k of its n pages are unfamiliar if they all miss the threshold for n / k pages. So a long file is caught by many
+    doubtful pages too, though none of them would be enough alone.
+    """
+    lowest = np.sort(scores[scores < page_threshold(held_out, keep, 1)])
+    for count in range(len(lowest), 1, -1):
+        threshold = page_threshold(held_out, keep, len(scores) / count)
+        if lowest[count - 1] < threshold:
+            return threshold
+    return page_threshold(held_out, keep, max(len(scores), 1))
+
+
+def page_threshold(held_out: np.ndarray, keep: float, pages: float) -> float:
     """Return the threshold that accepts the share `keep` of familiar files with this many pages.
 
     Each page gets an equal part of the share that may be lost, which is Bonferroni's correction.
