@@ -1,6 +1,5 @@
 """Sharing work among the processes of one job, each of which is a rank."""
 
-import os
 import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,10 +9,6 @@ import numpy as np
 
 CHUNK = 1 << 18  # Every exchange has this many numbers, so that one graph serves them all.
 Value = TypeVar("Value")
-
-
-def started_by_msrun() -> bool:
-    return "MS_ROLE" in os.environ
 
 
 @dataclass(frozen=True)

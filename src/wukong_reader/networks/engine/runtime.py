@@ -19,7 +19,7 @@ from wukong_reader.networks.layers.convolution import Convolution
 from wukong_reader.networks.layers.cpu_forms import CpuForm
 from wukong_reader.networks.layers.transformer import TransformerLayer
 from wukong_reader.settings import Profile
-from wukong_reader.system.ranks import started_by_msrun
+from wukong_reader.system.workers.machine import started_by_msrun
 
 log = logging.getLogger(__name__)
 

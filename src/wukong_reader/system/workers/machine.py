@@ -8,6 +8,11 @@ from pathlib import Path
 _MEMBERSHIP, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
+def started_by_msrun() -> bool:
+    """Say whether this process is one rank of a job, whose others share the machine."""
+    return "MS_ROLE" in os.environ
+
+
 def usable_cores() -> int:
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     for folder in _cgroups("cpu"):

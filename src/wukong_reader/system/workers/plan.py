@@ -6,8 +6,8 @@ import os
 from dataclasses import dataclass
 
 from wukong_reader.errors import SettingsError
-from wukong_reader.system.ranks import started_by_msrun
 from wukong_reader.system.workers import machine
+from wukong_reader.system.workers.machine import started_by_msrun
 
 log = logging.getLogger(__name__)
 

@@ -26,7 +26,7 @@ from wukong_reader.pipeline.acceptance_file import save_acceptance
 from wukong_reader.pipeline.gate_file import save_gate
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.system.outputs.folders import exclusive, unfinished
-from wukong_reader.system.ranks import started_by_msrun
+from wukong_reader.system.workers.machine import started_by_msrun
 from wukong_reader.system.workers.plan import own_cores
 from wukong_reader.workflows.gate_fitting import TooFewPages, cross_fitted_gate
 from wukong_reader.workflows.learned import learned_fingerprints
