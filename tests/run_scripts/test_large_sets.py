@@ -68,7 +68,13 @@ def test_two_ranks_evaluate_and_one_trains_and_resumes_alike(runtime, launches, 
     assert len((launches.folder / "found.jsonl").read_text().splitlines()) == 13
 
     whole, halfway, save_checkpoint = launches.folder / "whole", launches.folder / "halfway", Checkpoint.save
-    monkeypatch.setattr(Checkpoint, "save", lambda *it: (save_checkpoint(*it), shutil.copytree(whole, halfway)))
+
+    def save_and_keep_the_first(checkpoint, step):
+        save_checkpoint(checkpoint, step)
+        if step == 3:
+            shutil.copytree(whole, halfway)
+
+    monkeypatch.setattr(Checkpoint, "save", save_and_keep_the_first)
     options = {
         "data": data,
         "model": "wukong-tiny",
