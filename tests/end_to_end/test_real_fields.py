@@ -17,4 +17,4 @@ def test_real_receipts_are_read_as_well_as_the_results_say(real_data, tmp_path):
 def test_the_line_items_of_real_invoices_are_read(real_data, tmp_path):
     scores = evaluate(train("fields", data=real_data / "invoices", out=tmp_path), data=real_data / "invoices")
 
-    assert scores["field_f1"] > 0.66 and scores["item_f1"] > 0.55
+    assert scores["field_f1"] > 0.66 and scores["item_f1"] > 0.575
