@@ -118,6 +118,7 @@ def test_int8_keeps_the_gate_unless_it_is_fitted_again(wanted, traced_once, own_
     assert Reader.load(own_copy).read(INVOICE).familiarity[1].threshold == wanted.familiarity[1].threshold
 
     summary = export(MODEL, format="onnx", int8=True, out=tmp_path / "fitted", data=data)
+    (own_copy / "gate.safetensors").unlink()  # Otherwise `calibrate` would keep its bank.
     calibrate(own_copy, data=data)
 
     assert summary["gate"] and summary["difference"] > 1e-4
