@@ -41,11 +41,11 @@ def run_demo(out: Path, overwrite: bool) -> None:
 def _run_demo(out: Path) -> None:
     from wukong_reader.datasets.catalogue import Dataset
     from wukong_reader.metrics.fields import field_scores
-    from wukong_reader.pipeline.reader import Reader
     from wukong_reader.report import Report
     from wukong_reader.report.destination import check_report
     from wukong_reader.schema.typed_labels import typed_labels
     from wukong_reader.settings import DataSettings
+    from wukong_reader.workflows.reader import Reader
     from wukong_reader.workflows.train import train
 
     check_report(out / "report")

@@ -59,7 +59,7 @@ def test_workers_give_the_results_of_one_process(reader, cores, tmp_path, monkey
     """The export stands in for a model on an NPU, which only one process may hold."""
     cores(2)
     monkeypatch.setattr(parallel, "may_use_npu", lambda *_: on_npu)
-    monkeypatch.setattr("wukong_reader.pipeline.reader.may_use_npu", lambda *_: on_npu)
+    monkeypatch.setattr("wukong_reader.workflows.reader.may_use_npu", lambda *_: on_npu)
     files = [write_pages(tmp_path / "long.pdf", 2 if on_npu else 17), INVOICE, tmp_path / "absent.pdf", INVOICE]
     sources = [*files, b"junk", memoryview(INVOICE.read_bytes())]
     wanted = [result.to_json() for result in reader.read_many(sources)]
