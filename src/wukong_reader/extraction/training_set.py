@@ -22,6 +22,8 @@ from wukong_reader.system.workers.forks import spread
 SAMPLED = 100  # documents with a value, for each slot
 # Candidates take about 3 kB a word. Those of the documents past this many words are made again on each use.
 KEPT_WORDS = 400_000
+# In a set so large that less than this share would be kept, keeping any but the sample's saves too little time.
+MIN_KEPT_SHARE = 0.25
 MIN_WORDS_TO_SPREAD = 10_000
 Value = TypeVar("Value")
 
@@ -59,9 +61,12 @@ class TrainingSet:
             for model in self.folds.models
         ]
         # The sample is used most often, so its candidates are the first to be kept.
-        order = np.argsort(~np.isin(np.arange(len(documents)), sampled), kind="stable")
+        is_sampled = np.isin(np.arange(len(documents)), sampled)
+        order = np.argsort(~is_sampled, kind="stable")
         self._is_kept = np.zeros(len(documents), bool)
         self._is_kept[order] = np.cumsum(words[order]) <= KEPT_WORDS
+        if MIN_KEPT_SHARE * words.sum() > KEPT_WORDS:
+            self._is_kept &= is_sampled
         prepared = self.spread(self._prepare, len(documents), "finding the values")
         self.labels = [labels for labels, _ in prepared]
         self._kept = [candidates for _, candidates in prepared]

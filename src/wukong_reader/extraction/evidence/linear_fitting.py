@@ -6,6 +6,7 @@ memory that a document takes. Slots share no weights, so each is fitted on its o
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,9 @@ MIN_EPOCHS = 2
 # A small set gets more epochs, and a large one fewer, to come near these numbers of updates.
 MIN_UPDATES = 600
 MAX_UPDATES = 12_000
+# A larger set keeps fewer rivals of each document, down to a share, so that they fit in memory.
+ALL_RIVALS_UP_TO = 3000
+MIN_RIVAL_SHARE = 0.25
 RATE = 0.06
 DROPOUT = 0.4
 DAMPING = 0.3
@@ -70,6 +74,7 @@ def _pruned_examples(training: TrainingSet) -> list[list[SlotExample | None]]:
     """Return each document's example for each slot."""
     fitted = training.spread(lambda slot: _fit_scout(training, slot), len(training.slots.all), "fitting a first model")
     scouts = [(_dense(scout.words), _dense(scout.spans)) for scout in fitted]
+    rival_share = float(np.clip(ALL_RIVALS_UP_TO / len(training), MIN_RIVAL_SHARE, 1))
 
     def prune(index: int) -> list[SlotExample | None]:
         candidates = training.candidates(index)
@@ -77,6 +82,7 @@ def _pruned_examples(training: TrainingSet) -> list[list[SlotExample | None]]:
         pruned = []
         for slot, (words, spans) in enumerate(scouts):
             example = slot_example(candidates, training.labels[index], slot)
+            example = example and replace(example, rivals=round(rival_share * example.rivals))
             pruned.append(example and _pruned(example, words, spans, random))
         return pruned
 

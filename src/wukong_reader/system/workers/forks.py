@@ -30,6 +30,9 @@ def spread(function: Callable[[int], Value], count: int, title: str, workers: in
     if workers < 2:
         return [function(index) for index in tracked(range(count), title)]
     chunk = min(max(count // (workers * _CHUNKS_A_WORKER), 1), _MAX_CHUNK)
+    # Memory that this process has freed would stay with it, and each fork would copy the pages that it uses again.
+    if malloc_trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        malloc_trim(0)
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start, (function, os.getpid()))
     values = []
     try:
