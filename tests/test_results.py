@@ -51,6 +51,12 @@ class RandomParts(random.Random):
         return self.choice([None, 0.0, self.random()])
 
     def value(self):
+        single = replace(self.single_value(), lookup=self.maybe({"number": self.text()}))
+        parts = self.some(lambda: replace(single, value=self.text(), confidence=None, accepted=False))
+        several = replace(FieldValue.of_parts(parts), confidence=single.confidence, accepted=single.accepted)
+        return self.choice([single, single, several])
+
+    def single_value(self):
         place = [self.maybe(part) for part in (self.text(), self.text(), 2, self.box())]
         return FieldValue(*place, self.confidence(), self.random() < 0.5)
 

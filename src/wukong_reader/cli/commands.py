@@ -38,8 +38,10 @@ Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 AnyModel = Annotated[str, Argument(metavar="MODEL", help="A model folder, or a size's name for zero-shot.")]
 HoldOut = Annotated[list[str] | None, Option(metavar="LABEL", help="A label to keep unfamiliar. Repeatable.")]
-SchemaFile = Annotated[Path | None, Option(metavar="FILE", help="The fields' types, in YAML. [default: inferred]")]
-AskedSchema = Annotated[Path | None, Option(metavar="FILE", help="For wukong-ask: the fields to ask for, in YAML.")]
+SchemaFile = Annotated[
+    Path | None, Option(metavar="FILE", help="The fields, as YAML or JSON Schema. [default: inferred]")
+]
+AskedSchema = Annotated[Path | None, Option(metavar="FILE", help="The fields to pick, or for wukong-ask to ask for.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what an earlier run left in --out.")]
 OutFile = Annotated[Path | None, Option(metavar="FILE.jsonl", help="Write the lines there, and not to the screen.")]
 Resume = Annotated[bool, Option("--resume", help="Read only the files that --out lacks.")]
@@ -169,6 +171,9 @@ def evaluate(
     predictions: Annotated[
         Path | None, Option(metavar="FILE", help="Also write them: DocVQA's submission, COCO results or JSON Lines.")
     ] = None,
+    against: Annotated[
+        Path | None, Option(metavar="OLD_MODEL", help="Score that too on the same documents, and say which is better.")
+    ] = None,
     schema: AskedSchema = None,
     profile: Profile = None,
     settings: Settings = None,
@@ -184,6 +189,7 @@ def evaluate(
         from_scans=from_scans,
         report=report,
         predictions=predictions,
+        against=against,
         schema=schema,
         profile=profile,
         settings=_assignments(settings),

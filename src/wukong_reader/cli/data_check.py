@@ -24,6 +24,7 @@ def print_check(checked: dict[str, Any]) -> None:
         console.print(checked["schema"].rstrip(), soft_wrap=True)
         console.print("", _table("field", checked["fields"]))
         console.print("\nA value is placed if its document has it (exact), or has similar text.")
+        console.print("A choice or a currency is learned whether or not it is printed.")
     if missing := checked["not_found"]:
         console.print(f"\n{len(missing)} value(s) not found (--json lists all, and --report draws them):")
         named: Counter[str] = Counter()

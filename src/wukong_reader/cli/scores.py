@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.table import Table
 
 from wukong_reader.cli import streams
+from wukong_reader.metrics.changes import comparison_sentences
 from wukong_reader.networks.tasks.pretrain.baselines import baselines_of, in_brackets, verdict
 
 
@@ -17,8 +18,10 @@ def print_scores(scores: dict[str, Any]) -> None:
             console.print(f"{name:<{width}}{scores[name]:.4f}{in_brackets(baselines, 4)}", soft_wrap=True)
     if sentences := _acceptance(scores) + verdict(scores):
         console.print("", *sentences, sep="\n", soft_wrap=True)
+    if "against" in scores:
+        console.print("", *comparison_sentences(scores["against"]), sep="\n", soft_wrap=True)
     for name, rows in scores.items():
-        if isinstance(rows, dict) and rows and name != "protocol":
+        if isinstance(rows, dict) and rows and name not in ("protocol", "against"):
             table = Table(name, *next(iter(rows.values())), box=None, pad_edge=False)
             for label, row in rows.items():
                 table.add_row(label, *map(_figure, row.values()))

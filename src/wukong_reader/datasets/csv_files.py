@@ -44,12 +44,29 @@ _LAST_LINE = "\ufffe"
 
 
 def read_grid(path: Path, is_document: IsDocument) -> tuple[Grid, CsvStyle]:
-    text = _decoded(path)
-    separators = SEPARATORS
-    if declared := _SEPARATOR_LINE.match(text):
-        separators = declared[1] + separators
-        text = text[declared.end() :]  # Excel does not count this line as a row.
+    text, separators = _text_and_separators(path)
     separator = _separator(text[:HEAD_CHARACTERS], separators, is_document)
+    grid = _whole_grid(path, text, separator)
+    return grid, CsvStyle(separator, _decimal_mark(grid, separator))
+
+
+def read_list(path: Path) -> Grid:
+    """Read a table that has no column of files. It may have a single column, with commas in its names."""
+    text, separators = _text_and_separators(path)
+    lines = [line for line in text[:HEAD_CHARACTERS].splitlines() if line.strip()]
+    shares = {separator: sum(separator in line for line in lines) / max(len(lines), 1) for separator in separators}
+    separator = max(shares, key=lambda separator: (round(shares[separator], 1), separator != ","))
+    return _whole_grid(path, text, separator if shares[separator] > 0.5 or '"' in text else "\t")
+
+
+def _text_and_separators(path: Path) -> tuple[str, str]:
+    text = _decoded(path)
+    if declared := _SEPARATOR_LINE.match(text):
+        return text[declared.end() :], declared[1] + SEPARATORS  # Excel does not count this line as a row.
+    return text, SEPARATORS
+
+
+def _whole_grid(path: Path, text: str, separator: str) -> Grid:
     try:
         grid = _grid(f"{text}\n{_LAST_LINE}", separator)
     except csv.Error as error:
@@ -57,7 +74,7 @@ def read_grid(path: Path, is_document: IsDocument) -> tuple[Grid, CsvStyle]:
     last_row, last_cells = grid.popitem()
     if last_cells != {0: FieldValue(text=_LAST_LINE)}:
         raise InputError(path, f"row {last_row + 1} opens a quotation mark that is never closed")
-    return grid, CsvStyle(separator, _decimal_mark(grid, separator))
+    return grid
 
 
 def _decoded(path: Path) -> str:

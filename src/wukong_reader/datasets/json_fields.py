@@ -1,22 +1,23 @@
 """Reading the `fields` of a line of JSON Lines: strings, numbers and nulls, or the objects that `read` prints."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from wukong_reader.datasets.grids import number_label, text_label
 from wukong_reader.errors import InputError
-from wukong_reader.page import ITEMS, FieldValue
+from wukong_reader.page import ITEMS, SEVERAL_MARK, FieldValue
 from wukong_reader.schema.conventions import COMMON_LOCALES
 from wukong_reader.schema.kinds import notations
 
 Labels = dict[str, FieldValue]
+_OF_A_VALUE = ("value", "text", "confidence", "box")
 
 
 def read_fields(where: str, given: Mapping[str, Any]) -> tuple[Labels, dict[str, list[Labels]]]:
     """Return the fields, and the tables, each of which is a list of objects among them."""
     fields = {}
     tables = {}
-    for name, entry in given.items():
+    for name, entry in _flattened(given):
         if isinstance(entry, list) and (name == ITEMS or all(isinstance(row, dict) for row in entry)):
             tables[name] = [_labels(where, f"fields.{name}[{index}]", row) for index, row in enumerate(entry)]
         elif name != ITEMS or entry is not None:
@@ -24,10 +25,19 @@ def read_fields(where: str, given: Mapping[str, Any]) -> tuple[Labels, dict[str,
     return _labels(where, "fields", fields), tables
 
 
+def _flattened(given: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The members of a nested object get dotted names, as in a JSON Schema."""
+    for name, entry in given.items():
+        if isinstance(entry, dict) and entry and entry.keys().isdisjoint(_OF_A_VALUE):
+            yield from _flattened(entry, f"{prefix}{name}.")
+        else:
+            yield prefix + name, entry
+
+
 def _labels(where: str, place: str, given: Any) -> Labels:
     if not isinstance(given, dict):
         raise InputError(where, f"{place}: should be a JSON object")
-    return {name: _label(where, f"{place}.{name}", label) for name, label in given.items()}
+    return {name: _label(where, f"{place}.{name}", label) for name, label in _flattened(given)}
 
 
 def _label(where: str, place: str, given: Any) -> FieldValue:
@@ -47,9 +57,14 @@ def _label(where: str, place: str, given: Any) -> FieldValue:
 def _plain_label(where: str, place: str, given: Any) -> FieldValue:
     if given is None or isinstance(given, str):
         return text_label(given or "")
-    if isinstance(given, int | float) and not isinstance(given, bool):
+    if isinstance(given, bool):
+        return text_label(str(given).lower())
+    if isinstance(given, int | float):
         return number_label(given)
-    raise InputError(where, f"{place}: should be a string, a number or null")
+    if isinstance(given, list) and not any(isinstance(part, list | dict) for part in given):
+        parts = (_plain_label(where, place, part).text for part in given)
+        return text_label(SEVERAL_MARK.join(filter(None, parts)))
+    raise InputError(where, f"{place}: should be a string, a number, a list of those, or null")
 
 
 def _spells(printed: FieldValue, value: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from wukong_reader.datasets.checked import is_tick
 from wukong_reader.datasets.tables import Table
 from wukong_reader.schema.label_columns import name_key
-from wukong_reader.schema.table_names import CHECKED, NOTES
+from wukong_reader.schema.table_names import CHECKED, NOTES, is_lookup_heading
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +18,7 @@ def without_review(table: Table) -> tuple[Table, dict[int, str]]:
 
     The second part has each row's mark by its number. It is empty for a table that a person keyed.
     """
+    table = table.without([name_key(name) for name in table.columns if is_lookup_heading(name)])
     prefix = _prefix(table)
     if prefix is None:
         return table, {}

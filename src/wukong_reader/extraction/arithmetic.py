@@ -1,16 +1,20 @@
 """The sums and products among a document's numbers, which tell a total from its parts in any language."""
 
-from functools import cache
+import re
+from functools import cache, cached_property
 from itertools import accumulate, combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from wukong_reader.extraction.candidates import Candidates
-from wukong_reader.extraction.rows import SAME_ROW, distinct
+from wukong_reader.extraction.candidates import SAME_ROW, Candidates
+from wukong_reader.extraction.rows import distinct
 
 COLUMN_WIDTH = 4  # in word heights, between the right edges of a column's numbers
 MAX_TERMS = 30  # above and below a number
+MIN_TAX = 10  # cents
+
+_RATE = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,3})?) ?[%％]")
 
 
 class ColumnFacts(NamedTuple):
@@ -35,6 +39,25 @@ class PairFacts(NamedTuple):
 
     pair_sums: float = -1
     pair_differences: float = -1
+
+
+class RateFacts(NamedTuple):
+    """Whether a number and another of the document's are a tax, its base or their sum, at a rate that is printed."""
+
+    is_tax: float = -1
+    is_taxed: float = -1
+    is_with_tax: float = -1
+
+
+class FieldFacts(NamedTuple):
+    """How a number goes with the other fields' likeliest. The rate is its own, if it is the tax in the largest."""
+
+    is_tax_of_field: float = -1
+    is_part_of_field: float = -1
+    is_sum_of_fields: float = -1
+    rate_in_largest: float = -1
+    off_a_whole_rate: float = -1
+    rates_printed: float = -1
 
 
 class _Neighbours(NamedTuple):
@@ -116,6 +139,42 @@ class Numbers:
         sums = len(self._known.intersection((cents(number) - self.known).tolist()))
         differences = len(self._known.intersection((cents(number) + self.known).tolist()))
         return PairFacts(sums / count, differences / count)
+
+    def rate_facts(self, number: float) -> RateFacts:
+        if np.isnan(number) or not number or not len(self.known):
+            return RateFacts()
+        rates = self._rates
+        value = abs(cents(number))
+        others = np.abs(self.known[np.abs(self.known) != value])[:, None]
+
+        def is_share(part: np.ndarray, whole: np.ndarray, *shares: np.ndarray) -> bool:
+            # Any rate makes a few cents of some small number.
+            return any(((np.abs(whole * share - part) < 1) & (part >= MIN_TAX)).any() for share in shares)
+
+        is_tax = is_share(value, others, rates, rates / (1 + rates))
+        is_taxed = is_share(others, value, rates, 1 + rates)
+        is_with_tax = is_share(others, value, rates / (1 + rates), 1 / (1 + rates))
+        return RateFacts(is_tax, is_taxed, is_with_tax)
+
+    def field_facts(self, number: float, of_fields: np.ndarray) -> FieldFacts:
+        others = np.abs(cents(of_fields[~np.isnan(of_fields)]))
+        if np.isnan(number) or not others.any():
+            return FieldFacts()
+        value = abs(cents(number))
+        shares = np.concatenate([self._rates, self._rates / (1 + self._rates)])
+        is_tax = bool(value >= MIN_TAX and (np.abs(others[:, None] * shares - value) < 1.5).any())
+        is_part = any(other > value > 0 and other - value in self._known for other in others.tolist())
+        pairs = list(combinations(others.tolist(), 2))
+        is_sum = any(value in (one + other, abs(one - other)) for one, other in pairs)
+        rest = others.max() - value
+        rate = 100 * value / rest if rest > 0 else -1
+        off_in_cents = abs(rate - round(rate)) * rest / 100 if rest > 0 else -1
+        return FieldFacts(is_tax, is_part, is_sum, rate, off_in_cents, len(self._rates))
+
+    @cached_property
+    def _rates(self) -> np.ndarray:
+        printed = {float(rate.replace(",", ".")) for rate in _RATE.findall(self._candidates.text)}
+        return np.array(sorted(printed - {0})[:MAX_TERMS]) / 100
 
 
 def cents(numbers: np.ndarray | float) -> np.ndarray:

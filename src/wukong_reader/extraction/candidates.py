@@ -1,5 +1,7 @@
 """A document's candidates for each slot, with their values and their hashed features."""
 
+from collections import Counter
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,15 +12,19 @@ from wukong_reader.extraction.hashing import Substrings, hashed
 from wukong_reader.extraction.slots import Slot, Slots
 from wukong_reader.extraction.span_features import PARSED, REPAIRED, UNPARSED, value_features, written_features
 from wukong_reader.extraction.whole_text import WholeTexts
-from wukong_reader.extraction.word_features import letterhead, word_features
+from wukong_reader.extraction.word_features import letterhead, sentence_features, word_features
 from wukong_reader.page import Document, FieldValue
+from wukong_reader.page.spacing import join_words
 from wukong_reader.schema.document_conventions import Conventions
 from wukong_reader.schema.habits import Habits
-from wukong_reader.schema.kinds import ValueKind
+from wukong_reader.schema.kinds import TEXT, ValueKind
+from wukong_reader.schema.names import parse_name, printed_clues
 from wukong_reader.schema.span_values import SpanReader, SpanValues
 from wukong_reader.schema.spans import Spans
 
+SAME_ROW = 0.7  # in word heights
 NONE = -1  # This member of a set stands for "the document has no such value".
+PROPOSED = -2  # This stands for a value that is no member, since a source has put it forward.
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +68,7 @@ class Candidates:
 
     def _make_sets(self, habits: Habits | None) -> None:
         self.reader = SpanReader(self.spans, Conventions(self.document.pages, self.slots.locale, habits))
+        self.signs = self.reader.conventions.signs
         letters = Substrings(self.spans.lower_text, self.spans.characters("isalnum"))
         # No habit bears on free text, so its sets are made once.
         made = zip(self.slots.all, self.sets, strict=False)
@@ -75,6 +82,20 @@ class Candidates:
     def attach(self, document: Document) -> None:
         """Say which document this is, for sources that look at more than its words. They must not see its labels."""
         self.document = Document(file=document.file, pages=document.pages)
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(self.spans.words)
+
+    @cached_property
+    def word_counts(self) -> Counter[str]:
+        """How often the document has each word, in the form that names are compared in."""
+        return Counter(parse_name.__wrapped__(self.text).words)
+
+    @cached_property
+    def clues(self) -> set[str]:
+        """The ids and the domains that tell whose document this is."""
+        return printed_clues(self.text)
 
     @cached_property
     def heights(self) -> np.ndarray:
@@ -103,7 +124,21 @@ class Candidates:
         read = self.sets[slot].read
         span = int(self.sets[slot].spans[member])
         place = self.spans.place(read.wholes.get(span, span))
-        return FieldValue(read.values.get(span, place.text), place.text, place.page, place.box)
+        value = read.values.get(span) or self.slots.all[slot].kind.as_keyed(place.text)
+        return FieldValue(value, place.text, place.page, place.box)
+
+    def words_as_value(self, value: str, words: Sequence[int]) -> FieldValue:
+        """Return a value that these words of one page speak for, if there are any."""
+        if not words:
+            return FieldValue(value)
+        text = join_words(self.spans.words[word] for word in words)
+        return FieldValue(value, text, *self.spans.printed_box(words))
+
+    def row_words(self, anchor: int) -> list[int]:
+        """Return the words that are level with the word that marks a row."""
+        page = self.spans.page_of[anchor]
+        words = np.arange(*self.spans.page_starts[page : page + 2])
+        return words[np.abs(self.levels[words] - self.levels[anchor]) < SAME_ROW].tolist()
 
     def _word_features(self, issuer: int) -> np.ndarray:
         spans = self.spans
@@ -111,7 +146,8 @@ class Candidates:
         for index, layout in enumerate(spans.layouts):
             if texts := spans.words[spans.page_starts[index] : spans.page_starts[index + 1]]:
                 by_page.append(word_features(texts, layout, index, len(spans.layouts), issuer))
-        return np.concatenate(by_page) if by_page else np.zeros((0, 1), np.int32)
+        features = np.concatenate(by_page) if by_page else np.zeros((0, 1), np.int32)
+        return np.hstack([features, sentence_features(spans.words)]) if self.slots.are_in_prose else features
 
     def _text_set(self, slot: Slot, letters: Substrings) -> CandidateSet:
         spans = self.spans
@@ -120,6 +156,8 @@ class Candidates:
         fits &= (spans.count_of("isalnum") > 0) | (spans.word_counts == 1)
         chosen = np.flatnonzero(fits).astype(np.int32)
         key = letters.hashes(spans.begin[chosen], spans.end[chosen])
+        marks = np.flatnonzero(spans.count_of("isalnum")[chosen] == 0)
+        key[marks] = hashed(map(spans.text_of, chosen[marks].tolist()))
         parse = np.full(len(chosen), PARSED, np.int8)
         number = np.broadcast_to(np.nan, len(chosen))
         features = value_features(spans, chosen, key, parse, number)
@@ -153,5 +191,8 @@ class Candidates:
         return self.spans.read_each(unparsed, kind.repair, self.reader.conventions.locale)
 
 
-def _limits(slot: Slot) -> tuple[str, int, int | None]:
-    return slot.type, slot.max_lines, slot.max_words if slot.kind.is_free_text else None
+def _limits(slot: Slot) -> tuple[ValueKind, int, int | None]:
+    """All free text has the same candidates, however it is keyed."""
+    if slot.kind.is_free_text:
+        return TEXT, slot.max_lines, slot.max_words
+    return slot.kind, slot.max_lines, None

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from wukong_reader.extraction.agreement import agreeing
 from wukong_reader.extraction.boosting import Booster, fit_booster
 from wukong_reader.extraction.checks import checked
 from wukong_reader.extraction.confidence import Outcome, fit_scaling, make_result, no_scaling, outcomes_of
@@ -13,8 +15,8 @@ from wukong_reader.extraction.evidence import SOURCES, Evidence
 from wukong_reader.extraction.extractor import Extractor
 from wukong_reader.extraction.folds import FINAL, Trial
 from wukong_reader.extraction.ranker import Anchors, Chosen, Ranker, choose_anchors, choose_cells, choose_fields
-from wukong_reader.extraction.scored import Scored
-from wukong_reader.extraction.shortlists.fields import field_list
+from wukong_reader.extraction.scored import Lookups, Scored
+from wukong_reader.extraction.shortlists.fields import field_lists
 from wukong_reader.extraction.shortlists.labels import Labelled, labelled_anchors, labelled_cells, labelled_fields
 from wukong_reader.extraction.shortlists.rows import RowLists
 from wukong_reader.extraction.shortlists.shortlist import Shortlist
@@ -22,6 +24,7 @@ from wukong_reader.extraction.slots import TableSlots
 from wukong_reader.extraction.training_set import TrainingSet
 from wukong_reader.metrics.fields import judge
 from wukong_reader.results import Result
+from wukong_reader.schema.rules import rules_of
 
 MAX_LISTS = 20_000  # Trees of this size gain nothing from more, so they get a random sample.
 Part = TypeVar("Part")
@@ -61,7 +64,8 @@ class _Lists:
 class CrossFit:
     """Making one fits the sources of evidence. `finish` fits the ranker on their scores, and may be called again."""
 
-    def __init__(self, training: TrainingSet) -> None:
+    def __init__(self, training: TrainingSet, lookups: Lookups | None = None) -> None:
+        self._lookups = lookups or {}
         self.training = training
         self._slots = training.slots
         fitted = {name: source.fit(training) for name, source in SOURCES.items()}
@@ -72,7 +76,7 @@ class CrossFit:
     def scored(self, trial: Trial, supply: Supply | None = None) -> Scored:
         """Score a training document with sources that have not learned from it."""
         sources = {**self._sources[trial.model], **(supply(trial.document) if supply else {})}
-        return Scored(self.training.tried(trial), sources)
+        return Scored(self.training.tried(trial), sources, self._lookups)
 
     def finish(self, supply: Supply | None = None) -> Fitted:
         """What `supply` gives for a document must not have learned from it either."""
@@ -111,7 +115,7 @@ class CrossFit:
         index = trial.document
         scored = self.scored(trial, supply)
         labels = self.training.labels[index]
-        fields = [field_list(scored, slot) for slot in self._slots.fields]
+        fields = field_lists(scored)
         labelled = labelled_fields(scored.candidates, self.training.documents[index], labels, fields)
         lists = _Lists(fields, labelled, {}, [], {})
         for table in self._slots.tables:
@@ -174,7 +178,8 @@ class CrossFit:
             name: choose_cells(self._slots, anchors[name], cells.lists, ranker.cells)
             for name, cells in lists.cells.items()
         }
-        return Chosen(choose_fields(lists.fields, ranker.fields), tables)
+        agree = partial(agreeing, rules_of(self.training.schema), self._slots, tables)
+        return Chosen(choose_fields(self._slots, lists.fields, ranker.fields, agree), tables)
 
     def _outcomes(self, index: int, chosen: Chosen) -> list[Outcome]:
         document = self.training.documents[index]

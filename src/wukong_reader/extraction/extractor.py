@@ -2,23 +2,26 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
+from wukong_reader.extraction.agreement import agreeing
 from wukong_reader.extraction.candidates import Candidates
 from wukong_reader.extraction.checks import checked
 from wukong_reader.extraction.confidence import make_result
 from wukong_reader.extraction.evidence import Evidence
 from wukong_reader.extraction.evidence.linear import LINEAR
 from wukong_reader.extraction.ranker import Chosen, Ranker, choose_anchors, choose_cells, choose_fields
-from wukong_reader.extraction.scored import Scored
+from wukong_reader.extraction.scored import Lookups, Scored
 from wukong_reader.extraction.several_documents import several_documents
-from wukong_reader.extraction.shortlists.fields import field_list
+from wukong_reader.extraction.shortlists.fields import field_lists
 from wukong_reader.extraction.shortlists.rows import RowLists
 from wukong_reader.extraction.slots import Slots
 from wukong_reader.page import Document
 from wukong_reader.results import Result
 from wukong_reader.schema.habits import Habits
+from wukong_reader.schema.rules import rules_of
 from wukong_reader.settings import Schema
 
 
@@ -34,16 +37,19 @@ class Extractor:
     scaling: np.ndarray
     habits: Habits
 
-    def read(self, document: Document, supplied: Mapping[str, Evidence] | None = None) -> Result:
+    def read(
+        self, document: Document, supplied: Mapping[str, Evidence] | None = None, lookups: Lookups | None = None
+    ) -> Result:
         """Return the values with their confidences. None is accepted yet."""
         sources = {**self.sources, **{name: (supplied or {})[name] for name in self.supplied}}
-        scored = Scored(Candidates(document, self.slots, self.habits), sources)
-        fields = choose_fields([field_list(scored, slot) for slot in self.slots.fields], self.ranker.fields)
+        scored = Scored(Candidates(document, self.slots, self.habits), sources, lookups)
         tables = {}
         for table in self.slots.tables:
             lists = RowLists(scored, table)
             anchors = choose_anchors(table.anchor, lists.anchors, self.ranker.anchors)
             tables[table.name] = choose_cells(self.slots, anchors, lists.cells(anchors.members), self.ranker.cells)
+        agree = partial(agreeing, rules_of(self.schema), self.slots, tables)
+        fields = choose_fields(self.slots, field_lists(scored), self.ranker.fields, agree)
         result = make_result(document, self.slots, Chosen(fields, tables), self.scaling)
         result = replace(result, reasons=[*several_documents(scored.scores[LINEAR]), *result.reasons])
         return checked(result, self.schema)

@@ -30,10 +30,12 @@ class TableLabels:
 class Labels:
     """`fields` has the right members of each slot's set, and an empty array means "none".
 
+    `parts` has the same for each value of a field of several.
     What is not labelled, or was not found, is left out. `found` counts the labels that were, by their slot's full name.
     """
 
     fields: Mapping[int, np.ndarray]
+    parts: Mapping[int, Sequence[np.ndarray]]
     tables: Mapping[str, TableLabels]
     found: Counter[str]
 
@@ -41,21 +43,24 @@ class Labels:
 def find_labels(candidates: Candidates, document: Document, schema: Schema) -> Labels:
     slots = candidates.slots
     matches = match_labels(Matcher(candidates.reader), document, schema)
-    found = Counter(name for name, places in matches.fields.items() if places)
+    found = Counter(name for name, of_parts in matches.parts.items() if any(of_parts))
     fields = {}
+    parts = {}
     for slot in slots.fields:
         name = slots.all[slot].name
-        if name in matches.fields:
-            right = _members(candidates, slot, (match.span for match in matches.fields[name]))
+        if name in matches.parts:
+            of_parts = [_members(candidates, slot, (match.span for match in places)) for places in matches.parts[name]]
+            right = np.unique(np.concatenate(of_parts))
             if len(right) or not document.fields[name].text:
                 fields[slot] = right
+                parts[slot] = [members for members in of_parts if len(members)]
     tables = {}
     for table in slots.tables:
         if table.name in document.tables:
             matched = matches.tables[table.name]
             tables[table.name] = _table_labels(candidates, table, document.tables[table.name], matched)
             found.update(f"{table.name}.{name}" for row in matched for name in row)
-    return Labels(fields, tables, found)
+    return Labels(fields, parts, tables, found)
 
 
 def _table_labels(

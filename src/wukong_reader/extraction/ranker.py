@@ -1,17 +1,21 @@
 """Choosing among the short lists' options, by the probabilities that the boosted trees give them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from wukong_reader.extraction.boosting import Booster
-from wukong_reader.extraction.candidates import NONE
+from wukong_reader.extraction.candidates import NONE, PROPOSED
 from wukong_reader.extraction.shortlists.shortlist import Option, Shortlist
 from wukong_reader.extraction.slots import Slots
 from wukong_reader.extraction.wrapping import Wrapping
+from wukong_reader.page import FieldValue
 from wukong_reader.results import MAX_CANDIDATES
+from wukong_reader.schema.parsing import comparable_text
 
 # A value with less probability is not offered, and one with more is offered even if "none" is likelier. The cell is
 # checked either way, and a person confirms a value faster than they find one.
@@ -25,6 +29,16 @@ class Choice(NamedTuple):
     option: Option
     probability: float
     others: tuple["Choice", ...] = ()
+
+
+class Weighed(NamedTuple):
+    """A short list, and the probability of each of its options."""
+
+    shortlist: Shortlist
+    probabilities: np.ndarray
+
+
+Agree = Callable[[dict[int, Weighed]], dict[int, Weighed]]  # The lists go by their slots.
 
 
 class Anchors(NamedTuple):
@@ -60,9 +74,51 @@ class Ranker:
     cells: Booster
 
 
-def choose_fields(lists: Sequence[Shortlist], booster: Booster) -> dict[int, Choice]:
-    found = booster.probabilities([shortlist.features for shortlist in lists])
-    return {shortlist.slot: _best(shortlist, of_list) for shortlist, of_list in zip(lists, found, strict=True)}
+def choose_fields(slots: Slots, lists: Sequence[Shortlist], booster: Booster, agree: Agree) -> dict[int, Choice]:
+    """`agree` may move the probabilities of the fields that have one value."""
+    single = {}
+    parts = defaultdict(list)
+    for shortlist, of_list in zip(lists, booster.probabilities([one.features for one in lists]), strict=True):
+        if slots.all[shortlist.slot].spec.several:
+            parts[shortlist.slot].append(_best(shortlist, of_list))
+        else:
+            single[shortlist.slot] = Weighed(shortlist, _pooled(shortlist.options, of_list))
+    chosen = {slot: _best(*weighed, _is_offered(slots, weighed)) for slot, weighed in agree(single).items()}
+    return chosen | {slot: _joined(of_slot) for slot, of_slot in parts.items()}
+
+
+def _is_offered(slots: Slots, weighed: Weighed) -> bool:
+    """Say whether a field's best value is given even if it is unlikely. A choice gives its likeliest answer.
+
+    The longer and shorter spellings of a text share its probability, and one of them is of more use than none.
+    """
+    shortlist, probabilities = weighed
+    field = slots.all[shortlist.slot]
+    best = int(probabilities.argmax())
+    if field.kind.is_chosen:
+        return best < len(probabilities) - 1
+    if not field.kind.is_free_text or best == len(probabilities) - 1:
+        return False
+    words = [set((option.value.text or "").split()) for option in shortlist.options]
+    return probabilities @ [not words[best].isdisjoint(others) for others in words] >= MIN_VALUE
+
+
+def _joined(choices: Sequence[Choice]) -> Choice:
+    """Several values are right together only if each is, and none is missing. They come in the order of the page."""
+    given = [choice for choice in reversed(choices) if choice.option.member != NONE]
+    found = {comparable_text(choice.option.value.value or ""): choice for choice in given}
+    options = sorted((choice.option for choice in found.values()), key=_place)
+    # A semicolon within a value would part it in a table.
+    parts = (replace(option.value, value=(option.value.value or "").replace(";", ",")) for option in options)
+    value = FieldValue.of_parts(parts)
+    is_parsed = all(option.is_parsed and not option.rival for option in options)
+    whole = Option(PROPOSED if options else NONE, value, is_parsed)
+    return Choice(whole, math.prod(choice.probability for choice in choices))
+
+
+def _place(option: Option) -> tuple[int, float, float]:
+    left, top, _, _ = option.value.box or (0, 0, 0, 0)
+    return option.value.page or 0, top, left
 
 
 def choose_anchors(slot: int, lists: Sequence[Shortlist], booster: Booster) -> Anchors:
@@ -87,7 +143,10 @@ def choose_cells(slots: Slots, anchors: Anchors, lists: Sequence[Sequence[Shortl
     for index in np.argsort([-of_list[:-1].max(initial=0) for of_list in found], kind="stable").tolist():
         row, shortlist = cells[index]
         is_free = np.array([taken.isdisjoint(_characters(option)) for option in shortlist.options])
-        choice = _best(shortlist, found[index] * is_free, loose=slots.all[shortlist.slot].kind.is_free_text)
+        probabilities = found[index] * is_free
+        # A cell's text has many spans that are nearly right, so it is offered whenever "none" is unlikely.
+        is_offered = not slots.all[shortlist.slot].kind.is_ordered and probabilities[NONE] < MIN_VALUE
+        choice = _best(shortlist, probabilities, is_offered)
         row[shortlist.slot] = choice
         taken |= _characters(choice.option)
     for row, shortlist in cells:
@@ -123,12 +182,11 @@ def _characters(option: Option) -> set[int]:
     return {offset for start, end in option.characters for offset in range(start, end)}
 
 
-def _best(shortlist: Shortlist, probabilities: np.ndarray, loose: bool = False) -> Choice:
-    """A `loose` text has many spans that are nearly right, so it is offered whenever "none" is unlikely."""
+def _best(shortlist: Shortlist, probabilities: np.ndarray, is_offered: bool = False) -> Choice:
     probabilities = _pooled(shortlist.options, probabilities)
     ranked = np.argsort(-probabilities[:-1], kind="stable").tolist()
     best = ranked[0] if ranked else NONE
-    is_offered_anyway = loose and probabilities[best] > 0 and probabilities[NONE] < MIN_VALUE
+    is_offered_anyway = is_offered and probabilities[best] > 0
     if probabilities[best] < MIN_VALUE and not is_offered_anyway:
         best = NONE
     rivals = [index for index in ranked if index != best and probabilities[index] > 0][:MAX_CANDIDATES]

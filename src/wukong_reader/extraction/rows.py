@@ -5,13 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from wukong_reader.extraction.candidates import Candidates
+from wukong_reader.extraction.candidates import SAME_ROW, Candidates
 from wukong_reader.extraction.hashing import bucket, feature
 
 # A cell may lie this many word heights above or below its anchor. Free text may wrap, so it reaches further.
 FIGURE_REACH = 4
 TEXT_REACH = 14
-SAME_ROW = 0.7  # in word heights
 _OFFSETS = (-14, -9, -6, -4, -2.6, -1.4, -SAME_ROW, -0.3, 0.3, SAME_ROW, 1.4, 2.6, 4, 6, 9)
 FEATURES = 11
 MEASURES = (

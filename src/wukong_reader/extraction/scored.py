@@ -1,6 +1,7 @@
 """A document's candidates with every source's scores, and the first ranking that their sum gives."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,8 +11,11 @@ from wukong_reader.extraction.candidates import Candidates
 from wukong_reader.extraction.evidence import Evidence, Scores
 from wukong_reader.extraction.rows import Nearby, distinct
 from wukong_reader.metrics.probabilities import sigmoid, softmax
+from wukong_reader.page import FieldValue
+from wukong_reader.schema.name_list import NameList
 
 MIN_ANCHOR = 0.01
+Lookups = Mapping[str, NameList]  # They go by the names of their fields.
 
 
 class Views(NamedTuple):
@@ -39,11 +43,30 @@ def score_all(candidates: Candidates, sources: Mapping[str, Evidence]) -> dict[s
 
 
 class Scored:
-    def __init__(self, candidates: Candidates, sources: Mapping[str, Evidence]) -> None:
+    def __init__(self, candidates: Candidates, sources: Mapping[str, Evidence], lookups: Lookups | None = None) -> None:
         self.candidates = candidates
+        self.lookups = lookups or {}
         self.slots = candidates.slots
         self.every_source = score_all(candidates, sources)
         self.scores = {name: scores for name, scores in self.every_source.items() if scores.logits}
+
+    def spelled(self, slot: int, value: FieldValue) -> FieldValue:
+        """Return a field's printed value as the user spells it. A lookup file comes before the training labels."""
+        listed = self.looked_up(slot, value)
+        if listed.lookup is None:
+            for scores in self.every_source.values():
+                listed = scores.spelled(slot, listed)
+        return listed if listed.lookup is not None else self.looked_up(slot, listed)
+
+    def looked_up(self, slot: int, value: FieldValue) -> FieldValue:
+        """Return a value with the spelling and the further cells of its row, if it has one in a lookup file."""
+        names = self.lookups.get(self.slots.all[slot].name)
+        row = names.match(value.value or "", names.rows_with(self.candidates.clues)) if names else None
+        return (
+            value
+            if names is None or row is None
+            else replace(value, value=names.names[row], lookup=names.cells_of(row))
+        )
 
     @cached_property
     def field_views(self) -> list[Views]:

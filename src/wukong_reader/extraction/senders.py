@@ -61,12 +61,15 @@ class Signatures:
 
     def likeness(self, document: Document) -> float:
         """Return the cosine between a document's signature and the nearest of these."""
+        return float(self.likenesses(document).max(initial=0))
+
+    def likenesses(self, document: Document) -> np.ndarray:
         wanted = signature(document)
         hashes, owners = self._by_hash
         ranges = map(slice, hashes.searchsorted(wanted), hashes.searchsorted(wanted, "right"))
         matches = np.concatenate([owners[:0], *(owners[found] for found in ranges)])
         shared = np.bincount(matches, minlength=len(self.sizes))
-        return float(_cosines(shared, self.sizes, len(wanted)).max(initial=0))
+        return _cosines(shared, self.sizes, len(wanted))
 
     @cached_property
     def _by_hash(self) -> tuple[np.ndarray, np.ndarray]:

@@ -18,7 +18,9 @@ MIN_FIELDS = 2  # One may differ within a document, as a total does that is carr
 def several_documents(linear: Scores) -> list[Reason]:
     """Return a reason for the first page that starts another document, if there is one."""
     spans = linear.candidates.spans
-    fields = linear.candidates.slots.fields
+    slots = linear.candidates.slots
+    # A document may print several of these on different pages.
+    fields = [slot for slot in slots.fields if not (slots.all[slot].spec.several or slots.all[slot].kind.is_chosen)]
     if len(spans.layouts) < 2 or not fields:
         return []
     conflicts = np.sum([_conflicts(linear, slot) for slot in fields], 0)

@@ -1,5 +1,6 @@
 """Making the slots from the labels: how long a value may be, which may be empty, and which column marks a row."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from wukong_reader.documents.words.page_layout import PageLayout
 from wukong_reader.extraction.slots import Slot, Slots, column_ranges, make_slots
 from wukong_reader.extraction.wrapping import PageLines, Wrapping
 from wukong_reader.page import Document, FieldValue
-from wukong_reader.schema.kinds import kind_named
+from wukong_reader.schema.kinds import kind_of
 from wukong_reader.schema.placing import Place, place_labels
 from wukong_reader.schema.spans import MAX_LINES, MAX_WORDS
 from wukong_reader.settings import Schema
@@ -19,6 +20,8 @@ USUAL = 98  # This percentile of the labels' sizes sets a slot's limits, so that
 MIN_EMPTY = 5  # With fewer empty labels, nothing has tested a prediction of "none".
 TEXT_AS_ANCHOR = 0.8  # A number marks a row better than a text that may wrap, so it wins unless it is often missing.
 MIN_WRAPPED = 5  # This many labels of several lines show that a column takes them all.
+PROSE_LINE = 9  # words
+MIN_PROSE = 0.7
 MAX_CUT = 0.15  # A column leaves further lines out if more than this share of its cells that have any do.
 
 
@@ -52,11 +55,11 @@ def label_sizes(document: Document, schema: Schema) -> list[list[Size]]:
     def lines_of(number: int) -> PageLines:
         return PageLines([word.text for word in pages[number].words], PageLayout.of(pages[number].upright()))
 
-    sizes = [[size(place) for place in placement.fields.get(field.name, [])[:1]] for field in schema.fields]
+    sizes = [[size(places[0]) for places in placement.parts.get(field.name, []) if places] for field in schema.fields]
     for table in schema.tables:
         rows = placement.tables.get(table.name, ())
         taken = {(place.page, word) for row in rows for place in row.values() for word in place.words}
-        figures = [column.name for column in table.columns if not kind_named(column.type).is_free_text]
+        figures = [column.name for column in table.columns if kind_of(column).is_ordered]
         for column in table.columns:
             sizes.append([])
             for row in (row for row in rows if column.name in row):
@@ -77,7 +80,8 @@ def measure_slots(documents: Sequence[Document], sampled: Sequence[list[list[Siz
         empty += [sum(not label.text for label in labels) for labels in labels_by_slot(document, schema)]
 
     def suitability(slot: int) -> tuple[float, int]:
-        return len(sizes[slot]) * (TEXT_AS_ANCHOR if kind_named(specs[slot].type).is_free_text else 1), slot
+        kind = kind_of(specs[slot])
+        return len(sizes[slot]) * (TEXT_AS_ANCHOR if kind.is_free_text else not kind.is_chosen), slot
 
     anchors = []
     for name, columns in column_ranges(schema).items():
@@ -86,12 +90,18 @@ def measure_slots(documents: Sequence[Document], sampled: Sequence[list[list[Siz
     slots = []
     for slot, (spec, of_slot, count) in enumerate(zip(specs, sizes, empty.tolist(), strict=True)):
         words, lines, _ = np.percentile(of_slot or [Size(1, 1)], USUAL, axis=0, method="higher").tolist()
-        max_words = min(words * 3 // 2 + 5, MAX_WORDS)
+        max_words = min(max(words * 3 // 2 + 5, kind_of(spec).printed_words), MAX_WORDS)
         max_lines = min(lines + 1, MAX_LINES)
-        may_wrap = slot >= len(schema.fields) and kind_named(spec.type).is_free_text
+        may_wrap = slot >= len(schema.fields) and kind_of(spec).is_free_text
         wrapping = _wrapping(of_slot) if may_wrap else Wrapping.LEFT_OUT
-        slots.append(Slot(spec.name, spec.type, max_words, max_lines, count >= MIN_EMPTY, wrapping))
-    return make_slots(schema, slots, anchors)
+        slots.append(Slot(spec, max_words, max_lines, count >= MIN_EMPTY, wrapping))
+    return make_slots(schema, slots, anchors, np.median(list(map(_prose_share, documents))).item() >= MIN_PROSE)
+
+
+def _prose_share(document: Document) -> float:
+    """Return the share of the words that are in long lines."""
+    lengths = Counter((page.number, word.line) for page in document.pages for word in page.words if len(word.text) > 1)
+    return sum(length for length in lengths.values() if length >= PROSE_LINE) / max(lengths.total(), 1)
 
 
 def _wrapping(sizes: Sequence[Size]) -> Wrapping:

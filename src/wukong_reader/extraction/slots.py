@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from wukong_reader.extraction.wrapping import Wrapping
-from wukong_reader.schema.kinds import ValueKind, kind_named
-from wukong_reader.settings import Schema
+from wukong_reader.schema.kinds import ValueKind, kind_of
+from wukong_reader.settings import FieldSpec, Schema
 
 DEFAULT_LOCALE = "en_US"
 
@@ -17,16 +18,23 @@ class Slot:
     It is `optional` if the labels often leave it empty, or for an anchor, if they often leave its table empty.
     """
 
-    name: str
-    type: str
+    spec: FieldSpec
     max_words: int
     max_lines: int
     optional: bool = False
     wrapping: Wrapping = Wrapping.LEFT_OUT
 
     @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def type(self) -> str:
+        return self.spec.type
+
+    @cached_property
     def kind(self) -> ValueKind:
-        return kind_named(self.type)
+        return kind_of(self.spec)
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,7 @@ class Slots:
     all: Sequence[Slot]
     tables: Sequence[TableSlots] = ()
     locale: str = DEFAULT_LOCALE
+    are_in_prose: bool = False  # The documents are mostly running text, as contracts are.
 
     @property
     def fields(self) -> range:
@@ -72,8 +81,8 @@ def column_ranges(schema: Schema) -> dict[str, range]:
     return ranges
 
 
-def make_slots(schema: Schema, slots: Sequence[Slot], anchors: Sequence[int]) -> Slots:
+def make_slots(schema: Schema, slots: Sequence[Slot], anchors: Sequence[int], are_in_prose: bool = False) -> Slots:
     """`anchors` has an index into `slots` for each of the schema's tables."""
     ranges = column_ranges(schema).items()
     tables = [TableSlots(name, columns, anchor) for (name, columns), anchor in zip(ranges, anchors, strict=True)]
-    return Slots(slots, tables, schema.locale or DEFAULT_LOCALE)
+    return Slots(slots, tables, schema.locale or DEFAULT_LOCALE, are_in_prose)

@@ -1,6 +1,5 @@
 """An extractor as named arrays, which a model folder keeps as its stack."""
 
-import json
 from dataclasses import fields
 
 import numpy as np
@@ -14,6 +13,7 @@ from wukong_reader.extraction.extractor import Extractor
 from wukong_reader.extraction.ranker import Ranker
 from wukong_reader.extraction.slots import Slot, make_slots
 from wukong_reader.extraction.storage_version_1 import upgraded
+from wukong_reader.extraction.stored_json import from_json_array, json_array
 from wukong_reader.extraction.wrapping import Wrapping
 from wukong_reader.schema.habits import Habits
 from wukong_reader.settings import Schema
@@ -33,11 +33,12 @@ def to_arrays(extractor: Extractor) -> dict[str, np.ndarray]:
         "supplied": extractor.supplied,
         "features": {stage: booster.names for stage, booster in boosters.items()},
         "habits": extractor.habits.counts,
+        "prose": extractor.slots.are_in_prose,
         "wrapping": [slot.wrapping for slot in extractor.slots.all],
     }
     arrays = {
         "format_version": np.array([FORMAT_VERSION]),
-        "names": np.frombuffer(json.dumps(names).encode(), np.uint8),
+        "names": json_array(names),
         "limits": np.array([(slot.max_words, slot.max_lines, slot.optional) for slot in extractor.slots.all]),
         "anchors": np.array(extractor.slots.anchors, int),
         "scaling": extractor.scaling,
@@ -55,12 +56,12 @@ def from_arrays(arrays: Arrays, schema: Schema) -> Extractor:
     if version == 1:
         arrays, names = upgraded(arrays)
     else:
-        names = json.loads(arrays["names"].tobytes())
+        names = from_json_array(arrays["names"])
     # Earlier releases stored no habits, and took a cell's further lines only where the ranker chose them.
     wrappings = names.get("wrapping", [Wrapping.LEFT_OUT] * len(schema.slots))
     described = zip(schema.slots, arrays["limits"].tolist(), wrappings, strict=True)
     slots = [
-        Slot(spec.name, spec.type, words, lines, bool(optional), Wrapping(wrapping))
+        Slot(spec, words, lines, bool(optional), Wrapping(wrapping))
         for (_, spec), (words, lines, optional), wrapping in described
     ]
     boosters = [
@@ -69,7 +70,7 @@ def from_arrays(arrays: Arrays, schema: Schema) -> Extractor:
     ]
     return Extractor(
         schema,
-        make_slots(schema, slots, arrays["anchors"].tolist()),
+        make_slots(schema, slots, arrays["anchors"].tolist(), names.get("prose", False)),
         {name: _source(name, arrays) for name in names["sources"]},
         tuple(names["supplied"]),
         Ranker(*boosters),

@@ -43,6 +43,7 @@ class TrainingSet:
     def __init__(
         self, documents: Sequence[Document], groups: np.ndarray, schema: Schema, seed: int = 0, workers: int = 1
     ) -> None:
+        self.groups = groups
         self.documents = documents
         self.signatures = Signatures.of(documents)
         self.senders = self.signatures.senders()

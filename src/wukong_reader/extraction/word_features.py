@@ -12,6 +12,13 @@ from wukong_reader.extraction.hashing import bucket, feature, hashed
 
 GAPS = (0.3, 0.8, 1.5, 3, 6, 12, 25, 1e6)  # in word heights
 NO_WORD = -1  # Every array that is indexed by a neighbour has a last entry for "there is none".
+STEM = 6  # letters
+_SENTENCE_BAGS = {
+    "just before": range(-4, 0),
+    "well before": range(-20, -4),
+    "just after": range(1, 5),
+    "well after": range(5, 13),
+}
 
 
 def shape(text: str) -> str:
@@ -90,6 +97,17 @@ def word_features(texts: Sequence[str], layout: PageLayout, page: int, pages: in
         feature("issuer's word", words.plain[:-1], issuers),
     ]
     return np.stack([*_own(words), *_context(words), *_spelling(words), *_place(words, page, pages), *habits], 1)
+
+
+def sentence_features(texts: Sequence[str]) -> np.ndarray:
+    """Return further features [W, F] for running text, in which what matters is a word's sentence and not its place."""
+    stems = hashed([*(_forms(text)[0][:STEM] for text in texts), ""])
+    index = np.arange(len(texts))
+
+    def at(offset: int) -> np.ndarray:
+        return stems[np.where((index + offset >= 0) & (index + offset < len(texts)), index + offset, NO_WORD)]
+
+    return np.stack([feature(name, at(offset)) for name, offsets in _SENTENCE_BAGS.items() for offset in offsets], 1)
 
 
 def letterhead(texts: Sequence[str]) -> int:

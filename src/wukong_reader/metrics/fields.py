@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wukong_reader.metrics.entities import precision_recall_f1
-from wukong_reader.metrics.value_match import Comparison, compare_cells, compare_fields, has_value, is_right, pair_rows
+from wukong_reader.metrics.value_match import Comparison, compare_cells, compare_fields, is_right, pair_rows
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.results import Result
 from wukong_reader.schema.table_names import short_name
@@ -110,9 +110,8 @@ def _judged_table(
 
 
 def _f1(compared: Sequence[Comparison]) -> dict[str, float]:
-    wanted = [one for one in compared if has_value(one.label)]
-    given = sum(has_value(one.found) for one in compared)
-    return precision_recall_f1(sum(one.right for one in wanted), given, len(wanted)) | {"count": len(wanted)}
+    right, given, wanted = (sum(one.counts[part] for one in compared) for part in range(3))
+    return precision_recall_f1(right, given, wanted) | {"count": wanted}
 
 
 def _scores_by_name(compared: Sequence[Comparison], specs: Sequence[FieldSpec]) -> dict[str, dict[str, Any]]:

@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from wukong_reader.page import Document, FieldValue, Row
-from wukong_reader.schema.kinds import TEXT, ValueKind, kind_named
+from wukong_reader.schema.kinds import TEXT, ValueKind, kind_of
+from wukong_reader.schema.several import parts_of
 from wukong_reader.settings import FieldSpec, Schema, TableSpec
 
 NO_VALUE = FieldValue()
@@ -26,6 +27,14 @@ class Comparison:
     right: bool
     gold_row: int | None = None
     row: int | None = None
+    right_parts: int = 0  # of a field of several values
+
+    @property
+    def counts(self) -> tuple[int, int, int]:
+        """The values that are right, those given and those wanted. Each of several counts."""
+        if self.label.parts is None:
+            return self.right and has_value(self.label), has_value(self.found), has_value(self.label)
+        return self.right_parts, len(parts_of(self.found or NO_VALUE)), len(self.label.parts)
 
 
 def has_value(value: FieldValue | None) -> bool:
@@ -37,6 +46,8 @@ def is_right(label: FieldValue, found: FieldValue, kind: ValueKind, verbatim: bo
     wanted, given = label.text or label.value, found.text or found.value
     if not wanted or not given:
         return not wanted and not given
+    if label.parts or found.parts:
+        return len(parts_of(label)) == len(parts_of(found)) == _right_parts(label, found, kind, verbatim)
     if verbatim:
         return found.text == label.text
     ours = _key(label.value, kind)
@@ -44,6 +55,10 @@ def is_right(label: FieldValue, found: FieldValue, kind: ValueKind, verbatim: bo
     if ours is None or theirs is None:
         return TEXT.comparable(wanted) == TEXT.comparable(given)
     return ours == theirs
+
+
+def _right_parts(label: FieldValue, found: FieldValue, kind: ValueKind, verbatim: bool) -> int:
+    return sum(any(is_right(part, given, kind, verbatim) for given in parts_of(found)) for part in parts_of(label))
 
 
 def pair_rows(gold: Document, predicted: Document, table: TableSpec) -> dict[int, int]:
@@ -59,7 +74,7 @@ def pair_rows(gold: Document, predicted: Document, table: TableSpec) -> dict[int
         return {}
     right = np.zeros((len(wanted), len(found)))
     for column in table.columns:
-        kind = kind_named(column.type)
+        kind = kind_of(column)
         cells = [row.get(column.name, NO_VALUE) for row in found]
         for index, row in enumerate(wanted):
             if has_value(label := row.get(column.name, NO_VALUE)):
@@ -108,8 +123,9 @@ def _compare(
     spec: FieldSpec, labels: Row, values: Row, verbatim: bool, gold_row: int | None = None, row: int | None = None
 ) -> Comparison:
     label, found = labels.get(spec.name, NO_VALUE), values.get(spec.name)
-    right = is_right(label, found or NO_VALUE, kind_named(spec.type), verbatim)
-    return Comparison(spec.name, label, found, right, gold_row, row)
+    right = is_right(label, found or NO_VALUE, kind_of(spec), verbatim)
+    right_parts = _right_parts(label, found or NO_VALUE, kind_of(spec), verbatim) if spec.several else 0
+    return Comparison(spec.name, label, found, right, gold_row, row, right_parts)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 ITEMS = "items"  # This is the name of the table of line items.
+SEVERAL_MARK = "; "  # It parts the values of a field of several.
 
 
 class LabelKind(StrEnum):
@@ -177,6 +178,8 @@ class FieldValue:
 
     `value` is an ISO date, a plain decimal or text. `text` is what is printed, or for a label, what was keyed in.
     A label's `value` is None until it is parsed with a schema. Text that is not of the field's type is its own `value`.
+    A field of several values has each among its `parts`, and its `value` joins them as a table's cell does.
+    `lookup` has the further cells of the lookup file's row that a name was found in.
     """
 
     value: str | None = None
@@ -185,6 +188,18 @@ class FieldValue:
     box: Box | None = None
     confidence: float | None = None
     accepted: bool = False
+    parts: tuple[FieldValue, ...] | None = field(default=None, repr=False)
+    lookup: Mapping[str, str] | None = field(default=None, repr=False, hash=False)
+
+    @classmethod
+    def of_parts(cls, parts: Iterable[FieldValue]) -> FieldValue:
+        """Return the value of a field of several. It has the place of its first part."""
+        parts = tuple(parts)
+        if not parts:
+            return cls(parts=())
+        value = SEVERAL_MARK.join(part.value or "" for part in parts)
+        text = SEVERAL_MARK.join(part.text or part.value or "" for part in parts)
+        return cls(value, text, parts[0].page, parts[0].box, parts=parts)
 
 
 Row = Mapping[str, FieldValue]  # A table's row has its cells under the columns' names.

@@ -36,7 +36,7 @@ def save_acceptance(folder: ModelFolder, acceptance: Acceptance) -> None:
 
 def load_acceptance(folder: ModelFolder) -> Acceptance | None:
     path = folder.path / ACCEPTANCE
-    if not path.exists():
+    if folder.is_narrowed or not path.exists():
         return None
     remedy = "give `wukong calibrate` labelled documents that the model was not trained on"
     try:

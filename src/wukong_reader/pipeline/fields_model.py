@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import tee
 
+from wukong_reader.datasets.lookup_files import load_lookups
 from wukong_reader.extraction.evidence.encoder import ENCODER, EncoderEvidence
 from wukong_reader.extraction.storage import from_arrays
 from wukong_reader.networks.engine.folder import ModelFolder
@@ -14,13 +15,16 @@ from wukong_reader.networks.tasks.fields.word_logits import word_logits
 from wukong_reader.ood.page_features import page_evidence
 from wukong_reader.page import Document
 from wukong_reader.results import Reason
+from wukong_reader.schema.picking import picked_result, with_picked
 from wukong_reader.settings import Recipe
 
 
 class FieldsModel(Predictor):
     def __init__(self, folder: ModelFolder, recipe: Recipe, network: ReadingModel | None) -> None:
         super().__init__(folder.description.task, recipe, folder.description.labels)
-        self.extractor = from_arrays(folder.stack(), recipe.fields)
+        whole = folder.description.stack_schema
+        self.extractor = from_arrays(folder.stack(), with_picked(whole, recipe.fields) if whole else recipe.fields)
+        load_lookups(recipe.fields)  # A bad file should stop the run before any document is read.
         self._network = network
         self._gate_features = folder.description.gate_features
         if network:
@@ -41,7 +45,8 @@ class FieldsModel(Predictor):
 
     def decode(self, document: Document, read: ReadPages) -> Prediction:
         encoder = EncoderEvidence(partial(word_logits, read.outputs, len(self.extractor.slots.all)))
-        result = self.extractor.read(document, {ENCODER: encoder})
+        result = self.extractor.read(document, {ENCODER: encoder}, load_lookups(self.recipe.fields))
+        result = picked_result(result, self.recipe.fields)
         return Prediction(replace(result, reasons=[*read.reasons, *result.reasons]), read.evidence)
 
 

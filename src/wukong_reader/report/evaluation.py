@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from wukong_reader.metrics.changes import Change, comparison_sentences
 from wukong_reader.metrics.classes import confusion
 from wukong_reader.metrics.entities import MIN_IOU
 from wukong_reader.metrics.mistakes import Mistake
@@ -49,9 +50,17 @@ class _WrongPage:
 
 
 def write_evaluation(
-    folder: Path, task: ScoredTask, scores: dict[str, Any], pairs: Pairs, same_ocr: bool = True
+    folder: Path,
+    task: ScoredTask,
+    scores: dict[str, Any],
+    pairs: Pairs,
+    same_ocr: bool = True,
+    changes: Sequence[Change] | None = None,
 ) -> Path:
-    """Write index.html from (gold, predicted) pairs and their `scores`, and return its path."""
+    """Write index.html from (gold, predicted) pairs and their `scores`, and return its path.
+
+    `changes` are the values that an older model gave differently.
+    """
     path = check_report(folder)
     of_values, unchecked = task.learns_from is LabelKind.VALUES, 0
     kinds: Counter[str] = Counter()
@@ -73,8 +82,14 @@ def write_evaluation(
         plot=_acceptance_plot(task, scores, pairs) if of_values else None,
         headlines={name: value for name, value in scores.items() if value is None or isinstance(value, int | float)},
         protocol=scores.get("protocol", {}),
-        tables={name: rows for name, rows in scores.items() if name != "protocol" and isinstance(rows, dict) and rows},
+        tables={
+            name: rows
+            for name, rows in scores.items()
+            if name not in ("protocol", "against") and isinstance(rows, dict) and rows
+        },
         confusion=_confusion_table(pairs) if task.learns_from is LabelKind.CLASSES else None,
+        verdicts=comparison_sentences(scores["against"]) if "against" in scores else [],
+        changes=sorted(changes or (), key=lambda change: change.outcome != "broken"),
         legend=Legend(),
         looks=looks_for(kinds),
         kinds=kinds,

@@ -10,8 +10,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.page import CsvStyle
-from wukong_reader.schema.kinds import kind_named
+from wukong_reader.page import SEVERAL_MARK, CsvStyle
+from wukong_reader.schema.kinds import kind_of
 from wukong_reader.schema.kinds.base import EXCEL_TEXT_FORMAT
 from wukong_reader.schema.table_names import EXCEL_ERROR
 from wukong_reader.settings import FieldSpec
@@ -76,19 +76,22 @@ def write_excel(path: Path, sheets: Sequence[Sheet]) -> None:
 
 def _csv_cell(cell: Cell, column: FieldSpec, decimal_mark: str) -> str:
     value = cell.value or ""
-    kind = kind_named(column.type)
+    kind = kind_of(column)
     # A negative number starts like a formula, but must stay a number.
-    return value.replace(".", decimal_mark) if kind.adds_up and kind.is_parsed(value) else as_csv_text(value)
+    if kind.adds_up and all(map(kind.is_parsed, value.split(SEVERAL_MARK))):
+        value = value.replace(".", decimal_mark)
+        return as_csv_text(value) if SEVERAL_MARK in value else value
+    return as_csv_text(value)
 
 
 def _fill(worksheet: Any, sheet: Sheet, header: Any, style: Callable[[str, bool], Any]) -> None:
     for across, column in enumerate(sheet.columns):
-        kind = kind_named(column.type)
+        kind = kind_of(column)
         cells = [row[across] for row in sheet.rows]
         # The margin is for the filter's button, and for the separators of thousands.
         width = max(map(_width, [column.name, *(cell.value or "" for cell in cells)])) + 4
         # What a person types into an empty cell takes the column's format.
-        empty_format = kind.excel_format
+        empty_format = EXCEL_TEXT_FORMAT if column.several else kind.excel_format
         worksheet.set_column(across, across, min(max(width, MIN_WIDTH), MAX_WIDTH), style(empty_format, False))
         _write_text(worksheet, 0, across, column.name, header)
         for down, cell in enumerate(cells, 1):

@@ -6,13 +6,15 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 from typing import Protocol, Self
 
+from wukong_reader.datasets.lookup_files import load_lookups
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.page import CsvStyle, FieldValue, Row
+from wukong_reader.page import SEVERAL_MARK, CsvStyle, FieldValue, Row
 from wukong_reader.report.destination import check_destination
 from wukong_reader.report.sheets import EXCEL_ROWS, Cell, Sheet, write_csv, write_excel
 from wukong_reader.results import Result
 from wukong_reader.schema.label_columns import name_key
-from wukong_reader.schema.table_names import CHECKED, NOTES, VALUES, notes_heading, sheet_name
+from wukong_reader.schema.several import parts_of
+from wukong_reader.schema.table_names import CHECKED, NOTES, VALUES, lookup_heading, notes_heading, sheet_name
 from wukong_reader.settings import FieldSettings, FieldSpec, Schema, TableSpec
 from wukong_reader.system.outputs.locks import locked
 from wukong_reader.system.outputs.signals import uninterrupted
@@ -48,7 +50,12 @@ class Table:
             raise SettingsError(f"--table {path}: the name must end in .csv or .xlsx")
         self._excel = self.path.suffix.lower() == ".xlsx"
         self._style = schema.csv_style if isinstance(schema, FieldSettings) else CsvStyle()
-        self._values = _empty_sheet(VALUES, ["verdict"], schema.fields, [NOTES, "reasons", CHECKED])
+        self._lookups = load_lookups(schema)
+        self._further = {name: list(names.cells) for name, names in self._lookups.items()}
+        further = [
+            FieldSpec(name=lookup_heading(name, column)) for name, own in self._further.items() for column in own
+        ]
+        self._values = _empty_sheet(VALUES, ["verdict"], [*schema.fields, *further], [NOTES, "reasons", CHECKED])
         self._tables = {
             table.name: _empty_sheet(sheet_name(table.name), [], table.columns, [notes_heading(table.name)])
             for table in schema.tables
@@ -120,9 +127,22 @@ class Table:
         for name, rows in new_rows.items():
             self._tables[name].rows.extend(rows)
         notes = [Cell(", ".join(doubtful)), Cell(reasons), Cell("x" if checked else None)]
-        self._values.rows.append([file, verdict, *cells, *notes])
+        self._values.rows.append([file, verdict, *cells, *self._further_cells(result), *notes])
         self._doubtful_files += verdict.to_check or bool(doubtful)
         self._failed_files += failed
+
+    def _further_cells(self, result: Result) -> list[Cell]:
+        """A name that a person has typed has no row yet, so it is looked up here."""
+        cells = []
+        for name, names in self._lookups.items():
+            rows = []
+            found = result.fields.get(name, FieldValue())
+            for part in parts_of(found):
+                row = names.match(part.value or "") if found.accepted and not found.lookup else None
+                rows.append(part.lookup or found.lookup or ({} if row is None else names.cells_of(row)))
+            for column in self._further[name]:
+                cells.append(Cell(SEVERAL_MARK.join(row.get(column, "") for row in rows) if any(rows) else None))
+        return cells
 
 
 def _table_rows(file: Cell, result: Result, table: TableSpec) -> list[list[Cell]]:

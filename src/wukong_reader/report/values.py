@@ -29,6 +29,13 @@ class ValueView:
     def doubtful(self) -> bool:
         return self.status in ("to check", "not found")
 
+    @property
+    def parts(self) -> list["ValueView"]:
+        """Each of several values has a box of its own, and the status of them all."""
+        whole = self.found
+        parts = [replace(part, confidence=whole.confidence, accepted=whole.accepted) for part in whole.parts or ()]
+        return [replace(self, found=part) for part in parts] or [self]
+
 
 @dataclass(frozen=True)
 class RowView:
@@ -80,7 +87,8 @@ class Values:
         return Values(fields, [table.listed_on(page) for table in self.tables])
 
     def drawn_on(self, page: int) -> list[ValueView]:
-        return [view for view in self if view.found.page == page and view.found.box]
+        views = [part for view in self for part in view.parts]
+        return [view for view in views if view.found.page == page and view.found.box]
 
 
 def document_values(document: Document) -> Values:

@@ -171,8 +171,17 @@ def _value_json(found: FieldValue, exact: bool) -> Json | str | None:
     """A label has no confidence, and is printed as it was keyed in."""
     if found.confidence is None and not exact:
         return found.text
-    place = {"value": found.value, "text": found.text, "page": found.page, "box": _box_json(found.box, exact)}
-    return place | _confidence_json(found.confidence, exact) | {"accepted": found.accepted}
+    return _place_json(found, exact) | _confidence_json(found.confidence, exact) | {"accepted": found.accepted}
+
+
+def _place_json(found: FieldValue, exact: bool) -> Json:
+    described: Json = {"value": found.value, "text": found.text, "page": found.page, "box": _box_json(found.box, exact)}
+    if found.parts is not None:
+        described["value"] = [part.value for part in found.parts]
+        described["parts"] = [_place_json(part, exact) for part in found.parts]
+    if found.lookup is not None:
+        described["lookup"] = dict(found.lookup)
+    return described
 
 
 def _annotation_json(annotation: Label | Entity | Region | Answer, exact: bool) -> Json:

@@ -67,7 +67,12 @@ def from_json(described: Json, draw: Draw | None = None, keep_pages: KeepPages =
 
 
 def value_from_json(described: Json | str | None) -> FieldValue:
-    return _part(FieldValue, described) if isinstance(described, dict) else FieldValue(text=described)
+    if not isinstance(described, dict):
+        return FieldValue(text=described)
+    if described.get("parts") is not None:
+        whole = FieldValue.of_parts(map(value_from_json, described["parts"]))
+        described = described | {"value": whole.value, "parts": whole.parts}
+    return _part(FieldValue, described)
 
 
 def _values(described: Json) -> dict[str, FieldValue]:

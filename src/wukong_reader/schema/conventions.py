@@ -111,10 +111,18 @@ class PrintedValues:
         self._document = document
         self._texts: dict[Notation, set[str]] = {}
         self._values: dict[tuple[Notation, str], set[str]] = {}
+        self.is_verbatim = document.verbatim
+        # `form_learning` keeps the words and their keys here, as they are printed and with their numbers in digits.
+        self.keyed_words: dict[bool, tuple[Sequence[str], Sequence[str]]] = {}
 
     @cached_property
     def text(self) -> str:
         return " ".join(word.text for page in self._document.pages for word in page.words)
+
+    @cached_property
+    def letters(self) -> str:
+        """The letters and digits of the text, in lower case."""
+        return "".join(filter(str.isalnum, self.text.casefold()))
 
     def texts(self, notation: Notation) -> set[str]:
         if notation not in self._texts:

@@ -54,6 +54,8 @@ def dates_by_order(text: str, locale: str) -> Mapping[str, str]:
         day = _named_date(parts, parts.months[0], locale)
     elif len(first) == 4 or not UNITS.isdisjoint(text):
         day = _date(first, middle, last, locale)
+    elif "thang" in folded(text):  # Vietnamese numbers its months, and this word stands before the number.
+        day = _date(last, middle, first, locale)
     else:
         dates = {
             "mdy": _date(last, first, middle, locale),

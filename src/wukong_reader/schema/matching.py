@@ -1,5 +1,6 @@
 """Finding the spans that spell a label."""
 
+import re
 from itertools import chain, compress
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from rapidfuzz.distance import Indel
 
 from wukong_reader.page import FieldValue
 from wukong_reader.schema.kinds import ValueKind
+from wukong_reader.schema.names import other_spellings
 from wukong_reader.schema.span_values import SpanReader
 
 MIN_SIMILARITY = 0.8
@@ -20,6 +22,10 @@ class Match(NamedTuple):
 
     span: int
     similarity: float
+
+
+def _letters_of(text: str) -> str:
+    return "".join(character.lower()[0] for character in text if character.isalnum())
 
 
 class Matcher:
@@ -44,9 +50,16 @@ class Matcher:
         """
         if label.text is None:
             return []
-        wanted = "".join(it.lower()[0] for it in label.text if it.isalnum())
+        wanted = _letters_of(label.text)
         if kind.is_free_text:
             found = self._similar(wanted, np.arange(len(self.spans))) if wanted else self._same_text(label.text)
+            for text in kind.printed_forms(label.text):
+                found |= self._same_letters(_letters_of(text))
+            for text in () if found else other_spellings(label.text):
+                found |= dict.fromkeys(self._same_letters(_letters_of(text)), MIN_SIMILARITY)
+        elif kind.is_chosen:
+            values = self._reader.values(kind).values
+            found = {span: 1.0 for span, value in values.items() if value == label.value}
         else:
             read = self._reader.values(kind)
             values = read.values
@@ -68,6 +81,13 @@ class Matcher:
         alike = np.flatnonzero(self.spans.end - self.spans.begin == len(text)).tolist()
         return {span: 1.0 for span in alike if self.spans.text_of(span) == text}
 
+    def _same_letters(self, wanted: str) -> dict[int, float]:
+        starts = [found.start() for found in re.finditer(re.escape(wanted), self._letters)] if wanted else []
+        if not starts:
+            return {}
+        alike = np.flatnonzero(self._end - self._begin == len(wanted))
+        return dict.fromkeys(alike[np.isin(self._begin[alike], starts)].tolist(), 1.0)
+
     def _similar(self, wanted: str, among: np.ndarray) -> dict[int, float]:
         lengths = (self._end - self._begin)[among]
         fuzzy = len(wanted) >= MIN_FUZZY_LENGTH
@@ -81,10 +101,14 @@ class Matcher:
     def _one_a_place(self, found: dict[int, float], keyed: str, kind: ValueKind) -> list[Match]:
         """Of spans that overlap, keep the one that is written most like the label, or else the whole of the value."""
 
+        # "Three (3) years" is the whole of 3 years, but a figure is surer the fewer words it takes.
+        spaces = 1 if kind.printed_forms(keyed) else -1
+
         def likeness(span: int) -> tuple[float, ...]:
             text = self.spans.text_of(span)
-            written = Indel.normalized_similarity(text, keyed) if kind.is_free_text else text == keyed
-            return found[span], written, text[-1].isalnum(), -text.count(" "), len(text)
+            written = Indel.normalized_similarity(kind.as_keyed(text), keyed) if kind.is_free_text else text == keyed
+            is_balanced = text.count("(") == text.count(")")
+            return found[span], written, is_balanced, text[-1].isalnum(), spaces * text.count(" "), len(text)
 
         taken: set[int] = set()
         matches = []

@@ -8,7 +8,7 @@ from wukong_reader.page import Document
 from wukong_reader.schema.conventions import COMMON_LOCALES, PrintedValues
 from wukong_reader.schema.document_conventions import Conventions
 from wukong_reader.schema.habits import EVERYONE, Observation
-from wukong_reader.schema.kinds import ValueKind, kind_named
+from wukong_reader.schema.kinds import ValueKind, kind_of
 from wukong_reader.schema.span_values import IGNORED, OBEYED
 from wukong_reader.schema.wholes import spaced
 from wukong_reader.settings import Schema
@@ -32,7 +32,7 @@ def _labels(document: Document, schema: Schema) -> Labels:
         labelled += [(spec, row) for row in document.tables.get(table.name, ()) for spec in table.columns]
     labels: Labels = defaultdict(set)
     for spec, row in labelled:
-        kind = kind_named(spec.type)
+        kind = kind_of(spec)
         label = row.get(spec.name)
         if kind.notation and label and label.value:
             labels[kind].add(kind.comparable(label.value))

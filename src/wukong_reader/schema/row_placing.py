@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wukong_reader.page import FieldValue, Row
-from wukong_reader.schema.kinds import kind_named
+from wukong_reader.schema.kinds import kind_of
 from wukong_reader.schema.matching import Match, Matcher
 from wukong_reader.schema.spans import Spans
 from wukong_reader.settings import FieldSpec
@@ -41,9 +41,9 @@ def _options(matcher: Matcher, row: Row, columns: Sequence[FieldSpec]) -> dict[i
     The key is the last cell that is printed, and a date or a number if there is one.
     """
     spans = matcher.spans
-    ranked = sorted(columns, key=lambda column: (kind_named(column.type).is_free_text, -columns.index(column)))
+    ranked = sorted(columns, key=lambda column: (kind_of(column).is_free_text, -columns.index(column)))
     found = {
-        column.name: matcher.find(row.get(column.name, FieldValue()), kind_named(column.type), near_misses=True)
+        column.name: matcher.find(row.get(column.name, FieldValue()), kind_of(column), near_misses=True)
         for column in ranked
     }
     printed = [name for name, matches in found.items() if matches]

@@ -1,32 +1,33 @@
 """The schema: what it is given, what is inferred from the labels, and the labels as it types them."""
 
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 
 from wukong_reader.errors import InputError
-from wukong_reader.page import ITEMS, Document, FieldValue, Row
+from wukong_reader.page import ITEMS, Document
 from wukong_reader.schema.conventions import COMMON_LOCALES
-from wukong_reader.schema.kinds import infer_kind, kind_named
-from wukong_reader.schema.label_columns import LabelTable, label_tables, name_key
+from wukong_reader.schema.kinds import TEXT, infer_kind, kind_of
+from wukong_reader.schema.label_columns import LabelColumn, LabelTable, label_tables, name_key
 from wukong_reader.schema.locale_inference import infer_locale
-from wukong_reader.schema.parsing import PLAIN_DECIMAL
+from wukong_reader.schema.rule_inference import infer_rules, with_sum
+from wukong_reader.schema.rules import parse_rule, rules_of
 from wukong_reader.schema.schema_file import check_schema, read_schema, schema_yaml
-from wukong_reader.schema.table_names import sheet_name, short_name
+from wukong_reader.schema.several import column_of_parts, has_several
+from wukong_reader.schema.table_names import sheet_name
 from wukong_reader.schema.typed_labels import typed_columns, typed_labels
 from wukong_reader.settings import FieldSpec, Schema, TableSpec
 
 __all__ = ["infer_schema", "read_schema", "schema_yaml", "typed_labels"]
 
-MIN_SUMS = 0.9  # The share of documents in which a field must equal its column's sum.
-
 
 def infer_schema(documents: Sequence[Document], given: Schema, source: str) -> Schema:
     """Return `given` with the rest inferred from the labels. Messages call the labels `source`.
 
-    If `given` lists any field or table, the schema has only those. A `type` or `sum_of` is inferred where it was
-    never set, which `model_fields_set` tells.
+    If `given` lists any field or table, the schema has only those. Whatever else was never set, which
+    `model_fields_set` tells, is inferred. Rules are added to those given, unless the schema says that it has none.
     """
     check_schema(given)
+    given_rules = given.rules
+    infers_rules = bool(given_rules) or "rules" not in given.model_fields_set
     fields, tables = label_tables(documents)
     if not fields.columns and not any(table.columns for table in tables.values()):
         raise InputError(source, "has no values to learn from; give them in values.csv, or as `fields` in JSON Lines")
@@ -39,12 +40,22 @@ def infer_schema(documents: Sequence[Document], given: Schema, source: str) -> S
     )
     locale = given.locale or infer_locale(typed_columns(schema, fields, tables), source)
     schema = schema.model_copy(update={"locale": locale})
-    if schema.tables:
-        typed = typed_labels(documents, schema)
-        with_sums = tuple(_with_sum(field, schema.tables, typed) for field in schema.fields)
-        schema = schema.model_copy(update={"fields": with_sums})
+    typed = typed_labels(documents, schema)
+    with_sums = tuple(with_sum(field, schema.tables, typed) for field in schema.fields)
+    schema = schema.model_copy(update={"fields": with_sums, "rules": given_rules})
     check_schema(schema)
-    return schema
+    return _with_rules(schema, infer_rules(schema, typed) if infers_rules else ())
+
+
+def _with_rules(schema: Schema, inferred: Sequence[str]) -> Schema:
+    """What the given rules say of some values is not said again. That includes a `sum_of`."""
+    ruled = [frozenset(map(str, rule.operands)) for rule in rules_of(schema)]
+    added = [text for text in inferred if frozenset(map(str, parse_rule(text, schema).operands)) not in ruled]
+    fields = []
+    for field in schema.fields:
+        is_ruled = {field.name, f"sum({'.'.join(schema.summed(field) or ())})"} in ruled
+        fields.append(field.model_copy(update={"sum_of": None}) if is_ruled else field)
+    return schema.model_copy(update={"fields": tuple(fields), "rules": (*schema.rules, *added)})
 
 
 def _all_labelled(fields: LabelTable, tables: Mapping[str, LabelTable], locale: str | None) -> Schema:
@@ -81,48 +92,15 @@ def _with_types(
     if absent := [spec.name for spec in specs if name_key(spec.name) not in labels.columns]:
         names = ", ".join(column.name for column in labels.columns.values()) or "none"
         raise InputError(source, f"has no labels for the schema's {what} {absent[0]!r}; its columns are: {names}")
-    return tuple(
-        spec
-        if "type" in spec.model_fields_set
-        else spec.model_copy(update={"type": infer_kind(labels.column(spec.name), locale).name})
-        for spec in specs
-    )
+    return tuple(_completed(spec, labels.column(spec.name), locale, what == "field") for spec in specs)
 
 
-def _with_sum(field: FieldSpec, tables: Sequence[TableSpec], documents: Sequence[Document]) -> FieldSpec:
-    if "sum_of" in field.model_fields_set or not kind_named(field.type).adds_up:
-        return field
-    matches: dict[str, int] = {}
-    for table in tables:
-        matches |= _summing_columns(field, table, documents)
-    if not matches:
-        return field
-    return field.model_copy(update={"sum_of": max(matches, key=matches.__getitem__)})
-
-
-def _summing_columns(field: FieldSpec, table: TableSpec, documents: Sequence[Document]) -> dict[str, int]:
-    """Return the columns that nearly always add up to the field, each with the number of documents where it does."""
-    totals = []
-    for document in documents:
-        total = _decimal(document.fields.get(field.name))
-        rows = document.tables.get(table.name)
-        if total is not None and rows:
-            totals.append((total, rows))
-    # A field that is always zero would equal the sum of any empty column.
-    if not any(total for total, _ in totals):
-        return {}
-    # Of columns that tie, the last is the line's total, and an earlier one its price.
-    matches = {
-        short_name(table.name, column.name): sum(total == _column_sum(rows, column.name) for total, rows in totals)
-        for column in reversed(table.columns)
-        if kind_named(column.type).adds_up
-    }
-    return {name: count for name, count in matches.items() if count >= MIN_SUMS * len(totals)}
-
-
-def _column_sum(rows: Sequence[Row], column: str) -> Decimal:
-    return sum((_decimal(row.get(column)) or Decimal(0) for row in rows), Decimal(0))
-
-
-def _decimal(label: FieldValue | None) -> Decimal | None:
-    return Decimal(label.value) if label and label.value and PLAIN_DECIMAL.fullmatch(label.value) else None
+def _completed(spec: FieldSpec, column: LabelColumn, locale: str, is_field: bool) -> FieldSpec:
+    if is_field and "several" not in spec.model_fields_set and has_several(column):
+        spec = spec.model_copy(update={"several": True})
+    if spec.several:
+        column = column_of_parts(column)
+    if "type" not in spec.model_fields_set:
+        kind = TEXT if spec.lookup else infer_kind(column, locale)
+        spec = spec.model_copy(update={"type": kind.name})
+    return kind_of(spec).completed(spec, column)

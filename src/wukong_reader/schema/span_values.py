@@ -37,13 +37,13 @@ class SpanReader:
     def __init__(self, spans: Spans, conventions: Conventions) -> None:
         self.spans = spans
         self.conventions = conventions
-        self._values: dict[str, SpanValues] = {}
+        self._values: dict[ValueKind, SpanValues] = {}
 
     def values(self, kind: ValueKind) -> SpanValues:
         """Return the values of a kind other than free text."""
-        if kind.name not in self._values:
-            self._values[kind.name] = self._read(kind)
-        return self._values[kind.name]
+        if kind not in self._values:
+            self._values[kind] = self._read(kind)
+        return self._values[kind]
 
     def _read(self, kind: ValueKind) -> SpanValues:
         spans = self.spans

@@ -14,6 +14,7 @@ EXCEL_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-ŽА-Я][A-ZÀ-ŽА-Я/0_. ]+[!?]|#(?:
 # A dot at the start would hide the file.
 _FORBIDDEN = re.compile(r"""[][:*?/\\<>|"'\x00-\x1f]|^\.""")
 _RESERVED = (VALUES, "history")  # Excel keeps the second for itself.
+_LOOKUP_HEADING = re.compile(r".+ \(lookup: .*\)", re.IGNORECASE)
 _NAMED_NOTES = re.compile(rf"_*{NOTES} \((.+)\)")
 
 
@@ -35,6 +36,15 @@ def table_of_notes(heading: str) -> str | None:
     """Return the table that a `notes_heading` names, or None for any other heading."""
     named = _NAMED_NOTES.fullmatch(heading)
     return named[1] if named else None
+
+
+def lookup_heading(field: str, column: str) -> str:
+    """Return the heading under which `read --table` gives a further column of a field's lookup file."""
+    return f"{field} (lookup: {column})"
+
+
+def is_lookup_heading(heading: str) -> bool:
+    return bool(_LOOKUP_HEADING.fullmatch(heading))
 
 
 def short_name(table: str, column: str) -> str:

@@ -9,8 +9,9 @@ from itertools import islice
 from wukong_reader.page import Document, FieldValue, Row
 from wukong_reader.schema.conventions import COMMON_LOCALES, Notation
 from wukong_reader.schema.document_conventions import Conventions
-from wukong_reader.schema.kinds import ValueKind, kind_named
+from wukong_reader.schema.kinds import ValueKind, kind_of
 from wukong_reader.schema.label_columns import LabelColumn, LabelTable, label_tables, name_key
+from wukong_reader.schema.several import column_of_parts, parts_of
 from wukong_reader.settings import FieldSpec, Schema
 
 TypedColumn = tuple[LabelColumn, ValueKind]
@@ -34,7 +35,9 @@ def typed_labels(documents: Sequence[Document], schema: Schema) -> list[Document
             if name_key(table.name) in by_key:
                 rows = (_typed_row(row, table.columns, locales, copied) for row in by_key[name_key(table.name)])
                 tables[table.name] = [row for row in rows if any(cell.value for cell in row.values())]
-        fields = _typed_row(document.fields, schema.fields, field_locales, copied)
+        # In JSON, a field with none of its several values looks like a table with no rows.
+        empty = {name: FieldValue() for name, rows in document.tables.items() if not rows}
+        fields = _typed_row(empty | dict(document.fields), schema.fields, field_locales, copied)
         return replace(document, fields=fields, tables=tables)
 
     return [typed(document) for document in documents]
@@ -42,10 +45,13 @@ def typed_labels(documents: Sequence[Document], schema: Schema) -> list[Document
 
 def typed_columns(schema: Schema, fields: LabelTable, tables: Mapping[str, LabelTable]) -> list[TypedColumn]:
     """Return the labels and the kind of each of the schema's slots, in order."""
-    columns = [(fields.column(spec.name), kind_named(spec.type)) for spec in schema.fields]
+    columns = []
+    for spec in schema.fields:
+        column = fields.column(spec.name)
+        columns.append((column_of_parts(column) if spec.several else column, kind_of(spec)))
     for table in schema.tables:
         labels = tables.get(name_key(table.name), LabelTable())
-        columns += [(labels.column(spec.name), kind_named(spec.type)) for spec in table.columns]
+        columns += [(labels.column(spec.name), kind_of(spec)) for spec in table.columns]
     return columns
 
 
@@ -60,7 +66,13 @@ class _CopiedLabels:
     def _conventions(self) -> Conventions:
         return Conventions(self._document.pages, self._locale)
 
-    def typed(self, label: FieldValue, kind: ValueKind, column_locale: str) -> FieldValue:
+    def typed(self, label: FieldValue, spec: FieldSpec, column_locale: str) -> FieldValue:
+        if not spec.several:
+            return self._typed(label, kind_of(spec), column_locale)
+        parts = (self._typed(part, kind_of(spec), column_locale) for part in parts_of(label))
+        return FieldValue.of_parts(part for part in parts if part.value)
+
+    def _typed(self, label: FieldValue, kind: ValueKind, column_locale: str) -> FieldValue:
         typed = kind.typed_label(label, column_locale)
         notation = kind.notation
         if notation is None or notation.is_certain(label):
@@ -75,7 +87,7 @@ class _CopiedLabels:
 def _typed_row(row: Row, specs: Sequence[FieldSpec], locales: Sequence[str], copied: _CopiedLabels) -> Row:
     by_key = {name_key(name): label for name, label in row.items()}
     return {
-        spec.name: copied.typed(label, kind_named(spec.type), locale)
+        spec.name: copied.typed(label, spec, locale)
         for spec, locale in zip(specs, locales, strict=True)
         if (label := row.get(spec.name) or by_key.get(name_key(spec.name)))
     }

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from wukong_reader.errors import SettingsError
 from wukong_reader.metrics.value_match import is_right
-from wukong_reader.page import ITEMS, FieldValue
+from wukong_reader.page import ITEMS, SEVERAL_MARK, FieldValue
 from wukong_reader.results import Candidates
-from wukong_reader.schema.kinds import kind_named
+from wukong_reader.schema.kinds import kind_of
+from wukong_reader.schema.several import parts_of
 from wukong_reader.settings import FieldSpec
 from wukong_reader.store.records import Audit, Cell, Cells, Correction, Row
 from wukong_reader.store.review import Review
@@ -67,12 +68,23 @@ class CorrectionParser:
             return Cell()
         if given.page is not None and given.page > self._page_count:
             raise SettingsError(f"{spec.name}: there is no page {given.page}")
-        kind = kind_named(spec.type)
+        kind = kind_of(spec)
+        if spec.several:
+            return self._several(given, spec, offered)
         value = value or kind.parse(text or "", self._model.locale)
         # The model offers a garbled figure as its text, and a person may confirm that.
         if value is None or not (kind.is_valid(value) or any(offer.value == value for offer in offered)):
             raise SettingsError(f"{spec.name}: {value or text!r} is not {kind.description}")
         return Cell(value=value, text=text or value, page=given.page, box=given.box)
+
+    def _several(self, given: Cell, spec: FieldSpec, offered: Sequence[FieldValue]) -> Cell:
+        """The values come in one text, with semicolons between them."""
+        single = spec.model_copy(update={"several": False})
+        offered = [part for offer in offered for part in offer.parts or ()]
+        parts = parts_of(FieldValue(_tidied(given.value), _tidied(given.text)))
+        values = [self._cell(Cell(value=part.value, text=part.text), single, offered).value or "" for part in parts]
+        joined = SEVERAL_MARK.join(values) or None
+        return Cell(value=joined, text=_tidied(given.text) or joined, page=given.page, box=given.box)
 
 
 def _tidied(text: str | None) -> str | None:
@@ -100,7 +112,7 @@ def tally(review: Review) -> dict[str, Audit]:
 def _outcomes(specs: Sequence[FieldSpec], found: Values, current: Values) -> list[bool]:
     """Return whether each accepted value was right."""
     return [
-        is_right(current.get(spec.name, FieldValue()), found[spec.name], kind_named(spec.type), verbatim=False)
+        is_right(current.get(spec.name, FieldValue()), found[spec.name], kind_of(spec), verbatim=False)
         for spec in specs
         if found.get(spec.name, FieldValue()).accepted
     ]

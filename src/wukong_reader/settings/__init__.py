@@ -7,7 +7,7 @@ from pydantic import model_validator
 from wukong_reader.settings.boxes import DetectSettings, LayoutSettings
 from wukong_reader.settings.classify import ClassifySettings
 from wukong_reader.settings.data import AugmentSettings, DataSettings
-from wukong_reader.settings.fields import FieldSettings, FieldSpec, Schema, TableSpec
+from wukong_reader.settings.fields import FieldSettings, FieldSpec, NormalForm, Schema, TableSpec
 from wukong_reader.settings.gate import GateSettings
 from wukong_reader.settings.model import ImageSettings, ModelSettings, RegionSettings, TextSettings
 from wukong_reader.settings.pretrain import PRETRAINING_LOSSES, PretrainSettings
@@ -24,6 +24,7 @@ __all__ = [
     "EntitySettings",
     "FieldSettings",
     "FieldSpec",
+    "NormalForm",
     "GateSettings",
     "ImageSettings",
     "LayoutSettings",

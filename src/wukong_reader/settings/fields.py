@@ -10,17 +10,35 @@ from wukong_reader.page import ITEMS, CsvStyle, Document
 from wukong_reader.settings.section import Section
 
 
+class NormalForm(Section):
+    """How a text is keyed, where that is not as it is printed.
+
+    `digits` writes "three (3)" as 3. `without` has the characters that are left out. Each of `words` is a printed word
+    in lower case with no marks, and its keyed spelling. `case` is for the other words.
+    """
+
+    digits: bool = False
+    without: str = ""
+    words: tuple[tuple[str, str], ...] = ()
+    case: Literal["title", "upper", "lower"] | None = None
+
+
 class FieldSpec(Section):
     """A field, or a column of a table.
 
     `type` names a kind in `schema.kinds`. `sum_of` names the column whose cells add up to the field, as
-    TABLE.COLUMN. A column of the line items needs no table's name.
+    TABLE.COLUMN. A column of the line items needs no table's name. `of` has the options of a choice. A field may
+    have `several` values. A text may be `keyed` in a normal form, and a name may have the path of a `lookup` file.
     """
 
     name: str
     type: str = "text"
     sum_of: str | None = None
     question: str | None = None
+    of: tuple[str, ...] = ()
+    several: bool = False
+    keyed: NormalForm | None = None
+    lookup: str | None = None
 
 
 class TableSpec(Section):
@@ -39,6 +57,7 @@ class Schema(Section):
     locale: str | None = None
     fields: tuple[FieldSpec, ...] = ()
     tables: tuple[TableSpec, ...] = ()
+    rules: tuple[str, ...] = ()
 
     @property
     def columns(self) -> tuple[FieldSpec, ...]:

@@ -6,10 +6,10 @@ from importlib.util import find_spec
 from wukong_reader.errors import MissingPackageError
 
 # These are the modules' names. Most of the packages are called the same.
-_PACKAGES = {"ot": "pot", "python_calamine": "python-calamine", "sklearn": "scikit-learn"}
+_PACKAGES = {"ot": "pot", "sklearn": "scikit-learn"}
 FOR_MINDSPORE_MODELS = ("mindspore",)
 FOR_NETWORK_TRAINING = (*FOR_MINDSPORE_MODELS, "mindformers")
-_FOR_DATA_SETS = ("python_calamine", "scipy")
+_FOR_DATA_SETS = ("scipy",)
 _FOR_SCORES = ("matplotlib", "pycocotools", "sklearn")
 _FOR_TRAINING = (*_FOR_DATA_SETS, *_FOR_SCORES, "threadpoolctl")
 FOR_COMMANDS = {

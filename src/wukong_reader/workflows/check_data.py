@@ -8,11 +8,13 @@ from typing import Any
 
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.label_checks import label_counts, label_warnings
+from wukong_reader.datasets.lookup_files import load_lookups
 from wukong_reader.metrics.coverage import coverage, coverage_warnings, placed_labels, values_not_found
 from wukong_reader.networks.engine.recipe import resolve_recipe
-from wukong_reader.page import Document, LabelKind
+from wukong_reader.page import Document, FieldValue, LabelKind
 from wukong_reader.report import Report
 from wukong_reader.report.destination import check_report
+from wukong_reader.schema.name_list import NameList
 from wukong_reader.schema.schema import infer_schema, read_schema, schema_yaml, typed_labels
 from wukong_reader.settings import Schema
 from wukong_reader.system.progress import tracked
@@ -35,6 +37,7 @@ def check_data(
     recipe = resolve_recipe(None, overrides=settings)
     given = read_schema(schema) if schema else Schema(fields=recipe.fields.fields, tables=recipe.fields.tables)
     given = given.model_copy(update={"locale": recipe.fields.locale or given.locale})
+    lookups = load_lookups(given)
     dataset = Dataset(data, recipe.data, whole=True, tables=given.table_names, workers=own_cores())
     if report:
         check_report(report)
@@ -66,7 +69,8 @@ def check_data(
         checked["not_found"] = values_not_found(labels)
         warnings += label_warnings(label_counts(typed_labels(training, inferred), LabelKind.VALUES))
         warnings += coverage_warnings(labels, inferred)
-        placed = [one.shown for one in labels if not all(label.place for label in one.labels)]
+        warnings += _unlisted(typed, lookups)
+        placed = [one.shown for one in labels if any(label.is_missing for label in one.labels)]
     elif not checked["labels"]:
         warnings.append("no document has a label")
     if report:
@@ -110,6 +114,19 @@ def _counts(documents: Sequence[Document]) -> dict[str, Counter[str]]:
 def _link_kinds(document: Document) -> Iterable[str]:
     labels = {entity.id: entity.label for entity in document.entities}
     return (f"{labels[link.source]} -> {labels[link.target]}" for link in document.links)
+
+
+def _unlisted(documents: Sequence[Document], lookups: Mapping[str, NameList]) -> list[str]:
+    warnings = []
+    for name, names in lookups.items():
+        labels = (document.fields.get(name, FieldValue()) for document in documents)
+        keyed = {part.value for label in labels for part in label.parts or [label] if part.value}
+        if absent := sorted(keyed.difference(names.names)):
+            warnings.append(
+                f"{name}: {len(absent)} of its {len(keyed)} names are not spelled so in its lookup file, such as "
+                f"{absent[0]!r}. The model gives the file's spelling, which counts as wrong for those documents"
+            )
+    return warnings
 
 
 def _wordless(documents: Sequence[Document], checked: Mapping[str, Any]) -> list[str]:

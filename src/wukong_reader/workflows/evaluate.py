@@ -12,6 +12,7 @@ from wukong_reader.datasets.skipped import Skipped
 from wukong_reader.datasets.streaming import Streamed, mapped, sample
 from wukong_reader.documents.ocr.cache_privacy import keeping_ocr
 from wukong_reader.errors import InputError, ModelError, SettingsError
+from wukong_reader.metrics.changes import compare_models, value_changes
 from wukong_reader.networks.engine.asking import warn_of_schema, with_schema
 from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.engine.recipe import resolve_profile, with_overrides
@@ -31,6 +32,7 @@ from wukong_reader.schema.schema_file import read_schema
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.system.outputs.ownership import PREDICTIONS
 from wukong_reader.system.workers.plan import own_cores
+from wukong_reader.workflows.against import compared_schema, read_with_old
 from wukong_reader.workflows.learned import is_learned, learned_fingerprints
 from wukong_reader.workflows.named_models import folder_to_read
 
@@ -49,10 +51,18 @@ def evaluate(
     profile: str | Path | None = None,
     settings: Mapping[str, Any] | None = None,
     schema: str | Path | None = None,
+    against: str | Path | None = None,
 ) -> dict[str, Any]:
-    """Return the object that `wukong evaluate --json` prints. `from_scans` reads the images with the built-in OCR."""
+    """Return the object that `wukong evaluate --json` prints. `from_scans` reads the images with the built-in OCR.
+
+    `against` is an older model, which is scored on the same documents.
+    """
     asked_for = read_schema(schema) if schema else None
     folder = with_schema(ModelFolder(folder_to_read(model, profile, settings or {})), asked_for)
+    old = ModelFolder(folder_to_read(against, profile, settings or {})) if against else None
+    if old and task_class(old.description.task).with_schema:
+        old = with_schema(old, asked_for)
+    compared = compared_schema(folder, old) if old else None
     # The layout of the training data says nothing about this set's.
     recipe = with_overrides(folder.description.recipe, {"data.format": None, **(settings or {})})
     machine, objective = resolve_profile(profile, settings), task_class(folder.description.task)
@@ -87,7 +97,9 @@ def evaluate(
         typed = partial(objective.with_labels, recipe=recipe)
         documents = mapped(documents, typed) if isinstance(documents, Streamed) else labelled
     # Someone who names the training split wants to see how well the model fits it.
-    learned = set() if split == "train" else learned_fingerprints(folder)
+    learned = (
+        set() if split == "train" else learned_fingerprints(folder) | (learned_fingerprints(old) if old else set())
+    )
     if "all" in dataset.splits and split != "val" and not learned:
         log.warning("%s: is not split, so all of it is scored, with any pages that the model trained on", data)
 
@@ -102,7 +114,7 @@ def evaluate(
     if ignored := sorted(set(named) - set(labels)):
         log.warning("%s: %s are not in the model's schema, and are not scored", data, ", ".join(ignored))
     warn_of_missing_gate(folder.path, pipeline.gate, pipeline.acceptance)
-    with_pages = bool(report or predictions)
+    with_pages = bool(report or predictions or old)
     pairs, left_out = _read_unlearned(pipeline, documents, dataset, learned, from_scans, with_pages)
     unchecked = sum(gold.selected for gold, _ in pairs)
     pairs = checked_pairs(pairs, data)
@@ -123,10 +135,15 @@ def evaluate(
         protocol["precision"] = pipeline.acceptance.precision
     names = [name for name in task.headline if name in scores]
     scores |= _gate_scores(task, pairs if pipeline.gate else [], names, not from_scans) | {"protocol": protocol}
+    changes = None
+    if old and compared:
+        trios = read_with_old(old, machine, pairs)
+        changes = value_changes(trios, compared)
+        scores["against"] = {"model": str(against)} | compare_models(trios, compared)
     if predictions and pipeline.model.ranks.rank == 0:
         task.write_predictions(Path(predictions), pairs)
     if report and pipeline.model.ranks.rank == 0:
-        log.info("report: %s", write_evaluation(Path(report), task, scores, pairs, not from_scans))
+        log.info("report: %s", write_evaluation(Path(report), task, scores, pairs, not from_scans, changes))
     return scores
 
 

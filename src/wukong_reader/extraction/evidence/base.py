@@ -1,8 +1,8 @@
 """What a source of evidence is, and what it says of one document."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import ClassVar, Self
+from collections.abc import Callable, Mapping, Sequence
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -10,10 +10,21 @@ from wukong_reader.extraction.candidates import Candidates
 from wukong_reader.extraction.rows import Nearby
 from wukong_reader.extraction.training_set import TrainingSet
 from wukong_reader.metrics.probabilities import log_softmax
+from wukong_reader.page import FieldValue
 
 Arrays = Mapping[str, np.ndarray]
 # Each feature has a name, and a value for each member of a list or one for them all.
 Features = dict[str, np.ndarray | float]
+
+
+class Opinion(NamedTuple):
+    """The probability of each option of a choice, and under None that there is none. Others are all but ruled out.
+
+    `words_for` gives the words that speak for an option.
+    """
+
+    probabilities: Mapping[str | None, float]
+    words_for: Callable[[str], Sequence[int]] = lambda _: ()
 
 
 class Scores:
@@ -49,7 +60,23 @@ class Scores:
 
     def features(self, slot: int, members: np.ndarray) -> Features:
         """Describe some members of a slot's set to the ranker, which puts the source's name before each name."""
-        return {"logit": self.logits[slot][members]}
+        return {"logit": self.logits[slot][members]} if self.logits else {}
+
+    def spelled(self, slot: int, value: FieldValue) -> FieldValue:
+        """Return a field's printed value as the user spells it, if the source knows."""
+        return value
+
+    def proposals(self, slot: int, printed: Sequence[FieldValue]) -> Sequence[FieldValue]:
+        """Put forward values of a field that its best `printed` ones may lack. They need not be on the page."""
+        return ()
+
+    def value_features(self, slot: int, values: Sequence[FieldValue]) -> Features:
+        """Describe a field's values to the ranker, whether they are printed or proposed."""
+        return {}
+
+    def opinion(self, slot: int, words: Sequence[int] | None) -> "Opinion | None":
+        """Weigh the options of a choice, for the whole document or for the `words` of one row."""
+        return None
 
     def row_features(self, slot: int, members: np.ndarray) -> Features:
         """Describe further the members of an anchor's set that may mark a row."""

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wukong_reader.extraction.candidates import Candidates
+from wukong_reader.extraction.candidates import SAME_ROW, Candidates
 from wukong_reader.extraction.evidence.base import Evidence, Features, Scores
 from wukong_reader.extraction.evidence.linear import LINEAR, LinearScores
-from wukong_reader.extraction.rows import SAME_ROW, Nearby
+from wukong_reader.extraction.rows import Nearby
 from wukong_reader.metrics.probabilities import log_softmax, sigmoid, softmax
 
 ENCODER = "encoder"

@@ -92,8 +92,8 @@ def slot_example(candidates: Candidates, labels: Labels, slot: int) -> SlotExamp
     """Return the example with all of the slot's candidates, or None if the labels say nothing that can be learned."""
     table = next((table for table in candidates.slots.tables if slot in table.columns), None)
     if table is None:
-        choices = _field_choices(candidates, slot, labels.fields[slot]) if slot in labels.fields else None
-        rivals = 2 * RIVALS  # Most are in both of a field's groups.
+        choices = _field_choices(candidates, slot, labels) if slot in labels.fields else None
+        rivals = (max(len(labels.parts.get(slot, ())), 1) + 1) * RIVALS  # Most are in each of a field's groups.
     elif table.name in labels.tables:
         choices = _table_choices(candidates, table, slot, labels.tables[table.name])
         rivals = RIVALS + RIVALS_A_ROW * len(labels.tables[table.name].spans)
@@ -116,11 +116,19 @@ def slot_example(candidates: Candidates, labels: Labels, slot: int) -> SlotExamp
     )
 
 
-def _field_choices(candidates: Candidates, slot: int, right: np.ndarray) -> Choices:
-    """All places that spell the label are right, since it does not say which is meant."""
-    every = np.arange(len(candidates.sets[slot].spans))
+def _field_choices(candidates: Candidates, slot: int, labels: Labels) -> Choices:
+    """All places that spell the label are right, since it does not say which is meant.
+
+    Each of several values is a choice of its own, in which the others' places take no part.
+    """
+    right = labels.fields[slot]
+    groups = []
+    for own in labels.parts[slot] or [right]:
+        rivals = np.delete(np.arange(len(candidates.sets[slot].spans)), np.setdiff1d(right, own))
+        groups.append((rivals, np.searchsorted(rivals, own)))
     others = np.flatnonzero(_apart_from(candidates, slot, right))
-    return _joined([(every, right), (others, right[:0])], [1, ABSENCE])
+    absence = 1 if candidates.slots.all[slot].spec.several else ABSENCE
+    return _joined([*groups, (others, right[:0])], [1] * len(groups) + [absence])
 
 
 def _table_choices(candidates: Candidates, table: TableSlots, slot: int, labels: TableLabels) -> Choices | None:

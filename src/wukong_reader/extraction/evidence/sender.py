@@ -10,6 +10,8 @@ from wukong_reader.extraction.evidence.base import Arrays, Evidence, Features, S
 from wukong_reader.extraction.senders import Signatures
 from wukong_reader.extraction.training_set import TrainingSet
 
+SENDER = "sender"
+
 
 class SenderEvidence(Evidence):
     def __init__(self, known: Signatures) -> None:
@@ -20,7 +22,7 @@ class SenderEvidence(Evidence):
         return [cls(training.signatures.only(learns)) for learns in training.folds.learns.T]
 
     def score(self, candidates: Candidates, earlier: Mapping[str, Scores]) -> Scores:
-        return _SenderScores(candidates, self._known.likeness(candidates.document))
+        return SenderScores(candidates, self._known.likenesses(candidates.document))
 
     def to_arrays(self) -> Arrays:
         return {"hashes": self._known.hashes, "sizes": self._known.sizes}
@@ -30,10 +32,12 @@ class SenderEvidence(Evidence):
         return cls(Signatures(arrays["hashes"], arrays["sizes"]))
 
 
-class _SenderScores(Scores):
-    def __init__(self, candidates: Candidates, likeness: float) -> None:
+class SenderScores(Scores):
+    """`likenesses` has the document's to each that the model has learned from, in their order."""
+
+    def __init__(self, candidates: Candidates, likenesses: np.ndarray) -> None:
         super().__init__(candidates, ())
-        self._likeness = likeness
+        self.likenesses = likenesses
 
     def features(self, slot: int, members: np.ndarray) -> Features:
-        return {"likeness": self._likeness}
+        return {"likeness": float(self.likenesses.max(initial=0))}

@@ -26,8 +26,13 @@ def labelled_fields(
     labelled = []
     for shortlist in lists:
         if label := document.fields.get(candidates.slots.all[shortlist.slot].name):
+            if label.parts:
+                labelled.append(Labelled(shortlist, _among_parts(candidates, shortlist, label.parts)))
+                continue
             placed = []
-            if len(label.text or "") > LONG_TEXT and shortlist.slot in labels.fields:
+            # A name that is listed must come in that spelling, so no text that is nearly right will do.
+            is_listed = any(option.value.value == label.value for option in shortlist.options)
+            if len(label.text or "") > LONG_TEXT and shortlist.slot in labels.fields and not is_listed:
                 placed = candidates.sets[shortlist.slot].spans[labels.fields[shortlist.slot]].tolist()
             labelled.append(Labelled(shortlist, _right(candidates, shortlist, label, placed)))
     return labelled
@@ -63,6 +68,13 @@ def labelled_cells(
     return labelled
 
 
+def _among_parts(candidates: Candidates, shortlist: Shortlist, parts: Sequence[FieldValue]) -> np.ndarray:
+    """ "None" is right if the list has none of a label's several values."""
+    right = np.any([_right(candidates, shortlist, part, ()) for part in parts], 0)
+    right[-1] = not right.any()
+    return right
+
+
 def _right(candidates: Candidates, shortlist: Shortlist, label: FieldValue, placed: Sequence[int]) -> np.ndarray:
     """Free text is also right if it is that of a span where the label was `placed`."""
     found = candidates.sets[shortlist.slot]
@@ -70,7 +82,8 @@ def _right(candidates: Candidates, shortlist: Shortlist, label: FieldValue, plac
     right = np.array([is_right(label, option.value, kind, False) for option in shortlist.options])
     if kind.is_free_text and placed:
         keys = set(found.key[np.isin(found.spans, placed)].tolist())
-        right[:-1] |= np.array([found.key[option.member] in keys for option in shortlist.options[:-1]], bool)
+        members = [option.member for option in shortlist.options[:-1]]
+        right[:-1] |= np.array([member >= 0 and found.key[member] in keys for member in members], bool)
     return right
 
 

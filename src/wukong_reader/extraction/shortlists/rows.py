@@ -7,10 +7,11 @@ import numpy as np
 
 from wukong_reader.extraction.arithmetic import ColumnFacts, Numbers, RowFacts, cents
 from wukong_reader.extraction.boosting import SCORE, FeatureTable
-from wukong_reader.extraction.candidates import Candidates
+from wukong_reader.extraction.candidates import SAME_ROW, Candidates
 from wukong_reader.extraction.evidence.base import Features
-from wukong_reader.extraction.rows import MEASURES, SAME_ROW, Nearby, nearby_cells
+from wukong_reader.extraction.rows import MEASURES, Nearby, nearby_cells
 from wukong_reader.extraction.scored import Scored, Views
+from wukong_reader.extraction.shortlists.choices import row_choice_list
 from wukong_reader.extraction.shortlists.shortlist import (
     Option,
     Shortlist,
@@ -149,6 +150,9 @@ def _cell_lists(
     candidates = scored.candidates
     found = candidates.sets[slot]
     rows = nearby_cells(candidates, slot, anchors)
+    if scored.slots.all[slot].kind.is_chosen:
+        words = candidates.last_word[anchors].tolist()
+        return [row_choice_list(scored, slot, nearby, word) for nearby, word in zip(rows, words, strict=True)]
     views = [scored.cell_views(slot, nearby) for nearby in rows]
     # The rows of a table agree on whether they fill a column, and on where its edges are.
     filled = np.array([1 - of_row.joint[-1] for of_row in views])

@@ -57,22 +57,23 @@ def numbers_of(scored: Scored, slot: int) -> Numbers:
     return Numbers(scored.candidates, slot, scored.scores[LINEAR].logits[slot])
 
 
-def best_members(probabilities: np.ndarray) -> np.ndarray:
-    """Return the indices of the `CONSIDERED` likeliest, in order. Of equals, the earlier comes first."""
-    least = np.partition(probabilities, -CONSIDERED)[-CONSIDERED] if len(probabilities) > CONSIDERED else 0
+def best_members(probabilities: np.ndarray, count: int = CONSIDERED) -> np.ndarray:
+    """Return the indices of the likeliest, in order. Of equals, the earlier comes first."""
+    least = np.partition(probabilities, -count)[-count] if len(probabilities) > count else 0
     likely = np.flatnonzero(probabilities >= least)
-    return likely[np.argsort(-probabilities[likely], kind="stable")[:CONSIDERED]]
+    return likely[np.argsort(-probabilities[likely], kind="stable")[:count]]
 
 
 def options_of(scored: Scored, slot: int, members: np.ndarray) -> list[Option]:
     candidates = scored.candidates
     found = candidates.sets[slot]
-    is_free_text = scored.slots.all[slot].kind.is_free_text
+    kind = scored.slots.all[slot].kind
     options = []
     for member in members.tolist():
         span = int(found.spans[member])
-        if is_free_text and (whole := candidates.whole_texts.unbroken(span)):
-            options.append(Option(member, whole.value, True, whole.characters))
+        if kind.is_free_text and (whole := candidates.whole_texts.unbroken(span)):
+            keyed = replace(whole.value, value=kind.as_keyed(whole.value.value or ""))
+            options.append(Option(member, keyed, True, whole.characters))
             continue
         value = candidates.value(slot, member)
         whole_span = found.read.wholes.get(span, span)
@@ -87,17 +88,18 @@ def with_none(
 ) -> Shortlist:
     """Return the list of the C options and then "none".
 
-    `views` have their probabilities [C + 1]. `facts` hold for the whole list, and `own` describes the options alone.
+    `views` have their probabilities [C + 1]. `facts` hold for the whole list, or have a value for each of its C + 1.
+    `own` describes the options alone, or as many of the first as it has values.
     """
     joint = views.joint
-    logs = _log(joint)
+    logs = bounded_log(joint)
     shared: Features = {f"{SCORE}joint": _logit(joint), f"{SCORE}is_none": np.arange(len(joint)) == len(options)}
     for name, probabilities in views.by_source.items():
-        shared[f"{SCORE}{name}.log"] = _log(probabilities)
+        shared[f"{SCORE}{name}.log"] = bounded_log(probabilities)
         shared[f"{SCORE}{name}.odds"] = _logit(probabilities)
     shared |= {
         "rank": np.argsort(np.argsort(-joint)),
-        "margin": logs - _log(np.sort(joint)[-2:].mean()),
+        "margin": logs - bounded_log(np.sort(joint)[-2:].mean()),
         "slot": slot,
         "kind": list(KINDS).index(scored.slots.all[slot].type),
         "none": logs[-1],
@@ -107,7 +109,7 @@ def with_none(
     for row, column in enumerate(shared.values()):
         values[row] = column
     for row, column in enumerate(own.values(), len(shared)):
-        values[row, :-1] = column
+        values[row, : len(column) if isinstance(column, np.ndarray) else -1] = column
     return Shortlist(slot, [*options, NO_VALUE], FeatureTable(shared_names((*shared, *own)), values.T))
 
 
@@ -144,7 +146,11 @@ def described(scored: Scored, slot: int, members: np.ndarray) -> Features:
 
 
 def prefixed(source: str, features: Features) -> Features:
-    return {f"{source}.{name}": values for name, values in features.items()}
+    """Put a source's name before its features' names. Those that are scores stay so."""
+    return {
+        SCORE * name.startswith(SCORE) + f"{source}.{name.removeprefix(SCORE)}": values
+        for name, values in features.items()
+    }
 
 
 def as_features(names: Sequence[str], rows: Sequence[Sequence[float]] | np.ndarray) -> Features:
@@ -173,7 +179,7 @@ def _spelling(text: str) -> _Spelling:
     return _Spelling(len(text), digits, letters, stray, text[-3:-2] in (".", ","))
 
 
-def _log(probabilities: np.ndarray) -> np.ndarray:
+def bounded_log(probabilities: np.ndarray) -> np.ndarray:
     return np.log(np.minimum(np.maximum(probabilities, LEAST_PROBABILITY), 1))
 
 

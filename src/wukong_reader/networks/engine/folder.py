@@ -15,7 +15,7 @@ from safetensors.numpy import load_file, save_file
 from wukong_reader.errors import InputError, ModelError, SettingsError
 from wukong_reader.networks.batching.vocabulary import Vocabulary, read_tokenizer
 from wukong_reader.schema.schema_file import check_types
-from wukong_reader.settings import Recipe
+from wukong_reader.settings import Recipe, Schema
 from wukong_reader.system.atomic import replacing
 from wukong_reader.system.outputs.folders import contents, is_unfinished
 from wukong_reader.system.outputs.ownership import foreign_file, holds_model
@@ -48,6 +48,7 @@ class Description(BaseModel):
 
     `ocr` names where the training pages' words came from, and `boxes` says what kind of box each token had.
     `gate_features` says what describes a page to the gate: the network's outputs, or the page's words and layout.
+    `stack_schema` is the one that the stack was fitted for, if the recipe's has been picked from it.
     """
 
     format_version: int = FORMAT_VERSION
@@ -59,6 +60,7 @@ class Description(BaseModel):
     starting_weights: list[dict[str, str]]
     training: dict[str, Any] = {}
     gate_features: Literal["network", "words"] = "network"
+    stack_schema: Schema | None = None
     export: Export | None = None
     sha256: dict[str, str] = {}
 
@@ -139,6 +141,7 @@ def save_tensors(path: Path, tensors: Mapping[str, np.ndarray], metadata: dict[s
 class ModelFolder:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
+        self.is_narrowed = False  # A schema has picked only some of the fields on which its thresholds were tested.
         if not self.path.is_dir():
             raise ModelError(f"{path}: no such model folder")
         if not (self.path / DESCRIPTION).exists():

@@ -2,19 +2,21 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from wukong_reader.page import FieldValue
 from wukong_reader.schema.conventions import Notation
 from wukong_reader.schema.label_columns import PLACEHOLDERS, LabelColumn
+from wukong_reader.schema.origins import Sign
 from wukong_reader.schema.parsing import comparable_text, single_spaced
-from wukong_reader.schema.spans import Spans
+from wukong_reader.schema.spans import MAX_TYPED_WORDS, Spans
 from wukong_reader.schema.wholes import Whole
+from wukong_reader.settings import FieldSpec
 
 EXCEL_TEXT_FORMAT = "@"
 MIN_PARSED = 0.9  # By default, a column is of a kind if this share of its labels parses.
@@ -31,6 +33,15 @@ class ValueKind(ABC):
     name: str
     # Any span may be a value.
     is_free_text: bool = False
+    # A value is one of a few options, and need not be printed. Those that the schema lists are its `options`.
+    is_chosen: bool = False
+    options: tuple[str, ...] = ()
+    # A column is tried for the kinds with a lower number first.
+    precedence: int = 2
+    # A value may be printed in this many words, however few its label has.
+    printed_words: int = MAX_TYPED_WORDS
+    # The values have an order, and `magnitudes`.
+    is_ordered: bool = False
     # The values are plain decimals, of which a field may be the sum.
     adds_up: bool = False
     # The values seldom have three decimals.
@@ -49,12 +60,32 @@ class ValueKind(ABC):
         """The end of the sentence "This text is not ..."."""
         return f"a valid {self.name}"
 
+    def for_field(self, spec: FieldSpec) -> Self:
+        """Return the kind with what a field of the schema says of it."""
+        return self
+
+    def completed(self, spec: FieldSpec, column: LabelColumn) -> FieldSpec:
+        """Return a field of this kind with what the schema leaves unsaid, and its labels show."""
+        return spec
+
     @abstractmethod
     def parse(self, text: str, locale: str) -> str | None:
         """Return the value that the whole text spells, or None.
 
         `locale`, such as en_US, settles 03/04/20 and 1.234, and says in which language to try a month's name first.
         """
+
+    def as_keyed(self, text: str) -> str:
+        """Return a free text as the labels would have it."""
+        return text
+
+    def printed_forms(self, label: str) -> Sequence[str]:
+        """Return the other texts that `as_keyed` may have made a label from."""
+        return ()
+
+    def suggestions(self, text: str, signs: Sequence[Sign]) -> Mapping[str, float]:
+        """Return the logits of the options that a document's text and its signs of origin speak for."""
+        return {}
 
     def if_contested(self, text: str, locale: str) -> str | None:
         """Return a text that parses if another convention or language would give it another value."""
@@ -106,7 +137,7 @@ class ValueKind(ABC):
         return False
 
     def suits(self, column: LabelColumn, locale: str) -> bool:
-        """Return whether a column is of this kind, given that it is of none that is listed earlier.
+        """Return whether a column is of this kind, given that it is of none that is tried before it.
 
         The evidence is the labels and how the documents print them, and never the column's name.
         """
@@ -129,7 +160,7 @@ class ValueKind(ABC):
     def advice_if_not_found(self, locale: str | None) -> str:
         """Return what to do about a column whose labels are often not on their pages."""
         if self.notation is None:
-            return "Key it in as it is printed, not as a code or a standard name, or leave the field out with --schema"
+            return "If it is one of a few options, make it a `choice` with --schema, or else leave the field out there"
         return (
             f"If the documents have {self.notation.other_convention} than {locale}, give `locale` with --schema. "
             "If the value is calculated and not printed, leave the field out there"

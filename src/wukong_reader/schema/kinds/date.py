@@ -79,6 +79,7 @@ class DateKind(ValueKind):
     name = "date"
     description = "a date, such as 2025-01-31"
     notation: Notation = DateOrder()
+    is_ordered = True
     excel_format = "yyyy-mm-dd"
     question_subject = re.compile(r"^when\b|\b(date|deadline)$")
     zero_shot_bonus = 11.0

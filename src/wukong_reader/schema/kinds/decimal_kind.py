@@ -85,6 +85,7 @@ class DecimalMark(Notation):
 
 class DecimalKind(ValueKind):
     adds_up = True
+    is_ordered = True
     notation: Notation = DecimalMark()
 
     def repair(self, text: str, locale: str) -> str | None:

@@ -1,17 +1,39 @@
 """Free text, such as a name or an identifier."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 from wukong_reader.page import FieldValue
+from wukong_reader.schema.form_learning import learn_form
 from wukong_reader.schema.kinds.base import ValueKind, label_text
 from wukong_reader.schema.label_columns import LabelColumn, without_point_zero
+from wukong_reader.schema.normal_forms import in_form, printed_forms
 from wukong_reader.schema.parsing import single_spaced
+from wukong_reader.settings import FieldSpec, NormalForm
 
 
+@dataclass(frozen=True)
 class TextKind(ValueKind):
+    form: NormalForm | None = None
+
     name = "text"
     is_free_text = True
     zero_shot_bonus = 0.0
+
+    def for_field(self, spec: FieldSpec) -> Self:
+        return replace(self, form=spec.keyed)
+
+    def completed(self, spec: FieldSpec, column: LabelColumn) -> FieldSpec:
+        if "keyed" in spec.model_fields_set:
+            return spec
+        return spec.model_copy(update={"keyed": learn_form(column)})
+
+    def as_keyed(self, text: str) -> str:
+        return in_form(text, self.form) if self.form else text
+
+    def printed_forms(self, label: str) -> Sequence[str]:
+        return printed_forms(label, self.form) if self.form else ()
 
     def parse(self, text: str, locale: str) -> str | None:
         return single_spaced(text) or None

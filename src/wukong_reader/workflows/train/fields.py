@@ -11,6 +11,7 @@ import sklearn.tree  # noqa: F401 (Each fork would otherwise import it again.)
 from threadpoolctl import threadpool_limits
 
 from wukong_reader.datasets.label_checks import label_counts, predicts_nothing
+from wukong_reader.datasets.lookup_files import load_lookups
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.extraction.acceptance import Acceptance, Outcomes
 from wukong_reader.extraction.cross_fitting import CrossFit, Fitted
@@ -24,6 +25,7 @@ from wukong_reader.networks.tasks.base import Pairs, Task
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.pipeline.acceptance_file import save_acceptance
 from wukong_reader.pipeline.gate_file import save_gate
+from wukong_reader.schema.kinds import kind_of
 from wukong_reader.settings import Profile, Recipe
 from wukong_reader.system.outputs.folders import exclusive, unfinished
 from wukong_reader.system.workers.machine import started_by_msrun
@@ -92,6 +94,7 @@ class FieldsData(LabelledData):
     ) -> None:
         super().__init__(task, roots, recipe, whole=True, workers=workers)
         self.task = task(self.recipe, self.labels)
+        self._lookups = load_lookups(self.recipe.fields)
         self.everyone = [*self.documents, *self.held_out]
         by_name = recipe.data.words == "both"  # A rescanned copy has other words.
         self.groups = copy_groups([document.file if by_name else _text(document) for document in self.everyone])
@@ -107,7 +110,7 @@ class FieldsData(LabelledData):
     def start_fitting(self, workers: int) -> CrossFit:
         self._training = TrainingSet(self.everyone, self.groups, self.recipe.fields, self.recipe.train.seed, workers)
         report_found(self._training)
-        return CrossFit(self._training)
+        return CrossFit(self._training, self._lookups)
 
     def settle_on(self, fitted: Fitted) -> tuple[dict[str, float], Arrays]:
         """Take this as the model, and return its scores and its stack."""
@@ -176,6 +179,9 @@ def report_found(training: TrainingSet) -> None:
     """Say how many labels were found in their documents, and refuse a set in which none was."""
     given = label_counts(training.documents, LabelKind.VALUES)
     found = training.found()
+    for name, spec in training.schema.slots:
+        if kind_of(spec).is_chosen:  # It need not be printed.
+            found[name] = given[name]
     log.info("values found: %s", ", ".join(f"{name} {found[name]} of {count}" for name, count in given.items()))
     advice = "`wukong check-data` shows which. The table must hold what is printed, in the row of the right file"
     if not found:

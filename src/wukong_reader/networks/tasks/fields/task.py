@@ -70,7 +70,13 @@ class Fields(Task):
             log.info("  %s", line)
         words = np.median([sum(len(page.words) for page in document.pages) for document in documents])
         windows = recipe.fields.windows or min(math.ceil(max(float(words), 1) / SHORT_DOCUMENT), 2)
-        chosen = {"locale": schema.locale, "fields": schema.fields, "tables": schema.tables, "windows": windows}
+        chosen = {
+            "locale": schema.locale,
+            "fields": schema.fields,
+            "tables": schema.tables,
+            "rules": schema.rules,
+            "windows": windows,
+        }
         return recipe.model_copy(update={"fields": recipe.fields.with_style_of(documents).model_copy(update=chosen)})
 
     @staticmethod

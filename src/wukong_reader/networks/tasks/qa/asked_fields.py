@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from wukong_reader.datasets.label_checks import label_counts
+from wukong_reader.extraction.checks import obeying_rules
 from wukong_reader.extraction.confidence import UNTESTED
 from wukong_reader.extraction.doubts import ambiguous_value
 from wukong_reader.metrics.fields import field_scores
@@ -16,7 +17,7 @@ from wukong_reader.networks.tasks.qa.ranking import Candidate
 from wukong_reader.networks.tasks.qa.span_task import SpanTask
 from wukong_reader.page import Document, FieldValue, LabelKind
 from wukong_reader.results import MAX_CANDIDATES, Reason, Result
-from wukong_reader.schema.kinds import kind_named
+from wukong_reader.schema.kinds import kind_of
 from wukong_reader.schema.typed_labels import typed_labels
 from wukong_reader.settings import Recipe
 
@@ -43,7 +44,7 @@ class AskedFields(SpanTask):
 
     def decode(self, document: Document, outputs: Sequence[PageOutputs]) -> Result:
         schema = self.recipe.fields
-        kinds = {field.name: kind_named(field.type) for field in schema.fields}
+        kinds = {field.name: kind_of(field) for field in schema.fields}
         ranked, reasons = self.ranked(document, outputs, list(kinds.values()))
         by_name = {field.name: found for field, found in zip(schema.fields, ranked, strict=True)}
         chosen = _without_overlaps(by_name, typed={name for name, kind in kinds.items() if not kind.is_free_text})
@@ -52,13 +53,19 @@ class AskedFields(SpanTask):
         for name, best in chosen.items():
             fields[name] = best.found
             offered = [other.found for other in by_name[name] if other.found.value and other is not best]
-            if best.rival:
+            if best.rival or best.is_repaired:
                 fields[name] = replace(best.found, confidence=min(best.found.confidence or 0, UNTESTED))
+            if best.rival:
                 offered.insert(0, replace(best.rival, confidence=fields[name].confidence))
                 reasons.append(ambiguous_value(name, name, best.found, best.rival))
             others[name] = offered[:MAX_CANDIDATES]
+        for field in schema.fields:
+            if field.several:  # One question finds one value, and others may be missing.
+                found = fields[field.name]
+                whole = FieldValue.of_parts([replace(found, confidence=None)] if found.value else [])
+                fields[field.name] = replace(whole, confidence=min(found.confidence or 0, UNTESTED))
         reasons += [Reason("items_need_training", 1, NO_ITEMS, name) for name in schema.table_names]
-        return Result(
+        result = Result(
             file=document.file,
             pages=document.pages,
             fields=fields,
@@ -67,6 +74,7 @@ class AskedFields(SpanTask):
             tables={name: [] for name in schema.table_names},
             more_rows={name: FieldValue(confidence=0.0) for name in schema.table_names},
         )
+        return obeying_rules(result, schema)
 
     def score(self, pairs: Pairs, same_ocr: bool = True) -> dict[str, Any]:
         return field_scores(pairs, self.recipe.fields)

@@ -42,6 +42,7 @@ class Candidate(NamedTuple):
     found: FieldValue
     characters: frozenset[tuple[int, int]] = frozenset()
     rival: FieldValue | None = None
+    is_repaired: bool = False  # It does not parse as it is printed, as when its checksum fails.
 
 
 class _Scored(NamedTuple):
@@ -91,8 +92,9 @@ class Ranking:
         ranges = spans.character_ranges(whole)
         characters = frozenset((scored.page_index, offset) for start, end in ranges for offset in range(start, end))
         rival = read.rivals.get(scored.span)
+        is_repaired = not kind.is_free_text and scored.span not in read.values
         found = FieldValue(scored.value, place.text, place.page, place.box, probability)
-        return Candidate(found, characters, replace(found, value=rival) if rival else None)
+        return Candidate(found, characters, replace(found, value=rival) if rival else None, is_repaired)
 
     def _best_spans(self, read: ReadWindow, question: str, kind: ValueKind) -> Iterator[_Scored]:
         spans, zero_shot = self._spans(read.page_index), self._settings.zero_shot
