@@ -1,0 +1,1 @@
+"""Where each kind of document prints its contents, and in which words."""
