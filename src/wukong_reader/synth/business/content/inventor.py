@@ -51,7 +51,8 @@ class Inventor:
             return text[:1].upper() + text[1:]
         if name in self.lists:
             return self.expand(self.random.choice(self.lists[name]), **given)
-        faker = _faker(self.country.faker)
+        # Faker has English words only for the United States, and gives Latin ones elsewhere.
+        faker = _faker("en_US" if name == "word" and self.country.language == "en" else self.country.faker)
         faker.random = self.random
         return " ".join(getattr(faker, _FAKER_METHODS[name])().split())
 

@@ -40,7 +40,7 @@ class Country:
 
 @dataclass(frozen=True)
 class Trade:
-    """A line of business. Each language lists its `names_<name>` and `goods_<name>`, unless it borrows another's `words`."""
+    """Each language lists a trade's `names_<name>` and `goods_<name>`, unless it borrows the `words` of another."""
 
     name: str
     kind: str

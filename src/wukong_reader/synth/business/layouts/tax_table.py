@@ -3,7 +3,6 @@
 from wukong_reader.synth.business.content.sums import TaxMode
 from wukong_reader.synth.business.layouts.writer import Writer
 from wukong_reader.synth.business.paper.blocks import RIGHT, Block, cells, fitted, paragraph, stack
-from wukong_reader.synth.business.paper.fonts import Pen
 from wukong_reader.synth.business.paper.text import Text, plain
 
 _HEADINGS = {"rate": "col_rate", "net": "tax_base", "tax": "col_tax", "total": "col_gross"}
@@ -16,7 +15,7 @@ def has_tax_table(writer: Writer) -> bool:
 
 
 def tax_table(writer: Writer, width: float) -> Block:
-    pen: Pen = writer.style.body
+    pen = writer.style.body
     order = writer.word("tax_columns").split()
     is_single = len(writer.bill.sums.taxes) == 1
     headings = [writer.key(_HEADINGS[name], name * is_single, "tax table") for name in order]

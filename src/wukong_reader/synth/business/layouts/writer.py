@@ -80,7 +80,7 @@ class Writer:
         """Return the key of a value with this role, without a colon."""
         text = self.fill(self.word(name, variant), given)
         second_lists = self.sender.second_lists
-        if second_lists and "{" not in (second := second_lists[name][0]):
+        if second_lists and "{" not in (second := second_lists[name][0]) and second != self.word(name, variant):
             text += plain(self.habits.pick("bilingual mark", (" / {}", "/{}", " ({})")).format(second))
         return self.cased(with_role(text, key_role(role)))
 

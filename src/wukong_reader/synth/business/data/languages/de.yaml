@@ -82,14 +82,16 @@ wording:
 
   subtotal: "Zwischensumme | Warenwert | Summe Positionen | Summe"
   net: "Nettobetrag | Summe netto | Gesamt netto | Netto | Nettosumme | Zwischensumme (netto) | Gesamtbetrag netto |
-    Total exkl. {tax} | Nettoumsatz"
+    Total exkl. {tax} | Nettoumsatz | Netto-Summe | Warenwert netto | Summe ohne {tax} | Nettowert |
+    Gesamtsumme netto"
   tax: "zzgl. {rate} {tax} | {tax} {rate} | {rate} {tax} | Umsatzsteuer {rate} | {tax} ({rate}) |
     {rate} {tax} auf {base} | + {tax} {rate} | Mehrwertsteuer"
   tax_total: "{tax} gesamt | Umsatzsteuer | Steuerbetrag | {tax}"
   tax_included: "inkl. {rate} {tax} | enthaltene {tax} {rate} | davon {tax} | enth. {tax} {rate}"
   tax_base: "Netto | Nettobetrag | Basis"
   total: "Gesamtbetrag | Rechnungsbetrag | Gesamtsumme | Bruttobetrag | Endbetrag | Summe brutto | Gesamt |
-    Rechnungssumme | Total | Endsumme | Gesamt inkl. {tax}"
+    Rechnungssumme | Total | Endsumme | Gesamt inkl. {tax} | Rechnungsendbetrag | Gesamtbetrag brutto | Brutto |
+    Rechnungstotal | Gesamtpreis | Bruttosumme"
   payable: "Zu zahlen | Zahlbetrag | Zu zahlender Betrag | Rechnungsbetrag"
   balance: "Offener Betrag | Restbetrag | Noch zu zahlen | Saldo"
   paid: "Bereits bezahlt | Anzahlung | abzgl. Zahlung"
@@ -109,7 +111,8 @@ wording:
   order_sentences: "Ihre Bestellung {order} vom {past} | Auftrag Nr. {order}"
   pay_sentences: "Bitte überweisen Sie {due} bis zum {due_date}. | Zahlbar ohne Abzug bis {due_date}. |
     Der Betrag ist am {due_date} fällig. | Zahlbar binnen {days} Tagen. |
-    Bitte geben Sie die Rechnungsnummer {number} an. | Bitte zahlen Sie auf das Konto {iban}."
+    Bitte geben Sie die Rechnungsnummer {number} an. | Bitte zahlen Sie auf das Konto {iban}. |
+    Der Gesamtbetrag von {total} ist bis spätestens {due_date} zu zahlen. | {days} Tage netto (bis {due_date})"
   paid_sentences: "Betrag per {providers} erhalten. | Bezahlt am {same_day}: {paid_sum}"
   debit_sentences: "Wir buchen {due} am {due_date} von Ihrem Konto {customer_iban} ab. |
     Einzug von IBAN {customer_iban}, Mandat {references}."
@@ -144,7 +147,7 @@ wording:
 
   till_facts: "Kasse = {=%} | Filiale = {~=####} | Es bediente Sie = {first} | Bediener = {=%#}"
   till_notes: "Vielen Dank für Ihren Einkauf | Auf Wiedersehen! | Umtausch nur mit Kassenbon | Mo-Sa 8:00 - 20:00 Uhr |
-    Ihr {brand} Team | Sie sparen heute {part} | Gutschein gültig bis {future} | Tip ist nicht enthalten"
+    Ihr {brand} Team | Sie sparen heute {part} | Gutschein gültig bis {future} | Preise inklusive Bedienung"
   card_notes: "Kundenbeleg | Zahlung erfolgt"
   card_facts: "Terminal-ID = {=########} | Karte = {cards} | Trace-Nr. = {=######} | Kartennr. = {card_numbers} |
     gültig bis = {=0%/2#}"
@@ -157,13 +160,16 @@ wording:
 
   names_software: "* Software | * IT-Systeme | * Digital"
   goods_software: "Webhosting | Lizenzgebühr | Wartungsvertrag | Domain | Support | Programmierung"
-  names_consulting: "* Consulting | Kanzlei * | * & Partner | Ingenieurbüro * | Spedition * | * Werbeagentur"
-  goods_consulting: "Beratung | Projektleitung | Gestaltung | Finanzbuchhaltung | Reisekosten | Schulung | Transport"
+  names_consulting: "* Consulting | Kanzlei * | * & Partner | Ingenieurbüro * | Spedition * | * Werbeagentur |
+    Steuerberatung * | Praxis * | * Logistik | * Verlag | * Leasing | * Immobilien"
+  goods_consulting: "Beratung | Projektleitung | Gestaltung | Finanzbuchhaltung | Reisekosten | Schulung | Transport |
+    Miete | Lohnabrechnung | Übersetzung | Behandlung | Honorar | Leasingrate | Anzeige | Gutachten"
   names_building: "Elektro * | * Bau | * Haustechnik | Autohaus * | Malerbetrieb *"
   goods_building: "Arbeitszeit Monteur | Anfahrt | Kleinmaterial | Inspektion | Wände streichen | Entsorgung"
   names_wholesale: "* Handel | * Bürobedarf | * Technik | * Deutschland | * Maschinenbau"
   goods_wholesale: "Kopierpapier | Toner schwarz | Bürostuhl | Netzwerkkabel | Schrauben verzinkt | Dichtung |
-    Ölfilter | Handschuhe"
+    Ölfilter | Handschuhe | Notebook | Ordner | Kugellager | Etiketten | Netzteil | Kartonage | Bremsscheibe |
+    Reiniger | Kupferrohr"
   names_hotel: "Hotel * | Gasthof *"
   goods_hotel: "Übernachtung | Frühstück | Kurtaxe | Tiefgarage | Minibar"
   names_energy: "Stadtwerke * | * Energie"
@@ -172,7 +178,7 @@ wording:
   goods_telecom: "Grundgebühr | Internet Flat | Verbindungen Ausland | Routermiete"
   names_restaurant: "Restaurant * | Gasthaus * | Pizzeria * | Brauhaus *"
   goods_restaurant: "Schnitzel | Pils 0,5l | Apfelschorle | Pizza Salami | Gem. Salat | Tagessuppe | Mineralwasser |
-    Rumpsteak"
+    Rumpsteak | Weizen 0,5 | Espresso | Currywurst | Lasagne | Riesling 0,2 | Ente kross | Burger"
   names_cafe: "Bäckerei * | Café * | * Imbiss"
   goods_cafe: "Cappuccino | Brötchen | Pommes | Cola 0,4l | Brezel | Käsekuchen | Döner"
   names_grocery: "* Markt | * Feinkost | Getränke *"

@@ -9,13 +9,15 @@ wording:
     {title} {number} of {date} | {title} No. {number} dated {date}"
 
   invoice_number: "Invoice No. | Invoice Number | Invoice # | Invoice number | Invoice No | Invoice | Invoice# |
-    Inv. No. | Invoice ID | Inv # | Bill No. | Document No. | Our Invoice No. | Invoice Ref"
+    Inv. No. | Invoice ID | Inv # | Bill No. | Document No. | Our Invoice No. | Invoice Ref | Tax Invoice No. |
+    Invoice Nr | Invoice reference | Billing ID | Statement No. | Inv No | Receipt number | Invoice Num"
   credit_number: "Credit Note No. | Credit Note Number | Credit Memo # | CN No."
   bare_number: "No. | Number | # | Doc No. | Nº"
   date: "Date | Invoice Date | Invoice date | Date of issue | Issue Date | Dated | Issued | Bill Date | Inv. Date |
-    Document Date | Billing Date | Issued on | Date Issued | Statement Date"
+    Document Date | Billing Date | Issued on | Date Issued | Statement Date | Date of Invoice | Tax Date | Tax Point |
+    Invoiced on | Created | Date paid | Posting Date"
   due_date: "Due Date | Due date | Payment Due | Date due | Due | Payment due date | Due on | Pay by | Due By |
-    Payable by | Net Due Date | Please pay by"
+    Payable by | Net Due Date | Please pay by | Payment Due By | Due Dt | Payment deadline | Auto-pay date"
   order_number: "Order No. | PO Number | P.O. # | Order Number | Purchase Order | Order # | Your Order No. | PO |
     Customer PO | P.O. No. | Order ID | Order Ref"
   customer_number: "Customer No. | Account Number | Customer ID | Account No. | Client # | Acct # | Customer Code"
@@ -23,7 +25,8 @@ wording:
   other_date: "Delivery Date | Order Date | Ship Date | Service Date | Printed | Date Shipped | PO Date |
     Next billing date | Date of supply"
   other_id: "Reference | Delivery Note | Our Ref | Job No. | Contract No. | Tracking # | Project | Quote No. |
-    Transaction ID | Packing Slip"
+    Transaction ID | Packing Slip | Booking No. | Sales Order | Vendor No. | License No. | Case No. | B/L No. |
+    Subscription ID | Policy No. | Payment reference | Cost centre"
   contact_person: "Salesperson | Contact | Sales Rep | Prepared by | Account Manager"
   terms: "Terms | Payment Terms"
   terms_values: "Net {days} | {days} days | Due on receipt | 2% 10, Net {days}"
@@ -92,13 +95,15 @@ wording:
 
   subtotal: "Subtotal | Sub Total | Sub-total | SubTotal | Item total | Goods total"
   net: "Net Total | Total excl. {tax} | Net Amount | Total Net | Net | Total before tax | Taxable Amount |
-    Amount ex {tax} | Subtotal (excl. {tax})"
+    Amount ex {tax} | Subtotal (excl. {tax}) | Total Net Amount | Net Value | Total without {tax} | Pre-tax Total |
+    Untaxed Amount | Net Subtotal | Taxable Value"
   tax: "{tax} {rate} | {tax} | {tax} ({rate}) | {tax} @ {rate} | {rate} {tax} | {tax} {rate} on {base} | {tax} Amount"
   tax_total: "Total {tax} | {tax} | Total Tax | {tax} Total | Taxes"
   tax_included: "Includes {tax} {rate} | {tax} included | Incl. {tax} {rate} | {tax} included in total"
   tax_base: "Net | Taxable | Net Amount | Amount | Base"
   total: "Total | Total | Invoice Total | Grand Total | Total Amount | Total incl. {tax} | Gross Total |
-    Total (inc {tax}) | Total Charges | Invoice Amount | Order Total"
+    Total (inc {tax}) | Total Charges | Invoice Amount | Order Total | Total Invoice Value | Total Price | Total Cost |
+    Amount | Total for this bill | Total with {tax} | Final Total | Gross Amount | Invoice Value"
   payable: "Amount Due | Total Due | Balance Due | Total Payable | Amount Payable | Please Pay | Total Amount Due |
     Pay this amount"
   balance: "Balance Due | Amount Due | Balance | Outstanding"
@@ -115,11 +120,14 @@ wording:
   converted: "Equivalent | Converted total"
 
   intros: "Dear Sir or Madam, | For professional services rendered: | Thank you for choosing {brand}. |
-    Re: {Word} {word} {word} | We charge you for our delivery of {past}:"
+    Re: {Word} {word} {word} | We charge you for our delivery of {past}: | Here is your invoice from {supplier}. |
+    This invoice covers {start} to {end}. | Please find below our charges for your account."
   order_sentences: "Your order {order} of {past} | Re: Purchase Order #{order}"
   pay_sentences: "Please pay {due} by {due_date}. | Payment is due by {due_date}. | {due} due {due_date} |
     Payable within {days} days. | Please quote invoice {number} with your payment. |
-    Make all checks payable to {supplier} | Please transfer {due} to {iban}."
+    Make all checks payable to {supplier} | Please transfer {due} to {iban}. |
+    The total of {total} is payable on or before {due_date}. | Terms: net {days} days, due {due_date} |
+    Kindly remit to {supplier} at {bank}."
   paid_sentences: "Paid in full. Thank you! | {paid_sum} paid on {same_day} by {cards} | Paid via {providers}"
   debit_sentences: "We will collect {due} on {due_date}. | Your account {customer_iban} will be debited. |
     Autopay is on."
@@ -140,7 +148,8 @@ wording:
   credit_prefixes: "CN | CM | CR"
 
   till_total: "Total | TOTAL | Total Due | Grand Total | Amount Due | Balance Due | Total Sale | Net Total |
-    Total Amount | To Pay | Eat In Total | Total incl. {tax} | Order Total"
+    Total Amount | To Pay | Eat In Total | Total incl. {tax} | Order Total | Total Paid | Total Payable | Check Total |
+    Take Out Total | Purchase | Nett Total | Rounded Total | Total Sales | Balance | Amount | Gross Total"
   till_date: "Date | Date/Time | Printed"
   time: "Time"
   till_amount: "Amount | Total | Amt"
@@ -158,7 +167,7 @@ wording:
     Operator = {=###}"
   till_notes: "Thank you! | Please come again | Thank you for visiting {brand} | Returns accepted until {future} |
     Keep your receipt | Tell us how we did at {web} | You saved {part} today | Win a {fee} gift card! |
-    Goods sold are not returnable | Open daily 8am - 10pm | Points balance: {=%##}"
+    No refunds without a receipt | Open daily 8am - 10pm | Points balance: {=%##}"
   card_notes: "CUSTOMER COPY | APPROVED | Contactless sale"
   card_facts: "Card = {card_numbers} | Auth Code = {=######} | Card Type = {cards} | Entry = Chip |
     Ref = {references} | Expiry = {=0%/2#}"
@@ -174,15 +183,23 @@ wording:
   goods_software: "Monthly subscription | Pro plan | Web hosting | Domain renewal | Additional users | Cloud storage |
     Support contract | Software licence | API usage"
   names_consulting: "* Consulting | * & Associates | * Partners | * Design Studio | * Media | * Group | * Logistics |
-    * Advertising"
+    * Advertising | * Law Offices | * Accountants | * Engineering | * Research | * Freight | * Marketing |
+    * Productions | * Laboratories | * Clinic | * Leasing | * Insurance | * Architects"
   goods_consulting: "Consulting services | Project management | Logo design | Legal fees | Bookkeeping |
-    Travel expenses | Training workshop | Advertising campaign | Freight charges | Retainer"
+    Travel expenses | Training workshop | Advertising campaign | Freight charges | Retainer | Professional fees |
+    Photography | Market research | Customs clearance | Translation | Audit of accounts | Equipment rental |
+    Laboratory analysis | Website development | Postage and copies | Rent | Insurance premium | Membership dues |
+    Terminal handling | Copywriting"
   names_building: "* Construction | * Plumbing & Heating | * Electric | * Auto Repair | * & Sons | * Services"
   goods_building: "Labour | Call-out charge | Installation | Oil change | Replace valve | Painting of walls |
     Materials | Cleaning | Waste disposal"
-  names_wholesale: "* Supplies | * Industries | * Trading | * Distribution | * Manufacturing | * International"
+  names_wholesale: "* Supplies | * Industries | * Trading | * Distribution | * Manufacturing | * International |
+    * Electronics | * Office Products | * Tools | * Packaging | * Medical | * Auto Parts | * Printing | * Chemicals |
+    * Holdings"
   goods_wholesale: "Copy paper | Toner cartridge | Office chair | USB cable | Hex bolt | Ball bearing | Safety gloves |
-    LED panel | Monitor | Brake pads | Steel pipe | Air filter"
+    LED panel | Monitor | Brake pads | Steel pipe | Air filter | Laptop | Wireless mouse | Cardboard box |
+    Business cards | Drill bit set | Hydraulic hose | Desk lamp | Label roll | Power supply | Cleaning fluid |
+    Timber board | Circuit breaker | Envelopes | Work boots"
   names_hotel: "* Hotel | The * Inn | Hotel * | * Suites"
   goods_hotel: "Room Charge | Accommodation | Breakfast | City Tax | Parking | Minibar | Laundry"
   names_energy: "* Energy | * Power & Light | * Water"
@@ -191,7 +208,8 @@ wording:
   goods_telecom: "Mobile plan | Broadband | Line rental | International calls | Roaming | Data add-on"
   names_restaurant: "* Restaurant | * Bar & Grill | The * Kitchen | * Pizza | * Steakhouse | The * Arms"
   goods_restaurant: "Caesar Salad | Ribeye Steak | Fish & Chips | Margherita | Chicken Curry | Fried Rice |
-    House Wine | Draft Beer | Iced Tea | Soup | Wings | Cheesecake"
+    House Wine | Draft Beer | Iced Tea | Soup | Wings | Cheesecake | Salmon | Tacos | Pad Thai | Noodle Soup |
+    Club Sandwich | Margarita | Sparkling Water | Garlic Bread | Lamb Chops | Sushi Roll | Kids Meal"
   names_cafe: "* Cafe | * Coffee | * Burger | * Bakery | * Deli"
   goods_cafe: "Latte | Americano | Cheeseburger | Fries | Muffin | Combo Meal | Soda | Sandwich | Bagel"
   names_grocery: "* Market | * Foods | * Supermarket | * Mart"

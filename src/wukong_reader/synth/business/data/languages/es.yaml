@@ -6,11 +6,14 @@ wording:
   title_receipt: "Factura simplificada | Ticket"
   title_lines: "{title} Nº {number} | {title} {number} | {title} {number} de {date}"
 
-  invoice_number: "Nº Factura | Número de factura | Factura Nº | Factura | Nº de factura | Folio"
+  invoice_number: "Nº Factura | Número de factura | Factura Nº | Factura | Nº de factura | Folio | Núm. factura |
+    Factura | No. de factura | Nº documento | Serie y número | Factura núm."
   credit_number: "Nº abono | Rectificativa Nº"
   bare_number: "Número | Nº"
-  date: "Fecha | Fecha de factura | Fecha de emisión | Fecha factura | Fecha de expedición"
-  due_date: "Vencimiento | Fecha de vencimiento | Vence | Fecha límite de pago"
+  date: "Fecha | Fecha de factura | Fecha de emisión | Fecha factura | Fecha de expedición | Emitida el | F. factura |
+    Fecha emisión | Fecha documento"
+  due_date: "Vencimiento | Fecha de vencimiento | Vence | Fecha límite de pago | Fecha vto. | Vto. | Vencimientos |
+    Pagar antes de | Fecha de cargo"
   order_number: "Pedido | Nº de pedido | Su pedido | Orden de compra"
   customer_number: "Cód. cliente | Nº cliente"
 
@@ -53,11 +56,11 @@ wording:
   col_position: "Nº"
   col_code: "Código | Ref."
   col_date: "Fecha"
-  col_description: "Descripción | Concepto | Artículo | Detalle"
+  col_description: "Descripción | Concepto | Artículo | Detalle | Producto | Servicio | Denominación"
   col_other: "Lote"
   col_quantity: "Cantidad | Cant. | Uds. | Unidades"
   col_unit: "Unidad"
-  col_price: "Precio | Precio unitario | P. Unit. | Valor unitario"
+  col_price: "Precio | Precio unitario | P. Unit. | Valor unitario | Precio ud. | PVP | Precio/u"
   col_discount: "Dto. | % Dto"
   col_rate: "% IVA | IVA"
   col_amount: "Importe | Total | Subtotal"
@@ -73,12 +76,13 @@ wording:
   sum: "Total"
 
   subtotal: "Subtotal | Importe bruto"
-  net: "Base imponible | Total sin IVA | Importe neto | Base"
+  net: "Base imponible | Total sin IVA | Importe neto | Base | Total neto | Total base | B. imponible | Neto"
   tax: "IVA {rate} | IVA ({rate}) | {rate} IVA | I.V.A. | IVA {rate} s/ {base}"
   tax_total: "Total IVA | Impuestos"
   tax_included: "IVA incluido {rate}"
   tax_base: "Base imponible | Base"
-  total: "Total | Total factura | Importe total | Total con IVA"
+  total: "Total | Total factura | Importe total | Total con IVA | Total EUR | Importe factura | Total general |
+    Total IVA incluido"
   payable: "Total a pagar | A pagar"
   balance: "Pendiente | Líquido a pagar"
   paid: "Pagado | Anticipo | Retención IRPF"
@@ -143,7 +147,7 @@ wording:
   names_building: "Talleres * | Construcciones *"
   goods_building: "Mano de obra | Desplazamiento | Instalación"
   names_wholesale: "Suministros * | Comercial *"
-  goods_wholesale: "Papel | Tornillo | Cable | Filtro"
+  goods_wholesale: "Papel | Tornillo | Cable | Filtro | Monitor | Guantes | Caja de cartón | Tubo | Tóner"
   names_hotel: "Hotel *"
   goods_hotel: "Alojamiento | Desayuno"
   names_energy: "* Energía"

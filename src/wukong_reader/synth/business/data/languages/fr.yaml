@@ -6,11 +6,14 @@ wording:
   title_receipt: "Ticket de caisse | Reçu | Note"
   title_lines: "{title} N° {number} | {title} n° {number} du {date} | {title} {number} | {title} N° : {number}"
 
-  invoice_number: "Facture N° | N° de facture | Numéro de facture | N° Facture | Facture | Réf. facture | N° pièce"
+  invoice_number: "Facture N° | N° de facture | Numéro de facture | N° Facture | Facture | Réf. facture | N° pièce |
+    Facture n° | N° de document | Numéro facture | Facture numéro | N° Fact. | Référence"
   credit_number: "Avoir N° | N° d'avoir"
   bare_number: "Numéro | N°"
-  date: "Date | Date de facture | Date de facturation | Date d'émission | Émise le | Date facture"
-  due_date: "Date d'échéance | Échéance | Echéance | À régler avant le | Date limite de paiement | Date de règlement"
+  date: "Date | Date de facture | Date de facturation | Date d'émission | Émise le | Date facture | Le |
+    Date de la facture | Facturé le | En date du | Date pièce"
+  due_date: "Date d'échéance | Échéance | Echéance | À régler avant le | Date limite de paiement | Date de règlement |
+    Échéance le | Payable le | Date limite | À payer avant le | Date d'exigibilité"
   order_number: "N° de commande | Commande | Bon de commande | Votre commande | Réf. commande"
   customer_number: "Code client | N° client | Client | Compte"
 
@@ -57,10 +60,11 @@ wording:
   col_other: "Poids"
   col_quantity: "Qté | Quantité | Qte | Nb"
   col_unit: "Unité | U"
-  col_price: "P.U. HT | Prix unitaire | Prix unitaire HT | PU HT | Prix | Tarif"
+  col_price: "P.U. HT | Prix unitaire | Prix unitaire HT | PU HT | Prix | Tarif | Prix U. | P.U. net | Px unit. |
+    Prix HT"
   col_discount: "Remise | Rem. %"
   col_rate: "TVA | Taux | % TVA"
-  col_amount: "Montant HT | Total HT | Montant | Total"
+  col_amount: "Montant HT | Total HT | Montant | Total | Prix total | Montant net | Mt HT"
   col_tax: "Montant TVA | TVA"
   col_gross: "Total TTC | TTC"
   col_credit: "Crédit"
@@ -73,12 +77,14 @@ wording:
   sum: "Total"
 
   subtotal: "Sous-total | Total brut HT"
-  net: "Total HT | Montant HT | Net HT | Total hors taxes | Sous-total HT | HT"
+  net: "Total HT | Montant HT | Net HT | Total hors taxes | Sous-total HT | HT | Total H.T. | Total net HT |
+    Montant total HT | Montant hors taxes | Net commercial"
   tax: "TVA {rate} | TVA ({rate}) | TVA à {rate} | Montant TVA | TVA {rate} sur {base}"
   tax_total: "Total TVA | Montant TVA | Taxes"
   tax_included: "Dont TVA {rate} | dont TVA"
   tax_base: "Base HT | Base | HT"
-  total: "Total TTC | Montant TTC | Total | Montant total TTC | Total T.T.C."
+  total: "Total TTC | Montant TTC | Total | Montant total TTC | Total T.T.C. | TTC | Total général | Total facture |
+    Montant total | Total toutes taxes"
   payable: "Net à payer | Total à payer | À payer | Montant à régler | Net à payer TTC"
   balance: "Reste à payer | Solde dû | Net à payer"
   paid: "Acompte | Déjà réglé"
@@ -113,7 +119,7 @@ wording:
   prefixes: "FA | F | FAC | FC"
   credit_prefixes: "AV | A"
 
-  till_total: "Total | TOTAL TTC | Total à payer | Net à payer"
+  till_total: "Total | TOTAL TTC | Total à payer | Net à payer | Montant dû | A payer | Total EUR"
   till_date: "Date | Le"
   time: "Heure"
   till_amount: "Montant"
@@ -141,11 +147,13 @@ wording:
   names_software: "* Informatique | * Solutions"
   goods_software: "Abonnement mensuel | Hébergement | Licence | Maintenance"
   names_consulting: "Cabinet * | * Conseil | Transports *"
-  goods_consulting: "Honoraires | Formation | Prestation de conseil | Déplacement"
+  goods_consulting: "Honoraires | Formation | Prestation de conseil | Déplacement | Loyer | Tenue comptable |
+    Transport | Création graphique | Étude"
   names_building: "Garage * | * Bâtiment | * et Fils"
   goods_building: "Main d'oeuvre | Pose | Vidange | Fournitures"
   names_wholesale: "* Distribution | Ets * | * France"
-  goods_wholesale: "Ramette papier | Cartouche | Filtre à huile | Câble | Vis inox"
+  goods_wholesale: "Ramette papier | Cartouche | Filtre à huile | Câble | Vis inox | Écran | Plaquettes de frein |
+    Gants | Carton | Joint | Clavier"
   names_hotel: "Hôtel *"
   goods_hotel: "Nuitée | Petit-déjeuner | Taxe de séjour"
   names_energy: "* Énergie"
