@@ -92,3 +92,20 @@ def test_a_pdf_reads_back(language, tmp_path):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_language_has_every_list(language):
     assert set(wording("en")) <= set(wording(language))
+
+
+def test_each_cell_is_printed_in_its_row_and_the_amounts_follow_from_the_prices(made):
+    exact = []
+    for generated in made:
+        pages = zip(generated.roles, generated.rows, strict=True)
+        printed = {cell for roles, rows in pages for cell in zip(rows, roles, strict=True)}
+        for index, item in enumerate(generated.document.items):
+            for column, cell in item.items():
+                assert bool(cell.value) == ((index, f"items.{column}") in printed)
+            if item["quantity"].value and item["unit_price"].value:
+                product = abs(Decimal(item["quantity"].value) * Decimal(item["unit_price"].value))
+                amount = abs(Decimal(item["amount"].value))
+                assert amount <= product + Decimal("0.005")
+                exact.append(amount >= product - Decimal("0.005"))
+    # The other rows have a discount.
+    assert sum(exact) > 0.8 * len(exact)

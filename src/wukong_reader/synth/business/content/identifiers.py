@@ -2,12 +2,12 @@
 
 import string
 from collections.abc import Callable
+from importlib import import_module
 from itertools import product
 from random import Random
 
 from stdnum import iban, luhn
 from stdnum.es import ccc
-from stdnum.util import get_cc_module
 
 from wukong_reader.synth.business.content.inventor import from_pattern
 
@@ -43,7 +43,8 @@ def national_vat_id(country: str, random: Random) -> str:
     if country == "MY":
         return from_pattern("00##########", random)  # Malaysia's ids have no published checksum.
     module, pattern, checks = _VAT_IDS[country]
-    is_valid = get_cc_module(country, module).is_valid
+    package = "in_" if country == "IN" else country.lower()
+    is_valid = import_module(f"stdnum.{package}.{module}").is_valid
     while True:
         if found := _completed(from_pattern(pattern, random), checks, is_valid):
             return found
