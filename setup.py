@@ -22,7 +22,10 @@ setup(
     python_requires=">=3.11,<3.13",
     packages=[*find_packages("src"), *(f"wukong_reader.{folder}" for folder in SHIPPED_FOLDERS)],
     package_dir={"": "src", **{f"wukong_reader.{folder}": folder for folder in SHIPPED_FOLDERS}},
-    package_data={"": ["py.typed", "*.yaml", "*/*.yaml", "*/*/*.yaml", "*.toml", "*.jinja", "page/*"]},
+    package_data={
+        "": ["py.typed", "*.yaml", "*/*.yaml", "*/*/*.yaml", "*.toml", "*.jinja", "page/*"],
+        "wukong_reader": ["shipped/*/*"],
+    },
     entry_points={"console_scripts": ["wukong = wukong_reader.cli:main"]},
     install_requires=[
         *listed_in("requirements-reading.txt"),

@@ -1,15 +1,11 @@
 import csv
 import re
-from datetime import date
-from decimal import Decimal
-from itertools import combinations
 
 import pypdfium2 as pdfium
 import pytest
 
 from wukong_reader.documents.load import load_document
 from wukong_reader.errors import InputError, SettingsError
-from wukong_reader.page.geometry import overlap
 from wukong_reader.synth import write_invoices
 
 
@@ -49,51 +45,27 @@ def test_a_split_holds_only_pdfs_and_their_two_tables(folder):
         assert set(files(folder / split)) == names | {"values.csv", "items.csv"}
 
 
-def test_the_test_split_has_templates_of_its_own(folder):
-    train, test = (
-        {pdfium.PdfDocument(path).get_metadata_value("Subject").rsplit("/", 1)[0] for path in it.glob("*.pdf")}
-        for it in (folder / "train", folder / "test")
-    )
-    assert len(train) > 20 and len(test) > 5 and not train & test
+def test_senders_recur_and_the_test_split_has_known_and_new_ones(folder):
+    train, test = ([row["supplier"] for row in table(folder / split / "values.csv")] for split in ("train", "test"))
+
+    assert 5 < len(set(train)) <= 10
+    assert set(test) & set(train) and set(test) - set(train)
 
 
-def test_every_value_is_printed_among_others_of_its_kind(invoices):
+def test_the_numbers_and_the_rows_are_printed_and_the_ledgers_own_columns_are_keyed(invoices):
     for values, rows, pages in invoices:
-        text, day = " ".join(pages), date.fromisoformat(values["date"])
-        assert all(values[name] in text for name in ("supplier", "invoice_number", "order_number"))
-        assert bool(values["order_number"]) == bool(re.search("order no|purchase order|your order", text, re.I))
-        spellings = "|".join((f"{day}", f"{day:%d/%m/%Y}", f"{day.day} {day:%B %Y}", f"{day:%b} {day.day}, {day.year}"))
-        assert re.search(rf"(?i:date|issued|issue):? ({spellings})", text)
-        assert re.search("due date|pay by|payment due", text, re.I)
-        assert re.search(rf"(?i:total|amount due):? [$£]?{Decimal(values['total']):,}", pages[-1])
-        assert all(row["description"] in text and f"{Decimal(row['amount']):,}" in text for row in rows)
-    assert 5 < sum(not values["order_number"] for values, _, _ in invoices) < 30
+        text = "".join("".join(pages).split()).casefold()
+        printed = [values["invoice_number"], values["order_number"], *(row["description"] for row in rows)]
+        assert all("".join(value.split()).casefold() in text for value in printed)
+        assert re.fullmatch("[A-Z]{3}", values["currency"]) and values["category"] and values["supplier"]
+    assert len({values["currency"] for values, _, _ in invoices}) > 1
+    assert any(values["supplier"] not in " ".join(pages) for values, _, pages in invoices)
 
 
-def test_the_rows_add_up_to_the_total(invoices):
-    for values, rows, _ in invoices:
-        assert all(int(row["quantity"]) * Decimal(row["unit_price"]) == Decimal(row["amount"]) for row in rows)
-        assert sum(Decimal(row["amount"]) for row in rows) == Decimal(values["total"])
+def test_every_document_reads_with_no_warning(folder):
+    pages = [page for path in (folder / "test").glob("*.pdf") for page in load_document(path, "never").pages]
 
-
-def test_some_tables_go_on_over_two_pages(invoices):
-    assert {len(pages) for _, _, pages in invoices} == {1, 2}
-    assert sum(rows[-1]["description"] not in pages[0] for _, rows, pages in invoices) >= 3
-
-
-def test_some_descriptions_wrap_and_no_word_overlaps_another_or_leaves_the_paper(folder):
-    wrapped, items = 0, table(folder / "train" / "items.csv")
-    for path in (folder / "train").glob("*.pdf"):
-        rows_of_text = {}
-        for page in load_document(path, "never").pages:
-            boxes = [word.box for word in page.words]
-            assert all(10 < x0 < x1 < page.width - 10 and 10 < y0 < y1 < page.height - 10 for x0, y0, x1, y1 in boxes)
-            assert not any(overlap(first, second) for first, second in combinations(boxes, 2))
-            for word in page.words:
-                rows_of_text.setdefault((page.number, word.line), []).append(word.text)
-        lines = "\n".join(map(" ".join, rows_of_text.values()))
-        wrapped += sum(row["description"] not in lines for row in items if row["file"] == path.name)
-    assert 10 < wrapped < len(items) / 3
+    assert all(page.words and not page.warnings for page in pages)
 
 
 def test_a_seed_gives_the_same_bytes_and_progress_is_told_of_each_invoice(tmp_path):

@@ -28,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="A folder that `train` or `export` wrote, or wukong-ask.")]
+ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="A model's folder, wukong-invoice or wukong-ask.")]
 Files = Annotated[list[Path], Argument(metavar="FILE...", help="Images, PDFs, OCR files, or folders of them.")]
 _OCR_PATH = "PATH is an OCR file, or a folder matched by stem."
 Ocr = Annotated[str, Option(metavar="auto|always|never|PATH", help=f"always ignores a PDF's own text. {_OCR_PATH}")]
@@ -68,7 +68,7 @@ def demo(
     out: Annotated[Path, Option(metavar="DIR", help="For the pages, the model and the report.")] = Path("wukong-demo"),
     overwrite: Overwrite = False,
 ) -> None:
-    """Train a tiny model on synthetic invoices, offline, and read others into a spreadsheet."""
+    """Read synthetic invoices into a spreadsheet, offline: with no training, and then with a model of their ledger."""
     from wukong_reader.cli.demo import run_demo
 
     run_demo(out, overwrite)
@@ -79,7 +79,7 @@ def synth(
     out: Annotated[Path, Option(metavar="DIR", help="For the pages and their labels.")],
     pages: Annotated[int, Option(min=3, help="Over the three splits together.")] = 300,
     seed: Annotated[int, Option(min=0)] = 0,
-    invoices: Annotated[bool, Option("--invoices", help="Only PDF invoices, with tables of their values.")] = False,
+    invoices: Annotated[bool, Option("--invoices", help="Only PDFs of invoices and receipts, with a ledger.")] = False,
     overwrite: Overwrite = False,
 ) -> None:
     """Draw a labelled data set of invoices, forms, letters and the like."""
@@ -130,8 +130,9 @@ def check_data(
 
 @command
 def train(
-    task: Annotated[str, Argument(metavar="TASK", help=f"One of {', '.join(TASKS)}.")],
-    data: Annotated[list[Path], Option(metavar="DIR", help="A data set. Repeat it to mix sets.")],
+    task: Annotated[str, Argument(metavar="TASK", help=f"One of {', '.join(TASKS)}, or wukong-invoice.")],
+    *,
+    data: Annotated[list[Path] | None, Option(metavar="DIR", help="A data set. Repeat it to mix sets.")] = None,
     out: Annotated[Path, Option(metavar="MODEL", help="The folder to write.")],
     model: Annotated[str | None, Option(metavar="NAME|FOLDER", help="Where to start. [default: by task]")] = None,
     config: Annotated[str | None, Option(metavar="NAME|FILE", help="A recipe, shipped or your own.")] = None,
@@ -147,7 +148,7 @@ def train(
 
     workflow.train(
         task,
-        data=data,
+        data=data or (),
         out=out,
         model=model,
         config=config,

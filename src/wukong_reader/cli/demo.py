@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from wukong_reader.cli import streams
+from wukong_reader.results import Result
 from wukong_reader.synth import write_dataset
 from wukong_reader.synth.invoices import write_invoices
 from wukong_reader.synth.ood_page import write_tide_table
@@ -15,7 +16,9 @@ from wukong_reader.system.progress import progress, tracked
 
 log = logging.getLogger(__name__)
 
-PAGES, INVOICES = 240, 250
+PAGES = 240
+INVOICES = 250
+FIRST_DAY = 10  # documents
 _EXISTS = "already exists; give --overwrite to replace it, or another --out"
 
 
@@ -45,11 +48,12 @@ def _run_demo(out: Path) -> None:
     from wukong_reader.report.destination import check_report
     from wukong_reader.schema.typed_labels import typed_labels
     from wukong_reader.settings import DataSettings
+    from wukong_reader.workflows.model_cache import INVOICE
     from wukong_reader.workflows.reader import Reader
     from wukong_reader.workflows.train import train
 
     check_report(out / "report")
-    for path in (out / "values.xlsx", out / "tides.pdf"):
+    for path in (out / "values.xlsx", out / "first-day.xlsx", out / "tides.pdf"):
         if path.exists() and not holds_model(out / "model"):  # An earlier demo wrote these after its model.
             raise foreign_file(path)
     draw_pages(out / "data", PAGES, seed=0, overwrite=True)  # The manual tries the other tasks on these.
@@ -58,6 +62,9 @@ def _run_demo(out: Path) -> None:
     reader = Reader.load(model)
     assert reader.schema
     unseen = typed_labels(Dataset(out / "invoices", DataSettings()).split("test"), reader.schema)
+    shipped = Reader.load(INVOICE)
+    first_day = [shipped.read(gold.file) for gold in tracked(unseen[:FIRST_DAY], f"reading with {INVOICE}")]
+    shipped.write_table(first_day, out / "first-day.xlsx", overwrite=True)
     results = [reader.read(gold.file) for gold in tracked(unseen, "reading")]
     write_tide_table(out / "tides.pdf")
     unfamiliar = reader.read(out / "tides.pdf")
@@ -67,13 +74,12 @@ def _run_demo(out: Path) -> None:
             report.add(result)
     scores = field_scores(list(zip(unseen, results, strict=True)), reader.schema)
     lines = [
-        f"{results[0].file} has {len(results[0].items or ())} line items, and these fields:",
-        *(
-            f"  {name:<15} {it.value or '(none)':<32} {'accepted' if it.accepted else 'to check'}"
-            for name, it in results[0].fields.items()
-        ),
-        f"On {len(results)} synthetic invoices from unseen templates, the F1 is {scores['field_f1']:.3f} for fields "
-        f"and {scores['item_f1']:.3f} for line items.",
+        f"With no training, {INVOICE} reads {_listed(first_day[0])}",
+        f"Its table of {len(first_day)} documents is {out / 'first-day.xlsx'}",
+        "",
+        f"The model that has learned the ledger reads {_listed(results[0])}",
+        f"On {len(results)} other synthetic documents, the F1 is {scores['field_f1']:.3f} for fields "
+        f"and {scores['item_f1']:.3f} for line items. Real ones are harder.",
         f"{scores['accepted_share']:.0%} of the fields are accepted"
         + (f", and {scores['accepted_precision']:.1%} of those are right." if scores["accepted_share"] else "."),
         f"{sum(result.verdict == 'accept' for result in results)} of the invoices need no check at all.",
@@ -83,3 +89,10 @@ def _run_demo(out: Path) -> None:
         f"  {shlex.join([_command(), 'serve', str(model), '--store', str(out / 'store')])}",
     ]
     print(*lines, sep="\n", file=streams.results())
+
+
+def _listed(result: Result) -> str:
+    lines = [f"{len(result.items or ())} line items in {result.file}, and these fields:"]
+    for name, found in result.fields.items():
+        lines.append(f"  {name:<15} {found.value or '(none)':<36} {'accepted' if found.accepted else 'to check'}")
+    return "\n".join(lines)

@@ -8,13 +8,24 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from wukong_reader.extraction.agreement import agreeing
+from wukong_reader.extraction.base_model import fit_pretrained
 from wukong_reader.extraction.boosting import Booster, fit_booster
 from wukong_reader.extraction.checks import checked
 from wukong_reader.extraction.confidence import Outcome, fit_scaling, make_result, no_scaling, outcomes_of
 from wukong_reader.extraction.evidence import SOURCES, Evidence
+from wukong_reader.extraction.evidence.pretrained import PRETRAINED
 from wukong_reader.extraction.extractor import Extractor
 from wukong_reader.extraction.folds import FINAL, Trial
-from wukong_reader.extraction.ranker import Anchors, Chosen, Ranker, choose_anchors, choose_cells, choose_fields
+from wukong_reader.extraction.ranker import (
+    Anchors,
+    Chosen,
+    ChosenTable,
+    Ranker,
+    choose_anchors,
+    choose_cells,
+    choose_fields,
+    given_tables,
+)
 from wukong_reader.extraction.scored import Lookups, Scored
 from wukong_reader.extraction.shortlists.fields import field_lists
 from wukong_reader.extraction.shortlists.labels import Labelled, labelled_anchors, labelled_cells, labelled_fields
@@ -59,16 +70,32 @@ class _Lists:
     anchors: dict[str, list[Shortlist]]
     labelled_anchors: list[Labelled]
     cells: dict[str, _Cells]
+    given_tables: dict[str, ChosenTable]
 
 
 class CrossFit:
-    """Making one fits the sources of evidence. `finish` fits the ranker on their scores, and may be called again."""
+    """Making one fits the sources of evidence. `finish` fits the ranker on their scores, and may be called again.
 
-    def __init__(self, training: TrainingSet, lookups: Lookups | None = None) -> None:
+    `base` is the pre-trained model to start from.
+    `frozen` sources have learned from other documents, and take the place of those that would be fitted.
+    """
+
+    def __init__(
+        self,
+        training: TrainingSet,
+        lookups: Lookups | None = None,
+        base: Extractor | None = None,
+        frozen: Mapping[str, Evidence] | None = None,
+    ) -> None:
         self._lookups = lookups or {}
         self.training = training
         self._slots = training.slots
-        fitted = {name: source.fit(training) for name, source in SOURCES.items()}
+        if frozen:
+            fitted = {name: [source] * len(training.folds.models) for name, source in frozen.items()}
+        else:
+            fitted = {name: list(source.fit(training)) for name, source in SOURCES.items()}
+        if base and (pretrained := fit_pretrained(training, base)):
+            fitted[PRETRAINED] = list(pretrained)
         self._trials = training.folds.trials
         self._models = training.folds.models
         self._sources = [{name: by_model[model] for name, by_model in fitted.items()} for model in self._models]
@@ -117,7 +144,7 @@ class CrossFit:
         labels = self.training.labels[index]
         fields = field_lists(scored)
         labelled = labelled_fields(scored.candidates, self.training.documents[index], labels, fields)
-        lists = _Lists(fields, labelled, {}, [], {})
+        lists = _Lists(fields, labelled, {}, [], {}, given_tables(scored))
         for table in self._slots.tables:
             rows = RowLists(scored, table)
             lists.anchors[table.name] = rows.anchors
@@ -178,6 +205,7 @@ class CrossFit:
             name: choose_cells(self._slots, anchors[name], cells.lists, ranker.cells)
             for name, cells in lists.cells.items()
         }
+        tables |= lists.given_tables
         agree = partial(agreeing, rules_of(self.training.schema), self._slots, tables)
         return Chosen(choose_fields(self._slots, lists.fields, ranker.fields, agree), tables)
 

@@ -12,7 +12,15 @@ from wukong_reader.extraction.checks import checked
 from wukong_reader.extraction.confidence import make_result
 from wukong_reader.extraction.evidence import Evidence
 from wukong_reader.extraction.evidence.linear import LINEAR
-from wukong_reader.extraction.ranker import Chosen, Ranker, choose_anchors, choose_cells, choose_fields
+from wukong_reader.extraction.ranker import (
+    Chosen,
+    ChosenTable,
+    Ranker,
+    choose_anchors,
+    choose_cells,
+    choose_fields,
+    given_tables,
+)
 from wukong_reader.extraction.scored import Lookups, Scored
 from wukong_reader.extraction.several_documents import several_documents
 from wukong_reader.extraction.shortlists.fields import field_lists
@@ -41,15 +49,25 @@ class Extractor:
         self, document: Document, supplied: Mapping[str, Evidence] | None = None, lookups: Lookups | None = None
     ) -> Result:
         """Return the values with their confidences. None is accepted yet."""
+        return self.result(self.scored(document, supplied, lookups))
+
+    def scored(
+        self, document: Document, supplied: Mapping[str, Evidence] | None = None, lookups: Lookups | None = None
+    ) -> Scored:
         sources = {**self.sources, **{name: (supplied or {})[name] for name in self.supplied}}
-        scored = Scored(Candidates(document, self.slots, self.habits), sources, lookups)
-        tables = {}
+        return Scored(Candidates(document, self.slots, self.habits), sources, lookups)
+
+    def result(self, scored: Scored, with_tables: bool = True) -> Result:
+        tables = given_tables(scored)
         for table in self.slots.tables:
-            lists = RowLists(scored, table)
-            anchors = choose_anchors(table.anchor, lists.anchors, self.ranker.anchors)
-            tables[table.name] = choose_cells(self.slots, anchors, lists.cells(anchors.members), self.ranker.cells)
+            if not with_tables:
+                tables[table.name] = ChosenTable([], 0.0)
+            elif table.name not in tables:
+                lists = RowLists(scored, table)
+                anchors = choose_anchors(table.anchor, lists.anchors, self.ranker.anchors)
+                tables[table.name] = choose_cells(self.slots, anchors, lists.cells(anchors.members), self.ranker.cells)
         agree = partial(agreeing, rules_of(self.schema), self.slots, tables)
         fields = choose_fields(self.slots, field_lists(scored), self.ranker.fields, agree)
-        result = make_result(document, self.slots, Chosen(fields, tables), self.scaling)
+        result = make_result(scored.candidates.document, self.slots, Chosen(fields, tables), self.scaling)
         result = replace(result, reasons=[*several_documents(scored.scores[LINEAR]), *result.reasons])
         return checked(result, self.schema)

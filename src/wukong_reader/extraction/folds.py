@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-FOLDS = 5  # Each of the models before this number leaves out a random fold.
-FINAL = FOLDS  # This model learns from all documents, and those after it leave out senders.
+FINAL = 0  # This model learns from all documents.
+FOLDS = 5  # Each of the next models leaves out a random fold, and those after them leave out senders.
 SENDER_FOLDS = 3
 TRIED_OF_A_SENDER = 3  # A sender counts once in the test, so more of its documents would add little.
 
@@ -26,11 +26,11 @@ class Folds:
     `as_new` are the indices of those trials in which the model knows no document of the sender.
     """
 
-    def __init__(self, groups: np.ndarray, senders: np.ndarray) -> None:
-        self.of_document = groups % FOLDS
+    def __init__(self, groups: np.ndarray, senders: np.ndarray, count: int = FOLDS) -> None:
+        self.of_document = 1 + groups % count
         self.trials = [Trial(*pair) for pair in enumerate(self.of_document.tolist())]
         self.as_new: list[int] = []
-        learns = [self.of_document != fold for fold in range(FOLDS + 1)]
+        learns = [self.of_document != fold for fold in range(count + 1)]
         by_sender: dict[int, list[int]] = {}
         for index in np.argsort(groups, kind="stable").tolist():
             by_sender.setdefault(int(senders[index]), []).append(index)

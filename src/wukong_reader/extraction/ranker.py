@@ -10,6 +10,7 @@ import numpy as np
 
 from wukong_reader.extraction.boosting import Booster
 from wukong_reader.extraction.candidates import NONE, PROPOSED
+from wukong_reader.extraction.scored import Scored
 from wukong_reader.extraction.shortlists.shortlist import Option, Shortlist
 from wukong_reader.extraction.slots import Slots
 from wukong_reader.extraction.wrapping import Wrapping
@@ -79,6 +80,8 @@ def choose_fields(slots: Slots, lists: Sequence[Shortlist], booster: Booster, ag
     single = {}
     parts = defaultdict(list)
     for shortlist, of_list in zip(lists, booster.probabilities([one.features for one in lists]), strict=True):
+        for prior in shortlist.priors:
+            of_list = (1 - prior.weight) * of_list + prior.weight * prior.probabilities
         if slots.all[shortlist.slot].spec.several:
             parts[shortlist.slot].append(_best(shortlist, of_list))
         else:
@@ -119,6 +122,22 @@ def _joined(choices: Sequence[Choice]) -> Choice:
 def _place(option: Option) -> tuple[int, float, float]:
     left, top, _, _ = option.value.box or (0, 0, 0, 0)
     return option.value.page or 0, top, left
+
+
+def given_tables(scored: Scored) -> dict[str, ChosenTable]:
+    """Return the tables that a source answers in the ranker's place."""
+
+    def choice(slot: int, value: FieldValue) -> Choice:
+        is_parsed = not value.value or scored.slots.all[slot].kind.is_parsed(value.value)
+        return Choice(Option(PROPOSED if value.value else NONE, value, is_parsed), value.confidence or 0)
+
+    tables = {}
+    for table in scored.slots.tables:
+        for rows, complete in filter(None, (scores.whole_table(table) for scores in scored.every_source.values())):
+            tables[table.name] = ChosenTable(
+                [{slot: choice(slot, cell) for slot, cell in row.items()} for row in rows], complete
+            )
+    return tables
 
 
 def choose_anchors(slot: int, lists: Sequence[Shortlist], booster: Booster) -> Anchors:

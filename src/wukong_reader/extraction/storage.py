@@ -5,10 +5,14 @@ from dataclasses import fields
 import numpy as np
 
 from wukong_reader.errors import ModelError
+from wukong_reader.extraction.base_model import BaseReader
 from wukong_reader.extraction.boosting import Booster
+from wukong_reader.extraction.column_matching import Matched
 from wukong_reader.extraction.evidence import SOURCES, Evidence
 from wukong_reader.extraction.evidence.base import Arrays
 from wukong_reader.extraction.evidence.encoder import ENCODER, EncoderEvidence
+from wukong_reader.extraction.evidence.pretrained import PRETRAINED, PretrainedEvidence
+from wukong_reader.extraction.evidence.word_network import WORD_NETWORK, WordNetworkEvidence
 from wukong_reader.extraction.extractor import Extractor
 from wukong_reader.extraction.ranker import Ranker
 from wukong_reader.extraction.slots import Slot, make_slots
@@ -46,7 +50,8 @@ def to_arrays(extractor: Extractor) -> dict[str, np.ndarray]:
     for stage, booster in boosters.items():
         arrays |= {f"{stage}.{part}": getattr(booster, part) for part in _TREE_PARTS}
     for name, source in extractor.sources.items():
-        arrays |= {f"sources.{name}.{part}": values for part, values in source.to_arrays().items()}
+        own = _pretrained_arrays(source) if isinstance(source, PretrainedEvidence) else source.to_arrays()
+        arrays |= {f"sources.{name}.{part}": values for part, values in own.items()}
     return {name: np.ascontiguousarray(values) for name, values in arrays.items()}
 
 
@@ -81,9 +86,31 @@ def from_arrays(arrays: Arrays, schema: Schema) -> Extractor:
 
 def _source(name: str, arrays: Arrays) -> Evidence:
     # Version 1 gave its trees an encoder's logits of 0 where it had no encoder.
-    known: dict[str, type[Evidence]] = {ENCODER: EncoderEvidence, **SOURCES}
-    if name not in known:
-        raise ModelError(f"{_NAME}: needs the source of evidence {name!r}, which this release lacks")
+    known: dict[str, type[Evidence]] = {ENCODER: EncoderEvidence, WORD_NETWORK: WordNetworkEvidence, **SOURCES}
     prefix = f"sources.{name}."
     own = {key.removeprefix(prefix): values for key, values in arrays.items() if key.startswith(prefix)}
+    if name == PRETRAINED:
+        return _pretrained(own)
+    if name not in known:
+        raise ModelError(f"{_NAME}: needs the source of evidence {name!r}, which this release lacks")
     return known[name].from_arrays(own)
+
+
+def _pretrained_arrays(source: PretrainedEvidence) -> Arrays:
+    """A model holds all of the one that it started from, so that a later release's weights do not change it."""
+    reader = source.read
+    assert isinstance(reader, BaseReader)
+    facts = {
+        "schema": reader.extractor.schema.model_dump(mode="json", include=set(Schema.model_fields)),
+        "with_rows": reader.with_rows,
+        "matched": source.matched,
+        "senders": source.senders,
+    }
+    return to_arrays(reader.extractor) | {"facts": json_array(facts)}
+
+
+def _pretrained(arrays: Arrays) -> PretrainedEvidence:
+    facts = from_json_array(arrays["facts"])
+    base = from_arrays(arrays, Schema.model_validate(facts["schema"]))
+    matched = {int(slot): Matched(*match) for slot, match in facts["matched"].items()}
+    return PretrainedEvidence(BaseReader(base, facts["with_rows"]), base.slots, matched, facts["senders"])

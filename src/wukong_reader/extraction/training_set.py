@@ -4,15 +4,16 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain, compress
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from wukong_reader.extraction.candidates import Candidates
-from wukong_reader.extraction.folds import Folds, Trial
+from wukong_reader.extraction.folds import FOLDS, Folds, Trial
 from wukong_reader.extraction.labels import Labels, find_labels
 from wukong_reader.extraction.senders import Signatures
 from wukong_reader.extraction.slot_sizes import label_sizes, labels_by_slot, measure_slots
+from wukong_reader.extraction.slots import Slots
 from wukong_reader.page import Document
 from wukong_reader.schema.habits import Habits
 from wukong_reader.schema.observing import observe
@@ -34,6 +35,13 @@ def copy_groups(texts: Sequence[str]) -> np.ndarray:
     return np.unique(digests, return_inverse=True)[1]
 
 
+class Generated(NamedTuple):
+    """What is known of generated documents beforehand. Each has a sender of its own, and two folds are enough."""
+
+    slots: Slots
+    habits: Habits
+
+
 class TrainingSet:
     """`documents` have typed labels. Those that share a number in `groups` [N] are copies, and stay in one fold.
 
@@ -41,26 +49,27 @@ class TrainingSet:
     """
 
     def __init__(
-        self, documents: Sequence[Document], groups: np.ndarray, schema: Schema, seed: int = 0, workers: int = 1
+        self,
+        documents: Sequence[Document],
+        groups: np.ndarray,
+        schema: Schema,
+        seed: int = 0,
+        workers: int = 1,
+        generated: Generated | None = None,
     ) -> None:
         self.groups = groups
         self.documents = documents
-        self.signatures = Signatures.of(documents)
-        self.senders = self.signatures.senders()
-        self.folds = Folds(groups, self.senders)
+        self.signatures = Signatures.of([] if generated else documents)
+        self.senders = groups if generated else self.signatures.senders()
+        self.folds = Folds(groups, self.senders, 2 if generated else FOLDS)
         self.schema = schema
         self.seed = seed
         words = np.array([sum(len(page.words) for page in document.pages) for document in documents])
         self._workers = workers if words.sum() >= MIN_WORDS_TO_SPREAD else 1
         self.samples = self._samples(np.argsort(groups, kind="stable"))
         sampled = sorted(set().union(*self.samples))
-        sizes = self.spread(lambda place: label_sizes(documents[sampled[place]], schema), len(sampled), "measuring")
-        self.slots = measure_slots(documents, sizes, schema)
-        observed = self.spread(lambda index: observe(documents[index], schema), len(documents), "noting conventions")
-        self.habits = [
-            Habits.of(chain.from_iterable(compress(observed, self.folds.learns[:, model])))
-            for model in self.folds.models
-        ]
+        self.slots = generated.slots if generated else self._measured_slots(sampled)
+        self.habits = [generated.habits] * len(self.folds.models) if generated else self._observed_habits()
         # The sample is used most often, so its candidates are the first to be kept.
         is_sampled = np.isin(np.arange(len(documents)), sampled)
         order = np.argsort(~is_sampled, kind="stable")
@@ -94,6 +103,18 @@ class TrainingSet:
     def spread(self, function: Callable[[int], Value], count: int, title: str) -> list[Value]:
         """Return the function's value for each number below `count`, computed on all the cores that are worth it."""
         return spread(function, count, title, self._workers)
+
+    def _measured_slots(self, sampled: Sequence[int]) -> Slots:
+        sizes = self.spread(
+            lambda place: label_sizes(self.documents[sampled[place]], self.schema), len(sampled), "measuring"
+        )
+        return measure_slots(self.documents, sizes, self.schema)
+
+    def _observed_habits(self) -> list[Habits]:
+        observed = self.spread(
+            lambda index: observe(self.documents[index], self.schema), len(self), "noting conventions"
+        )
+        return [Habits.of(chain.from_iterable(compress(observed, learns))) for learns in self.folds.learns.T]
 
     def _samples(self, order: np.ndarray) -> list[list[int]]:
         samples: list[list[int]] = [[] for _ in self.schema.slot_names]

@@ -6,12 +6,15 @@ from functools import partial
 from itertools import tee
 
 from wukong_reader.datasets.lookup_files import load_lookups
+from wukong_reader.extraction.base_model import word_network_logits
 from wukong_reader.extraction.evidence.encoder import ENCODER, EncoderEvidence
+from wukong_reader.extraction.evidence.word_network import amount_logits
 from wukong_reader.extraction.storage import from_arrays
 from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.engine.predictor import Prediction, Predictor, ReadPages
 from wukong_reader.networks.engine.reading import ReadingModel
 from wukong_reader.networks.tasks.fields.word_logits import word_logits
+from wukong_reader.ood import Evidence
 from wukong_reader.ood.page_features import page_evidence
 from wukong_reader.page import Document
 from wukong_reader.results import Reason
@@ -45,9 +48,13 @@ class FieldsModel(Predictor):
 
     def decode(self, document: Document, read: ReadPages) -> Prediction:
         encoder = EncoderEvidence(partial(word_logits, read.outputs, len(self.extractor.slots.all)))
-        result = self.extractor.read(document, {ENCODER: encoder}, load_lookups(self.recipe.fields))
-        result = picked_result(result, self.recipe.fields)
-        return Prediction(replace(result, reasons=[*read.reasons, *result.reasons]), read.evidence)
+        scored = self.extractor.scored(document, {ENCODER: encoder}, load_lookups(self.recipe.fields))
+        result = picked_result(self.extractor.result(scored), self.recipe.fields)
+        evidence = read.evidence
+        if self._gate_features == "amounts":  # A bill's page of terms is as familiar as the bill.
+            logits = amount_logits(word_network_logits(scored), self.extractor.slots)
+            evidence = {number: Evidence(rows.features, logits) for number, rows in evidence.items()}
+        return Prediction(replace(result, reasons=[*read.reasons, *result.reasons]), evidence)
 
 
 def _read_words(document: Document) -> ReadPages:

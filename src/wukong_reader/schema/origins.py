@@ -57,7 +57,7 @@ _NAMES = {
     ("en_GB", FAIR): "UK",
     ("en_GB", WEAK): "VAT",
     ("de_DE", FAIR): "EUR Germany Deutschland",
-    ("en_CA", FAIR): "Canada HST TVQ",
+    ("en_CA", FAIR): "Canada HST TVQ TPS QST",
     ("en_AU", FAIR): "ABN Australia Pty",
     ("en_IN", FAIR): "₹ GSTIN",
     ("en_MY", FAIR): "Malaysia Sdn SDN",

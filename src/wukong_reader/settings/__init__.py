@@ -7,7 +7,8 @@ from pydantic import model_validator
 from wukong_reader.settings.boxes import DetectSettings, LayoutSettings
 from wukong_reader.settings.classify import ClassifySettings
 from wukong_reader.settings.data import AugmentSettings, DataSettings
-from wukong_reader.settings.fields import FieldSettings, FieldSpec, NormalForm, Schema, TableSpec
+from wukong_reader.settings.families import FAMILIES
+from wukong_reader.settings.fields import FieldSettings, FieldSpec, GeneratedSettings, NormalForm, Schema, TableSpec
 from wukong_reader.settings.gate import GateSettings
 from wukong_reader.settings.model import ImageSettings, ModelSettings, RegionSettings, TextSettings
 from wukong_reader.settings.pretrain import PRETRAINING_LOSSES, PretrainSettings
@@ -58,12 +59,13 @@ class Recipe(Section):
     layout: LayoutSettings = LayoutSettings()
     detect: DetectSettings = DetectSettings()
     fields: FieldSettings = FieldSettings()
+    generated: GeneratedSettings = GeneratedSettings()
     gate: GateSettings = GateSettings()
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
         model, augment = self.model, self.data.augment
-        if foreign := [name for name in self.pretrain.weights if name not in model.traits.losses]:
+        if foreign := [name for name in self.pretrain.weights if name not in FAMILIES[model.family].losses]:
             raise ValueError(f"pretrain.{foreign[0]}: a {model.family} model has only {', '.join(model.traits.losses)}")
         if model.family == "longformer" and any(length % (model.text.window // 2) for length in self.data.lengths):
             raise ValueError(f"data.lengths must be multiples of {model.text.window // 2}, half of model.text.window")

@@ -19,10 +19,11 @@ class Family(NamedTuple):
 
 
 GEOMETRY = ("polar_bias", "local_geometry", "word_shape")
-OPTIONS = ("relative_bias", *GEOMETRY, "adapter")
+BY_WORD = ("whole_words", "gap_bias", "word_facts", "text_only")
+OPTIONS = ("relative_bias", *GEOMETRY, *BY_WORD, "adapter")
 FAMILIES = {
     "wukong": Family(
-        ("mlm", "trc", "mrm", "tgm"), ("relative_bias", *GEOMETRY), RESNETS, has_stages=True, fuses_grid=True
+        ("mlm", "trc", "mrm", "tgm"), ("relative_bias", *GEOMETRY, *BY_WORD), RESNETS, has_stages=True, fuses_grid=True
     ),
     "bert": Family(("mlm", "tgm"), ("adapter", "local_geometry", "word_shape"), sees_image=False),
     "longformer": Family(("mlm", "tgm"), ("adapter",), sees_image=False, any_length=False),

@@ -94,6 +94,7 @@ class Schema(Section):
 class FieldSettings(Schema):
     precision: Annotated[float, Field(gt=0, lt=1)] = 0.95
     encoder: bool = False  # Naming a network with --model turns it on.
+    pretrained: bool = True  # Start from wukong-invoice, for the columns that are among its fields.
     windows: PositiveInt | None = None  # of one document in a training step; the documents' lengths decide it
     # These are for the CSV files that the model writes. Training takes them from the user's own.
     separator: Annotated[str, Field(pattern=r'^[^"\r\n]$')] | None = None
@@ -119,6 +120,14 @@ class FieldSettings(Schema):
     @classmethod
     def _migrated(cls, stored: Any) -> Any:
         return with_columns_as_table(stored) if isinstance(stored, dict) else stored
+
+
+class GeneratedSettings(Section):
+    """How many generated documents each part of `wukong-invoice` learns from."""
+
+    for_encoder: PositiveInt = 30_000
+    for_linear: PositiveInt = 6000
+    for_ranker: PositiveInt = 2000
 
 
 def with_columns_as_table(stored: dict[str, Any], prefix: str = "") -> dict[str, Any]:

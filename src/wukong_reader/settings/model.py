@@ -96,11 +96,18 @@ class ModelSettings(Section):
     polar_bias: bool = False
     local_geometry: bool = False
     word_shape: bool = False
+    whole_words: bool = False
+    gap_bias: bool = False
+    word_facts: bool = False
+    text_only: bool = False
     adapter: Literal["none", "pre", "post"] = "none"
 
     @property
     def traits(self) -> Family:
-        return FAMILIES[self.family]
+        family = FAMILIES[self.family]
+        if self.text_only:
+            return family._replace(sees_image=False, has_stages=False, fuses_grid=False, losses=())
+        return family
 
     @property
     def sees_image(self) -> bool:
@@ -122,6 +129,10 @@ class ModelSettings(Section):
         for option in OPTIONS:
             if getattr(self, option) not in (False, "none") and option not in self.traits.options:
                 raise ValueError(f"a {self.family} model has no {option}")
+        if self.text_only and self.relative_bias:
+            raise ValueError("text_only needs relative_bias off")
+        if (self.gap_bias or self.whole_words) and not self.text_only:
+            raise ValueError("gap_bias and whole_words need text_only")
         if self.traits.backbones and self.image.backbone not in self.traits.backbones:
             raise ValueError(f"image.backbone of a {self.family} model is one of {', '.join(self.traits.backbones)}")
         if self.traits.by_line and self.polar_bias and not self.region.layers:

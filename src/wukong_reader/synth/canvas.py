@@ -93,11 +93,6 @@ class PageCanvas:
     def has_room(self, height: float = 0) -> bool:
         return self.y + height <= self.height - FOOTER_HEIGHT
 
-    def next_page(self) -> None:
-        """Go on at the top of a new page. The record does not say which page a word is on."""
-        self.pdf_canvas.showPage()
-        self.y = self.margin
-
     def write(self, text: str, x: float, top: float, pen: Pen, align: str = "left") -> range:
         """Draw one line whose left end, centre or right end is at `x`."""
         x -= pen.width(text) * {"left": 0, "centre": 0.5, "right": 1}[align]

@@ -15,13 +15,13 @@ _FOR_TRAINING = (*_FOR_DATA_SETS, *_FOR_SCORES, "threadpoolctl")
 FOR_COMMANDS = {
     "calibrate": _FOR_DATA_SETS,
     "check-data": _FOR_DATA_SETS,
-    "demo": (*_FOR_TRAINING, "reportlab"),
+    "demo": (*_FOR_TRAINING, "faker", "reportlab"),
     "doctor": ("mindspore",),
     "evaluate": (*_FOR_DATA_SETS, *_FOR_SCORES),
     "export": ("reportlab", *_FOR_DATA_SETS),
     "ood": (*_FOR_DATA_SETS, "matplotlib", "ot", "sklearn"),
     "pack": ("mindspore", *_FOR_DATA_SETS),
-    "synth": ("reportlab",),
+    "synth": ("faker", "matplotlib", "reportlab"),
     "train": _FOR_TRAINING,
 }
 

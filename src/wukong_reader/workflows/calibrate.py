@@ -12,7 +12,7 @@ from wukong_reader.documents.fingerprints import fingerprint
 from wukong_reader.documents.ocr.cache_privacy import keeping_ocr
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.networks.engine.asking import with_schema
-from wukong_reader.networks.engine.folder import Description, ModelFolder, save_model
+from wukong_reader.networks.engine.folder import ACCEPTANCE, DESCRIPTION, Description, ModelFolder, save_model
 from wukong_reader.networks.tasks import reading_task, task_names
 from wukong_reader.page import LabelKind
 from wukong_reader.pipeline.gate_file import save_gate
@@ -54,7 +54,7 @@ def calibrate(
         raise SettingsError("--split train: a threshold needs pages that the model and the scorer were not fitted on")
     chosen = {key: value for key, value in {"gate.scorer": scorer, "gate.keep": keep}.items() if value is not None}
     roots, settings = [data] if isinstance(data, str | Path) else data, {**(settings or {}), **chosen}
-    if schema or is_named(model):
+    if schema or is_named(model) or _is_untested_export(Path(model)):
         if out is None:
             raise SettingsError("--out: is needed, since the schema and its thresholds make a model of their own")
         given = read_schema(schema) if schema else None
@@ -78,6 +78,12 @@ def calibrate(
     of_values &= precision is not None or not chosen
     with claimed(Path(out), "calibrate", False, _NOT_EMPTY) if out else exclusive(Path(model)):
         return _fit(ood_model, roots, split, of_values, precision, Path(out or model), force)
+
+
+def _is_untested_export(folder: Path) -> bool:
+    """An export of wukong-invoice is as the shipped one: a test leaves it only the fields that were tested."""
+    is_untested = (folder / DESCRIPTION).exists() and not (folder / ACCEPTANCE).exists()
+    return is_untested and ModelFolder(folder).description.gate_features == "amounts"
 
 
 def _needs_no_held_out(ood_model: OodModel, datasets: Sequence[Dataset], splits: Splits) -> bool:
@@ -118,6 +124,10 @@ def _fit(
         summary = calibrate_values(ood_model.folder, ood_model.opened, labelled, splits.skipped, precision, force)
     elif precision is not None:
         raise InputError(names, "has no labelled values, which --precision is tested on")
+    if ood_model.folder and ood_model.folder.description.gate_features == "amounts":
+        if not summary:
+            raise InputError(names, "has no labelled values, and this model's gate is not fitted on pages")
+        return summary
     try:
         if _needs_no_held_out(ood_model, datasets, splits):
             loaded = ood_model.opened

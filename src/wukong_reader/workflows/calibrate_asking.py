@@ -17,7 +17,7 @@ from wukong_reader.networks.engine.folder import ACCEPTANCE, DESCRIPTION, GATE, 
 from wukong_reader.networks.engine.recipe import with_overrides
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.pipeline.acceptance_file import load_acceptance, save_acceptance
-from wukong_reader.pipeline.gate_file import load_gate
+from wukong_reader.pipeline.gate_file import load_gate, save_gate
 from wukong_reader.schema.picking import shared_schema
 from wukong_reader.schema.schema import infer_schema, schema_yaml
 from wukong_reader.schema.typed_labels import typed_labels
@@ -72,6 +72,8 @@ def save_with_schema(source: ModelFolder, schema: Schema, folder: Path) -> None:
     describe_files(folder, described.model_copy(update={"recipe": recipe}), described.sha256)
     # A fine-tuned model's own training documents would flatter it.
     gate = load_gate(source)
+    if gate and described.gate_features == "amounts":
+        save_gate(ModelFolder(folder), gate)
     tested = load_acceptance(source)
     trained_on = tested.trained_on if tested else gate.bank.fingerprints if gate else np.zeros(0, np.uint64)
     nothing = Outcomes.of([], recipe.fields)

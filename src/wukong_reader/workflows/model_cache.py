@@ -1,4 +1,4 @@
-"""A model that is named in place of a folder. It is made from published weights on first use, and then cached."""
+"""The models that are named in place of a folder. One is shipped, and one is made from published weights and cached."""
 
 import logging
 import shutil
@@ -16,6 +16,8 @@ from wukong_reader.system.workers.pool import LocalPool
 
 log = logging.getLogger(__name__)
 
+INVOICE = "wukong-invoice"
+INVOICE_FOLDER = Path(__file__).parents[1] / "shipped" / INVOICE
 ASK = "wukong-ask"
 _VERSION = 1  # Raise it when the size's file changes, so that the kept copies are made again.
 _NO_LIMIT = PoolOptions(workers=1, timeout=7 * 86400, memory_limit=1000)
@@ -23,11 +25,13 @@ _NO_LIMIT = PoolOptions(workers=1, timeout=7 * 86400, memory_limit=1000)
 
 def is_named(model: str | Path) -> bool:
     """A model folder of the same name comes first."""
-    return str(model) == ASK and not (Path(model) / "model.json").exists()
+    return str(model) in (INVOICE, ASK) and not (Path(model) / "model.json").exists()
 
 
 def folder_with_weights(model: str | Path) -> Path:
-    return cached_folder("fp32", _write_weights) if is_named(model) else Path(model)
+    if not is_named(model):
+        return Path(model)
+    return INVOICE_FOLDER if str(model) == INVOICE else cached_folder("fp32", _write_weights)
 
 
 def cached_folder(form: str, write: Callable[[Path], None]) -> Path:

@@ -10,7 +10,7 @@ from wukong_reader.workflows.model_cache import ASK, cached_folder, folder_with_
 
 def folder_to_read(model: str | Path, profile: str | Path | None, settings: Mapping[str, Any]) -> Path:
     """Return a model's folder. A name gives its fastest form: int8 ONNX on a CPU, and MindSpore's weights on an NPU."""
-    if is_named(model) and not may_use_npu(portable_settings(profile, settings)):
+    if str(model) == ASK and is_named(model) and not may_use_npu(portable_settings(profile, settings)):
         return cached_folder("int8", _write_export)
     return folder_with_weights(model)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from wukong_reader.extraction.candidates import Candidates
 from wukong_reader.extraction.rows import Nearby
+from wukong_reader.extraction.slots import TableSlots
 from wukong_reader.extraction.training_set import TrainingSet
 from wukong_reader.metrics.probabilities import log_softmax
 from wukong_reader.page import FieldValue
@@ -25,6 +26,13 @@ class Opinion(NamedTuple):
 
     probabilities: Mapping[str | None, float]
     words_for: Callable[[str], Sequence[int]] = lambda _: ()
+
+
+class Prior(NamedTuple):
+    """The `probabilities` [C + 1] of some values and of "none", which make up this `weight` of the answer."""
+
+    weight: float
+    probabilities: np.ndarray
 
 
 class Scores:
@@ -74,8 +82,16 @@ class Scores:
         """Describe a field's values to the ranker, whether they are printed or proposed."""
         return {}
 
-    def opinion(self, slot: int, words: Sequence[int] | None) -> "Opinion | None":
+    def opinion(self, slot: int, words: Sequence[int] | None) -> Opinion | None:
         """Weigh the options of a choice, for the whole document or for the `words` of one row."""
+        return None
+
+    def prior(self, slot: int, values: Sequence[FieldValue]) -> Prior | None:
+        """Answer a field in the ranker's place, as far as the labels cannot yet have taught that."""
+        return None
+
+    def whole_table(self, table: TableSlots) -> tuple[list[dict[int, FieldValue]], float] | None:
+        """Do the same for a table: return its rows' cells by slot, and the probability that no row is missing."""
         return None
 
     def row_features(self, slot: int, members: np.ndarray) -> Features:

@@ -66,12 +66,12 @@ class EncoderScores(Scores):
         self.candidates = linear.candidates
         self._linear = linear
         self._is_encoded = np.isfinite(by_word[:, 0, 0])
-        self._by_word = np.where(np.isfinite(by_word), by_word, FLOOR).clip(FLOOR)  # [W + 1, slots, 3]
+        self.by_word = np.where(np.isfinite(by_word), by_word, FLOOR).clip(FLOOR)  # [W + 1, slots, 3]
         slots = range(by_word.shape[1])
-        super().__init__(linear.candidates, [self._mean_of_ends(slot, self._by_word[:, slot]) for slot in slots])
+        super().__init__(linear.candidates, [self._mean_of_ends(slot, self.by_word[:, slot]) for slot in slots])
 
     def field_view(self, slot: int) -> np.ndarray:
-        by_word = log_softmax(self._by_word[:, slot], 0).clip(FLOOR)
+        by_word = log_softmax(self.by_word[:, slot], 0).clip(FLOOR)
         return np.append(self._mean_of_ends(slot, by_word), by_word[-1, [START, END]].mean())
 
     def pooled(self, slot: int, members: np.ndarray, probabilities: np.ndarray) -> float:
@@ -93,8 +93,8 @@ class EncoderScores(Scores):
         inside = self._inside(slot, members)
         return {
             "is_encoded": self._is_encoded[first],
-            "start": self._by_word[first, slot, START],
-            "end": self._by_word[self.candidates.last_word[spans], slot, END],
+            "start": self.by_word[first, slot, START],
+            "end": self.by_word[self.candidates.last_word[spans], slot, END],
             "inside": inside,
             "mean_inside": inside / self.candidates.spans.word_counts[spans],
         }
@@ -104,13 +104,13 @@ class EncoderScores(Scores):
         spans = candidates.spans
         words = candidates.last_word[candidates.sets[slot].spans[members]]
         [table] = (table for table in candidates.slots.tables if table.anchor == slot)
-        is_in_cell = sigmoid(self._by_word[:-1, table.cells, INSIDE]).max(1, initial=0)
+        is_in_cell = sigmoid(self.by_word[:-1, table.cells, INSIDE]).max(1, initial=0)
         cell_beside = []
         for word in words.tolist():
             page = slice(*spans.page_starts[spans.page_of[word] :][:2])
             offsets = (spans.boxes[page, 1] - spans.boxes[word, 1]) / candidates.heights[word]
             cell_beside.append(is_in_cell[page][np.abs(offsets) < SAME_ROW].max(initial=0))
-        return {"last_inside": self._by_word[words, slot, INSIDE], "cell_beside": np.array(cell_beside)}
+        return {"last_inside": self.by_word[words, slot, INSIDE], "cell_beside": np.array(cell_beside)}
 
     def _mean_of_ends(self, slot: int, by_word: np.ndarray) -> np.ndarray:
         spans = self.candidates.sets[slot].spans
@@ -124,5 +124,5 @@ class EncoderScores(Scores):
 
     @cached_property
     def _running_inside(self) -> np.ndarray:
-        logits = self._by_word[self.candidates.spans.sequence, :, INSIDE].clip(-5, 5)
+        logits = self.by_word[self.candidates.spans.sequence, :, INSIDE].clip(-5, 5)
         return np.cumsum(np.vstack([np.zeros(logits.shape[1]), logits]), 0)

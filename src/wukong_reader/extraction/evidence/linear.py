@@ -18,6 +18,7 @@ from wukong_reader.extraction.rows import Nearby
 from wukong_reader.extraction.training_set import TrainingSet
 
 LINEAR = "linear"
+BYTE_STEP = 1 / 96  # Weights that are stored as bytes count in these steps.
 
 
 class WeightTable:
@@ -41,6 +42,12 @@ class WeightTable:
         columns = weights.shape[1] * weights.shape[2]
         return cls(np.flatnonzero(is_used).astype(np.int32), weights.reshape(len(weights), columns))
 
+    def pruned(self, count: int) -> "WeightTable":
+        """Keep the features with the largest weights, in steps that a byte can hold."""
+        sizes = np.square(self.weights, dtype=np.float32).sum(1)
+        kept = np.sort(np.argsort(-sizes, kind="stable")[:count])
+        return WeightTable(self.features[kept], np.rint(self.weights[kept] / BYTE_STEP).clip(-127, 127).astype(np.int8))
+
     @cached_property
     def row_of(self) -> np.ndarray:
         """Each feature's row in `by_row`, [TABLE_SIZE]. Those with no weights share the last."""
@@ -51,7 +58,9 @@ class WeightTable:
     @cached_property
     def by_row(self) -> np.ndarray:
         """The weights with a last row of zeros, [U + 1, K]."""
-        return np.vstack([self.weights, np.zeros(self.weights.shape[1], np.float32)], dtype=np.float32)
+        rows = np.vstack([self.weights, np.zeros(self.weights.shape[1], np.float32)], dtype=np.float32)
+        rows *= BYTE_STEP if self.weights.dtype == np.int8 else 1
+        return rows
 
     def sums(self, features: np.ndarray) -> np.ndarray:
         """Add up the weights of each item's features [N, F], as [N, K]. One gather would take F times the memory."""

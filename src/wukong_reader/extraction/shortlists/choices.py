@@ -1,6 +1,7 @@
 """The short list of a choice: its likeliest options, by the sources' opinions and by the places that print one."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -24,10 +25,16 @@ def choice_lists(scored: Scored, slot: int) -> list[Shortlist]:
     """Return a field's one list, or if it may have several options, a list for each."""
     members = np.arange(len(scored.candidates.sets[slot].spans))
     opinions = _opinions(scored, slot, members, scored.field_views[slot].joint, None)
-    if suggestions := scored.slots.all[slot].kind.suggestions(scored.candidates.text, scored.candidates.signs):
+    kind = scored.slots.all[slot].kind
+
+    def first_word_for(option: str) -> list[int]:
+        words = enumerate(scored.candidates.spans.words)
+        return list(islice((index for index, word in words if kind.speaks_for(word, option)), 1))
+
+    if suggestions := kind.suggestions(scored.candidates.text, scored.candidates.signs):
         shares = softmax(np.array([*suggestions.values(), 0.0])).tolist()
-        opinions[SUGGESTED] = Opinion(dict(zip([*suggestions, None], shares, strict=True)))
-    ranked = _ranked(scored.slots.all[slot].kind, opinions)
+        opinions[SUGGESTED] = Opinion(dict(zip([*suggestions, None], shares, strict=True)), first_word_for)
+    ranked = _ranked(kind, opinions)
     if scored.slots.all[slot].spec.several and ranked:
         return [_list(scored, slot, [option], opinions) for option in ranked]
     return [_list(scored, slot, ranked[:OPTIONS], opinions)]
@@ -97,10 +104,10 @@ def _option(scored: Scored, option: str, opinions: Mapping[str, Opinion], is_lik
     """An option that is printed shows that place, and any other the words that speak for it most."""
     words: Sequence[int] = ()
     printed = opinions[PRINTED]
-    for name, opinion in opinions.items() if is_likely else ():
+    for name in sorted(opinions, key=lambda name: name not in (PRINTED, SUGGESTED)) if is_likely else ():
         is_beside_the_point = (
             name == PRINTED and SUGGESTED not in opinions and printed.probabilities.get(option, 0) < MIN_SHOWN
         )
         if not is_beside_the_point:
-            words = words or opinion.words_for(option)
+            words = words or opinions[name].words_for(option)
     return Option(PROPOSED, scored.candidates.words_as_value(option, words), True)

@@ -97,12 +97,15 @@ def _proposals(scored: Scored, slot: int, options: Sequence[Option]) -> list[Opt
     proposed: dict[str | None, FieldValue] = {}
     for scores in scored.every_source.values():
         for value in scores.proposals(slot, printed):
-            value = scored.looked_up(slot, value)
+            value = scored.spelled(slot, value)
             proposed.setdefault(value.value, value)
     kind = scored.slots.all[slot].kind
     known = {kind.comparable(value.value or "") for value in printed}
     new = [value for text, value in proposed.items() if text and kind.comparable(text) not in known]
-    proposals = [Option(PROPOSED, value, kind.is_parsed(value.value or "")) for value in new]
+    # A date or a number that this model does not read on the page itself may have another reading.
+    proposals = [
+        Option(PROPOSED, value, False if kind.notation else kind.is_parsed(value.value or "")) for value in new
+    ]
     names = scored.lookups.get(scored.slots.all[slot].name)
     if names and printed and printed[0].lookup is None:
         # A row that is only alike may be of another firm, so it is offered and never accepted.

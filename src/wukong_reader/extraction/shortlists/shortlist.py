@@ -13,7 +13,7 @@ import numpy as np
 from wukong_reader.extraction.arithmetic import Numbers
 from wukong_reader.extraction.boosting import SCORE, FeatureTable
 from wukong_reader.extraction.candidates import NONE
-from wukong_reader.extraction.evidence.base import Features
+from wukong_reader.extraction.evidence.base import Features, Prior
 from wukong_reader.extraction.evidence.linear import LINEAR
 from wukong_reader.extraction.scored import Scored, Views
 from wukong_reader.extraction.span_features import PARSED
@@ -51,6 +51,7 @@ class Shortlist:
     slot: int
     options: Sequence[Option]
     features: FeatureTable
+    priors: Sequence[Prior] = ()
 
 
 def numbers_of(scored: Scored, slot: int) -> Numbers:
@@ -110,7 +111,10 @@ def with_none(
         values[row] = column
     for row, column in enumerate(own.values(), len(shared)):
         values[row, : len(column) if isinstance(column, np.ndarray) else -1] = column
-    return Shortlist(slot, [*options, NO_VALUE], FeatureTable(shared_names((*shared, *own)), values.T))
+    table = FeatureTable(shared_names((*shared, *own)), values.T)
+    sources = scored.every_source.values() if slot in scored.slots.fields else ()
+    priors = (scores.prior(slot, [option.value for option in options]) for scores in sources)
+    return Shortlist(slot, [*options, NO_VALUE], table, tuple(filter(None, priors)))
 
 
 @lru_cache(64)

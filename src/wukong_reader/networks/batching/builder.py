@@ -7,11 +7,14 @@ import numpy as np
 from PIL import Image
 
 from wukong_reader.documents.words.page_layout import NO_LINE, PageLayout
+from wukong_reader.documents.words.tilt import straightened
+from wukong_reader.documents.words.whole_words import word_edges, word_pieces
 from wukong_reader.networks.batching.local_geometry import geometry_buckets, shape_buckets
 from wukong_reader.networks.batching.sentences import as_sentences, line_runs, region_places, with_regions
 from wukong_reader.networks.batching.vocabulary import Vocabulary
 from wukong_reader.networks.batching.windows import Window, cut_windows
 from wukong_reader.page import Page
+from wukong_reader.schema.word_facts import word_facts
 from wukong_reader.settings import DataSettings, ModelSettings
 from wukong_reader.system import heartbeat
 
@@ -19,7 +22,8 @@ Arrays = dict[str, np.ndarray]
 
 GRID = 7  # The image is pooled to GRID x GRID tokens.
 IMAGE_TOKENS = GRID * GRID
-PER_TOKEN = ("token_ids", "mask", "boxes", "lines", "neighbours", "buckets")  # These inputs grow with the row.
+# These inputs grow with the row.
+PER_TOKEN = ("token_ids", "mask", "boxes", "lines", "neighbours", "buckets", "pieces", "edges")
 NOISE_RANGE = 4096  # A training row gives each token a number below this, which picks its dropout masks.
 
 
@@ -52,7 +56,8 @@ class BatchBuilder:
     """A row of length L holds the start token, any prefix, a window's tokens, the end token and padding.
 
     token_ids [L], mask [L], boxes [L, 4] in 0..1000, lines [L] from 1, neighbours [L, 4] as line numbers or 0,
-    buckets [L, F], image [3, S, S] in bytes, has_image []. `sentences` says what a model that reads by line gets too.
+    buckets [L, F], image [3, S, S] in bytes, has_image []. With whole words and the gap bias, it has pieces [L, P] and
+    edges [L, 3]. `sentences` says what a model that reads by line gets too.
     """
 
     def __init__(self, vocabulary: Vocabulary, model: ModelSettings, data: DataSettings) -> None:
@@ -68,6 +73,12 @@ class BatchBuilder:
     def encode(self, page: Page) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the token ids [T], the index of each token's word [T], and which tokens are a word's first [T]."""
         texts, lines = [word.text for word in page.words], [word.line for word in page.words]
+        if self.model.whole_words:  # Its pieces stand for a word, and its one token only holds its place.
+            return (
+                np.full(len(texts), self.vocabulary.unknown, np.int32),
+                np.arange(len(texts)),
+                np.ones(len(texts), bool),
+            )
         by_words = self.data.tokenise == "words"
         token_ids, word_of = self.vocabulary.encode(texts) if by_words else self.vocabulary.encode_lines(texts, lines)
         if not self.model.traits.by_line:
@@ -109,6 +120,12 @@ class BatchBuilder:
             places |= region_places(layout, line_runs(layout.line_of))
         buckets = [geometry_buckets(layout)] if self.model.local_geometry else []
         buckets += [shape_buckets([word.text for word in page.words], layout)] if self.model.word_shape else []
+        level = straightened(page) if self.model.word_facts or self.model.gap_bias else page
+        buckets += [word_facts(level)] if self.model.word_facts else []
+        if self.model.gap_bias:
+            places["edges"] = word_edges(level)
+        if self.model.whole_words:
+            places["pieces"] = word_pieces([word.text for word in page.words])
         return places | ({"buckets": np.hstack(buckets)} if buckets else {})
 
     def image(self, page: Page) -> np.ndarray | None:
@@ -129,9 +146,11 @@ class BatchBuilder:
         row["boxes"][end] = self.model.traits.end_box
         if self.model.traits.by_line:
             row = with_regions(row, length)
+        row["mask"] = (np.arange(length) <= end).astype(np.float32)
+        if self.model.text_only:
+            return row
         side = self.model.image.size
         return row | {
-            "mask": (np.arange(length) <= end).astype(np.float32),
             "image": np.zeros((3, side, side), np.uint8) if image is None else image,
             "has_image": np.array(image is not None, np.float32),
         }

@@ -94,7 +94,10 @@ class _Pages:
         page, entities = augment(document.pages[0], entities, settings, random)
         tokenised = tokenise_for(self.task, self.builder, page, question)
         token_ids = tokenised.tokens["token_ids"]
-        token_ids[random.random(len(token_ids)) < settings.hide_tokens] = self.builder.vocabulary.mask
+        is_hidden = random.random(len(token_ids)) < settings.hide_tokens
+        token_ids[is_hidden] = self.builder.vocabulary.mask
+        if "pieces" in tokenised.tokens:
+            tokenised.tokens["pieces"][is_hidden] = 0
         document = replace(document, pages=[page], entities=entities)
         return [PageWindow(document, tokenised, window) for window in tokenised.windows]
 

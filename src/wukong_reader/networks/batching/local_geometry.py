@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wukong_reader.documents.words.page_layout import ABOVE, LEFT, NO_LINE, PageLayout
+from wukong_reader.schema.word_facts import FACTS
 from wukong_reader.settings import ModelSettings
 
 BUCKETS = 24  # bucket 0 means "nothing known", for padding and special tokens
@@ -19,7 +20,7 @@ SHAPE_FEATURES = 8
 
 def bucket_features(model: ModelSettings) -> int:
     """Return the number of bucketed features that each word has in this model's rows."""
-    return GEOMETRY_FEATURES * model.local_geometry + SHAPE_FEATURES * model.word_shape
+    return GEOMETRY_FEATURES * model.local_geometry + SHAPE_FEATURES * model.word_shape + FACTS * model.word_facts
 
 
 def step_buckets(distance: np.ndarray) -> np.ndarray:

@@ -47,7 +47,8 @@ class Description(BaseModel):
     """The contents of model.json.
 
     `ocr` names where the training pages' words came from, and `boxes` says what kind of box each token had.
-    `gate_features` says what describes a page to the gate: the network's outputs, or the page's words and layout.
+    `gate_features` says what describes a page to the gate: the network's outputs, the page's words and layout, or
+    for a model that has learned from no real page, how surely it finds amounts.
     `stack_schema` is the one that the stack was fitted for, if the recipe's has been picked from it.
     """
 
@@ -59,7 +60,7 @@ class Description(BaseModel):
     recipe: Recipe
     starting_weights: list[dict[str, str]]
     training: dict[str, Any] = {}
-    gate_features: Literal["network", "words"] = "network"
+    gate_features: Literal["network", "words", "amounts"] = "network"
     stack_schema: Schema | None = None
     export: Export | None = None
     sha256: dict[str, str] = {}

@@ -18,7 +18,7 @@ FROZEN = {
     "early_image": [BACKBONE + part for part in ("conv1.", "bn1.", "patch", "layer1.", "merges.0.", "layer2.")],
 }
 # These are logits: they must move by whole units, where a weight moves by hundredths.
-BIASES = ("encoder.relative_bias.", "encoder.polar_bias.")
+BIASES = ("encoder.relative_bias.", "encoder.polar_bias.", "encoder.gap_bias.")
 IMPORTED = ("encoder.layers.", "encoder.positions", "encoder.text", "encoder.words", BOXES, BACKBONE)
 MOMENTUM = 0.9  # This is SGD's, as in Detectron2.
 

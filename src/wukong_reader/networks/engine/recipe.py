@@ -30,7 +30,7 @@ READING_SETTINGS = (
 FREE_ON_RESUME = (
     "fields.separator",
     "fields.decimal_mark",
-    *("train.save_every", "train.batch_size", "gate."),
+    *("train.save_every", "train.batch_size", "gate.", "generated."),
     *("model.text.source", "model.image.source", "layout.source"),
 )
 

@@ -3,6 +3,7 @@
 import mindspore as ms
 from mindspore import Tensor, nn, ops
 
+from wukong_reader.documents.words.whole_words import PIECE_TABLE
 from wukong_reader.networks.batching.local_geometry import BUCKETS
 from wukong_reader.networks.layers.parameters import dense, filled, normal
 
@@ -40,6 +41,18 @@ class BucketEmbedding(nn.Cell):
         chosen = (buckets.expand_dims(-1) == self.bucket_numbers).astype(ms.float32)
         summed = ops.matmul(chosen.reshape(-1, self.table.shape[0]), self.table)
         return summed.reshape(buckets.shape[0], buckets.shape[1], -1)
+
+
+class PieceEmbedding(nn.Cell):
+    """Embeds a whole word as the sum of its hashed pieces, [B, L, P] -> [B, L, H]."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.table = normal(PIECE_TABLE, width)
+
+    def construct(self, pieces: Tensor) -> Tensor:
+        # A sum over the first axis is the fastest on a CPU.
+        return ops.gather(self.table, pieces.transpose(2, 0, 1), 0).sum(0)
 
 
 class PatchEmbedding(nn.Cell):

@@ -4,6 +4,7 @@ import mindspore as ms
 import numpy as np
 from mindspore import Parameter, Tensor, nn, ops
 
+from wukong_reader.documents.words.whole_words import MAX_EDGE, STEPS_A_HEIGHT
 from wukong_reader.networks.layers.ascend_forms import ExactProduct
 from wukong_reader.networks.layers.parameters import filled
 
@@ -59,6 +60,47 @@ class RelativeBias(nn.Cell):
         x0, _, _, y1 = ops.unstack(boxes, -1)
         across = self.x(x0)
         return across + self.y(y1) + ops.broadcast_to(self.order(positions), across.shape)
+
+
+class GapBias(nn.Cell):
+    """A learned term for each pair of buckets of the gap across and the step down between two words.
+
+    Distances are in word heights, so they mean the same on a till roll as on a sheet. The heads start out looking
+    left, right, up, down and near, and any others everywhere, since a key lies in one of those directions.
+    """
+
+    ACROSS = (0, 1, 2.5, 6, 14, 30)  # where each bucket starts
+    DOWN = (0.5, 1.6, 2.8, 4.5, 8, 15, 30)
+    ELSEWHERE = -5.0
+
+    def __init__(self, heads: int) -> None:
+        super().__init__()
+        distance = np.arange(-MAX_EDGE, MAX_EDGE + 1) / STEPS_A_HEIGHT
+        columns = 2 * len(self.ACROSS) + 1
+        down = np.sign(distance) * np.searchsorted(self.DOWN, np.abs(distance)) + len(self.DOWN)
+        # The three add up to a row of the table. Words that overlap across get 0 from the first two.
+        self.to_right = Tensor(np.searchsorted(self.ACROSS, distance, "right"), ms.int32)
+        self.to_left = Tensor(-np.searchsorted(self.ACROSS, -distance, "right"), ms.int32)
+        self.down = Tensor(down * columns + len(self.ACROSS), ms.int32)
+        self.table = Parameter(Tensor(self._starting_table(heads), ms.float32))
+
+    def construct(self, edges: Tensor) -> Tensor:
+        """Return the bias for edges [B, L, 3]."""
+        left, right, middle = ops.unstack(edges, -1)
+        rows = ops.gather(self.to_right, (left + MAX_EDGE).expand_dims(1) - right.expand_dims(2), 0)
+        rows = rows + ops.gather(self.to_left, (right + MAX_EDGE).expand_dims(1) - left.expand_dims(2), 0)
+        rows = rows + ops.gather(self.down, (middle + MAX_EDGE).expand_dims(1) - middle.expand_dims(2), 0)
+        return ops.gather(self.table, rows, 0)
+
+    def _starting_table(self, heads: int) -> np.ndarray:
+        down, across = np.mgrid[-len(self.DOWN) : len(self.DOWN) + 1, -len(self.ACROSS) : len(self.ACROSS) + 1]
+        in_row = down == 0
+        in_column = np.abs(across) <= 1
+        directions = [in_row & (across < 0), in_row & (across > 0), in_column & (down < 0), in_column & (down > 0)]
+        nearness = -0.6 * (np.abs(down) + np.abs(across))
+        looks = [np.where(direction, nearness, self.ELSEWHERE + nearness / 2) for direction in directions]
+        looks += [2 * nearness, *[0 * nearness] * heads]
+        return np.stack(looks[:heads], -1).reshape(-1, heads)
 
 
 class PolarBias(nn.Cell):

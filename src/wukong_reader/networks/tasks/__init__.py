@@ -72,6 +72,12 @@ def _asked_fields() -> type["Objective"]:
     return AskedFields
 
 
+def _roles() -> type["Objective"]:
+    from wukong_reader.networks.tasks.fields.roles import Roles
+
+    return Roles
+
+
 TASKS = {
     "fields": _fields,
     "entities": _entities,
@@ -82,8 +88,9 @@ TASKS = {
     "detect": _detect,
     "pretrain": _pretrain,
 }
-# A model folder may hold these too, but nothing trains them.
+# A model folder may hold these too, but no user's data trains them.
 _UNTRAINED = {
+    "roles": _roles,
     "zero-shot": _zero_shot,
     "asked-fields": _asked_fields,
 }

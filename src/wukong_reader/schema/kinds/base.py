@@ -87,6 +87,10 @@ class ValueKind(ABC):
         """Return the logits of the options that a document's text and its signs of origin speak for."""
         return {}
 
+    def speaks_for(self, word: str, option: str) -> bool:
+        """Say whether a word is among what a suggested option was told by."""
+        return False
+
     def if_contested(self, text: str, locale: str) -> str | None:
         """Return a text that parses if another convention or language would give it another value."""
         notation = self.notation

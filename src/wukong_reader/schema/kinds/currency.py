@@ -14,7 +14,7 @@ from wukong_reader.page import FieldValue
 from wukong_reader.schema.kinds.base import MIN_PARSED, ValueKind, label_text
 from wukong_reader.schema.label_columns import LabelColumn
 from wukong_reader.schema.locales import territory
-from wukong_reader.schema.origins import Sign
+from wukong_reader.schema.origins import FAIR, Sign
 from wukong_reader.schema.places import named_countries
 from wukong_reader.schema.spans import Spans
 
@@ -22,8 +22,10 @@ from wukong_reader.schema.spans import Spans
 MARK = 6.0
 SHARED_MARK = 2.5
 BY_ORIGIN = 0.8  # of a sign's own weight
+BY_HABIT = 0.3  # The same for a weak sign, such as a twelve-hour clock, which many countries share.
+BY_COMMA = 1.5  # Most who write a decimal comma pay in euros.
 MAX_BY_ORIGIN = 6.0
-BY_PLACE = 3.0
+BY_PLACE = 4.0
 OLDEST = 1995  # Currencies that ended before this year are not looked for.
 
 # Of the currencies that share a mark, the first is meant where nothing says otherwise.
@@ -105,6 +107,8 @@ _WORDS = frozenset(
     ]
 )
 _PRINTED = re.compile(r"(?<![A-Za-z])[A-Z]{1,3}\$|[$€£¥￥₹₩₽₺₪฿₫₱₴元圆円원]|人民币|[^\W\d_\u3000-\uffff]{2,7}")
+_COMMA_CENTS = re.compile(r"\d,\d\d\b")
+_POINT_CENTS = re.compile(r"\d\.\d\d\b(?!\.)")
 _BESIDE_AMOUNT = re.compile(r"\d[.,]\d\d\D{0,2}$")
 _BEFORE_AMOUNT = re.compile(r"\W{0,3}\d[\d ,.']*[.,]\d\d")
 
@@ -127,7 +131,12 @@ class CurrencyKind(ValueKind):
 
     def spans_to_parse(self, spans: Spans) -> np.ndarray:
         is_short = (spans.word_counts == 1) & (spans.end - spans.begin <= max(map(len, _OF_MARK)))
-        return np.flatnonzero(is_short & (spans.count_of("isdigit") == 0))
+        chosen = np.flatnonzero(is_short & (spans.count_of("isdigit") == 0)).tolist()
+        # What a shared sign means is for the whole document to say, and so is whether a word is a code.
+        return np.array([span for span in chosen if _is_plain(spans.text_of(span).strip(" ."))], int)
+
+    def speaks_for(self, word: str, option: str) -> bool:
+        return any(option in _OF_MARK.get(mark.casefold(), [mark]) for mark in _PRINTED.findall(word))
 
     def typed_label(self, label: FieldValue, locale: str) -> FieldValue:
         code = label_text(label).upper()
@@ -143,7 +152,9 @@ class CurrencyKind(ValueKind):
         for sign in signs:
             # The signs that are marks of a currency are counted below.
             if sign.name not in _OF_MARK and sign.name not in _codes():
-                logits[_currency_of(sign.locale)] += BY_ORIGIN * sign.weight
+                logits[_currency_of(sign.locale)] += sign.weight * (BY_ORIGIN if sign.weight >= FAIR else BY_HABIT)
+        if len(_COMMA_CENTS.findall(text)) > len(_POINT_CENTS.findall(text)):
+            logits["EUR"] += BY_COMMA
         for country in named_countries(text):
             logits[_currency_in(country)] += BY_PLACE
         logits = defaultdict(float, {code: min(logit, MAX_BY_ORIGIN) for code, logit in logits.items() if code})
@@ -154,6 +165,10 @@ class CurrencyKind(ValueKind):
                 if code == codes[0] or code in logits:
                     by_mark[code] += (SHARED_MARK if len(codes) > 1 else MARK) + math.log(count)
         return {code: logits[code] + by_mark[code] for code in sorted({*logits, *by_mark})}
+
+
+def _is_plain(text: str) -> bool:
+    return text not in _WORDS and len(_OF_MARK.get(text.casefold(), ())) < 2
 
 
 def _printed_marks(text: str) -> Counter[str]:
@@ -173,7 +188,7 @@ def _printed_marks(text: str) -> Counter[str]:
             and text[found.end() : found.end() + 1].isdigit()
         ):
             counts[mark] += 1
-    return counts
+    return Counter({mark: count for mark, count in counts.items() if count > 1 or mark not in _WORDS})
 
 
 @cache

@@ -1,8 +1,12 @@
 """Writes a traced network as an ONNX file, with its weights in a second file beside it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import onnx
+from onnx import helper, numpy_helper
+from onnx.utils import Extractor
 
 from wukong_reader.errors import ModelError
 from wukong_reader.workflows.export.folding import fold_norms
@@ -16,6 +20,21 @@ GRAPH, WEIGHTS = "model.onnx", "model.onnx.data"
 def write_onnx(traced: Path, inputs: list[str], outputs: list[str], folder: Path, int8: bool) -> Path:
     onnx.save(_model(traced, inputs, outputs, int8), folder / GRAPH, save_as_external_data=True, location=WEIGHTS)
     return folder / GRAPH
+
+
+def halved_onnx(traced: Path, inputs: list[str], outputs: list[str], used: Sequence[str], output: str) -> bytes:
+    """Return the graph from the `used` inputs to one output, with its weights stored as FP16 and computed in FP32."""
+    model = Extractor(_model(traced, inputs, outputs, int8=False)).extract_model(list(used), [output])
+    casts = []
+    for weight in model.graph.initializer:
+        if weight.data_type == onnx.TensorProto.FLOAT and len(weight.dims) > 1:
+            name = weight.name
+            weight.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(weight).astype(np.float16), f"{name}.half"))
+            casts.append(helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
+    nodes = [*casts, *model.graph.node]
+    model.graph.ClearField("node")
+    model.graph.node.extend(nodes)
+    return model.SerializeToString()
 
 
 def _model(traced: Path, input_names: list[str], output_names: list[str], int8: bool) -> onnx.ModelProto:

@@ -20,12 +20,14 @@ from wukong_reader.networks.engine.folder import (
 from wukong_reader.networks.engine.recipe import flatten, names_a_size, resolve_profile, resolve_recipe, resumed_recipe
 from wukong_reader.networks.tasks import reading_task, task_names, task_to_train
 from wukong_reader.networks.tasks.base import Task
+from wukong_reader.networks.tasks.fields.roles import Roles
 from wukong_reader.page import LabelKind
 from wukong_reader.schema.schema_file import read_schema
 from wukong_reader.settings import Recipe
-from wukong_reader.system.installation import FOR_NETWORK_TRAINING, require
+from wukong_reader.system.installation import FOR_COMMANDS, FOR_NETWORK_TRAINING, require
 from wukong_reader.system.outputs.folders import contents, is_unfinished
 from wukong_reader.workflows.gate_fitting import check_scorer
+from wukong_reader.workflows.model_cache import INVOICE, is_named
 from wukong_reader.workflows.train.fields import train_without_network
 
 log = logging.getLogger(__name__)
@@ -35,7 +37,7 @@ log = logging.getLogger(__name__)
 def train(
     task: str,
     *,
-    data: str | Path | Sequence[str | Path],
+    data: str | Path | Sequence[str | Path] = (),
     out: str | Path,
     model: str | Path | None = None,
     config: str | Path | None = None,
@@ -47,15 +49,28 @@ def train(
     schema: str | Path | None = None,
 ) -> Path:
     """Train a model into the folder `out`, and return that folder. The arguments are those of `wukong train`."""
-    folder, objective = Path(out), task_to_train(task)
+    folder = Path(out)
     if resume and overwrite:
         raise SettingsError("--resume and --overwrite exclude each other")
+    if task == INVOICE:
+        if data or schema or hold_out:
+            raise SettingsError(f"{INVOICE}: learns from generated documents alone; `train fields` learns from yours")
+        _train_invoice(folder, model, config, profile, settings or {}, resume, overwrite)
+        return folder
+    objective = task_to_train(task)
+    if not data:
+        raise SettingsError("--data: is needed, and names the data set to learn from")
     settings = {**(settings or {}), **({"data.hold_out": hold_out} if hold_out else {})}
     if schema:
         if objective.learns_from is not LabelKind.VALUES:
             able = " or ".join(task_names(lambda it: it.learns_from is LabelKind.VALUES))
             raise SettingsError(f"--schema: is for the task {able}, and not for {task}")
         settings = flatten(read_schema(schema).model_dump(exclude_unset=True), "fields.") | settings
+    if model is not None and str(model) == INVOICE and is_named(model):
+        if objective.learns_from is not LabelKind.VALUES:
+            raise SettingsError(f"--model {model}: is for the task fields; name a size, or leave it out")
+        model = None
+        settings = {"fields.pretrained": True} | settings
     parent = None if model is None or names_a_size(model) else ModelFolder(model)
     if parent:
         parent.check_not_exported()
@@ -97,6 +112,26 @@ def train(
 
     run_training(objective, roots, folder, recipe, machine, parent, resume, check_folder)
     return folder
+
+
+def _train_invoice(
+    folder: Path,
+    model: str | Path | None,
+    config: str | Path | None,
+    profile: str | Path | None,
+    settings: Mapping[str, Any],
+    resume: bool,
+    overwrite: bool,
+) -> None:
+    require(f"training {INVOICE}", (*FOR_NETWORK_TRAINING, *FOR_COMMANDS["synth"]))
+    from wukong_reader.workflows.train.invoice import train_invoice
+
+    recipe = resolve_recipe(model and str(model), config or INVOICE, settings, Roles.name)
+    if not (recipe.model.whole_words and recipe.model.gap_bias and recipe.model.word_facts):
+        raise SettingsError(f"{INVOICE}: needs an encoder like wukong-words, whose layers and widths may be set")
+    check_folder = partial(_check_folder, folder, resume, overwrite)
+    check_folder()
+    train_invoice(folder, recipe, resolve_profile(profile, settings), resume, check_folder)
 
 
 def _with_encoder_decided(recipe: Recipe, names_network: bool) -> Recipe:

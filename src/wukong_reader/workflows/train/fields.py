@@ -15,8 +15,10 @@ from wukong_reader.datasets.lookup_files import load_lookups
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.extraction.acceptance import Acceptance, Outcomes
 from wukong_reader.extraction.cross_fitting import CrossFit, Fitted
+from wukong_reader.extraction.evidence.pretrained import PRETRAINED, PretrainedEvidence
+from wukong_reader.extraction.extractor import Extractor
 from wukong_reader.extraction.folds import FOLDS
-from wukong_reader.extraction.storage import to_arrays
+from wukong_reader.extraction.storage import from_arrays, to_arrays
 from wukong_reader.extraction.training_set import TrainingSet, copy_groups
 from wukong_reader.metrics.coverage import MIN_PLACED
 from wukong_reader.networks.batching.builder import Arrays
@@ -32,6 +34,7 @@ from wukong_reader.system.workers.machine import started_by_msrun
 from wukong_reader.system.workers.plan import own_cores
 from wukong_reader.workflows.gate_fitting import TooFewPages, cross_fitted_gate
 from wukong_reader.workflows.learned import learned_fingerprints
+from wukong_reader.workflows.model_cache import INVOICE, INVOICE_FOLDER
 from wukong_reader.workflows.train.labelled import LabelledData, headline_scores
 from wukong_reader.workflows.train.saving import replace_model
 
@@ -110,7 +113,11 @@ class FieldsData(LabelledData):
     def start_fitting(self, workers: int) -> CrossFit:
         self._training = TrainingSet(self.everyone, self.groups, self.recipe.fields, self.recipe.train.seed, workers)
         report_found(self._training)
-        return CrossFit(self._training, self._lookups)
+        base = None
+        if self.recipe.fields.pretrained:
+            folder = ModelFolder(INVOICE_FOLDER)
+            base = from_arrays(folder.stack(), folder.description.recipe.fields)
+        return CrossFit(self._training, self._lookups, base)
 
     def settle_on(self, fitted: Fitted) -> tuple[dict[str, float], Arrays]:
         """Take this as the model, and return its scores and its stack."""
@@ -118,6 +125,7 @@ class FieldsData(LabelledData):
         pairs = list(zip(self.everyone, fitted.results, strict=True))
         self.nothing_found = predicts_nothing(pairs, LabelKind.VALUES)
         scores = headline_scores(self.task, pairs)
+        _report_matches(fitted.extractor)
         log.info("cross-validated: %s", _listed(scores) or "no score, since no document is checked")
         return scores | self._scores_by_sender(fitted), to_arrays(fitted.extractor)
 
@@ -190,6 +198,16 @@ def report_found(training: TrainingSet) -> None:
         if found[name] < MIN_PLACED * count:
             lost = count - found[name]
             log.warning("%s: %d of its %d values were not found in their documents. %s", name, lost, count, advice)
+
+
+def _report_matches(extractor: Extractor) -> None:
+    source = extractor.sources.get(PRETRAINED)
+    if isinstance(source, PretrainedEvidence):
+        names = extractor.schema.slot_names
+        pairs = [
+            (names[slot], source.base_slots.all[match.slot].name) for slot, match in sorted(source.matched.items())
+        ]
+        log.info("%s helps with: %s", INVOICE, ", ".join(f"{own} (its {other})" for own, other in pairs))
 
 
 def _listed(scores: dict[str, float]) -> str:

@@ -93,7 +93,7 @@ def _train(
     recipe = data.recipe if isinstance(data, LabelledData) else recipe
     model, sources = starting_model(task.name, recipe, data.labels, data.words(), parent, runtime)
     rounds = data.rounds(model)
-    facts = _run_rounds(model, data, rounds, folder, resume, same_tokenizer=bool(parent or recipe.model.text.source))
+    facts = run_rounds(model, data, rounds, folder, resume, same_tokenizer=bool(parent or recipe.model.text.source))
     if runtime.ranks > 1:  # A signal ends a rank at once from here on, so it could not say this later.
         log.info("the steps are done; if the job is stopped now, the same command with --resume fits the gate")
     try:
@@ -129,7 +129,7 @@ def _train(
     log.info("saved %s after %.0f s", folder, time.monotonic() - began)
 
 
-def _run_rounds(
+def run_rounds(
     model: Model, data: TrainingData, rounds: Sequence[Examples], folder: Path, resume: bool, same_tokenizer: bool
 ) -> dict[str, Any]:
     """Train the network, and return the facts to store about it."""

@@ -1,6 +1,7 @@
 """The head that scores each word as the start, the end and a part of each slot's value."""
 
 import mindspore as ms
+import numpy as np
 from mindspore import Tensor, nn, ops
 
 from wukong_reader.networks.layers.parameters import dense
@@ -24,6 +25,9 @@ class ValueHead(nn.Cell):
         return {"span_logits": self._logits(encoding), "features": masked_mean(encoding["tokens"], batch["mask"])}
 
     def losses(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:
+        return self.value_losses(encoding, batch)
+
+    def value_losses(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:
         logits, targets = self._logits(encoding), batch["span_targets"]
         rows, length, channels = logits.shape
         by_document = (rows // self.windows, self.windows * length, channels)
@@ -37,6 +41,23 @@ class ValueHead(nn.Cell):
 
     def _logits(self, encoding: dict[str, Tensor]) -> Tensor:
         return self.scorer(encoding["tokens"]).astype(ms.float32) + PRIOR
+
+
+class RoleHead(ValueHead):
+    """It also learns each word's role. That only teaches the encoder, so reading leaves it out."""
+
+    def __init__(self, width: int, slots: int, roles: int) -> None:
+        super().__init__(width, slots, 1)
+        self.tagger = dense(width, roles)
+        self.cross_entropy = ops.SoftmaxCrossEntropyWithLogits()
+        self.one_hot = Tensor(np.eye(roles), ms.float32)
+
+    def losses(self, encoding: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:
+        tokens = encoding["tokens"]
+        logits = self.tagger(tokens.reshape(-1, tokens.shape[-1])).astype(ms.float32)
+        surprise, _ = self.cross_entropy(logits, ops.gather(self.one_hot, batch["roles"].reshape(-1), 0))
+        of_roles = (surprise * batch["choices"].reshape(-1)).sum()
+        return ops.concat([self.value_losses(encoding, batch), of_roles.reshape(1)])
 
 
 def _log_sum_exp(logits: Tensor) -> Tensor:

@@ -14,6 +14,7 @@ from wukong_reader.networks.tasks.pretrain import scoring
 from wukong_reader.networks.tasks.pretrain.masking import Masker
 from wukong_reader.page import Page
 from wukong_reader.settings import Recipe
+from wukong_reader.settings.families import Family
 
 if TYPE_CHECKING:
     from mindspore import nn
@@ -41,6 +42,10 @@ class Pretrain(SelfSupervised):
     def __init__(self, recipe: Recipe, labels: Sequence[str]) -> None:
         super().__init__(recipe, labels)
         self.loss_weights = recipe.pretrain.weights
+
+    @staticmethod
+    def suits(model: Family) -> bool:
+        return bool(model.losses)
 
     def head(self) -> "nn.Cell":
         from wukong_reader.networks.tasks.pretrain.head import PretrainingHead
