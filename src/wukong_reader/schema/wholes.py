@@ -113,7 +113,7 @@ def _unsigned(text: str, number: re.Match[str], locale: str) -> Whole | None:
         return None
     # "2 100.00" may be a quantity and a price, though not after a currency.
     is_tight = WIDE_SPACE not in number[0]
-    has_rival_style = bool(_GROUPED_OTHERWISE.search(text))
+    has_rival_style = _has_rival_style(text)
     is_signed = bool(_SIGN_BEFORE.search(text, max(begin - 2, 0), begin))
     stands_apart = is_signed or not _follows_word(text, begin)
     stands_apart = stands_apart or ("," in number[0] and _currency_end(text, end, locale) > end)
@@ -126,6 +126,15 @@ def _unsigned(text: str, number: re.Match[str], locale: str) -> Whole | None:
         return None
     core = (begin + len(groups[0]) + 1, end)
     return whole._replace(core=core, mark="spaces", part="\u00a0".join(groups[1:]), is_likely=not has_rival_style)
+
+
+@lru_cache(maxsize=1)
+def _has_rival_style(text: str) -> bool:
+    """Say whether thousands are printed with no space. One amount that is printed both ways shows that both are used."""
+    if not _GROUPED_OTHERWISE.search(text):
+        return False
+    numbers = {number[0] for number in _NUMBER.finditer(text) if _WITH_CENTS.search(number[0])}
+    return not any(SPACE in number and number.replace(SPACE, "") in numbers for number in numbers)
 
 
 def _signed(text: str, number: Whole, locale: str) -> Whole | None:
