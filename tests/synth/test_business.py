@@ -3,6 +3,7 @@
 from collections import Counter
 from decimal import Decimal
 from itertools import combinations
+from random import Random
 
 import pytest
 from stdnum import iban
@@ -12,7 +13,8 @@ from wukong_reader.documents.pdf.pages import pdf_pages
 from wukong_reader.errors import SettingsError
 from wukong_reader.page.geometry import overlap
 from wukong_reader.synth.business import FIELDS, LANGUAGES, ROLES, make_document
-from wukong_reader.synth.business.content.languages import wording
+from wukong_reader.synth.business.content.identifiers import make_iban
+from wukong_reader.synth.business.content.languages import countries, wording
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +93,8 @@ def test_a_pdf_reads_back(language, tmp_path):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_language_has_every_list(language):
-    assert set(wording("en")) <= set(wording(language))
+    # A trade's own lists, such as `hotel.total`, are optional.
+    assert {name for name in wording("en") if "." not in name} <= set(wording(language))
 
 
 def test_each_cell_is_printed_in_its_row_and_the_amounts_follow_from_the_prices(made):
@@ -109,3 +112,9 @@ def test_each_cell_is_printed_in_its_row_and_the_amounts_follow_from_the_prices(
                 exact.append(amount >= product - Decimal("0.005"))
     # The other rows have a discount.
     assert sum(exact) > 0.8 * len(exact)
+
+
+def test_every_country_makes_valid_ibans():
+    for country in countries():
+        for pattern in country.lists["iban_accounts"]:
+            assert iban.is_valid(make_iban(country.code, pattern, Random(0))), country.code

@@ -144,7 +144,9 @@ def _sums(sender: Sender, kind: str, items: list[Item], random: Random) -> Sums:
     charges = [Charge(item.amount, item.rate) for item in items]
     subtotal = sum((item.amount for item in items), ZERO)
     adjustments = [] if is_form else _adjustments(sender, kind, subtotal, random)
-    sums = add_up(charges, adjustments, sender.tax_mode, sender.tax_name, by_item=is_form)
+    sums = add_up(
+        charges, adjustments, sender.tax_mode, sender.tax_name, by_item=is_form, places=sender.notation.places
+    )
     if parts := _tax_parts(sender):
         taxes = split_tax(sums.net, parts)
         sums = replace(sums, taxes=taxes, tax=sum((line.amount for line in taxes), ZERO), is_split=True)

@@ -22,7 +22,7 @@ _FORM_ROWS = 6
 
 @dataclass(frozen=True)
 class Item:
-    """`discount` is a percentage, which `amount` has already lost."""
+    """`discount` is a percentage, which `amount` has already lost. `places` are those of the currency."""
 
     description: str
     details: tuple[str, ...]
@@ -33,10 +33,11 @@ class Item:
     unit_price: Decimal
     discount: Decimal
     rate: Decimal
+    places: int
 
     @property
     def amount(self) -> Decimal:
-        return cents(self.quantity * self.unit_price * (100 - self.discount) / 100)
+        return cents(self.quantity * self.unit_price * (100 - self.discount) / 100, self.places)
 
 
 def make_items(sender: Sender, inventor: Inventor, day: date) -> list[Item]:
@@ -102,6 +103,7 @@ def _item(sender: Sender, inventor: Inventor, template: str, day: date) -> Item:
         unit_price=price,
         discount=Decimal(random.choice((2, 3, 5, 10, 10, 15, 20, 25, 30, 40, 50)) if is_discounted else 0),
         rate=rate,
+        places=notation.places,
     )
 
 
@@ -128,7 +130,7 @@ def _counted(sender: Sender, random: Random) -> tuple[Decimal, Decimal]:
         price /= 4
     ending = sender.habits.pick("price ending", ("any", "any", "round", "round", "nines", "tenths"))
     if ending == "any" or price < 1:
-        return quantity, cents(Decimal(price))
+        return quantity, cents(Decimal(price), sender.notation.places)
     if ending == "round" and price > 8:
         return quantity, cents(Decimal(f"{price:.2g}"))
     if ending == "nines":

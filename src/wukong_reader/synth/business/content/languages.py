@@ -22,11 +22,13 @@ class Country:
 
     `local` has the lists that hold in whatever language a sender writes, such as banks and date formats. `lists` adds
     the wording to them. `chances` gives the share of senders with each habit, and `layouts` each layout's weight.
+    A country without `has_tills` writes invoices in this language, but its till receipts in another.
     """
 
     code: str
     language: str
     share: float
+    has_tills: bool
     locale: str
     faker: str
     currency: str
@@ -72,12 +74,14 @@ def wording(language: str) -> Lists:
 def _country(language: str, code: str) -> Country:
     entry = _language(language)["countries"][code]
     local = _split(_common()["local"] | _language(language)["local"] | entry.get("local", {}))
+    locale = entry.get("locale", f"{language}_{code}")
     return Country(
         code=code,
         language=language,
         share=entry["share"],
-        locale=f"{language}_{code}",
-        faker=entry.get("faker", f"{language}_{code}"),
+        has_tills=entry.get("has_tills", True),
+        locale=locale,
+        faker=entry.get("faker", locale),
         currency=entry["currency"],
         price_level=entry.get("price_level", 1),
         layouts=entry["layouts"],

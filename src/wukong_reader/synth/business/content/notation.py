@@ -11,7 +11,9 @@ from wukong_reader.synth.business.content.habits import Habits
 from wukong_reader.synth.business.content.languages import Country, Lists
 
 _FOREIGN_SHARE = 0.06
-_FOREIGN_CURRENCIES = {"USD": 5, "EUR": 4, "GBP": 1, "CHF": 0.4, "AED": 0.4, "DKK": 0.3, "NOK": 0.3, "CZK": 0.3}
+_RARE_CURRENCIES = ("CHF", "AED", "DKK", "NOK", "CZK", "SEK", "PLN", "CAD", "AUD", "HKD", "SGD")
+_FOREIGN_CURRENCIES = {"USD": 5, "EUR": 4, "GBP": 1} | dict.fromkeys(_RARE_CURRENCIES, 0.2)
+_IN_THOUSANDTHS = ("BHD", "KWD", "OMR")
 _ORDINALS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 
 
@@ -35,6 +37,10 @@ class Notation:
     @property
     def sign(self) -> str:
         return self.money.replace("#", "").strip()
+
+    @property
+    def places(self) -> int:
+        return 3 if self.currency in _IN_THOUSANDTHS else 2
 
     def number(self, value: Decimal, places: int) -> str:
         """Write a number without its sign."""
@@ -82,6 +88,6 @@ def make_notation(habits: Habits, country: Country, language: str, lists: Lists,
         negative=habits.favourite("negative", lists["negatives"]),
         date_pattern=date_pattern,
         second_date_pattern=habits.pick("second date pattern", patterns) if has_two_patterns else date_pattern,
-        date_locale="en" if is_abroad else country.locale,
+        date_locale=country.locale if country.locale.startswith(language) else "en",
         has_capital_months=habits.chance("capital months", 0.12),
     )

@@ -16,6 +16,7 @@ FORMS = ("boxed_form", "chinese_form")  # The law fixes these layouts.
 
 _ABROAD_SHARE = 0.1  # This share of the senders of English invoices are in a country with another language.
 _BILINGUAL_SHARE = 0.06
+_TRADE_WORDING_SHARE = 0.55
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,13 @@ class Sender:
 
 def make_sender(habits: Habits, languages: Sequence[str], kinds: Sequence[str]) -> Sender:
     trade = _trade(habits, kinds)
-    country = _country(habits, "country", languages)
+    country = _country(habits, "country", languages, trade)
     language = country.language
     lists = country.lists
     if language == "en" and trade.kind != "receipt" and habits.chance("abroad", _ABROAD_SHARE):
-        country = _country(habits, "country abroad", ("de", "fr", "es", "it", "nl", "pl", "sv"))
+        country = _country(habits, "country abroad", ("de", "fr", "es", "it", "nl", "pl", "sv"), trade)
         lists = {**wording("en"), **country.local, "tax_names": ("VAT",)}
+    lists = _with_trade_wording(habits, lists, trade)
     layout = _layout(habits, country, trade, is_abroad=language != country.language)
     is_bilingual = language != "en" and layout not in FORMS and habits.chance("bilingual", _BILINGUAL_SHARE)
     rates = habits.favourite("rates", lists["rates"])
@@ -83,9 +85,23 @@ def _trade(habits: Habits, kinds: Sequence[str]) -> Trade:
     return trades()[habits.weighted("trade", shares)]
 
 
-def _country(habits: Habits, name: str, languages: Sequence[str]) -> Country:
-    shares = {index: country.share for index, country in enumerate(countries()) if country.language in languages}
+def _country(habits: Habits, name: str, languages: Sequence[str], trade: Trade) -> Country:
+    shares = {
+        index: country.share
+        for index, country in enumerate(countries())
+        if country.language in languages and (country.has_tills or trade.kind != "receipt")
+    }
     return countries()[habits.weighted(name, shares)]
+
+
+def _with_trade_wording(habits: Habits, lists: Lists, trade: Trade) -> Lists:
+    """Many senders of a trade or a kind use its own list, such as `hotel.total`, in place of the general one."""
+    chosen = dict(lists)
+    for full_name, entries in lists.items():
+        owner, _, name = full_name.rpartition(".")
+        if owner in (trade.name, trade.kind) and habits.chance(full_name, _TRADE_WORDING_SHARE):
+            chosen[name] = entries
+    return chosen
 
 
 def _layout(habits: Habits, country: Country, trade: Trade, is_abroad: bool) -> str:

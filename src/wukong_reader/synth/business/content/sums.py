@@ -53,18 +53,24 @@ class Sums:
         return self.net + self.tax + self.rounding + self.tip
 
 
-def cents(value: Decimal) -> Decimal:
+def cents(value: Decimal, places: int = 2) -> Decimal:
+    """Round to a currency's smallest unit."""
     # Adding zero turns a negative zero into a plain one.
-    return value.quantize(ZERO, ROUND_HALF_UP) + ZERO
+    return value.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP) + ZERO
 
 
-def tax_of(charge: Charge, mode: TaxMode) -> Decimal:
+def tax_of(charge: Charge, mode: TaxMode, places: int = 2) -> Decimal:
     whole = 100 + charge.rate if mode is TaxMode.INCLUDED else 100
-    return cents(charge.amount * charge.rate / whole)
+    return cents(charge.amount * charge.rate / whole, places)
 
 
 def add_up(
-    charges: Sequence[Charge], adjustments: Sequence[Adjustment], mode: TaxMode, tax_name: str, by_item: bool
+    charges: Sequence[Charge],
+    adjustments: Sequence[Adjustment],
+    mode: TaxMode,
+    tax_name: str,
+    by_item: bool,
+    places: int,
 ) -> Sums:
     """Adjustments bear the rate that has the largest sum. With `by_item`, each item's tax is rounded by itself."""
     amounts: dict[Decimal, list[Decimal]] = {}
@@ -76,7 +82,7 @@ def add_up(
     for rate in sorted(amounts, reverse=True):
         whole = sum(amounts[rate], ZERO)
         parts = amounts[rate] if by_item else [whole]
-        tax = sum((tax_of(Charge(part, rate), mode) for part in parts), ZERO)
+        tax = sum((tax_of(Charge(part, rate), mode, places) for part in parts), ZERO)
         taxes.append(TaxLine(tax_name, rate, whole if mode is TaxMode.ADDED else whole - tax, tax))
     return Sums(
         subtotal=sum((charge.amount for charge in charges), ZERO),

@@ -73,59 +73,122 @@ lists:
     position date description code other price quantity unit discount rate tax amount gross |
     date position code description unit quantity price discount rate tax amount gross | position description date rate price discount quantity unit amount tax gross"
   hotel_columns: "date description code amount credit | date description quantity price rate amount | quantity description date price amount rate"
-  tax_columns: "rate net tax total | rate net tax | rate tax net total | rate total net tax | net rate tax | rate total tax | net rate tax total"
+  tax_columns: "rate net tax total | rate net tax | rate tax net total | rate total net tax | net rate tax |
+    rate total tax | net rate tax total | rate net total tax | net tax rate | rate tax net | total rate net tax"
   # " / " parts the lines of a till's item. `times` is "2 x 1,50", and `count` is a quantity before the name.
   dining_items: "count description amount | count description amount | description amount / times | count description price amount |
     description quantity price amount | description / times amount | times / description amount | description quantity amount"
   shop_items: "description amount / times | description / times amount | code description amount / times | description quantity price amount |
     description / code quantity price amount | times / description amount | count description amount | code quantity price amount / description"
-  other_cells: "{=####} | {=%###.##.##} | {=??} | {=%.#} | {=########}"
-  rate_codes: "A B C | 1 2 3 | B A C | 2 1 3 | a b c | T F N | V1 V2 V3 | SR ZR ES"
-  company_cores: "{last} | {last} | {last} | {Coined} | {Coined} | {Coined} | {Coined} | {coined} | {Brand_heads}{brand_tails} | {Brand_heads}{Brand_tails} |
-    {Brand_heads} {Brand_tails} | {Brand_heads} | {last} & {last} | {last}-{last} | {=???} | {=???} | {=?&?} | {=?.} {last} | {first} {last} | {city} |
-    {Word} | {Word} | {Coined} {Word} | {coined}{domains} | {Coined}{=%#} | {Syllables}{brand_tails} | {=???} {last} | {Coined} {city}"
-  shop_cores: "{last} | {last} | {first} | {Coined} | {Coined} | {Word} | {Word} {Word} | {city} | {Brand_heads} {Brand_tails} | {world_names} |
-    {first} & {first} | {=???} | {Coined} {=%#} | {last}'s | {first}'s | {Syllables}{syllables}"
+  other_cells: "{=####} | {=%###.##.##} | {=??} | {=%.#} | {=########} | {=??##} | {=%#}/{=2#} | {=L#####} |
+    {=%#.##.#} | {=?-##}"
+  rate_codes: "A B C | 1 2 3 | B A C | 2 1 3 | a b c | T F N | V1 V2 V3 | SR ZR ES | S Z E | T1 T2 T0 | C1 C2 C3 |
+    01 02 03 | H L N | S R Z | A C D | (1) (2) (3)"
+  company_cores: "{last} | {last} | {last} | {Coined} | {Coined} | {Coined} | {Coined} | {coined} |
+    {Brand_heads}{brand_tails} | {Brand_heads}{Brand_tails} | {Brand_heads} {Brand_tails} | {Brand_heads} |
+    {last} & {last} | {last}-{last} | {=???} | {=???} | {=?&?} | {=?.} {last} | {first} {last} | {city} | {Word} |
+    {Word} | {Coined} {Word} | {coined}{domains} | {Coined}{=%#} | {Syllables}{brand_tails} | {=???} {last} |
+    {Coined} {city} | {last} + {last} | {last}, {last} & {last} | {=??} {Brand_tails} | {=?.?.} {last} | {=?.?.?.} |
+    {Brand_heads}{=%#} | {Brand_heads}-{Brand_tails} | {Brand_heads} {Word} | {Coined} & {Coined} | {Coined}-{Coined} |
+    {last} {city} | {=??}{brand_tails} | {Coined} {=????} | {=??}-{Coined} | {Coined} Europe | {Coined} Global |
+    e{Coined} | my{Coined} | {Coined} 360"
+  shop_cores: "{last} | {last} | {first} | {Coined} | {Coined} | {Word} | {Word} {Word} | {city} |
+    {Brand_heads} {Brand_tails} | {world_names} | {first} & {first} | {=???} | {Coined} {=%#} | {last}'s | {first}'s |
+    {Syllables}{syllables} | {first} {last} | {last} & Co | {Word} & {Word} | {=%#} {Word} |
+    {Brand_heads}{brand_tails} | {Coined} Express | {=?&?} | {Coined} {city}"
   coined: "{syllables}{endings} | {syllables}{middles}{endings} | {syllables}{syllables}"
-  syllables: "al | am | ar | av | bel | ber | bio | bra | cal | cen | con | cor | dal | dex | dom | el | en | fer | fin | flo | gal | gen | gra | hel | in | kal | kor |
-    lan | lex | lum | mar | med | mon | nav | nex | nor | nov | om | pal | per | pri | quan | ren | riv | san | sil | sol | syn | tec | tor | tri | val | ver | wel | zen"
+  syllables: "al | am | ar | av | bel | ber | bio | bra | cal | cen | con | cor | dal | dex | dom | el | en | fer |
+    fin | flo | gal | gen | gra | hel | in | kal | kor | lan | lex | lum | mar | med | mon | nav | nex | nor | nov |
+    om | pal | per | pri | quan | ren | riv | san | sil | sol | syn | tec | tor | tri | val | ver | wel | zen | ac |
+    ad | ag | ap | ash | bal | bor | bru | cam | cas | cre | del | dra | dur | ek | fal | fab | gor | hal | hor | il |
+    jan | jov | kin | kra | lin | lor | mak | mer | mil | ned | oc | ol | pan | pol | ral | rom | sab | sel | stra |
+    tal | tem | ul | van | vik | vol | wes | yal | zor"
   middles: "a | e | i | o | u | an | en | er | ov | it | ar | el"
-  endings: "a | o | ia | io | ix | ex | on | is | us | um | ra | ta | va | ica | eo | ora | ento | ify | ly | tec | tron | com | net | mat | sys | max | co | os"
-  brand_heads: "blue | red | green | bright | north | west | silver | iron | oak | star | sun | sky | cloud | data | smart | prime | rapid | clear | euro | inter |
-    trans | pro | alpha | delta | apex | atlas | summit | nova | terra | aqua | eco | metro | urban | pixel | global | united | falcon | royal | city | golden"
-  brand_tails: "line | point | works | soft | tech | link | wave | field | bridge | gate | stone | view | base | box | hub | labs | flow | way | port | land | craft | media | pack | house | leaf | peak"
-  world_names: "Bella Napoli | Da {first} | La Piazza | Sakura | Lotus | Saigon | Taj Palace | Akropolis | El Sombrero | Bosporus | Mama {first} | Toscana | Casa {first} | Chez {first} | Bellevue"
+  endings: "a | o | ia | io | ix | ex | on | is | us | um | ra | ta | va | ica | eo | ora | ento | ify | ly | tec |
+    tron | com | net | mat | sys | max | co | os | ar | en | el | ant | ent | ium | ika | ino | ito | aro | una | ova |
+    era | alis | ware | line | plan | dat | med | pro | flex | tex | lux | via | go | oo"
+  brand_heads: "blue | red | green | bright | north | west | silver | iron | oak | star | sun | sky | cloud | data |
+    smart | prime | rapid | clear | euro | inter | trans | pro | alpha | delta | apex | atlas | summit | nova | terra |
+    aqua | eco | metro | urban | pixel | global | united | falcon | royal | city | golden | amber | anchor | arrow |
+    beacon | cedar | coast | copper | crown | crystal | eagle | east | elm | first | fox | granite | harbour | horizon |
+    lake | lion | maple | meadow | moon | multi | omni | orbit | pacific | pine | polar | quantum | river | south |
+    stone | swift | true | ultra | valley | vector | vista | white | wild | willow"
+  brand_tails: "line | point | works | soft | tech | link | wave | field | bridge | gate | stone | view | base | box |
+    hub | labs | flow | way | port | land | craft | media | pack | house | leaf | peak | bay | brook | care | core |
+    crest | dale | desk | edge | forge | form | grid | grove | haven | hill | logic | mark | mill | mind | nest | path |
+    rock | scape | shift | side | source | spring | stack | star | stream | trade | vale | ware | wise | wood | yard"
+  world_names: "Bella Napoli | Da {first} | La Piazza | Sakura | Lotus | Saigon | Taj Palace | Akropolis | El Sombrero |
+    Bosporus | Mama {first} | Toscana | Casa {first} | Chez {first} | Bellevue | Golden Dragon | Little Hanoi |
+    Bangkok Garden | Seoul Kitchen | Maharaja | Himalaya | La Cantina | El Patio | Santorini | Marrakesh | Anatolia |
+    Le Bistro | Dolce Vita | Il Forno | San Marco | Portofino | Tokyo Bowl | Jade Garden | Havana | Olympia | Beirut |
+    Buena Vista | Aloha | Kyoto | Roma"
   mail_addresses: "info@{domain} | info@{domain} | {mailboxes}@{domain} | {mailboxes}@{domain} | {user}@gmail.com"
-  sizes: "{=%}00g | {=%}50 ml | {=%} kg | {=%}L | {=%#} cm | {=%#}x{=%#} | XL | {=%#} mm | A4 | M{=%}x{=%}0 | {=%#}V"
-  goods_variants: "{Coined} * | * {sizes} | {Coined} * {=??-###} | *, {word}, {sizes} | {Coined} {Word} {=%#}0 * {sizes} | * - {Word} {word} {word} | {Word} {word} {sizes}"
-  service_variants: "* {month} | * ({day} - {later}) | * - {Word} {word} | * {year} | {Coined} * | * {=??-####} | {Word} {word} {word} | *, {word} {word} {word} {word} {word} {word}"
-  till_variants: "* {Word} | {Coined} * | * {sizes} | {Word} {word} | {=???} * | {Coined} {Word}"
-  item_codes: "{=#####} | {=######} | {=%###} | {=??-####} | {=???###} | {=%##.###} | {=###-###-##} | {=40###########} | {=%##}"
-  invoice_numbers: "{=%####} | {=%#####} | {prefix}-{=####} | {year}-{=####} | {prefix}{=######} | {=%###} | {prefix}-{year}-{=####} | {=%#######} | {year}{=####} |
-    {prefix}{year}{=####} | {=%##} | {=00####} | {year}/{=###} | {=%########} | {prefix}{yy}{mm}-{=####} | {prefix}/{year}/{=#####} | {=%##}/{year} | {yy}-{=#####} |
-    {series}-{=#####} | {=%#########} | {year}{mm}{dd}-{=##} | {=^^^^^^^^}-{=000%} | {=%#} | {=%##-#######} | {prefix} {=%####} | {series}/{yy}-{next}/{=###} | {=@@@@@@@@}"
-  till_numbers: "{=%###} | {=%####} | {=%#####} | {=%##} | {=00####} | {=####-####} | {series}{=########} | {=%#}/{=%####} | {=?##}-{=######}"
-  order_numbers: "{=%####} | {=%#####} | {=45########} | PO-{=%###} | {=%###} | {year}-{=####} | {=??}-{=#####} | {=%#######} | {=###-#######} | {=?#######}"
-  references: "{=%#####} | {=%####} | {=%#######} | {=??-#####} | {=?#####} | {=20##-####} | {=%##/####} | {=%#########} | {=%##}"
-  card_numbers: "************{=####} | XXXXXXXXXXXX{=####} | **** {=####}"
-  cards: "VISA | Visa | Mastercard | MASTERCARD | Maestro | AMEX | Visa Debit | Debit Mastercard"
-  providers: "PayPal | Stripe | Adyen | SumUp | Worldline | Klarna | {Coined}Pay"
+  sizes: "{=%}00g | {=%}50 ml | {=%} kg | {=%}L | {=%#} cm | {=%#}x{=%#} | XL | {=%#} mm | A4 | M{=%}x{=%}0 | {=%#}V |
+    {=%},5 l | {=%}.5L | {=%##} g | {=%}x{=%}00ml | {=%#} oz | {=%} TB | {=%##} GB | {=%#}W | DN{=%}0 | Ø {=%#} |
+    {=%##}/{=%}5 R1{=%} | {=%}x{=%}.5 mm² | {=%#}00x{=%}00 mm | 1/2 in | 3/4 | S | M | XXL | A3 | {=%} m | {=%}00 mg |
+    RAL {=%0##} | {=%}0 x {=%}0 cm"
+  goods_variants: "{Coined} * | * {sizes} | {Coined} * {=??-###} | *, {word}, {sizes} |
+    {Coined} {Word} {=%#}0 * {sizes} | * - {Word} {word} {word} | {Word} {word} {sizes} | * {=??####} | * ({sizes}) |
+    {=???} * {sizes} {word} | * {Coined} {=?%##}, {sizes} | {Coined} {Coined} {=%##?} |
+    * {sizes}, {word} {word}, {=??-##} | {Brand_heads}{brand_tails} * {=%###}"
+  service_variants: "* {month} | * ({day} - {later}) | * - {Word} {word} | * {year} | {Coined} * | * {=??-####} |
+    {Word} {word} {word} | *, {word} {word} {word} {word} {word} {word} | * {day} | * {day} - {later} |
+    *: {Word} {word} {word} | * - {people} | * {place} | * ({coined}{domains}) | * #{=%####} |
+    {Coined} {Brand_tails} - * | * - {month}"
+  till_variants: "* {Word} | {Coined} * | * {sizes} | {Word} {word} | {=???} * | {Coined} {Word} | * {=%#} | * XL |
+    {Brand_heads} * | * {=####}"
+  item_codes: "{=#####} | {=######} | {=%###} | {=??-####} | {=???###} | {=%##.###} | {=###-###-##} | {=40###########} |
+    {=%##} | {=??.###.##} | {=?-####} | {=???-??-##} | {=########} | {=####-?} | {=##.####} | {=87###########} |
+    {=?##?###} | {=000###}"
+  invoice_numbers: "{=%####} | {=%#####} | {prefix}-{=####} | {year}-{=####} | {prefix}{=######} | {=%###} |
+    {prefix}-{year}-{=####} | {=%#######} | {year}{=####} | {prefix}{year}{=####} | {=%##} | {=00####} | {year}/{=###} |
+    {=%########} | {prefix}{yy}{mm}-{=####} | {prefix}/{year}/{=#####} | {=%##}/{year} | {yy}-{=#####} |
+    {series}-{=#####} | {=%#########} | {year}{mm}{dd}-{=##} | {=^^^^^^^^}-{=000%} | {=%#} | {=%##-#######} |
+    {prefix} {=%####} | {series}/{yy}-{next}/{=###} | {=@@@@@@@@} | {prefix}{yy}{=#####} | {prefix}-{=######} |
+    {=%#}/{mm}/{year} | {prefix} {=%##}/{mm}/{year} | {yy}/{=####} | {year}.{=####} | {prefix}{year}-{=###} |
+    {=%##}-{yy} | {prefix}_{year}_{=####} | {=0000####} | {series}{yy}-{=######} | {year}-{mm}-{=###} |
+    {=%###########} | {=%#}-{=#####}-{=#####} | {=%##}/{=?} | {prefix} {year}/{=%##} | {=?}-{=%###} |
+    {=000%}-{=0000####} | {=%##}-{=%}-{=%} | {series}-{=??}-{year}-{=######} | {=%###} {=####} {=##} | {yy}{mm}{=####} |
+    {=00%}"
+  till_numbers: "{=%###} | {=%####} | {=%#####} | {=%##} | {=00####} | {=####-####} | {series}{=########} |
+    {=%#}/{=%####} | {=?##}-{=######} | {=%#} | {=####}/{=###}/{=##} | {yy}{mm}{dd}{=######} | {=?}{=#####} |
+    {=%}-{=%####} | {series}/{=######} | {=%##########} | {year}/{=#####}"
+  order_numbers: "{=%####} | {=%#####} | {=45########} | PO-{=%###} | {=%###} | {year}-{=####} | {=??}-{=#####} |
+    {=%#######} | {=###-#######} | {=?#######} | PO{=######} | {=%########} | {=###-#######-#######} | {=??########} |
+    {=%###}/{year} | {=0000#####} | {=?????????} | {=%###-##} | {=???-####-##} | {=P##-####}"
+  references: "{=%#####} | {=%####} | {=%#######} | {=??-#####} | {=?#####} | {=20##-####} | {=%##/####} |
+    {=%#########} | {=%##} | {=000#####} | {=??########} | {=%#.###.###} | {=%### #### ##} | {=???-###} | {=%###} |
+    {=?-##-####}"
+  card_numbers: "************{=####} | XXXXXXXXXXXX{=####} | **** {=####} | XXXX XXXX XXXX {=####} |
+    {=4#####}******{=####} | xxxx-{=####} | ...{=####} | #### {=####} | *{=####}"
+  cards: "VISA | Visa | Mastercard | MASTERCARD | Maestro | AMEX | Visa Debit | Debit Mastercard | V PAY |
+    American Express | Discover | UnionPay | VISA CREDIT | MC | Visa Contactless | JCB | Diners | Apple Pay |
+    Google Pay"
+  providers: "PayPal | Stripe | Adyen | SumUp | Worldline | Klarna | {Coined}Pay | Mollie | Square | Nexi | Braintree |
+    {Coined} Payments"
   programs: "{Coined} | {Coined}Soft | {Coined} ERP | www.{coined}.com"
-  carriers: "DHL | UPS | FedEx | DPD | GLS | {Coined} Express"
-  terminal_facts: "AID = A000000{=00##0#0} | TID = {=########} | MID = {=###########} | TVR = {=00000#8000} | RRN = {=############} | PAN = {card_numbers}"
-  till_lines: "{date} {time} {=#### ## #### ###} | {=#### ### ######} {date} {time} | {time} {date} {first} {=%##} | {date_again} {time} #{=%###}"
+  carriers: "DHL | UPS | FedEx | DPD | GLS | {Coined} Express | TNT | Schenker | {last} Transport | {Coined} Cargo |
+    {Coined} Logistics"
+  terminal_facts: "AID = A000000{=00##0#0} | TID = {=########} | MID = {=###########} | TVR = {=00000#8000} |
+    RRN = {=############} | PAN = {card_numbers} | TSI = {=E800} | ATC = {=00^^} | ARQC = {=^^^^^^^^^^^^^^^^} |
+    STAN = {=######} | Batch = {=000###} | ARC = 00 | TC = {=^^^^^^^^^^^^^^^^} | CVM = {=1F0#0#} | PSN = {=0#} |
+    IAD = {=0601^^^^^^^^^^} | POS = {=####} | Seq = {=####}"
+  till_lines: "{date} {time} {=#### ## #### ###} | {=#### ### ######} {date} {time} | {time} {date} {first} {=%##} |
+    {date_again} {time} #{=%###} | {date} {time} {=###} {=##} {=####} | {=####}/{=###}/{=###} {date} {time} |
+    #{=%###} {date} {time} {first} | {date} {time} | *{=####} {=####}/{=###} {date_again} {time}"
   top_marks: "{=%##} | {=%#} | #{=%##} | {people} | {=?%#}"
   name_lines: "{name} | {name} | {name} | {name} | {name} | {name} | {name} | {name} {city} | {name} #{~=%###} | *** {name} ***"
   separators: ",  |  -  |  ·  |  •  |  –  |     "
   colons: ": | : | : | : | : | : | : |  :"
   month_patterns: "LLLL yyyy"
   iban: "IBAN"
-  bic: "BIC | BIC | SWIFT | BIC/SWIFT | SWIFT-BIC"
-  fax: "Fax | Fax. | F"
-  mail: "E-Mail | Email | E-mail | Mail"
-  web: "Web | Internet | Website"
+  bic: "BIC | BIC | SWIFT | BIC/SWIFT | SWIFT-BIC | SWIFT/BIC | Swift | BIC-Code | SWIFT Code | B.I.C."
+  fax: "Fax | Fax. | F | Telefax | FAX"
+  mail: "E-Mail | Email | E-mail | Mail | E | e-mail | eMail"
+  web: "Web | Internet | Website | W | URL | Homepage"
   foreign_numbers: "1,234.56 | 1234.56 | 1.234,56 | 1 234.56"
-  foreign_dates: "yyyy-MM-dd | dd/MM/yyyy | d MMM yyyy | MMM d, yyyy | dd-MM-yyyy | dd.MM.yyyy | yyyy/MM/dd | dd-MMM-yyyy"
+  foreign_dates: "yyyy-MM-dd | dd/MM/yyyy | d MMM yyyy | MMM d, yyyy | dd-MM-yyyy | dd.MM.yyyy | yyyy/MM/dd |
+    dd-MMM-yyyy | MMMM d, yyyy | d MMMM yyyy | dd-MMM-yy"
   money_USD: "USD # | # USD | US$#"
   money_EUR: "€# | # € | EUR # | # EUR"
   money_GBP: "£# | GBP #"
@@ -133,4 +196,11 @@ lists:
   money_AED: "AED # | # AED"
   money_DKK: "DKK # | # DKK"
   money_NOK: "NOK # | # NOK"
-  money_CZK: "# CZK | # Kč"
+  money_CZK: "# CZK | # Kč | CZK #"
+  money_SEK: "SEK # | # SEK"
+  money_PLN: "# PLN | PLN #"
+  money_CAD: "CAD # | CA$# | C$#"
+  money_AUD: "AUD # | A$#"
+  money_HKD: "HKD # | HK$#"
+  money_SGD: "SGD # | S$#"
+  incoterms: "EXW | FCA | DAP | DDP | CIF | FOB | CPT"

@@ -7,7 +7,7 @@ from wukong_reader.synth.business.layouts.facts import is_due_date_at, number_pa
 from wukong_reader.synth.business.layouts.pairs import inline, pair_list, pair_strip, with_colon
 from wukong_reader.synth.business.layouts.particulars import address_lines, bank_pairs, is_printed_at
 from wukong_reader.synth.business.layouts.tax_table import has_tax_table, tax_table
-from wukong_reader.synth.business.layouts.total_lines import total_lines
+from wukong_reader.synth.business.layouts.total_lines import as_boxes, total_lines
 from wukong_reader.synth.business.layouts.writer import Writer
 from wukong_reader.synth.business.paper.blocks import (
     LEFT,
@@ -36,7 +36,7 @@ def totals(writer: Writer) -> Block:
     side = stack([table, bank], gap=8)
     manner = habits.weighted("totals manner", _TOTALS_MANNERS)
     if writer.sender.has_habit("totals_in_a_row"):
-        block = aligned(pair_strip(writer, lines, width, "totals"), width, RIGHT)
+        block = aligned(pair_strip(writer, as_boxes(writer, lines), width, "totals"), width, RIGHT)
     elif habits.chance("wide totals", 0.3):
         block = aligned(
             pair_list(writer, lines, width, manner, LEFT, "totals"), width, habits.pick("side", (LEFT, RIGHT, RIGHT))

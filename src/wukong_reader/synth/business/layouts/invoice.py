@@ -10,6 +10,7 @@ from wukong_reader.synth.business.layouts.head import Head, summary
 from wukong_reader.synth.business.layouts.item_columns import choose_columns
 from wukong_reader.synth.business.layouts.item_table import ItemTable
 from wukong_reader.synth.business.layouts.pairs import pair_list
+from wukong_reader.synth.business.layouts.side_table import side_table
 from wukong_reader.synth.business.layouts.total_lines import line
 from wukong_reader.synth.business.layouts.writer import Writer
 from wukong_reader.synth.business.paper.blocks import (
@@ -41,9 +42,13 @@ def invoice(writer: Writer) -> list[Sheet]:
     flow = Flow(style.paper, frame, lambda: _running_head(writer))
     for index, row in enumerate([*head.rows(), _introduction(writer), _account_summary(writer)]):
         flow.add(row, style.gap * habits.between(f"head gap {index}", 0.6, 1.6))
+    table = side_table(writer)
+    is_table_first = writer.sender.trade.name == "energy" and habits.chance("readings first", 0.6)
+    if is_table_first:
+        flow.add(table, style.gap)
     ItemTable(writer, choose_columns(writer)).add_to(flow)
     flow.skip(style.gap * 0.4)
-    _add_ending(writer, flow)
+    _add_ending(writer, flow, Block() if is_table_first else table)
     if habits.chance("terms page", 0.04):
         flow.turn_page()
         for number in range(1, 9):
@@ -88,10 +93,11 @@ def _account_summary(writer: Writer) -> Block:
     return framed(pair_list(writer, pairs, writer.style.width * 0.6, "justified", part="totals"), 5)
 
 
-def _add_ending(writer: Writer, flow: Flow) -> None:
+def _add_ending(writer: Writer, flow: Flow, table: Block) -> None:
     style = writer.style
     random = writer.random
     blocks = [totals(writer), *closing_blocks(writer)]
+    blocks.insert(writer.habits.pick("side table place", (1, len(blocks))), table)
     if flow.room > 300 and random.random() < (0.6 if writer.sender.layout == "typewritten" else 0.07):
         # The receiver's office has stamped the paper.
         lines = [writer.fill(template) for template in random.choice(writer.lists["stamps"]).split(" / ")]

@@ -65,7 +65,7 @@ def cell(writer: Writer, column: str, item: Item, index: int, columns: list[str]
     if column == "amount":
         return writer.amount(item.amount, "items.amount", has_sign)
     if column in ("tax", "gross"):
-        tax = tax_of(Charge(item.amount, item.rate), writer.sender.tax_mode)
+        tax = tax_of(Charge(item.amount, item.rate), writer.sender.tax_mode, item.places)
         return writer.amount(tax if column == "tax" else item.amount + tax, "item_other", has_sign)
     if column == "date":
         return writer.slots.day(item.day, "item_other")

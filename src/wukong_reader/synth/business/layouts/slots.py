@@ -67,7 +67,7 @@ class Slots:
     def amount(self, value: Decimal, role: str = "other_amount", has_sign: bool = False, places: int = 2) -> Text:
         """`has_sign` adds the currency's sign or code."""
         notation = self._notation
-        places = max(places, places_of(value))
+        places = max(places, places_of(value), notation.places if places else 0)
         is_whole = value == int(value) and self._sender.has_habit("whole_amounts")
         digits = notation.number(value, 0 if is_whole else places)
         label = f"{value:.{places}f}" if role in VALUE_ROLES else ""
@@ -149,6 +149,9 @@ class Slots:
             "items_sum": lambda: self.amount(bill.sums.subtotal),
             "zero": lambda: self.amount(ZERO),
             "discounted": lambda: self.amount(cents(total * Decimal("0.98")), has_sign=True),
+            "saving": lambda: self.amount(total - cents(total * Decimal("0.98")), has_sign=True),
+            "charge": lambda: self.amount(cents(Decimal(random.random() ** 3 * 6))),
+            "other_sum": lambda: self.amount(cents(abs(total) * Decimal(random.uniform(0.1, 2.5)))),
             "part": lambda: self.amount(cents(abs(total) * random.randint(5, 45) / 100), has_sign=True),
             "fee": lambda: self.amount(Decimal(random.choice((5, 10, 15, 25, 40, 100, 500))), has_sign=True),
             "capital": lambda: self.amount(capital, has_sign=True, places=0),

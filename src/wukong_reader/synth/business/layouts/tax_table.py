@@ -5,7 +5,7 @@ from wukong_reader.synth.business.layouts.writer import Writer
 from wukong_reader.synth.business.paper.blocks import RIGHT, Block, cells, fitted, paragraph, stack
 from wukong_reader.synth.business.paper.text import Text, plain
 
-_HEADINGS = {"rate": "col_rate", "net": "tax_base", "tax": "col_tax", "total": "col_gross"}
+_HEADINGS = {"rate": "table_rate", "net": "tax_base", "tax": "table_tax", "total": "table_gross"}
 
 
 def has_tax_table(writer: Writer) -> bool:
@@ -24,7 +24,9 @@ def tax_table(writer: Writer, width: float) -> Block:
     widths = [max(block.width for block in column) + pen.size for column in zip(*rows, strict=True)]
     spare = max(width - sum(widths), 0) / len(order) * writer.habits.between("tax spread", 0.3, 1)
     widths = [column + min(spare, 40) for column in widths]
-    return fitted(stack([cells(row, widths, [RIGHT] * len(order), (pen.size / 2, 0.5)) for row in rows]), width)
+    is_ruled = writer.bill.kind != "receipt" and writer.habits.chance("ruled tax table", 0.45)
+    padding = (pen.size / 2, 2 if is_ruled else 0.5)
+    return fitted(stack([cells(row, widths, [RIGHT] * len(order), padding, is_ruled) for row in rows]), width)
 
 
 def _rows(writer: Writer) -> list[dict[str, Text]]:

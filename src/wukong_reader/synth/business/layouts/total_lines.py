@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from wukong_reader.synth.business.content.sums import ZERO, TaxMode, cents
-from wukong_reader.synth.business.layouts.writer import Pair, Writer
+from wukong_reader.synth.business.layouts.writer import Pair, Writer, role_of
 from wukong_reader.synth.business.paper.text import plain
 
 
@@ -39,6 +39,26 @@ def total_lines(writer: Writer, has_tax_table: bool) -> list[Pair]:
     if habits.chance("currency in key", 0.08 if _has_sign(writer, True) else 0.35 if is_till else 0.65):
         total.key.extend(writer.fill(habits.pick("key currency", (" {code}", " {code}", " ({code})", " {sign}"))))
     return [*before, total, *after, *([] if is_till else _settlement(writer, is_payable))]
+
+
+def as_boxes(writer: Writer, lines: list[Pair]) -> list[Pair]:
+    """A printed row of boxes has one for the rate of tax, and others that this document has no use for."""
+    habits = writer.habits
+    taxes = writer.bill.sums.taxes
+    has_rate_box = len(taxes) == 1 and habits.chance("rate box", 0.55)
+    boxes = []
+    for pair in lines:
+        if has_rate_box and role_of(pair.value) == "tax":
+            rate = writer.slots.rate(taxes[0].rate, habits.chance("percent in taxes", 0.75))
+            boxes += [writer.pair("table_rate", rate), writer.pair("table_tax", pair.value)]
+            has_rate_box = False
+        else:
+            boxes.append(pair)
+    nothing = writer.amount(ZERO) * habits.chance("zero in boxes", 0.5)
+    for name in habits.some("unused boxes", writer.lists["unused_boxes"], 0, 2):
+        place = habits.pick(f"place of {name}", range(len(boxes)))
+        boxes.insert(place, Pair(writer.cased(plain(name, "other_key")), nothing))
+    return boxes
 
 
 def line(writer: Writer, name: str, amount: Decimal, role: str = "other_amount", variant: str = "") -> Pair:

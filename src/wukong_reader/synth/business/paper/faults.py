@@ -18,6 +18,9 @@ _LOOKALIKES = (
 )
 _CONFUSIONS = {character: group.replace(character, "") for group in reversed(_LOOKALIKES) for character in group}
 _JUNK = (*"|.,'-_~:;*•°■=/\\^ilI1jrae»«0y", "ii", "..", "--", "Il", "11")
+# An engine that knows many scripts reads a smudge as letters of any of them.
+_OTHER_SCRIPTS = ("一二三十口日中上人川工士田", "бгджзилпфцчшщыэюя", "βγδζθλξπφψωΔΣΩ", "بتجحدرسعفقكلمن")
+_OTHER_SCRIPT_SHARE = 0.25  # This share of the worn scans have such letters.
 _LABELLED = frozenset(VALUE_ROLES)
 _ASCENDERS = frozenset("bdfhijklt/()[]|$£€%#&@!?'")
 _DESCENDERS = frozenset("gjpqy,;()[]|@")
@@ -36,6 +39,8 @@ class Scanner:
         self._growth = random.uniform(-0.06, 0.12)
         self._jitter = random.uniform(0.01, 0.06)
         self._pixels_a_point = random.choice((100, 150, 200, 200, 300, 300)) / 72
+        has_other_script = is_worn and random.random() < _OTHER_SCRIPT_SHARE
+        self._other_script = random.choice(_OTHER_SCRIPTS) if has_other_script else ""
 
     def read(self, sheet: Sheet) -> Sheet:
         words = [part for word in self._merged(sheet.words) for part in self._misread(word)]
@@ -112,6 +117,9 @@ class Scanner:
             text = random.choice(_JUNK)
             if random.random() < 0.3:
                 text = "".join(random.choices(_JUNK + tuple("AMWnmuvzk47"), k=random.randint(2, 5)))
+            if self._other_script and random.random() < 0.4:
+                length = 1 if is_unspaced(self._other_script) else random.randint(1, 4)
+                text = "".join(random.choices(self._other_script, k=length))
             height = min(model.box[3] - model.box[1], 14) * random.uniform(0.6, 1.5)
             width = 0.4 * height * len(text)
             left = random.uniform(0, sheet.width - width)

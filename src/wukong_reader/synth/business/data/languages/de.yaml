@@ -88,7 +88,11 @@ wording:
     {rate} {tax} auf {base} | + {tax} {rate} | Mehrwertsteuer"
   tax_total: "{tax} gesamt | Umsatzsteuer | Steuerbetrag | {tax}"
   tax_included: "inkl. {rate} {tax} | enthaltene {tax} {rate} | davon {tax} | enth. {tax} {rate}"
-  tax_base: "Netto | Nettobetrag | Basis"
+  tax_base: "Netto | Nettobetrag | Basis | Nettowert | Bemessungsgrundlage | Nettoumsatz"
+  table_rate: "{tax} | {tax} % | Steuersatz | {tax}-Satz | Satz | %"
+  table_tax: "{tax} | {tax}-Betrag | Steuer | Steuerbetrag | Umsatzsteuer"
+  table_gross: "Brutto | Bruttobetrag | Gesamt | Summe | Endbetrag"
+  unused_boxes: "Fracht | Verpackung | Rabatt | Nebenkosten | Steuerfrei"
   total: "Gesamtbetrag | Rechnungsbetrag | Gesamtsumme | Bruttobetrag | Endbetrag | Summe brutto | Gesamt |
     Rechnungssumme | Total | Endsumme | Gesamt inkl. {tax} | Rechnungsendbetrag | Gesamtbetrag brutto | Brutto |
     Rechnungstotal | Gesamtpreis | Bruttosumme"
@@ -189,6 +193,12 @@ wording:
   goods_fuel: "Super E10 [l] | Diesel [l] | Super [l] | Autowäsche | Kaffee"
   names_transit: "Parkhaus * | Taxi * | Kino *"
   goods_transit: "Parkgebühr | Fahrpreis | Einzelticket | Eintritt"
+
+  tables_energy: "Zählerstände ; Zähler = {~=########} ; Stand alt = {=1####} ; Stand neu = {=2####} ; Verbrauch =
+    {=%##}"
+  tables_telecom: "Einzelverbindungsnachweis ; Datum = {past} ; Zielrufnummer = {phones} ; Dauer = {=0#:3#} ; Betrag =
+    {charge}"
+  tables_account: "Weitere offene Posten ; Beleg = {references} ; Datum = {past} ; Offen = {other_sum}"
 
 local:
   rates: "19 7 | 19 7 | 19 7 | 19 7 | 16 5"

@@ -80,7 +80,11 @@ wording:
   tax: "IVA {rate} | IVA ({rate}) | {rate} IVA | I.V.A. | IVA {rate} s/ {base}"
   tax_total: "Total IVA | Impuestos"
   tax_included: "IVA incluido {rate}"
-  tax_base: "Base imponible | Base"
+  tax_base: "Base imponible | Base | B. Imponible | Base imp. | Base IVA | Neto"
+  table_rate: "% IVA | Tipo | IVA | % | Tipo IVA | % I.V.A."
+  table_tax: "Cuota | Cuota IVA | Importe IVA | IVA | Total IVA | I.V.A."
+  table_gross: "Total | Importe | Total con IVA | Importe total"
+  unused_boxes: "% R.E. | Cuota R.E. | Descuento | Portes | Dto. P.P. | Retención | % IRPF"
   total: "Total | Total factura | Importe total | Total con IVA | Total EUR | Importe factura | Total general |
     Total IVA incluido"
   payable: "Total a pagar | A pagar"
@@ -167,6 +171,11 @@ wording:
   names_transit: "Parking *"
   goods_transit: "Estancia | Billete"
 
+  tables_energy: "Lecturas ; Contador = {~=########} ; Lectura anterior = {=1####} ; Lectura actual = {=2####} ;
+    Consumo = {=%##}"
+  tables_telecom: "Detalle de llamadas ; Fecha = {past} ; Número = {phones} ; Duración = {=0#:3#} ; Importe = {charge}"
+  tables_account: "Otras facturas pendientes ; Documento = {references} ; Fecha = {past} ; Pendiente = {other_sum}"
+
 local:
   rates: "21 10 4"
   tax_names: "IVA"
@@ -186,7 +195,7 @@ countries:
     share: 5
     currency: EUR
     layouts: {modern: 4, ledger: 4, parties: 2}
-    chances: {customer_vat_id: 0.9, totals_in_a_row: 0.35, withholding: 0.3}
+    chances: {customer_vat_id: 0.9, totals_in_a_row: 0.4, tax_table: 0.4, withholding: 0.3}
     local:
       vat_masks: "######### | ES######### | #-########"
       iban_accounts: "21##################"

@@ -82,7 +82,11 @@ wording:
   tax: "TVA {rate} | TVA ({rate}) | TVA à {rate} | Montant TVA | TVA {rate} sur {base}"
   tax_total: "Total TVA | Montant TVA | Taxes"
   tax_included: "Dont TVA {rate} | dont TVA"
-  tax_base: "Base HT | Base | HT"
+  tax_base: "Base HT | Base | HT | Montant HT | Base TVA | Total HT | Assiette | Net HT"
+  table_rate: "Taux | Taux TVA | % TVA | TVA | Taux de TVA | Code"
+  table_tax: "Montant TVA | TVA | Mt TVA | Montant | Total TVA | T.V.A."
+  table_gross: "TTC | Total TTC | Montant TTC | T.T.C. | Total"
+  unused_boxes: "Escompte | Port | Acompte | Remise | Port HT | Frais | Éco-taxe"
   total: "Total TTC | Montant TTC | Total | Montant total TTC | Total T.T.C. | TTC | Total général | Total facture |
     Montant total | Total toutes taxes"
   payable: "Net à payer | Total à payer | À payer | Montant à régler | Net à payer TTC"
@@ -173,6 +177,12 @@ wording:
   names_transit: "Parking * | Taxi *"
   goods_transit: "Stationnement | Course | Billet"
 
+  tables_energy: "Relevé de compteur ; Compteur = {~=########} ; Ancien index = {=1####} ; Nouvel index = {=2####} ;
+    Consommation = {=%##}"
+  tables_telecom: "Détail des communications ; Date = {past} ; Numéro appelé = {phones} ; Durée = {=0#:3#} ; Coût =
+    {charge}"
+  tables_account: "Autres factures en cours ; Pièce = {references} ; Date = {past} ; Solde = {other_sum}"
+
 local:
   rates: "20 10 5.5 | 20 5.5 | 19.6 5.5"
   tax_names: "TVA"
@@ -194,6 +204,6 @@ countries:
     share: 11
     currency: EUR
     layouts: {ledger: 5, letter: 3, modern: 3}
-    chances: {footer: 1.2, tax_table: 0.5, totals_in_a_row: 0.25, number_in_title: 0.5, net_is_subtotal: 0.12}
+    chances: {footer: 1.2, tax_table: 0.5, totals_in_a_row: 0.3, number_in_title: 0.5, net_is_subtotal: 0.12}
     wording:
       colons: " : |  : | :"

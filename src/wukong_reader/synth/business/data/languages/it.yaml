@@ -80,7 +80,11 @@ wording:
   tax: "IVA {rate} | IVA {rate} su {base} | Imposta"
   tax_total: "Totale IVA | Totale imposta"
   tax_included: "di cui IVA"
-  tax_base: "Imponibile"
+  tax_base: "Imponibile | Imponibile IVA | Base imponibile | Totale imponibile | Netto"
+  table_rate: "Aliquota | % IVA | Aliquota IVA | IVA | Cod. IVA | Aliq."
+  table_tax: "Imposta | Importo IVA | IVA | Totale imposta | I.V.A."
+  table_gross: "Totale | Lordo | Importo lordo | Totale ivato"
+  unused_boxes: "Spese trasporto | Spese incasso | Bolli | Sconto | Acconto | Spese varie | Imballo"
   total: "Totale documento | Totale fattura | Totale | Importo totale | Totale IVA inclusa | Tot. documento |
     Totale complessivo"
   payable: "Totale da pagare | Netto a pagare"
@@ -168,6 +172,11 @@ wording:
   names_transit: "Parcheggio *"
   goods_transit: "Sosta | Biglietto"
 
+  tables_energy: "Letture e consumi ; Matricola = {~=########} ; Lettura precedente = {=1####} ; Lettura attuale =
+    {=2####} ; Consumo = {=%##}"
+  tables_telecom: "Dettaglio chiamate ; Data = {past} ; Numero = {phones} ; Durata = {=0#:3#} ; Costo = {charge}"
+  tables_account: "Altre partite aperte ; Documento = {references} ; Data = {past} ; Residuo = {other_sum}"
+
 local:
   rates: "22 10 4"
   tax_names: "IVA"
@@ -190,4 +199,4 @@ countries:
     share: 5
     currency: EUR
     layouts: {ledger: 5, modern: 3, parties: 2}
-    chances: {customer_vat_id: 0.9, tax_table: 0.6, till_tax_table: 0.1, totals_in_a_row: 0.3}
+    chances: {customer_vat_id: 0.9, tax_table: 0.6, till_tax_table: 0.1, totals_in_a_row: 0.4}

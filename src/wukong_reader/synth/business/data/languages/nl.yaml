@@ -79,7 +79,11 @@ wording:
   tax: "BTW {rate} | {rate} btw | BTW {rate} over {base}"
   tax_total: "Totaal BTW"
   tax_included: "Waarvan BTW {rate}"
-  tax_base: "Grondslag | Excl."
+  tax_base: "Grondslag | Excl. | Netto | Excl. btw | Basis | Maatstaf"
+  table_rate: "Btw % | BTW | Tarief | Btw-tarief | %"
+  table_tax: "Btw | Btw-bedrag | BTW | Bedrag btw"
+  table_gross: "Totaal | Incl. | Incl. btw | Bruto"
+  unused_boxes: "Korting | Vracht | Emballage | Orderkosten"
   total: "Totaal | Totaal incl. BTW | Factuurbedrag | Totaalbedrag | Totaal factuur | Eindtotaal |
     Totaal inclusief btw | Bedrag incl. btw"
   payable: "Te betalen | Totaal te voldoen"
@@ -166,6 +170,11 @@ wording:
   goods_fuel: "Euro 95 [L] | Diesel [L] | LPG [L] | Wassen"
   names_transit: "* Parkeren"
   goods_transit: "Parkeren | Dagkaart"
+
+  tables_energy: "Meterstanden ; Meter = {~=########} ; Beginstand = {=1####} ; Eindstand = {=2####} ; Verbruik =
+    {=%##}"
+  tables_telecom: "Gespreksspecificatie ; Datum = {past} ; Nummer = {phones} ; Duur = {=0#:3#} ; Kosten = {charge}"
+  tables_account: "Overige openstaande posten ; Document = {references} ; Datum = {past} ; Saldo = {other_sum}"
 
 local:
   rates: "21 9 | 21 6"

@@ -77,7 +77,11 @@ wording:
   tax: "VAT {rate} | Kwota VAT"
   tax_total: "Suma VAT | Suma PTU"
   tax_included: "w tym VAT {rate} | PTU {rate}"
-  tax_base: "Netto"
+  tax_base: "Netto | Wartość netto | Kwota netto | Bez podatku"
+  table_rate: "Stawka VAT | Stawka | VAT % | Według stawki VAT | W tym"
+  table_tax: "Kwota VAT | VAT | Wartość VAT | Podatek VAT | Podatek"
+  table_gross: "Wartość brutto | Brutto | Kwota brutto | Z podatkiem"
+  unused_boxes: "Rabat | Zaliczka | Transport | Kaucja"
   total: "Razem brutto | Razem | Wartość brutto | Suma brutto | Ogółem | Kwota brutto | Łącznie"
   payable: "Do zapłaty | Razem do zapłaty"
   balance: "Pozostało do zapłaty"
@@ -163,6 +167,11 @@ wording:
   names_transit: "Parking *"
   goods_transit: "Bilet | Postój"
 
+  tables_energy: "Odczyty ; Licznik = {~=########} ; Wskazanie poprzednie = {=1####} ; Wskazanie bieżące = {=2####} ;
+    Zużycie = {=%##}"
+  tables_telecom: "Wykaz połączeń ; Data = {past} ; Numer = {phones} ; Czas = {=0#:3#} ; Opłata = {charge}"
+  tables_account: "Inne nierozliczone faktury ; Dokument = {references} ; Data = {past} ; Pozostało = {other_sum}"
+
 local:
   rates: "23 8 5"
   tax_names: "VAT"
@@ -188,4 +197,5 @@ countries:
     currency: PLN
     price_level: 3
     layouts: {parties: 9, modern: 1}
-    chances: {customer_vat_id: 0.95, gross_column: 0.85, tax_table: 0.6, till_tax_table: 0.1, number_in_title: 0.8, footer: 0.1, iban: 0.5}
+    chances: {customer_vat_id: 0.95, gross_column: 0.85, tax_table: 0.75, till_tax_table: 0.1, number_in_title: 0.8,
+      footer: 0.1, iban: 0.5, totals_in_a_row: 0.2}

@@ -78,7 +78,11 @@ wording:
   tax: "{tax} {rate} | {tax}"
   tax_total: "Total {tax}"
   tax_included: "{tax} incluído"
-  tax_base: "Incidência"
+  tax_base: "Incidência | Base | Base tributável | Valor líquido"
+  table_rate: "Taxa | {tax} | % {tax} | Taxa {tax}"
+  table_tax: "Valor {tax} | {tax} | Total {tax} | Imposto"
+  table_gross: "Total | Valor total | Total c/ {tax}"
+  unused_boxes: "Desconto | Portes | Adiantamentos | Acerto"
   total: "Total | Valor Total | Total do documento | Total geral | Total c/ {tax} | Total da fatura"
   payable: "Total a pagar | Valor a pagar"
   balance: "Saldo"
@@ -163,6 +167,11 @@ wording:
   goods_fuel: "Gasolina [L] | Diesel [L] | Etanol [L] | Lavagem"
   names_transit: "Estacionamento *"
   goods_transit: "Bilhete | Estadia"
+
+  tables_energy: "Leituras ; Contador = {~=########} ; Leitura anterior = {=1####} ; Leitura atual = {=2####} ; Consumo
+    = {=%##}"
+  tables_telecom: "Detalhe de chamadas ; Data = {past} ; Número = {phones} ; Duração = {=0#:3#} ; Valor = {charge}"
+  tables_account: "Outros documentos pendentes ; Documento = {references} ; Data = {past} ; Pendente = {other_sum}"
 
 local:
   rates: "23 13 6"

@@ -78,7 +78,11 @@ wording:
   tax: "Moms {rate} | Moms | Moms {rate} på {base}"
   tax_total: "Moms totalt"
   tax_included: "Varav moms {rate}"
-  tax_base: "Netto"
+  tax_base: "Netto | Underlag | Exkl. moms | Momsunderlag"
+  table_rate: "Moms % | Momssats | Moms | %"
+  table_tax: "Moms | Momsbelopp | Moms kr"
+  table_gross: "Brutto | Totalt | Inkl. moms"
+  unused_boxes: "Frakt | Exp.avgift | Rabatt | Fakturaavgift"
   total: "Totalt | Summa inkl. moms | Att betala | Totalbelopp | Fakturabelopp | Summa | Totalsumma"
   payable: "Att betala | Summa att betala"
   balance: "Kvar att betala"
@@ -163,6 +167,11 @@ wording:
   goods_fuel: "Bensin [l] | Diesel [l] | E85 [l] | Tvätt"
   names_transit: "Taxi *"
   goods_transit: "Resa | Biljett"
+
+  tables_energy: "Mätarställningar ; Mätare = {~=########} ; Föregående = {=1####} ; Aktuell = {=2####} ; Förbrukning =
+    {=%##}"
+  tables_telecom: "Samtalsspecifikation ; Datum = {past} ; Nummer = {phones} ; Längd = {=0#:3#} ; Belopp = {charge}"
+  tables_account: "Övriga obetalda fakturor ; Dokument = {references} ; Datum = {past} ; Saldo = {other_sum}"
 
 local:
   rates: "25 12 6"

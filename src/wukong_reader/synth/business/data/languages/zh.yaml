@@ -77,7 +77,11 @@ wording:
   tax: "税额"
   tax_total: "税额合计"
   tax_included: "其中税额"
-  tax_base: "金额"
+  tax_base: "金额 | 不含税金额"
+  table_rate: "税率 | 征收率"
+  table_tax: "税额 | 增值税额"
+  table_gross: "价税合计 | 含税金额"
+  unused_boxes: "折扣 | 运费 | 其他费用"
   total: "价税合计 | 总计"
   payable: "应付金额"
   balance: "余额"
@@ -189,6 +193,10 @@ wording:
   form_columns_digital: "项目名称 | 规格型号 | 单位 | 数量 | 单价 | 金额 | 税率/征收率 | 税额"
   form_signers_old: "收款人：{people} | 复核：{people} | 开票人：{people} | 销售方：（章）"
   form_signers_digital: "开票人：{people}"
+
+  tables_energy: "抄表记录 ; 表号 = {~=########} ; 上期示数 = {=1####} ; 本期示数 = {=2####} ; 用量 = {=%##}"
+  tables_telecom: "通话详单 ; 日期 = {past} ; 对方号码 = {phones} ; 时长 = {=0#:3#} ; 费用 = {charge}"
+  tables_account: "其他未结账单 ; 单据 = {references} ; 日期 = {past} ; 余额 = {other_sum}"
 
 local:
   rates: "13 | 6 | 17 | 3"
