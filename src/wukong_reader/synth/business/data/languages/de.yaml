@@ -7,27 +7,39 @@ wording:
   title_lines: "{title} Nr. {number} | {title} {number} | {title} Nr. {number} vom {date} | {title} Nr.: {number} |
     {title} {number} vom {date} | Ihre {title} {number}"
 
-  invoice_number: "Rechnungsnummer | Rechnungs-Nr. | Rechnungsnr. | Rechnung Nr. | Belegnummer | Rechnung |
-    Rechn.-Nr. | Beleg-Nr. | Re.-Nr. | Rg.-Nr. | Belegnr. | Dokumentnummer"
-  credit_number: "Gutschriftsnummer | Gutschrift Nr. | Belegnummer"
+  invoice_number: "Rechnungsnummer | Rechnungs-Nr. | Rechnungsnr. | Rechnung Nr. | Belegnummer | Rechnung | Rechn.-Nr. |
+    Beleg-Nr. | Re.-Nr. | Rg.-Nr. | Belegnr. | Dokumentnummer | Rechnungsnr | Rechnung-Nr. | Rechnungs Nr. | RE-Nr. |
+    Rech.-Nr. | Rg.Nr. | Faktura-Nr. | Fakturanummer | Rechnung # | Unsere Rechnungsnr. | Rechnungs-Nummer"
+  credit_number: "Gutschriftsnummer | Gutschrift Nr. | Belegnummer | Gutschrift-Nr. | Gutschriftsnr. |
+    Korrekturbeleg-Nr. | Storno-Nr."
   bare_number: "Nummer | Nr."
-  date: "Datum | Rechnungsdatum | Rechnungsdatum | Belegdatum | Ausstellungsdatum | Re.-Datum |
-    Rechnungs-/Lieferdatum | vom"
-  due_date: "Fällig am | Fälligkeitsdatum | Zahlbar bis | Fälligkeit | Zahlungsziel | Fällig | Zahlungstermin"
+  date: "Datum | Rechnungsdatum | Rechnungsdatum | Belegdatum | Ausstellungsdatum | Re.-Datum | Rechnungs-/Lieferdatum |
+    vom | Rechn.-Datum | Rg.-Datum | Rechnungs-Datum | Rechnung vom | Datum der Rechnung | Fakturadatum |
+    Ausgestellt am | Beleg-Datum | Rech.-Dat. | Dokumentdatum"
+  due_date: "Fällig am | Fälligkeitsdatum | Zahlbar bis | Fälligkeit | Zahlungsziel | Fällig | Zahlungstermin |
+    Fällig bis | Zahlbar bis zum | Zu zahlen bis | Zahlung bis | Nettofälligkeit | Netto fällig am | Zahlungsfrist |
+    Zahlbar ohne Abzug bis | Fälligkeitstag | Zahlbar bis spätestens"
   order_number: "Bestellnummer | Auftragsnummer | Ihre Bestellung | Bestell-Nr. | Auftrags-Nr. | Auftrag |
-    Ihre Bestellnr."
-  customer_number: "Kundennummer | Kunden-Nr. | Kundennr. | Kd.-Nr. | Debitor"
+    Ihre Bestellnr. | Bestellnr. | Best.-Nr. | Bestellung | Bestellung Nr. | Ihre Bestellnummer | Ihr Auftrag |
+    Auftragsnr. | Auftr.-Nr. | Ihre Auftragsnr. | Kundenbestellnr."
+  customer_number: "Kundennummer | Kunden-Nr. | Kundennr. | Kd.-Nr. | Debitor | Ihre Kundennummer | Kd-Nr. | KdNr. |
+    Kunde Nr. | Kundenkonto | Debitorennummer | Debitoren-Nr. | Kunden-ID | Mandanten-Nr."
 
-  other_date: "Lieferdatum | Leistungsdatum | Bestelldatum | Auftragsdatum | Versanddatum | Druckdatum"
-  other_id: "Lieferschein-Nr. | Ihr Zeichen | Vertragsnummer | Projekt | Referenz | Angebot | Lieferanten-Nr."
+  other_date: "Lieferdatum | Leistungsdatum | Bestelldatum | Auftragsdatum | Versanddatum | Druckdatum | Liefertermin |
+    Lieferscheindatum | Geliefert am | Leistungstag | Angebotsdatum | Vertragsbeginn | Skontodatum"
+  other_id: "Lieferschein-Nr. | Ihr Zeichen | Vertragsnummer | Projekt | Referenz | Angebot | Lieferanten-Nr. |
+    Lieferschein | LS-Nr. | Unser Zeichen | Angebots-Nr. | Kostenstelle | Mandatsreferenz | Sendungsnummer |
+    Aktenzeichen | Kommission | Leitweg-ID"
   contact_person: "Ansprechpartner | Bearbeiter | Sachbearbeiter"
   terms: "Zahlungsbedingungen | Konditionen"
-  terms_values: "{days} Tage netto | sofort ohne Abzug"
+  terms_values: "{days} Tage netto | sofort ohne Abzug | 10 Tage 2% Skonto, {days} Tage netto | innert {days} Tagen |
+    rein netto"
   method: "Zahlungsart | Zahlweise"
   methods: "Überweisung | Lastschrift | Vorkasse | {providers}"
   period: "Leistungszeitraum | Abrechnungszeitraum"
   currency: "Währung"
-  customer_vat_id: "Ihre USt-IdNr. | USt-ID Kunde"
+  customer_vat_id: "Ihre USt-IdNr. | USt-ID Kunde | Ihre UID | USt-IdNr. des Kunden | UID-Nr. Empfänger | Ihre USt-ID |
+    Kunden-UID"
 
   facts_invoice: "Versandart = {carriers} | Lieferbedingung = frei Haus | Kennzeichen = {=?-?? ###}"
   facts_hotel_bill: "Zimmer = {=%##} | Anreise = {arrival} | Abreise = {same_day} | Gast = {people} |
@@ -38,8 +50,10 @@ wording:
   datelines: "{city}, {date} | {city}, den {date} | {date} | Datum: {date}"
   page_numbers: "Seite {n} von {m} | Seite {n}/{m} | Seite: {n}"
 
-  supplier: "Verkäufer | Rechnungssteller | Lieferant | Von"
-  customer: "Rechnungsadresse | Rechnungsempfänger | Kunde | Käufer | Rechnung an"
+  supplier: "Verkäufer | Rechnungssteller | Lieferant | Von | Aussteller | Leistungserbringer | Auftragnehmer |
+    Absender | Verkauft von"
+  customer: "Rechnungsadresse | Rechnungsempfänger | Kunde | Käufer | Rechnung an | Rechnungsanschrift | Auftraggeber |
+    Leistungsempfänger | Besteller | An | Kundenanschrift"
   ship_to: "Lieferadresse | Lieferanschrift | Warenempfänger"
   remit_to: "Zahlungsempfänger | Zahlbar an"
   attention: "z. Hd. {people} | Herrn {people} | Buchhaltung | Frau {people}"
@@ -47,11 +61,15 @@ wording:
   name: "Name | Firma"
   address: "Anschrift | Adresse"
   phone: "Tel. | Telefon | Fon | T"
-  vat_id: "USt-IdNr. | USt-ID | USt.-IdNr. | UID | Umsatzsteuer-ID | USt-Ident-Nr. | Ust.ID-Nr. | UID-Nr."
+  vat_id: "USt-IdNr. | USt-ID | USt.-IdNr. | UID | Umsatzsteuer-ID | USt-Ident-Nr. | Ust.ID-Nr. | UID-Nr. | USt-IdNr |
+    USt-ID-Nr. | UStID | USt.-Id. | Umsatzsteuer-Identifikationsnummer | Unsere USt-IdNr. | UID-Nummer |
+    USt-Identnummer"
 
   slogans: "Meisterbetrieb seit {=19##} | Beratung · Verkauf · Service | Ein Unternehmen der {other_company}"
   officers: "Geschäftsführer: {~people} | Sitz: {city} | Inhaber: {~people} | Amtsgericht {city} |
-    Komplementärin: {other_company}"
+    Komplementärin: {other_company} | Vorstand: {~people} | Registergericht: {city} | Sitz der Gesellschaft: {city} |
+    Aufsichtsratsvorsitz: {~people}"
+  iban: "IBAN | IBAN | IBAN | IBAN | IBAN | IBAN | IBAN | IBAN | IBAN-Nr. | Konto (IBAN) | IBAN-Nummer | Unsere IBAN"
   mailboxes: "kontakt | buchhaltung | service | office"
   bank_heading: "Bankverbindung | Unsere Bankdaten"
   bank: "Bank | Kreditinstitut"
@@ -60,14 +78,17 @@ wording:
   col_position: "Pos. | Pos | Nr. | Position"
   col_code: "Art.-Nr. | Artikelnummer | Artikel | Artikelnr."
   col_date: "Datum"
-  col_description: "Bezeichnung | Beschreibung | Artikel | Leistung | Artikelbezeichnung | Produkt | Text"
+  col_description: "Bezeichnung | Beschreibung | Artikel | Leistung | Artikelbezeichnung | Produkt | Text |
+    Leistungsbeschreibung | Artikel / Leistung | Warenbezeichnung | Tätigkeit"
   col_other: "PE | Gewicht"
-  col_quantity: "Menge | Anzahl | Anz. | Stück | Std."
+  col_quantity: "Menge | Anzahl | Anz. | Stück | Std. | Liefermenge | Stk. | Stunden | Geliefert | Verbrauch"
   col_unit: "Einheit | ME | Einh."
-  col_price: "Einzelpreis | Preis | E-Preis | Stückpreis | Preis/Einheit | EP | Nettopreis | Satz"
+  col_price: "Einzelpreis | Preis | E-Preis | Stückpreis | Preis/Einheit | EP | Nettopreis | Satz | Einzelpr. |
+    Preis/ME | Einzel netto | Stundensatz | Einheitspreis | Preis je Einheit"
   col_discount: "Rabatt | Rab. %"
   col_rate: "{tax} | {tax} % | Satz | Steuersatz"
-  col_amount: "Gesamtpreis | Betrag | Gesamt | Summe | G-Preis | Netto | Wert | Gesamt netto"
+  col_amount: "Gesamtpreis | Betrag | Gesamt | Summe | G-Preis | Netto | Wert | Gesamt netto | Nettobetrag |
+    Ges.-Preis | GP | Positionswert | Nettowert | Total"
   col_tax: "{tax} | Steuer | {tax}-Betrag"
   col_gross: "Brutto | Gesamt brutto"
   col_credit: "Zahlung | Haben"
@@ -82,11 +103,14 @@ wording:
 
   subtotal: "Zwischensumme | Warenwert | Summe Positionen | Summe"
   net: "Nettobetrag | Summe netto | Gesamt netto | Netto | Nettosumme | Zwischensumme (netto) | Gesamtbetrag netto |
-    Total exkl. {tax} | Nettoumsatz | Netto-Summe | Warenwert netto | Summe ohne {tax} | Nettowert |
-    Gesamtsumme netto"
+    Total exkl. {tax} | Nettoumsatz | Netto-Summe | Warenwert netto | Summe ohne {tax} | Nettowert | Gesamtsumme netto |
+    Rechnungsbetrag netto | Netto gesamt | Total netto | Betrag ohne {tax} | Steuerpflichtiger Betrag |
+    Summe exkl. {tax} | Entgelt"
   tax: "zzgl. {rate} {tax} | {tax} {rate} | {rate} {tax} | Umsatzsteuer {rate} | {tax} ({rate}) |
-    {rate} {tax} auf {base} | + {tax} {rate} | Mehrwertsteuer"
-  tax_total: "{tax} gesamt | Umsatzsteuer | Steuerbetrag | {tax}"
+    {rate} {tax} auf {base} | + {tax} {rate} | Mehrwertsteuer | zzgl. {tax} {rate} | zuzüglich {rate} {tax} |
+    {tax} {rate} von {base} | Mehrwertsteuer {rate} | gesetzl. {tax} {rate} | {rate} {tax} aus {base}"
+  tax_total: "{tax} gesamt | Umsatzsteuer | Steuerbetrag | {tax} | Summe {tax} | {tax}-Betrag | Mehrwertsteuer |
+    Gesamtsteuer | Total {tax} | Steuer gesamt | Umsatzsteuerbetrag"
   tax_included: "inkl. {rate} {tax} | enthaltene {tax} {rate} | davon {tax} | enth. {tax} {rate}"
   tax_base: "Netto | Nettobetrag | Basis | Nettowert | Bemessungsgrundlage | Nettoumsatz"
   table_rate: "{tax} | {tax} % | Steuersatz | {tax}-Satz | Satz | %"
@@ -95,39 +119,54 @@ wording:
   unused_boxes: "Fracht | Verpackung | Rabatt | Nebenkosten | Steuerfrei"
   total: "Gesamtbetrag | Rechnungsbetrag | Gesamtsumme | Bruttobetrag | Endbetrag | Summe brutto | Gesamt |
     Rechnungssumme | Total | Endsumme | Gesamt inkl. {tax} | Rechnungsendbetrag | Gesamtbetrag brutto | Brutto |
-    Rechnungstotal | Gesamtpreis | Bruttosumme"
-  payable: "Zu zahlen | Zahlbetrag | Zu zahlender Betrag | Rechnungsbetrag"
-  balance: "Offener Betrag | Restbetrag | Noch zu zahlen | Saldo"
-  paid: "Bereits bezahlt | Anzahlung | abzgl. Zahlung"
+    Rechnungstotal | Gesamtpreis | Bruttosumme | Rechnungsbetrag brutto | Summe inkl. {tax} | Total inkl. {tax} |
+    Gesamt brutto | Totalbetrag | Rechnungswert brutto"
+  payable: "Zu zahlen | Zahlbetrag | Zu zahlender Betrag | Rechnungsbetrag | Fälliger Betrag | Zahlungsbetrag |
+    Überweisungsbetrag | Gesamt zu zahlen | Zu bezahlen | Zahlbar | Forderungsbetrag | Bitte zahlen Sie"
+  balance: "Offener Betrag | Restbetrag | Noch zu zahlen | Saldo | Restforderung | Verbleibender Betrag | Noch offen |
+    Restzahlung"
+  paid: "Bereits bezahlt | Anzahlung | abzgl. Zahlung | Bezahlt | Geleistete Abschläge | Zahlungseingang |
+    abzgl. Anzahlung | Akontozahlung"
 
   discount: "Rabatt | Nachlass | Gutschein"
   shipping: "Versandkosten | Fracht | Porto und Verpackung"
-  surcharge: "Zuschlag | Pfand | Gebühr"
+  surcharge: "Zuschlag | Pfand | Gebühr | Mindermengenzuschlag | Bearbeitungsgebühr | Mautzuschlag"
   service: "Service"
   rounding: "Rundung"
   tip: "Trinkgeld | Tip"
-  previous_balance: "Saldovortrag | Letzte Rechnung"
+  previous_balance: "Saldovortrag | Letzte Rechnung | Alter Saldo | Offen aus Vormonat | Rückstand"
   new_charges: "Aktueller Rechnungsbetrag"
   converted: "Gegenwert"
 
   intros: "Sehr geehrte Damen und Herren, | Für unsere Leistungen berechnen wir: | Wir lieferten Ihnen am {past}: |
-    Betreff: {Word} {word}"
-  order_sentences: "Ihre Bestellung {order} vom {past} | Auftrag Nr. {order}"
+    Betreff: {Word} {word} | Wir erlauben uns, wie folgt abzurechnen: |
+    Anbei erhalten Sie die Rechnung {number} vom {date}."
+  order_sentences: "Ihre Bestellung {order} vom {past} | Auftrag Nr. {order} | Gemäß Ihrem Auftrag {order} vom {past} |
+    Lieferung zu Bestellung Nr. {order}"
   pay_sentences: "Bitte überweisen Sie {due} bis zum {due_date}. | Zahlbar ohne Abzug bis {due_date}. |
     Der Betrag ist am {due_date} fällig. | Zahlbar binnen {days} Tagen. |
     Bitte geben Sie die Rechnungsnummer {number} an. | Bitte zahlen Sie auf das Konto {iban}. |
-    Der Gesamtbetrag von {total} ist bis spätestens {due_date} zu zahlen. | {days} Tage netto (bis {due_date})"
-  paid_sentences: "Betrag per {providers} erhalten. | Bezahlt am {same_day}: {paid_sum}"
+    Der Gesamtbetrag von {total} ist bis spätestens {due_date} zu zahlen. | {days} Tage netto (bis {due_date}) |
+    Wir bitten um Ausgleich bis {due_date}. | Bitte überweisen Sie {due} unter Angabe von {number} auf {iban}. |
+    Zahlbar innerhalb von {days} Tagen, also bis {due_date}. | Ohne Abzug bis {due_date}: {due} |
+    Zahlbar sofort nach Erhalt."
+  paid_sentences: "Betrag per {providers} erhalten. | Bezahlt am {same_day}: {paid_sum} | Betrag dankend erhalten. |
+    Ihre Zahlung über {paid_sum} ist am {same_day} eingegangen."
   debit_sentences: "Wir buchen {due} am {due_date} von Ihrem Konto {customer_iban} ab. |
-    Einzug von IBAN {customer_iban}, Mandat {references}."
+    Einzug von IBAN {customer_iban}, Mandat {references}. |
+    Der Betrag von {due} wird zum {due_date} per SEPA-Lastschrift eingezogen."
   credit_sentences: "Wir erstatten Ihnen {total}."
-  discount_terms: "Bei Zahlung bis {soon} 2% Skonto: {discounted}"
-  tax_free_notes: "Gemäß § 19 UStG wird keine Umsatzsteuer berechnet. | Steuerfreie innergemeinschaftliche Lieferung."
+  discount_terms: "Bei Zahlung bis {soon} 2% Skonto: {discounted} | Bis {soon} dürfen Sie {saving} Skonto abziehen. |
+    Skontobetrag {saving}, Zahlbetrag mit Skonto {discounted}"
+  tax_free_notes: "Gemäß § 19 UStG wird keine Umsatzsteuer berechnet. | Steuerfreie innergemeinschaftliche Lieferung. |
+    Steuerschuldnerschaft des Leistungsempfängers | Steuerfreie Ausfuhrlieferung"
 
   notes: "Wir danken für Ihr Vertrauen. | Das Leistungsdatum entspricht dem Rechnungsdatum. |
     Enthaltene Lohnkosten: {part} | Rückfragen bitte an {mail}"
   legal: "Die Ware bleibt bis zur Bezahlung Eigentum der {supplier}. | Es gelten unsere AGB. |
-    Gerichtsstand ist {city}. | Je Mahnung berechnen wir {fee}."
+    Gerichtsstand ist {city}. | Je Mahnung berechnen wir {fee}. | Beanstandungen nur innerhalb von 8 Tagen. |
+    Bei Verzug berechnen wir die gesetzlichen Zinsen. | Die Forderung ist an die {other_company} abgetreten. |
+    Diese Rechnung ist zwei Jahre aufzubewahren."
   closings: "Mit freundlichen Grüßen | Freundliche Grüße"
   made_by: "Erstellt mit {programs}"
   slip_headings: "Zahlteil | SEPA-Überweisung"
@@ -143,9 +182,9 @@ wording:
   till_quantity: "Anz | Menge"
   till_price: "Preis"
   till_code: "Nr."
-  receipt_number: "Bon-Nr. | Beleg-Nr. | Rechnung Nr. | Bon"
-  cash: "Bar | Gegeben | Gegeben Bar"
-  change: "Rückgeld | Zurück"
+  receipt_number: "Bon-Nr. | Beleg-Nr. | Rechnung Nr. | Bon | Bonnummer | Belegnummer | Quittung Nr. | Rechnungsnr."
+  cash: "Bar | Gegeben | Gegeben Bar | Barzahlung | Bargeld | Erhalten"
+  change: "Rückgeld | Zurück | Wechselgeld | Retourgeld | Rückgeld Bar"
   card: "Kartenzahlung | EC-Karte | girocard | Kreditkarte"
   item_count: "Posten | Anzahl Artikel"
 
@@ -168,9 +207,12 @@ wording:
     Steuerberatung * | Praxis * | * Logistik | * Verlag | * Leasing | * Immobilien"
   goods_consulting: "Beratung | Projektleitung | Gestaltung | Finanzbuchhaltung | Reisekosten | Schulung | Transport |
     Miete | Lohnabrechnung | Übersetzung | Behandlung | Honorar | Leasingrate | Anzeige | Gutachten"
-  names_building: "Elektro * | * Bau | * Haustechnik | Autohaus * | Malerbetrieb *"
-  goods_building: "Arbeitszeit Monteur | Anfahrt | Kleinmaterial | Inspektion | Wände streichen | Entsorgung"
-  names_wholesale: "* Handel | * Bürobedarf | * Technik | * Deutschland | * Maschinenbau"
+  names_building: "Elektro * | * Bau | * Haustechnik | Autohaus * | Malerbetrieb * | Schreinerei * | * Bedachungen |
+    * Sanitär & Heizung"
+  goods_building: "Arbeitszeit Monteur | Anfahrt | Kleinmaterial | Inspektion | Wände streichen | Entsorgung |
+    Gesellenstunde | Heizungswartung | Gerüststellung | Fliesen verlegen | Ölwechsel"
+  names_wholesale: "* Handel | * Bürobedarf | * Technik | * Deutschland | * Maschinenbau | * Großhandel | Druckerei * |
+    * Vertrieb | * Werkzeuge"
   goods_wholesale: "Kopierpapier | Toner schwarz | Bürostuhl | Netzwerkkabel | Schrauben verzinkt | Dichtung |
     Ölfilter | Handschuhe | Notebook | Ordner | Kugellager | Etiketten | Netzteil | Kartonage | Bremsscheibe |
     Reiniger | Kupferrohr"
@@ -205,7 +247,8 @@ local:
   tax_names: "MwSt. | USt. | MwSt | USt | MWST"
   dates: "dd.MM.yyyy | dd.MM.yyyy | dd.MM.yyyy | dd.MM.yy | d. MMMM yyyy | d.M.yyyy"
   till_dates: "dd.MM.yyyy | dd.MM.yy | d.M.yyyy | dd/MM/yyyy"
-  legal_forms: "* GmbH | * GmbH | * GmbH | * GmbH & Co. KG | * AG | * KG | * e.K. | * GbR | * UG (haftungsbeschränkt)"
+  legal_forms: "* GmbH | * GmbH | * GmbH | * GmbH & Co. KG | * AG | * KG | * e.K. | * GbR | * UG (haftungsbeschränkt) |
+    * OHG | * SE | * eG | * GmbH & Co. OHG"
   banks: "Sparkasse {city} | Volksbank {city} eG | Commerzbank AG | Postbank | Raiffeisenbank"
   phones: "0{=%##} {=######} | +49 {=%## #####-##} | 0{=%###/#####}"
   domains: ".de | .de | .com"
