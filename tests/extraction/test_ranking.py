@@ -18,7 +18,7 @@ from wukong_reader.extraction.confidence import platt_scaling
 from wukong_reader.extraction.hashing import Substrings, feature
 from wukong_reader.extraction.training_set import TrainingSet
 from wukong_reader.page import Document, FieldValue
-from wukong_reader.workflows.train.fields import report_found
+from wukong_reader.workflows.train.fields_fit import report_found
 
 
 @pytest.fixture(scope="module")

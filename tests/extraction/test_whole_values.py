@@ -84,6 +84,13 @@ def test_the_whole_value_is_read(model, field, printed, expected):
     assert model.read(invoice(99, **{field: printed})).fields[field].value == expected
 
 
+@pytest.mark.parametrize(("note", "is_in_doubt"), [("to pay 4617,28", False), ("paid 1200,00", True)])
+def test_an_amount_that_is_printed_both_ways_shows_that_spaces_group(model, note, is_in_doubt):
+    result = model.read(invoice(99, total="4 617,28", note=note))
+    assert any(reason.code == "ambiguous_value" for reason in result.reasons) == is_in_doubt
+    assert is_in_doubt or result.fields["total"].value == "4617.28"
+
+
 def test_the_text_shows_the_sign(model):
     assert model.read(invoice(99, total="£2,775.40 CR")).fields["total"].text == "£2,775.40 CR"
 

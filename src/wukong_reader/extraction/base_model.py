@@ -1,4 +1,4 @@
-"""Starting from a pre-trained extractor: reading the training documents with it, and matching the columns to its fields."""
+"""Starting from a pre-trained extractor: reading the training documents with it, and matching their columns."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -35,7 +35,8 @@ class BaseReader:
         pages = [page for page, is_chosen in zip(document.pages, is_read, strict=True) if is_chosen]
         scored = base.scored(replace(document, pages=pages))
         by_word = np.full((sum(sizes), len(base.slots.all), 2), FLOOR, np.float16)
-        by_word[np.repeat(is_read, sizes)] = word_network_logits(scored)[..., [START, END]]
+        if WORD_NETWORK in scored.scores:  # A user's own model has no such network.
+            by_word[np.repeat(is_read, sizes)] = word_network_logits(scored)[..., [START, END]]
         return Reading(replace(base.result(scored, self.with_rows), pages=(), reasons=(), row_candidates={}), by_word)
 
 

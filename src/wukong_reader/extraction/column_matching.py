@@ -31,7 +31,7 @@ def match_columns(
     base: Schema,
     base_slots: Slots,
 ) -> dict[int, Matched]:
-    """Return a match for each of the user's slots that has one. `read` has the base model's result for each document."""
+    """Return a match for each of the user's slots that has one. `read` has the base model's results."""
     labels = [labels_by_slot(document, schema) for document in labelled]
     found = [labels_by_slot(result, base) for result in read]
     pairs = []

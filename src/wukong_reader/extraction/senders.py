@@ -6,7 +6,7 @@ models hold signatures, so a change needs a new version of their acceptance.
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -18,6 +18,7 @@ from wukong_reader.page import Document
 COLUMNS = 4
 # Two signatures with this cosine are of one sender. Real invoices of two senders nearly always have less.
 MIN_LIKENESS = 1 / 3
+_BLANK = np.zeros(1, np.uint32)
 _BLOCK = 512  # documents compared with all others at a time
 _WORD = re.compile(r"[^\W\d_]{2,}|[^\W\d_\x00-\u2fff]")  # One Chinese character is a word.
 
@@ -45,7 +46,10 @@ class Signatures:
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> Self:
-        signatures = [signature(document) for document in documents]
+        return cls.joined([signature(document) for document in documents])
+
+    @classmethod
+    def joined(cls, signatures: Sequence[np.ndarray]) -> Self:
         return cls(np.concatenate([np.zeros(0, np.uint32), *signatures]), np.array(list(map(len, signatures)), int))
 
     def __add__(self, other: Self) -> "Signatures":
@@ -54,6 +58,11 @@ class Signatures:
     def only(self, kept: np.ndarray) -> "Signatures":
         """Return those of the documents that `kept` [N] marks."""
         return Signatures(self.hashes[np.repeat(kept, self.sizes)], self.sizes[kept])
+
+    def blanked(self, documents: Collection[int]) -> "Signatures":
+        """Give these documents a signature that is like no page's. The others keep their places."""
+        signatures = np.split(self.hashes, np.cumsum(self.sizes)[:-1]) if len(self.sizes) else []
+        return Signatures.joined([_BLANK if index in documents else own for index, own in enumerate(signatures)])
 
     def knows(self, document: Document) -> bool:
         """Say whether one of these documents is of the same sender."""
@@ -64,7 +73,10 @@ class Signatures:
         return float(self.likenesses(document).max(initial=0))
 
     def likenesses(self, document: Document) -> np.ndarray:
-        wanted = signature(document)
+        return self.likenesses_to(signature(document))
+
+    def likenesses_to(self, wanted: np.ndarray) -> np.ndarray:
+        """Return the cosine [N] between a signature and each of these."""
         hashes, owners = self._by_hash
         ranges = map(slice, hashes.searchsorted(wanted), hashes.searchsorted(wanted, "right"))
         matches = np.concatenate([owners[:0], *(owners[found] for found in ranges)])

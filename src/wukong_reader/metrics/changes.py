@@ -49,6 +49,16 @@ def compare_models(trios: Sequence[Trio], schema: Schema) -> dict[str, Any]:
     return compared | {"changed": len(outcomes), "mended": outcomes.count("mended"), "broken": outcomes.count("broken")}
 
 
+def pooled_f1(trios: Sequence[Trio], schema: Schema) -> tuple[float, float]:
+    """Return the new model's F1 and the old one's, over fields and cells together."""
+    counts = [
+        [_counts([*compare_fields(trio.gold, found, schema), *_cells(trio.gold, found, schema)]) for found in trio[1:]]
+        for trio in trios
+    ]
+    new, old = _f1(np.sum(counts, 0)).tolist()
+    return new, old
+
+
 def comparison_sentences(compared: Mapping[str, Any]) -> list[str]:
     """Say in words what `compare_models` found. `model` is the old one's name."""
     verdicts = {"new": "This model is better", "old": "The old model is better", None: "Neither is shown to be better"}
@@ -73,14 +83,15 @@ def _counts(compared: Sequence[Comparison]) -> np.ndarray:
     return np.array([one.counts for one in compared], int).reshape(-1, 3).sum(0)
 
 
-def _difference(counts: np.ndarray) -> dict[str, Any]:
-    def f1(totals: np.ndarray) -> np.ndarray:
-        return 2 * totals[..., 0] / np.maximum(totals[..., 1] + totals[..., 2], 1)
+def _f1(totals: np.ndarray) -> np.ndarray:
+    return 2 * totals[..., 0] / np.maximum(totals[..., 1] + totals[..., 2], 1)
 
+
+def _difference(counts: np.ndarray) -> dict[str, Any]:
     random = np.random.default_rng(0)
-    resampled = f1(np.array([counts[random.integers(len(counts), size=len(counts))].sum(0) for _ in range(RESAMPLES)]))
+    resampled = _f1(np.array([counts[random.integers(len(counts), size=len(counts))].sum(0) for _ in range(RESAMPLES)]))
     low, high = np.quantile(resampled[:, 0] - resampled[:, 1], [0.025, 0.975]).tolist()
-    new, old = f1(counts.sum(0)).tolist()
+    new, old = _f1(counts.sum(0)).tolist()
     # A few documents that all favour one model give a narrow interval, and could be chance all the same.
     differing = np.count_nonzero((counts[:, 0] != counts[:, 1]).any(1))
     better = None if differing < MIN_DIFFERING else "new" if low > 0 else "old" if high < 0 else None

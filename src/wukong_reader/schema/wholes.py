@@ -130,7 +130,7 @@ def _unsigned(text: str, number: re.Match[str], locale: str) -> Whole | None:
 
 @lru_cache(maxsize=1)
 def _has_rival_style(text: str) -> bool:
-    """Say whether thousands are printed with no space. One amount that is printed both ways shows that both are used."""
+    """Say whether thousands are printed with no space. An amount printed both ways shows that both are used."""
     if not _GROUPED_OTHERWISE.search(text):
         return False
     numbers = {number[0] for number in _NUMBER.finditer(text) if _WITH_CENTS.search(number[0])}

@@ -142,7 +142,7 @@ def _date_facts(texts: Sequence[str]) -> np.ndarray:
 
 
 def _echoes(texts: Sequence[str]) -> list[np.ndarray]:
-    """Say how often a word recurs, whether a web address has it, and whether it ends a firm's name or starts a sound id."""
+    """Say how often a word recurs, and whether it is in a web address, ends a firm's name or starts a sound id."""
     keys = ["".join(filter(str.isalnum, text)).casefold() for text in texts]
     counts = Counter(keys)
     clues = printed_clues(" ".join(texts))

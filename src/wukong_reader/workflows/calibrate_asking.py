@@ -6,22 +6,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.datasets.label_checks import label_counts
 from wukong_reader.errors import SettingsError
-from wukong_reader.extraction.acceptance import Acceptance, Outcomes
 from wukong_reader.networks.engine.asking import with_schema
 from wukong_reader.networks.engine.folder import ACCEPTANCE, DESCRIPTION, GATE, STACK, ModelFolder, describe_files
 from wukong_reader.networks.engine.recipe import with_overrides
 from wukong_reader.page import Document, LabelKind
-from wukong_reader.pipeline.acceptance_file import load_acceptance, save_acceptance
+from wukong_reader.pipeline.acceptance_file import save_acceptance
 from wukong_reader.pipeline.gate_file import load_gate, save_gate
 from wukong_reader.schema.picking import shared_schema
 from wukong_reader.schema.schema import infer_schema, schema_yaml
 from wukong_reader.schema.typed_labels import typed_labels
 from wukong_reader.settings import FieldSettings, Schema
+from wukong_reader.workflows.calibrate_values import untested
 from wukong_reader.workflows.ood_model import ZERO_SHOT_HELD_OUT
 
 log = logging.getLogger(__name__)
@@ -70,14 +68,7 @@ def save_with_schema(source: ModelFolder, schema: Schema, folder: Path) -> None:
         shutil.copyfile(source.verified(name), folder / name)
     recipe = with_overrides(described.recipe, {"data.validation": ZERO_SHOT_HELD_OUT})
     describe_files(folder, described.model_copy(update={"recipe": recipe}), described.sha256)
-    # A fine-tuned model's own training documents would flatter it.
     gate = load_gate(source)
     if gate and described.gate_features == "amounts":
         save_gate(ModelFolder(folder), gate)
-    tested = load_acceptance(source)
-    trained_on = tested.trained_on if tested else gate.bank.fingerprints if gate else np.zeros(0, np.uint64)
-    nothing = Outcomes.of([], recipe.fields)
-    certificates = nothing.certificates(recipe.fields, recipe.fields.precision)
-    save_acceptance(
-        ModelFolder(folder), Acceptance(certificates, trained_on, nothing, learned=tested and tested.learned)
-    )
+    save_acceptance(ModelFolder(folder), untested(source, recipe.fields))

@@ -19,8 +19,9 @@ from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.engine.predictor import Predictor
 from wukong_reader.page import Document
 from wukong_reader.pipeline.acceptance_file import load_acceptance, save_acceptance
+from wukong_reader.pipeline.gate_file import load_gate
 from wukong_reader.pipeline.stages import Pipeline
-from wukong_reader.settings import Schema
+from wukong_reader.settings import FieldSettings, Schema
 
 log = logging.getLogger(__name__)
 
@@ -49,21 +50,42 @@ def calibrate_values(
     is_learned = np.isin(fingerprints, earlier.trained_on)
     fresh = [document for document, learned in zip(labelled, is_learned, strict=True) if not learned]
     pairs = Pipeline(model).read_labelled(model.task.with_labels(fresh, model.recipe), skipped, with_pages=True)
-    outcomes = earlier.cross_fitted.of_documents(fingerprints) + Outcomes.of(pairs, settings)
-    outcomes += _of_new_senders(pairs, earlier, settings)
     precision = precision or (stored.precision if stored else settings.precision)
-    acceptance = replace(
-        earlier,
-        certificates=outcomes.certificates(settings, precision),
-        for_new_senders=outcomes.certificates(settings, precision, of_new_senders=True),
-        tested=Signatures.of(fresh if earlier.learned else labelled),
-    )
+    acceptance, outcomes = retested(earlier, labelled, pairs, settings, precision)
     if not force:
         _check_nothing_is_lost(folder, earlier, acceptance, outcomes)
     save_acceptance(folder, acceptance)
     acceptance.report()
     summary = {"precision": precision, "new_documents": len(pairs), **_printed(acceptance.certificates)}
     return summary | {"new_senders": _printed(acceptance.for_new_senders)}
+
+
+def retested(
+    earlier: Acceptance, labelled: Sequence[Document], pairs: Pairs, schema: Schema, precision: float
+) -> tuple[Acceptance, Outcomes]:
+    """Test thresholds on the `labelled` documents. `pairs` has the results of those that were not learned from."""
+    fingerprints = np.array([fingerprint(document) for document in labelled], np.uint64)
+    outcomes = earlier.cross_fitted.of_documents(fingerprints) + Outcomes.of(pairs, schema)
+    outcomes += _of_new_senders(pairs, earlier, schema)
+    are_all_known = not earlier.learned and len(earlier.trained_on) > 0
+    acceptance = replace(
+        earlier,
+        certificates=outcomes.certificates(schema, precision),
+        for_new_senders=outcomes.certificates(schema, precision, of_new_senders=True),
+        tested=Signatures.of(labelled if are_all_known else [gold for gold, _ in pairs]),
+    )
+    return acceptance, outcomes
+
+
+def untested(folder: ModelFolder, schema: FieldSettings) -> Acceptance:
+    """Return an acceptance with no thresholds, which knows what the model has learned from."""
+    # A fine-tuned model's own training documents would flatter it.
+    gate = load_gate(folder)
+    tested = load_acceptance(folder)
+    trained_on = tested.trained_on if tested else gate.bank.fingerprints if gate else np.zeros(0, np.uint64)
+    nothing = Outcomes.of([], schema)
+    certificates = nothing.certificates(schema, schema.precision)
+    return Acceptance(certificates, trained_on, nothing, learned=tested and tested.learned)
 
 
 def _of_new_senders(pairs: Pairs, earlier: Acceptance, schema: Schema) -> Outcomes:

@@ -1,7 +1,7 @@
 """What a source of evidence is, and what it says of one document."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -110,6 +110,10 @@ class Evidence(ABC):
     def fit(cls, training: TrainingSet) -> Sequence[Self]:
         """Return a source for each model of `training.folds`, which has learned only from that model's documents."""
         return [cls()] * len(training.folds.models)
+
+    def without(self, documents: Collection[int]) -> "Evidence":
+        """Return the source with no text of the training documents that have these indices. Weights may stay."""
+        return self
 
     def to_arrays(self) -> Arrays:
         return {}

@@ -5,7 +5,7 @@ layout are those of documents with that label. The ranker learns how far to beli
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
@@ -63,6 +63,18 @@ class _Known:
             of_documents,
         )
 
+    def without(self, documents: Collection[int]) -> "_Known":
+        """Drop the names that only these documents had. Nothing says whose a clue was, so their names lose all."""
+        lost = {row for document in documents for row in self.of_documents[document]}
+        of_documents = [[] if index in documents else rows for index, rows in enumerate(self.of_documents)]
+        new_row = {row: new for new, row in enumerate(sorted({row for rows in of_documents for row in rows}))}
+        clues = {clue: rows for clue, rows in self.list.clues.items() if lost.isdisjoint(rows)}
+        return _Known(
+            [self.list.names[row] for row in new_row],
+            {clue: [new_row[row] for row in rows] for clue, rows in clues.items()},
+            [[new_row[row] for row in rows] for rows in of_documents],
+        )
+
 
 class NameEvidence(Evidence):
     def __init__(self, by_slot: Mapping[int, _Known]) -> None:
@@ -94,6 +106,9 @@ class NameEvidence(Evidence):
         assert isinstance(sender, SenderScores)
         return _NameScores(candidates, self._by_slot, sender.likenesses) if self._by_slot else None
 
+    def without(self, documents: Collection[int]) -> "NameEvidence":
+        return NameEvidence({slot: known.without(documents) for slot, known in self._by_slot.items()})
+
     def to_arrays(self) -> Arrays:
         lists = {
             slot: (known.list.names, known.list.clues, known.of_documents) for slot, known in self._by_slot.items()
@@ -108,7 +123,7 @@ class NameEvidence(Evidence):
 def _labels(document: Document, name: str) -> list[str]:
     """Labels that are the printed text, or a model's unchecked answers, say nothing of how the user spells a name."""
     label = document.fields.get(name, FieldValue())
-    if document.verbatim or document.selected:
+    if document.verbatim or (document.selected and not label.accepted):
         return []
     return [part.value for part in label.parts or [label] if part.value]
 

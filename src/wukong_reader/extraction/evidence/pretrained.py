@@ -71,7 +71,7 @@ class _PretrainedScores(Scores):
         return {
             "start": self._by_word[self.candidates.first_word[spans], own, 0].astype(np.float32),
             "end": last[:, own],
-            "ends_another": np.delete(last, own, 1).max(1),
+            "ends_another": np.delete(last, own, 1).max(1, initial=-np.inf if last.shape[1] > 1 else 0),
         }
 
     def proposals(self, slot: int, printed: Sequence[FieldValue]) -> list[FieldValue]:

@@ -1,6 +1,6 @@
 """How well the model knows a document's sender. It favours no candidate, but tells the ranker how sure to be."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Self
 
 import numpy as np
@@ -23,6 +23,9 @@ class SenderEvidence(Evidence):
 
     def score(self, candidates: Candidates, earlier: Mapping[str, Scores]) -> Scores:
         return SenderScores(candidates, self._known.likenesses(candidates.document))
+
+    def without(self, documents: Collection[int]) -> "SenderEvidence":
+        return SenderEvidence(self._known.blanked(documents))
 
     def to_arrays(self) -> Arrays:
         return {"hashes": self._known.hashes, "sizes": self._known.sizes}

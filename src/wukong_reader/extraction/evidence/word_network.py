@@ -1,4 +1,4 @@
-"""A small pre-trained encoder with one token a word, as a source that is stored with the model and needs no MindSpore."""
+"""A pre-trained encoder with one token a word, as a source. It is stored as a graph, and needs no MindSpore."""
 
 from collections.abc import Mapping
 from functools import cached_property

@@ -32,9 +32,9 @@ log = logging.getLogger(__name__)
 class EncoderData(FieldsData):
     def rounds(self, model: Model) -> list[Examples]:
         # MindSpore has started threads, and may hold an NPU, so this process must not fork.
-        self._fitting = self.start_fitting(workers=1)
+        self._fitting = self.fit.start(workers=1)
         names = self.recipe.fields.slot_names
-        words = [sum(len(page.words) for page in document.pages) for document in self.everyone]
+        words = [sum(len(page.words) for page in document.pages) for document in self.fit.documents]
         self._starts = np.cumsum([0, *(count + 1 for count in words)])
         self.memory = {"logits": np.zeros((self._starts[-1], 3 * len(names)), np.float16)}
         labels = self._fitting.training.labels
@@ -43,7 +43,7 @@ class EncoderData(FieldsData):
             for index, document in enumerate(self.documents)
         ]
         # The halves alternate among the network's own documents, so that both have some.
-        self._half = np.unique(self.groups[: len(trained)], return_inverse=True)[1] % 2
+        self._half = np.unique(self.fit.groups[: len(trained)], return_inverse=True)[1] % 2
         halves = [subset(trained, np.flatnonzero(self._half == half).tolist()) for half in range(2)]
         rounds = [DocumentExamples(part, model.builder, model.task) for part in (*halves, trained)]
         if not all(len(examples.lengths) for examples in rounds):
@@ -51,14 +51,14 @@ class EncoderData(FieldsData):
         return list(rounds)
 
     def end_round(self, model: Model, number: int) -> bool:
-        held_out = np.arange(len(self.documents), len(self.everyone))
+        held_out = np.arange(len(self.documents), len(self.fit.documents))
         unseen = (held_out if number == 2 else np.flatnonzero(self._half != number)).tolist()
         slots = len(self.recipe.fields.slot_names)
 
         def logits(read: Read) -> np.ndarray:
             return word_logits(read.pages.outputs, slots, interest_of(self._linear(unseen[read.place])))
 
-        documents = subset(self.everyone, unseen)
+        documents = subset(self.fit.documents, unseen)
         for place, found in read_shared(model, documents, self.skipped, "reading unseen documents", logits).items():
             self.record(unseen[place], found)
         return number == 0
@@ -80,14 +80,14 @@ class EncoderData(FieldsData):
         counts = f"on held-out documents, {after.sum()} values are wrong with it and {before.sum()} without"
         if self.keeps_network:
             log.info("the encoder helps, and is kept: %s", counts)
-            return self.settle_on(with_encoder)
+            return self.fit.settle_on(with_encoder)
         log.warning("the encoder does not help by more than chance, and is left out: %s", counts)
-        self.known_to_parent = np.zeros(0, np.uint64)  # Nothing of the earlier model is left.
-        return self.settle_on(without)
+        self.fit.known_to_parent = np.zeros(0, np.uint64)  # Nothing of the earlier model is left.
+        return self.fit.settle_on(without)
 
     def finish(self, model: Model, folder: Path) -> None:
         if model.ranks.rank == 0:
-            self.save_tests(folder)
+            self.fit.save_tests(folder)
 
     def _linear(self, index: int) -> Scores:
         return self._fitting.scored(self._fitting.training.folds.trials[index]).scores[LINEAR]
@@ -100,11 +100,11 @@ class EncoderData(FieldsData):
 
     def _mistakes(self, results: Sequence[Result]) -> np.ndarray:
         """Count each document's wrong predictions. One that an earlier model has learned would flatter the encoder."""
-        is_known = np.isin(self.gate.bank.fingerprints, self.known_to_parent)
-        is_unchecked = np.array([document.selected for document in self.everyone])
+        is_known = np.isin(self.fit.gate.bank.fingerprints, self.fit.known_to_parent)
+        is_unchecked = np.array([document.selected for document in self.fit.documents])
         counts = []
         for index in np.flatnonzero(~is_known & ~is_unchecked).tolist():
-            judged = judge(self.everyone[index], results[index], self.recipe.fields)
+            judged = judge(self.fit.documents[index], results[index], self.recipe.fields)
             parts = (judged.fields, *judged.tables.values())
             counts.append(sum(not judgement.right for part in parts for judgement in part))
         return np.array(counts, int)

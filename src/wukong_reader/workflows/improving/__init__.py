@@ -1,0 +1,1 @@
+"""Making a served model better from the documents that people have checked in its store."""
