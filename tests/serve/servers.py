@@ -1,6 +1,7 @@
 """The real `wukong serve`, on a free port of this machine."""
 
 import csv
+import io
 import os
 import re
 import subprocess
@@ -8,6 +9,7 @@ import time
 from pathlib import Path
 
 import httpx
+import pypdfium2 as pdfium
 
 from tests.commands import COMMAND
 
@@ -28,36 +30,23 @@ def invoice(number=0):
     return INVOICE.read_bytes() + b"\n" * number
 
 
-class Server:
-    """`folder` takes the log, and the signals of the workers' hooks. `small` is an installation for reading."""
+def blank_pdf(pages):
+    document = pdfium.PdfDocument.new()
+    for _ in range(pages):
+        document.new_page(200, 200)
+    content = io.BytesIO()
+    document.save(content)
+    return content.getvalue()
 
-    def __init__(self, folder, *arguments, model=FIELDS_MODEL, token=None, port=0, workers=1, small=None):
-        self.folder, self.log = folder, folder / "server.log"
-        paths = [str(Path(__file__).with_name("hooks")), *filter(None, [os.environ.get("PYTHONPATH")])]
-        own = {"PYTHONPATH": os.pathsep.join(paths), "SIGNALS": str(folder), "WUKONG_TOKEN": token or ""}
-        own |= {"PYTHONPATH": small.environment["PYTHONPATH"]} if small else {}
-        program = [*small.python, *COMMAND[1:]] if small else COMMAND
-        command = [*program, *map(str, ["serve", model, "--port", port, "--workers", workers, *arguments])]
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(command, stderr=log, env=os.environ | own)
 
-        def address():
-            assert self.process.poll() is None, self.log.read_text()
-            return re.search(r"serving on (http://\S+:(\d+))", self.log.read_text())
+class Client:
+    """What the tests ask of a server, once it has a `url` and a `token`."""
 
-        found = wait_until(address)
-        self.url, self.port = found[1], int(found[2])
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
-        self.client = httpx.Client(base_url=self.url, headers=headers, timeout=120, trust_env=False)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.client.close()
-        self.process.kill()
-        self.process.wait()
-        assert "Traceback" not in self.log.read_text(), self.log.read_text()
+    def connect(self, url, token):
+        self.url = url
+        self.token = token
+        self.headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self.client = httpx.Client(base_url=url, headers=self.headers, timeout=120, trust_env=False)
 
     def read(self, content, name="invoice.pdf", **data):
         return self.client.post("/v1/read", files={"file": (name, content)}, data=data)
@@ -71,7 +60,7 @@ class Server:
     def add(self, content, name="invoice.pdf"):
         """Return the document once it has been read."""
         id = self.upload(content, name).raise_for_status().json()["id"]
-        return wait_until(lambda: (it := self.fetch(id))["state"] != "queued" and it)
+        return wait_until(lambda: (document := self.fetch(id))["state"] != "queued" and document)
 
     def correct(self, document, **correction):
         body = {"revision": document["revision"], **correction}
@@ -83,6 +72,53 @@ class Server:
     def table(self, **parameters):
         return rows_of(self.client.get("/v1/documents/export", params=parameters).raise_for_status().content)
 
+    def found(self, words, **parameters):
+        listing = self.client.get("/v1/documents", params={"search": words, **parameters}).raise_for_status().json()
+        return [summary["id"] for summary in listing["documents"]]
+
+    def history(self, id):
+        return self.client.get(f"/v1/documents/{id}/history").json()["events"]
+
+
+class Server(Client):
+    """`folder` takes the log, and the signals of the workers' hooks. `small` is an installation for reading."""
+
+    def __init__(self, folder, *arguments, model=FIELDS_MODEL, token=None, port=0, workers=1, small=None):
+        self.folder = folder
+        self.log = folder / "server.log"
+        paths = [str(Path(__file__).with_name("hooks")), *filter(None, [os.environ.get("PYTHONPATH")])]
+        own = {"PYTHONPATH": os.pathsep.join(paths), "SIGNALS": str(folder), "WUKONG_TOKEN": token or ""}
+        own |= {"PYTHONPATH": small.environment["PYTHONPATH"]} if small else {}
+        program = [*small.python, *COMMAND[1:]] if small else COMMAND
+        command = [*program, *map(str, ["serve", model, "--port", port, "--workers", workers, *arguments])]
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(command, stderr=log, env=os.environ | own)
+
+        def address():
+            assert self.process.poll() is None, self.log.read_text()
+            return re.search(r"serving on (http://\S+:(\d+))", self.log.read_text())
+
+        found = wait_until(address)
+        self.port = int(found[2])
+        if not token and "--store" in arguments and "--tokens" not in arguments:
+            token = (Path(arguments[arguments.index("--store") + 1]) / "token").read_text().strip()
+        self.connect(found[1], token)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.client.close()
+        self.process.kill()
+        self.process.wait()
+        assert "Traceback" not in self.log.read_text(), self.log.read_text()
+
 
 def rows_of(content):
     return list(csv.DictReader(content.decode("utf-8-sig").splitlines()))
+
+
+def holders_of(text, folder):
+    """The names of the files under a folder that have a text in them, in any case."""
+    files = filter(Path.is_file, folder.rglob("*"))
+    return {file.name for file in files if text.lower().encode() in file.read_bytes().lower()}

@@ -10,14 +10,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
-import pypdfium2 as pdfium
 import pytest
 from PIL import Image
 from prometheus_client.parser import text_string_to_metric_families
 from python_calamine import CalamineWorkbook
 
 from tests.commands import printed_by
-from tests.serve.servers import FIELDS_MODEL, INVOICE, STORED, Server, invoice
+from tests.serve.servers import FIELDS_MODEL, INVOICE, STORED, Server, blank_pdf, holders_of, invoice
 
 
 @pytest.fixture(scope="module")
@@ -25,14 +24,6 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("api")
     with Server(folder, "--store", folder / "store", "--audit", 0, "--max-upload", 1, "--max-pages", 2) as server:
         yield server
-
-
-def blank_pdf(pages):
-    document, content = pdfium.PdfDocument.new(), io.BytesIO()
-    for _ in range(pages):
-        document.new_page(200, 200)
-    document.save(content)
-    return content.getvalue()
 
 
 def ocr_file(*words, pages=1):
@@ -79,7 +70,8 @@ def test_a_file_that_is_only_named_is_not_read(server):
 
 def test_a_large_upload_is_refused_before_it_is_sent_and_so_is_one_of_no_stated_length(server):
     with socket.create_connection(("127.0.0.1", server.port)) as connection:
-        connection.sendall(b"POST /v1/read HTTP/1.1\r\nHost: localhost\r\nContent-Length: 900000000\r\n\r\n")
+        request = f"POST /v1/read HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {server.token}"
+        connection.sendall(f"{request}\r\nContent-Length: 900000000\r\n\r\n".encode())
         assert connection.recv(12) == b"HTTP/1.1 413"
     head = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n'
     headers = {"Content-Type": "multipart/form-data; boundary=b"}
@@ -98,6 +90,9 @@ def test_a_large_upload_is_refused_before_it_is_sent_and_so_is_one_of_no_stated_
         ({"Origin": "http://other.example"}, 403),
         ({"Origin": "http://127.0.0.1:1"}, 403),
         ({"Origin": "null"}, 403),
+        ({"Origin": "http://other.example", "Sec-Fetch-Site": "cross-site"}, 403),
+        ({"Host": "localhost", "Origin": "https://localhost:8443"}, 200),
+        ({"Origin": "https://proxy.example", "Sec-Fetch-Site": "same-origin"}, 200),
     ],
 )
 def test_only_its_own_host_and_origin_are_answered(server, headers, status):
@@ -114,6 +109,27 @@ def test_a_token_guards_all_but_the_page_and_health(tmp_path):
         hosts = ("reader.example", "other.example")
         assert [server.client.get("/metrics", headers={"Host": it}).status_code for it in hosts] == [200, 403]
         assert server.client.get("/v1/documents").status_code == 404 and "--store" in stranger.get("/").text
+
+
+def test_a_store_makes_a_token_that_only_its_owner_can_read_and_no_log_has(server):
+    store = server.folder / "store"
+
+    assert httpx.get(f"{server.url}/v1/documents", trust_env=False).status_code == 401
+    assert server.token not in server.log.read_text() and f"the token is in {store}/token" in server.log.read_text()
+    assert [path.name for path in store.iterdir() if path.stat().st_mode & 0o077 and path.name[0] != "."] == []
+
+
+def test_links_have_the_sub_path_that_a_proxy_names(server):
+    headers = {"X-Forwarded-Prefix": "/reader/"}
+
+    added = server.client.post("/v1/documents", files={"file": invoice(7)}, headers=headers)
+
+    assert added.headers["Location"] == f"/reader/v1/documents/{added.json()['id']}"
+    assert server.client.get("/openapi.json", headers=headers).json()["servers"] == [{"url": "/reader"}]
+    assert server.client.get("/page/main.js", headers=headers).is_success
+    stranger = httpx.Client(base_url=server.url, trust_env=False)
+    for prefix, path in (("/reader", "/v1/documents"), ("/page", "/v1/documents"), ("/x", "/x/v1/documents")):
+        assert stranger.get(path, headers={"X-Forwarded-Prefix": prefix}).status_code in (401, 404)
 
 
 def test_the_same_file_is_one_document_even_from_many_clients_at_once(server):
@@ -141,7 +157,7 @@ def test_a_correction_is_parsed_and_kept_beside_the_models_values(server):
     rows = [(it["quantity"], it["amount"]) for it in server.table(sheet="items") if it["file"] == "kept.pdf"]
     assert rows == [("", "1979.84"), ("", "1200.50")]
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(server.client.get("/v1/documents/export?format=xlsx").content))
-    assert ["kept.pdf", "", 1200.5, ""] in workbook.get_sheet_by_name("items").to_python()
+    assert ["kept.pdf", "", 1200.5, "", str(document["id"])] in workbook.get_sheet_by_name("items").to_python()
 
 
 @pytest.mark.parametrize(
@@ -190,16 +206,12 @@ def test_lists_are_paged_filtered_and_searched_and_people_get_different_document
 
 
 def test_deleting_leaves_neither_the_file_nor_its_text(server):
-    def holders():
-        files = filter(Path.is_file, (server.folder / "store").rglob("*"))
-        return {file.name for file in files if b"zanzibar" in file.read_bytes().lower()}
-
     document = server.add(ocr_file("Zanzibar"), "zanzibar.json")
-    assert len(holders()) >= 2
+    assert len(holders_of("zanzibar", server.folder / "store")) >= 2
 
     assert server.client.delete(f"/v1/documents/{document['id']}").status_code == 204
 
-    assert holders() == set()
+    assert holders_of("zanzibar", server.folder / "store") == set()
     assert server.client.get(f"/v1/documents/{document['id']}").status_code == 404
 
 
@@ -219,6 +231,7 @@ def test_a_page_is_drawn_and_a_failed_file_says_why(server):
     assert width / height == pytest.approx(page["width"] / page["height"], abs=0.01) and absent.status_code == 404
     assert failed["state"] == "failed" and failed["error"].startswith("is not an image in a known format")
     assert server.correct(failed).status_code == 409
+    assert server.add(b"plain words again", "notes.txt")["error"].startswith("is only text, with no pages to read")
 
 
 def test_metrics_count_pages_and_statuses(server):
@@ -257,6 +270,7 @@ def test_schemathesis_finds_no_fault(server, tmp_path):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", "--checks", checks]
     options = ["--max-examples", "15", "--seed", "1", "--phases", "coverage,fuzzing", "--suppress-health-check", "all"]
+    options += ["--header", f"Authorization: Bearer {server.token}"]
 
     done = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
 

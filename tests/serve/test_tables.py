@@ -12,7 +12,7 @@ from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.serve import download
 from wukong_reader.settings import DataSettings
 from wukong_reader.store.documents import Store
-from wukong_reader.store.records import Audit, Correction
+from wukong_reader.store.records import Correction
 
 UNTOUCHED, CORRECTED, AUDITED, ECHOED = 1, 2, 3, 4
 
@@ -60,7 +60,7 @@ def test_a_second_tables_correction_reaches_the_search_the_downloads_and_trainin
     content = server.client.get("/v1/documents/export?format=xlsx").content
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     assert workbook.sheet_names == ["values", "items", "taxes"]
-    assert ["2.pdf", 17.5, 1234.5, ""] in workbook.get_sheet_by_name("taxes", load_merged_cells=False).to_python()
+    assert ["2.pdf", 17.5, 1234.5, "", "2"] in workbook.get_sheet_by_name("taxes", load_merged_cells=False).to_python()
     labelled = Dataset(server.folder / "store", DataSettings()).split("all")[0]
     assert [[cell.value for cell in row.values()] for row in labelled.tables["taxes"]] == expected
     assert labelled.tables["items"][0]["description"].value == "Bolts"
@@ -73,16 +73,16 @@ def test_an_audit_counts_the_cells_of_every_table(server):
     taxes = [{"row": 0, "cells": {"amount": "21.00"}}, {"row": 1}]
     server.correct(document, tables={"taxes": taxes}, done=True).raise_for_status()
 
-    store = Store(server.folder / "store")
-    # Two cells of the items were accepted, three of the taxes, and that no item is missing.
-    assert store.audits(store.register(MODEL))["cells"] == Audit(documents=1, accepted=6, right=5)
+    audit = server.overview()["models"][1]["audit"]
+    # Two cells of the items were accepted and that no item is missing, and three cells of the taxes.
+    assert [(audit[part]["accepted"], audit[part]["right"]) for part in ("cells", "taxes.cells")] == [(3, 3), (3, 2)]
 
 
 def test_a_download_marks_as_checked_only_the_audited_documents_that_are_done(tmp_path):
     store = Store(write_store(tmp_path / "store", audits=[False, False, True, True]))
     for id in (2, 4):
         summary, review, _ = store.fetch(id)
-        store.correct(id, summary.revision, replace(review, correction=Correction(done=True)), {})
+        store.correct(id, summary.revision, replace(review, correction=Correction(done=True)))
 
     rows = rows_of(download.table(store, MODEL, None, "csv", None))
 

@@ -9,9 +9,9 @@ from tests.stored.test_upgrades import OUT, answers, journal_results
 from tests.stored.test_version_1 import assert_holds
 from wukong_reader.datasets.catalogue import Dataset
 from wukong_reader.page import FieldValue
+from wukong_reader.serve.audit import audits
 from wukong_reader.settings import DataSettings
 from wukong_reader.store.documents import Store
-from wukong_reader.store.records import Audit
 
 
 def test_a_journal_gives_its_lines_and_every_table_exactly(tmp_path, monkeypatch):
@@ -38,9 +38,10 @@ def test_a_store_gives_its_answers_its_audit_and_the_labels_of_every_table(tmp_p
 
     with Store.serving(Path("store")) as store:
         assert_holds(answers(store, stored), stored)
-        audits = store.audits(store.register(store.fetch(1).review.model))
+        model = store.fetch(1).review.model
+        audit = audits(model, store.models.tallies(store.models.register(model)))["values"]
 
-    assert audits["values"] == Audit(documents=1, accepted=1, right=0)
+    assert (audit.documents, audit.accepted, audit.right) == (1, 1, 0)
     (checked,) = Dataset(tmp_path / "store", DataSettings()).split("all")
     assert (checked.fields["total"].value, checked.items[0]["description"].value) == ("125.00", "Nuts")
     assert [row["amount"].value for row in checked.tables["taxes"]] == ["20.00", "5.00"]

@@ -160,7 +160,7 @@ def test_a_killed_upgrade_leaves_the_store_as_it_was_and_the_next_gives_the_same
     assert Path("store/store.sqlite-wal").stat().st_size > 0 and dump() == before
     with Store.serving(Path("store")) as store:
         assert_holds(answers(store, old_answers), as_served(old_answers))
-        assert dump()[0] == 2
+        assert dump()[0] == 3
         store.delete(1)
     with closing(sqlite3.connect("store/store.sqlite")) as database:
         assert database.execute("SELECT * FROM current WHERE document = 1").fetchall() == []

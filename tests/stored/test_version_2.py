@@ -58,7 +58,7 @@ def test_a_store_keeps_its_documents_corrections_and_audit_and_its_queue_is_read
     with Server(tmp_path, "--store", tmp_path / "store", "--audit", 0) as server:
         assert_holds([server.fetch(it["id"]) for it in stored["documents"]], as_served(stored["documents"]))
         assert [it["state"] for it in stored["documents"]] == ["done", "review", "accepted", "failed"]
-        assert server.overview()["audit"]["values"] == {"documents": 1, "accepted": 2, "right": 1}
+        assert_holds(server.overview()["audit"]["values"], {"documents": 1, "accepted": 2, "right": 1})
         assert wait_until(lambda: (it := server.fetch(5)["state"]) != "queued" and it) == "accepted"
         assert server.client.get("/v1/documents/1/pages/1/image").is_success
     (checked,) = Dataset(tmp_path / "store", DataSettings()).split("all")

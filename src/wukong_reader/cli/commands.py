@@ -234,9 +234,14 @@ def read(
 @command
 def serve(
     model: ModelFolder,
-    host: Annotated[str, Option(metavar="ADDRESS", help=f"Any other needs {TOKEN_VARIABLE}.")] = ServerOptions.host,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help=f"Any other needs a --store, or {TOKEN_VARIABLE}.")
+    ] = ServerOptions.host,
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = ServerOptions.port,
     store: Annotated[Path | None, Option(metavar="DIR", help="Keep documents there, for people to check.")] = None,
+    watch: Annotated[Path | None, Option(metavar="DIR", help="Take in the files that arrive there.")] = None,
+    webhook: Annotated[str | None, Option(metavar="URL", help="Post each accepted or finished document.")] = None,
+    tokens: Annotated[Path | None, Option(metavar="FILE", help="A line for each person: a name, and a token.")] = None,
     workers: Workers = None,
     schema: AskedSchema = None,
     question: Annotated[list[str] | None, Option(metavar="TEXT", help="Where a request has none. Repeatable.")] = None,
@@ -253,15 +258,30 @@ def serve(
     memory_limit: MemoryLimit = None,
 ) -> None:
     """Read files over HTTP, and with --store give people a page to check the doubtful values."""
-    token, pool = os.environ.get(TOKEN_VARIABLE) or None, PoolOptions(workers, timeout, memory_limit)
-    options = ServerOptions(host, port, token, tuple(allow_host or ()), max_upload, max_pages, max_queue, audit)
+    pool = PoolOptions(workers, timeout, memory_limit)
+    options = ServerOptions(
+        host=host,
+        port=port,
+        token=os.environ.get(TOKEN_VARIABLE) or None,
+        allowed_hosts=tuple(allow_host or ()),
+        max_upload=max_upload,
+        max_pages=max_pages,
+        max_queue=max_queue,
+        audit=audit,
+        store=store,
+        tokens=tokens,
+        watch=watch,
+        webhook=webhook,
+    )
     from wukong_reader.pipeline.parallel import read_job
     from wukong_reader.serve import running
+    from wukong_reader.serve.hub_cache import choose_hub_cache
     from wukong_reader.workflows.named_models import folder_to_read
 
+    choose_hub_cache()
     assignments = _assignments(settings)
     job = read_job(folder_to_read(model, profile, assignments), profile, assignments, schema)
-    running.serve(job, store, question or (), options, pool)
+    running.serve(job, question or (), options, pool)
 
 
 @command

@@ -10,7 +10,10 @@ from wukong_reader.schema.table_names import CHECKED, NOTES, is_lookup_heading
 
 log = logging.getLogger(__name__)
 
-_VERDICTS = {"accept", "review", "uncalibrated", "error"}
+DOCUMENT_ID = "wukong_id"  # A server's download has it in every sheet, since two documents may have one name.
+QUEUED = "queued"
+_UNREAD = {"error": "could not be read", QUEUED: "had not been read yet"}
+_VERDICTS = {"accept", "review", "uncalibrated", *_UNREAD}
 
 
 def without_review(table: Table) -> tuple[Table, dict[int, str]]:
@@ -28,8 +31,9 @@ def without_review(table: Table) -> tuple[Table, dict[int, str]]:
     bare = table.without([checked, *(prefix + name for name in ("verdict", NOTES, "reasons"))])
     kept = []
     for row in bare.rows:
-        if verdicts.get(row.number) == "error" and not any(cell.text for cell in row.cells.values()):
-            log.warning("%s, row %d: skipped, since %s could not be read", table.source, row.number, row.file)
+        cause = _UNREAD.get(verdicts.get(row.number, ""))
+        if cause and not any(cell.text for cell in row.cells.values()):
+            log.warning("%s, row %d: skipped, since %s %s", table.source, row.number, row.file, cause)
         else:
             kept.append(row)
     return replace(bare, rows=kept), {row.number: marks.get(row.number, "") for row in kept}

@@ -10,7 +10,8 @@ from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.results import Json, pages_json
-from wukong_reader.store.documents import NoSuchDocumentError, Store, is_store
+from wukong_reader.store.documents import Store, is_store
+from wukong_reader.store.rows import NoSuchDocumentError
 
 log = logging.getLogger(__name__)
 

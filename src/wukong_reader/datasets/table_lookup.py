@@ -10,6 +10,7 @@ from pathlib import Path
 
 from wukong_reader.datasets.folders import files_in
 from wukong_reader.datasets.grids import IsDocument
+from wukong_reader.datasets.review_columns import DOCUMENT_ID
 from wukong_reader.datasets.tables import TABLE_SUFFIXES, Table, read_csv, read_workbook
 from wukong_reader.errors import InputError
 from wukong_reader.page import ITEMS
@@ -40,8 +41,8 @@ def read_tables(path: Path, wanted: Collection[str], is_document: IsDocument) ->
         if name in tables:
             what = "line items" if name == ITEMS else f"the table {name}"
             raise InputError(path, f"has {what} in both {tables[name].source} and {table.source}; remove one")
-        tables[name] = _without_notes(table, name)
-    return _chosen(sheets, VALUES), tables
+        tables[name] = _without_notes(table, name).without([DOCUMENT_ID])
+    return _chosen(sheets, VALUES).without([DOCUMENT_ID]), tables
 
 
 def _beside(path: Path, names: Mapping[str, str], is_document: IsDocument) -> Iterator[tuple[str, Table]]:

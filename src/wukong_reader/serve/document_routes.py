@@ -1,28 +1,34 @@
 """The routes of `/v1/documents`, which a server has if it has a store."""
 
 import asyncio
+from datetime import datetime
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Header, Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from wukong_reader.page import ITEMS
+from wukong_reader.pipeline.checks import check_questions
 from wukong_reader.schema.table_names import VALUES, sheet_name
 from wukong_reader.serve import download
+from wukong_reader.serve.desk import Desk
 from wukong_reader.serve.document_view import Stored, document_view
 from wukong_reader.serve.errors import RefusalError, documented
-from wukong_reader.serve.inbox import Inbox
 from wukong_reader.serve.options import ServerOptions
+from wukong_reader.serve.overview import Overview, overview_of
 from wukong_reader.serve.responses import JsonResponse
-from wukong_reader.serve.uploads import Uploads, described_form
+from wukong_reader.serve.uploads import MAX_QUESTION_LENGTH, MAX_QUESTIONS, Uploads, described_form, plain_name
 from wukong_reader.serve.workers import Workers
-from wukong_reader.store.records import Audit, Correction, ModelRecord, State, Summary
+from wukong_reader.store.history import Event
+from wukong_reader.store.records import Correction, State, Summary
 
 MAX_LISTED = 500
 _MAX_ID = 2**53
 Id = Annotated[int, Path(ge=1, le=_MAX_ID)]
 After = Annotated[int | None, Query(ge=0, le=_MAX_ID)]
+ChangeKey = Annotated[str | None, Header(max_length=100, description="Lets a change be sent again safely.")]
+NEXT_SINCE = "Wukong-Next-Since"
 _MEDIA = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
 
 
@@ -31,16 +37,6 @@ class Listing(BaseModel):
 
     documents: list[Summary]
     next: int | None
-
-
-class Overview(BaseModel):
-    """`audit` is for the model that is being served. `fault` says why the queue is not being read, if it is not."""
-
-    counts: dict[str, int]
-    model: ModelRecord
-    audit: dict[str, Audit]
-    max_bytes: int
-    fault: str | None
 
 
 class Next(BaseModel):
@@ -53,8 +49,27 @@ class Change(Correction):
     revision: Annotated[int, Field(ge=0, le=_MAX_ID)]
 
 
-def document_routes(inbox: Inbox, uploads: Uploads, workers: Workers, options: ServerOptions) -> APIRouter:
-    router, store = APIRouter(prefix="/v1/documents", tags=["store"]), inbox.store
+class Refused(BaseModel):
+    name: Annotated[str, Field(max_length=1000)]
+    size: Annotated[int, Field(ge=0, le=_MAX_ID)]
+    cause: Annotated[str, Field(min_length=1, max_length=1000)]
+
+
+class Questions(BaseModel):
+    questions: Annotated[
+        list[Annotated[str, Field(min_length=1, max_length=MAX_QUESTION_LENGTH)]],
+        Field(min_length=1, max_length=MAX_QUESTIONS),
+    ]
+
+
+class History(BaseModel):
+    events: list[Event]
+
+
+def document_routes(desk: Desk, uploads: Uploads, workers: Workers, options: ServerOptions) -> APIRouter:
+    router = APIRouter(prefix="/v1/documents", tags=["store"])
+    inbox = desk.inbox
+    store = desk.store
     known: dict[int | str, Any] = {200: {"model": Summary, "description": "The store has this file already"}}
 
     @router.post(
@@ -62,15 +77,27 @@ def document_routes(inbox: Inbox, uploads: Uploads, workers: Workers, options: S
         status_code=202,
         response_model=Summary,
         responses={**known, **documented(400, 408, 413, 422, 429, 503, 507)},
-        openapi_extra=described_form(with_questions=False),
+        openapi_extra=described_form(with_questions=True),
     )
     async def add(request: Request) -> Response:
         """Store a file, and read it in the background. The answer comes once the file is on disk."""
         if (await asyncio.to_thread(store.counts))["queued"] >= options.max_queue:
             raise RefusalError(429, f"{options.max_queue:,} documents are waiting to be read already")
-        async with uploads.taken(request, with_questions=False) as upload:
-            summary, is_new = await inbox.add(upload.name, upload.content, upload.ocr)
-        return JsonResponse(summary, 202 if is_new else 200, {"Location": f"/v1/documents/{summary.id}"})
+        person = request.state.person
+        async with uploads.taken(request, with_questions=True) as upload:
+            asked = check_questions(inbox.model.task, upload.questions) if upload.questions else []
+            summary, is_new = await asyncio.to_thread(store.add, upload.name, upload.content, upload.ocr, person, asked)
+        desk.queue.wake()
+        if asked and summary.pages:
+            await inbox.ask(summary.id, asked, person)
+            summary = await asyncio.to_thread(store.summary, summary.id)
+        location = f"{request.scope.get('root_path', '')}/v1/documents/{summary.id}"
+        return JsonResponse(summary, 202 if is_new else 200, {"Location": location})
+
+    @router.post("/refused", response_model=Summary, responses=documented(400, 413, 422, 507))
+    def note_refusal(refused: Refused, request: Request) -> Response:
+        """List a file as failed that could not be uploaded, so that it is not forgotten."""
+        return JsonResponse(store.refuse(plain_name(refused.name), refused.size, refused.cause, request.state.person))
 
     @router.get("", response_model=Listing, responses=documented(422))
     def list_documents(
@@ -85,30 +112,42 @@ def document_routes(inbox: Inbox, uploads: Uploads, workers: Workers, options: S
         return JsonResponse(Listing(documents=found[:limit], next=found[limit - 1].id if found[limit:] else None))
 
     @router.get("/overview", response_model=Overview, responses=documented())
-    def overview() -> Response:
-        """Count the documents in each state, and give the audit's figures."""
-        figures = {"counts": store.counts(), "audit": store.audits(inbox.model_id), "max_bytes": options.max_bytes}
-        return JsonResponse(figures | {"model": inbox.model, "fault": inbox.fault})
+    def overview(request: Request) -> Response:
+        """Count the documents in each state, and give each model's audit and what is undelivered."""
+        return JsonResponse(overview_of(desk, options.max_bytes, request.state.person))
+
+    @router.post("/deliver", status_code=204, responses=documented(507))
+    def deliver() -> Response:
+        """Try now to deliver what waits for the webhook."""
+        store.outbox.retry_now()
+        return Response(status_code=204)
 
     @router.get(
         "/export",
         response_class=Response,
-        responses={200: {"content": {it: {} for it in _MEDIA.values()}}, **documented(422, 507)},
+        responses={200: {"content": {media: {} for media in _MEDIA.values()}}, **documented(422, 507)},
     )
     def export(
         format: Literal["csv", "xlsx"] = "csv",
         sheet: Literal["values", "items"] = "values",
         table: Annotated[str | None, Query(description="For CSV: the table whose rows are wanted.")] = None,
         state: State | None = None,
+        since: Annotated[datetime | None, Query(description="Only what has changed since. With no zone, UTC.")] = None,
     ) -> Response:
-        """Download the table of `wukong read --table`, with the corrections. A workbook has every sheet."""
+        """Download the table of `wukong read --table`, with the corrections. A workbook has every sheet.
+
+        To miss no change, give the answer's header Wukong-Next-Since as `since` the next time.
+        """
+        if since and not datetime.min.year < since.year < datetime.max.year:
+            raise RefusalError(422, f"since: the year {since.year} is out of range")
         if table is None and sheet == ITEMS:
             table = ITEMS
         if format == "xlsx":
             table = None
-        content = download.table(store, inbox.model, state, format, table)
+        began = store.now()
+        content = download.table(store, inbox.model, state, format, table, since)
         stem = VALUES if table is None else quote(sheet_name(table), errors="replace")
-        headers = {"Content-Disposition": f'attachment; filename="{stem}.{format}"'}
+        headers = {"Content-Disposition": f'attachment; filename="{stem}.{format}"', NEXT_SINCE: began}
         return Response(content, 200, headers, _MEDIA[format])
 
     @router.post("/next", response_model=Next, responses=documented(422))
@@ -122,14 +161,26 @@ def document_routes(inbox: Inbox, uploads: Uploads, workers: Workers, options: S
         return JsonResponse(document_view(store.fetch(id, with_pages=True)))
 
     @router.put("/{id}/correction", response_model=Stored, responses=documented(400, 404, 409, 413, 422, 507))
-    def correct(id: Id, change: Change) -> Response:
+    def correct(id: Id, change: Change, request: Request, idempotency_key: ChangeKey = None) -> Response:
         """Replace the correction. The answer is the document without its pages."""
         correction = Correction(**{name: getattr(change, name) for name in Correction.model_fields})
-        return JsonResponse(document_view(inbox.correct(id, change.revision, correction)))
+        corrected = inbox.correct(id, change.revision, correction, request.state.person, idempotency_key)
+        return JsonResponse(document_view(corrected))
+
+    @router.post("/{id}/questions", response_model=Stored, responses=documented(400, 404, 409, 413, 422, 503, 507))
+    async def ask(id: Id, asked: Questions, request: Request) -> Response:
+        """Ask a question model more about a document. The answer is the document without its pages."""
+        await inbox.ask(id, check_questions(inbox.model.task, asked.questions), request.state.person)
+        return JsonResponse(document_view(await asyncio.to_thread(store.fetch, id)))
+
+    @router.get("/{id}/history", response_model=History, responses=documented(404, 422))
+    def history(id: Id) -> Response:
+        """Say what has happened to the document, from the start, and who did it."""
+        return JsonResponse(History(events=store.history(id)))
 
     @router.delete("/{id}", status_code=204, responses=documented(404, 422, 507))
     def delete(id: Id) -> Response:
-        """Remove the document, its file and its text."""
+        """Remove the document, its file, its history and its text."""
         store.delete(id)
         return Response(status_code=204)
 
@@ -140,7 +191,7 @@ def document_routes(inbox: Inbox, uploads: Uploads, workers: Workers, options: S
     )
     async def page_image(id: Id, number: Id) -> Response:
         """Draw a page as a viewer shows it. An OCR file has no image."""
-        summary = (await asyncio.to_thread(store.fetch, id)).summary
+        summary = await asyncio.to_thread(store.summary, id)
         path = await asyncio.to_thread(store.file, id)
         if number > summary.pages or (image := await workers.page_image(path, summary.name, number)) is None:
             raise RefusalError(404, f"document {id} has no image of a page {number}")

@@ -1,15 +1,17 @@
 """A stored document as the routes give it. None of this is stored: it is made from the result and the correction."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
 from pydantic import BaseModel
 
 from wukong_reader.page import ITEMS, FieldValue
 from wukong_reader.results import Result, review_json
-from wukong_reader.store.documents import StoredDocument
+from wukong_reader.serve.notes import Note, notes_of
 from wukong_reader.store.records import Correction, ModelRecord, Summary
 from wukong_reader.store.review import Review
+from wukong_reader.store.rows import StoredDocument
 
 _Candidates = dict[str, list[dict[str, Any]]]
 
@@ -19,6 +21,7 @@ class Reading(BaseModel):
 
     `candidates` and `row_candidates` are its next likeliest values. `complete_tables` are those of which it accepts
     that no row is missing. `item_candidates` and `rows_accepted` say the same of the table `items` alone.
+    `notes` place its reasons at their values.
     """
 
     result: dict[str, Any]
@@ -27,11 +30,15 @@ class Reading(BaseModel):
     complete_tables: list[str]
     item_candidates: list[_Candidates]
     rows_accepted: bool
+    notes: list[Note]
 
 
 class Value(BaseModel):
+    """Several values are joined as in a table's cell. `lookup` has the further cells of each name's row, if any."""
+
     value: str | None
     text: str | None
+    lookup: list[dict[str, str]] = []
     to_check: bool
 
 
@@ -47,28 +54,31 @@ class Values(BaseModel):
     items: list[dict[str, Value]] | None
     rows_to_check: bool
     label: Value | None
+    answers: dict[str, Value]
 
 
 class Stored(Summary):
-    """A document that has not been read has no `model`, `reading` or `values`."""
+    """A document that has not been read has no `model`, `reading` or `values`. `reasons` are those that hold now."""
 
     model: ModelRecord | None = None
     reading: Reading | None = None
     correction: Correction | None = None
     values: Values | None = None
+    reasons: list[dict[str, Any]] = []
 
 
 def document_view(stored: StoredDocument) -> Stored:
     view = Stored(**dict(stored.summary))
     if review := stored.review:
         view.model = review.model
-        view.reading = _reading(review.result)
+        view.reading = _reading(review.result, review.model)
         view.correction = review.correction if stored.is_corrected else None
         view.values = _values(review)
+        view.reasons = [asdict(reason) for reason in review.reasons]
     return view
 
 
-def _reading(result: Result) -> Reading:
+def _reading(result: Result, model: ModelRecord) -> Reading:
     unprinted = review_json(result)
     complete_tables = [table for table, more in result.more_rows.items() if more.accepted]
     return Reading(
@@ -78,6 +88,7 @@ def _reading(result: Result) -> Reading:
         complete_tables=complete_tables,
         item_candidates=unprinted["row_candidates"].get(ITEMS, []),
         rows_accepted=ITEMS in complete_tables or ITEMS not in result.tables,
+        notes=notes_of(result, model.as_schema()),
     )
 
 
@@ -91,6 +102,7 @@ def _values(review: Review) -> Values:
         items=tables.get(ITEMS),
         rows_to_check=ITEMS in tables_to_check,
         label=_value(review.label) if review.label else None,
+        answers=_row(review.answers),
     )
 
 
@@ -99,4 +111,5 @@ def _row(values: Mapping[str, FieldValue]) -> dict[str, Value]:
 
 
 def _value(found: FieldValue) -> Value:
-    return Value(value=found.value, text=found.text, to_check=not found.accepted)
+    lookup = [dict(part.lookup) for part in found.parts or [found] if part.lookup]
+    return Value(value=found.value, text=found.text, lookup=lookup, to_check=not found.accepted)

@@ -3,22 +3,31 @@
 import shutil
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from datetime import datetime
 
 from wukong_reader.errors import SettingsError
+from wukong_reader.page import FieldValue, Row
 from wukong_reader.report.table import Table
-from wukong_reader.results import Reason, Result
+from wukong_reader.results import Result
+from wukong_reader.schema.kinds import TEXT
 from wukong_reader.schema.table_names import VALUES
-from wukong_reader.settings import FieldSettings, FieldSpec, TableSpec
-from wukong_reader.store.documents import Store, StoredDocument
+from wukong_reader.serve.lookups import readable_lookups
+from wukong_reader.settings import FieldSettings, FieldSpec, Schema, TableSpec
+from wukong_reader.store.documents import Store
 from wukong_reader.store.records import ModelRecord, State
+from wukong_reader.store.rows import StoredDocument
 from wukong_reader.system.atomic import temporary_path
 
 CLASS = "class"
+_NOT_ASKED = FieldValue(accepted=True)  # Nobody can check a column that the document's own model lacks.
 
 
-def table(store: Store, model: ModelRecord, state: State | None, suffix: str, name: str | None) -> bytes:
+def table(
+    store: Store, model: ModelRecord, state: State | None, suffix: str, name: str | None, since: datetime | None = None
+) -> bytes:
     """A workbook has every sheet. A CSV file has the fields, or else the rows of the table with this `name`."""
-    schema = _joined_schema([model, *store.models()])  # Earlier models may have had other fields.
+    models = [model, *store.models.in_use().values()]
+    schema = _joined_schema(models)
     sheets = [None, *schema.table_names]
     if name not in sheets:
         raise SettingsError(f"{name!r} is not one of the tables: {', '.join(schema.table_names) or 'there are none'}")
@@ -26,14 +35,37 @@ def table(store: Store, model: ModelRecord, state: State | None, suffix: str, na
     scratch = temporary_path(store.folder)
     scratch.mkdir(mode=0o700)
     try:
-        with Table(scratch / f"{VALUES}.{suffix}", schema, quiet=True) as written:
-            for stored in store.each(state):
-                # Outside the audit, people see only what the model doubted.
-                is_audited = stored.summary.audit and stored.summary.state == "done"
-                written.add(_result(stored), checked=is_audited)
+        path = scratch / f"{VALUES}.{suffix}"
+        with Table(path, schema, quiet=True, lookups=readable_lookups(models), with_ids=True) as written:
+            for stored in store.each(state, since):
+                _add(written, stored, schema)
         return written.paths[sheets.index(name)].read_bytes()
     finally:
         shutil.rmtree(scratch)
+
+
+def _add(written: Table, stored: StoredDocument, schema: Schema) -> None:
+    summary = stored.summary
+    review = stored.review
+    if review is None:
+        if summary.error is None:
+            written.add_queued(summary.name, summary.id)
+        else:
+            written.add(Result(file=summary.name, pages=(), error=summary.error), id=summary.id)
+        return
+    outcome = review.outcome
+    fields = {**outcome.fields, CLASS: review.label} if review.label else outcome.fields
+    tables = {
+        spec.name: [_filled(row, spec.columns) for row in outcome.tables.get(spec.name, ())] for spec in schema.tables
+    }
+    result = replace(outcome, file=summary.name, fields=_filled(fields, schema.fields), tables=tables)
+    # Outside the audit, people see only what the model doubted.
+    is_audited = summary.audit and summary.state == "done"
+    written.add(result, checked=is_audited, id=summary.id, answers=review.answers)
+
+
+def _filled(values: Row, specs: Iterable[FieldSpec]) -> Row:
+    return {spec.name: values.get(spec.name, _NOT_ASKED) for spec in specs}
 
 
 def _joined_schema(models: list[ModelRecord]) -> FieldSettings:
@@ -44,33 +76,17 @@ def _joined_schema(models: list[ModelRecord]) -> FieldSettings:
         fields += model.fields
         for spec in model.tables:
             columns.setdefault(spec.name, []).extend(spec.columns)
-    tables = tuple(TableSpec(name=name, columns=_first_of_each_name(specs)) for name, specs in columns.items())
-    return FieldSettings(fields=_first_of_each_name(fields), tables=tables, **asdict(models[0].csv_style))
+    tables = tuple(TableSpec(name=name, columns=_one_of_each_name(specs)) for name, specs in columns.items())
+    return FieldSettings(fields=_one_of_each_name(fields), tables=tables, **asdict(models[0].csv_style))
 
 
-def _first_of_each_name(specs: Iterable[FieldSpec]) -> tuple[FieldSpec, ...]:
+def _one_of_each_name(specs: Iterable[FieldSpec]) -> tuple[FieldSpec, ...]:
+    """A column on whose kind the models differ is text, since only that holds every value unchanged."""
     by_name: dict[str, FieldSpec] = {}
     for spec in specs:
-        by_name.setdefault(spec.name, spec)
+        first = by_name.setdefault(spec.name, spec)
+        joined = {"lookup": first.lookup or spec.lookup, "several": first.several or spec.several}
+        if len({first.type, spec.type}) > 1:
+            joined["type"] = TEXT.name
+        by_name[spec.name] = first.model_copy(update=joined)
     return tuple(by_name.values())
-
-
-def _result(stored: StoredDocument) -> Result:
-    summary = stored.summary
-    if stored.review is None:
-        return Result(file=summary.name, pages=(), error=summary.error or "has not been read yet")
-    current = stored.review.current
-    label = stored.review.label
-    settled = {name for name, value in current.fields.items() if value.accepted}
-    reasons = [reason for reason in current.reasons if reason.field not in settled]
-    if summary.state == "done":
-        reasons = [Reason("checked", 1, "checked by a person")]
-    elif summary.audit and not reasons:
-        reasons = [Reason("audit", 1, "drawn at random for an audit")]
-    return replace(
-        current,
-        file=summary.name,
-        verdict="review" if summary.state == "review" else "accept",
-        reasons=reasons,
-        fields={**current.fields, CLASS: label} if label else current.fields,
-    )

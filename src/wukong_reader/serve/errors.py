@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+from contextlib import suppress
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -11,7 +12,8 @@ from starlette.requests import ClientDisconnect
 
 from wukong_reader.errors import InputError, SettingsError, WukongError
 from wukong_reader.serve.responses import JsonResponse
-from wukong_reader.store.documents import NoSuchDocumentError, StaleRevisionError
+from wukong_reader.store.documents import StaleRevisionError
+from wukong_reader.store.rows import NoSuchDocumentError
 
 log = logging.getLogger(__name__)
 
@@ -26,13 +28,30 @@ _MEANINGS = {
     413: "The file is too large, or has too many pages",
     422: "The file cannot be read, or a parameter or a value is wrong",
     429: "Too many files are waiting; try again after Retry-After seconds",
-    503: "The model cannot be used",
+    503: "The model or the store cannot be used",
     507: "The store cannot be written to",
 }
 
 
+class Place(BaseModel):
+    """A field, or a cell in the `row` of a correction's `table`, counted from 0."""
+
+    name: str
+    table: str | None
+    row: int | None
+
+
 class Error(BaseModel):
+    """Only a wrong value in a correction has a `place`."""
+
     error: str
+    place: Place | None = None
+
+
+class WrongValueError(SettingsError):
+    def __init__(self, message: str, place: Place) -> None:
+        super().__init__(message)
+        self.place = place
 
 
 class RefusalError(HTTPException):
@@ -49,8 +68,10 @@ def documented(*statuses: int) -> dict[int | str, dict[str, object]]:
 def error_response(error: Exception) -> JsonResponse:
     status, message = _explained(error)
     if status >= 500:
-        log.error("%s", f"{type(error).__name__}: {error}" if status == 500 else message)
-    return JsonResponse({"error": message}, status, getattr(error, "headers", None))
+        with suppress(OSError):  # The log may be on the same full disk.
+            log.error("%s", f"{type(error).__name__}: {error}" if status == 500 else message)
+    place = {"place": error.place} if isinstance(error, WrongValueError) else {}
+    return JsonResponse({"error": message} | place, status, getattr(error, "headers", None))
 
 
 def _explained(error: Exception) -> tuple[int, str]:

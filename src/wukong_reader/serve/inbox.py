@@ -1,119 +1,128 @@
-"""A store at work: its queue is read in the background, and its documents are handed to people and corrected."""
+"""A store with the model that is served: its documents are read, handed to people, and corrected."""
 
 import asyncio
-import logging
 import random
+import threading
 import time
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from wukong_reader.errors import InputError
-from wukong_reader.serve import corrections, jobs
-from wukong_reader.serve.errors import SECONDS_TO_RETRY, RefusalError
+from wukong_reader.networks.tasks import task_class
+from wukong_reader.page import Page
+from wukong_reader.serve import jobs
+from wukong_reader.serve.corrections import CorrectionParser
+from wukong_reader.serve.duplicates import Duplicates
+from wukong_reader.serve.errors import RefusalError
+from wukong_reader.serve.lookups import readable_lookups
 from wukong_reader.serve.workers import Workers
-from wukong_reader.store.documents import Read, StaleRevisionError, Store, StoredDocument, Unread
+from wukong_reader.store.documents import Read, StaleRevisionError, Store, Unread
 from wukong_reader.store.records import Correction, ModelRecord, Summary
 from wukong_reader.store.review import Review
-
-log = logging.getLogger(__name__)
+from wukong_reader.store.rows import StoredDocument
 
 SECONDS_HELD = 300
 
 
 class Inbox:
-    """`fault` says why the queue is not moving, if it is not."""
+    """`questions` are asked of every document. `audit` is the share that is drawn to be checked in full."""
 
     def __init__(self, store: Store, workers: Workers, model: ModelRecord, questions: Sequence[str], audit: float):
-        self.store, self.model, self.model_id = store, model, store.register(model)
-        self.fault: str | None = None
-        self._workers, self._questions, self._audit = workers, questions, audit
-        self._changed, self._stopping = asyncio.Event(), asyncio.Event()
+        self.store = store
+        self.model = model
+        self.model_id = store.models.register(model)
+        self.takes_questions = task_class(model.task).takes_questions
+        self._workers = workers
+        self._questions = questions
+        self._audit = audit
+        self._duplicates = Duplicates(store)
+        self._comparing = threading.Lock()  # Two copies that are read at once must not both be the first.
         self._held: dict[int, float] = {}
 
-    async def add(self, name: str, content: bytes, ocr: str) -> tuple[Summary, bool]:
-        added = await asyncio.to_thread(self.store.add, name, content, ocr)
-        self._changed.set()
-        return added
+    async def read(self, unread: Unread) -> Read:
+        """A question model that has been asked nothing only finds the words, so that it can be asked later."""
+        if not self.takes_questions:
+            return await self._workers.read(unread.path, unread.name, unread.ocr, (), jobs.for_store)
+        if questions := list(dict.fromkeys([*self._questions, *unread.questions])):
+            return await self._workers.read(unread.path, unread.name, unread.ocr, questions, jobs.for_store)
+        return await self._workers.load(unread.path, unread.name, unread.ocr)
 
-    @asynccontextmanager
-    async def reading(self) -> AsyncIterator[None]:
-        """Read the queue during the block. Leaving it finishes the documents in hand, and keeps the rest queued."""
-        task = asyncio.create_task(self._read_queue())
-        try:
-            yield
-        finally:
-            self._stopping.set()
-            self._changed.set()
-            await task
-
-    async def _read_queue(self) -> None:
-        """Only one document for each worker is taken at a time, so that `/v1/read` never waits for the whole queue."""
-        in_hand: dict[int, asyncio.Task[None]] = {}
-        while not self._stopping.is_set():
-            self._changed.clear()
-            # A document leaves the hand only here, so the list below cannot show one that has just been read as unread.
-            in_hand = {id: task for id, task in in_hand.items() if not task.done()}
-            async with self._surviving():
-                for unread in await asyncio.to_thread(self.store.unread, self._workers.count + len(in_hand)):
-                    if unread.id not in in_hand and len(in_hand) < self._workers.count:
-                        in_hand[unread.id] = asyncio.create_task(self._read(unread))
-                        in_hand[unread.id].add_done_callback(lambda _: self._changed.set())
-                await self._changed.wait()
-        await asyncio.gather(*in_hand.values())
-
-    @asynccontextmanager
-    async def _surviving(self) -> AsyncIterator[None]:
-        """A full disk or a lost model is no document's fault, so the documents stay queued and are tried again."""
-        try:
-            yield
-        except Exception as error:
-            if self.fault != (fault := f"the queue is not being read: {error}"):
-                log.error("%s", fault)
-            self.fault = fault
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._stopping.wait(), SECONDS_TO_RETRY)
-
-    async def _read(self, unread: Unread) -> None:
-        async with self._surviving():
-            try:
-                read = await self._workers.read(unread.path, unread.name, unread.ocr, self._questions, jobs.for_store)
-            except InputError as error:
-                await asyncio.to_thread(self.store.record_failure, unread.id, error.cause)
-            else:
-                await asyncio.to_thread(self.record, unread.id, read)
-            self.fault = None
-
-    def record(self, id: int, read: Read) -> None:
+    def record(self, id: int, read: Read, questions: Sequence[str] = ()) -> None:
         """The draw ignores the verdict, so that the audited documents are a random sample of all.
 
         Under a model that accepts no value, every value of every document is checked, so all are in the sample.
         """
-        accepts_nothing = bool(self.model.fields or self.model.tables) and not self.model.precision
-        audit = accepts_nothing or random.random() < self._audit
-        self.store.record_reading(id, self.model_id, read, Review(self.model, read.result(), audit))
+        accepts_nothing = not self.model.classes and not self.model.precision
+        has_values = bool(self.model.fields or self.model.tables)
+        audit = (has_values and accepts_nothing) or random.random() < self._audit
+        review = Review(self.model, read.result(), audit)
+        with self._comparing:
+            original = self._duplicates.original_of(id, review, partial(read.result, with_pages=True))
+            self.store.record_reading(id, self.model_id, read, replace(review, duplicate_of=original), questions)
 
-    def correct(self, id: int, revision: int, correction: Correction) -> StoredDocument:
+    async def ask(self, id: int, questions: Sequence[str], person: str | None) -> None:
+        """Answer further questions from a document's stored words, so that no OCR is run again."""
+        stored = await asyncio.to_thread(self.store.fetch, id, with_pages=True)
+        review = _review_of(stored)
+        if review.model.task != self.model.task:
+            raise RefusalError(422, f"document {id} was read by a model that answers no questions")
+        if unanswered := [question for question in questions if question not in review.found_answers]:
+            path = await asyncio.to_thread(self.store.file, id)
+            read = await self._workers.ask(review.result.pages, path, stored.summary.name, unanswered)
+            await asyncio.to_thread(self.store.record_answers, id, read.result(), person)
+
+    def correct(
+        self, id: int, revision: int, correction: Correction, person: str | None = None, key: str | None = None
+    ) -> StoredDocument:
+        """A change that comes again with its `key`, because its answer was lost, gets that answer."""
+        try:
+            return self._correct(id, revision, correction, person, key)
+        except StaleRevisionError:
+            if key and (stored := self.store.made_by(id, key)):
+                return stored
+            raise
+
+    def _correct(
+        self, id: int, revision: int, correction: Correction, person: str | None, key: str | None
+    ) -> StoredDocument:
         stored = self.store.fetch(id)
-        if stored.review is None:
-            raise RefusalError(409, f"document {id} has not been read, so it has nothing to correct")
+        before = _review_of(stored)
         if stored.summary.revision != revision:
             raise StaleRevisionError
-        parser = corrections.CorrectionParser(stored.review, stored.summary.pages)
-        review = replace(stored.review, correction=parser.parse(correction))
-        return self.store.correct(id, revision, review, corrections.tally(review))
+
+        def pages() -> Sequence[Page]:
+            return _review_of(self.store.fetch(id, with_pages=True)).result.pages
+
+        lookups = partial(readable_lookups, [self.model, before.model])
+        parser = CorrectionParser(before, stored.summary.pages, pages, lookups)
+        review = replace(before, correction=parser.parse(correction))
+        if review.correction == before.correction:
+            return stored
+        with self._comparing:
+            if _field_values(review) != _field_values(before):
+                original = self._duplicates.original_of(id, review, lambda: replace(review.result, pages=pages()))
+                review = replace(review, duplicate_of=original)
+            return self.store.correct(id, revision, review, person, key)
 
     async def hand_out(self, after: int | None) -> Summary | None:
         """Return the next document to review, but if possible none that someone else has been given lately."""
         count = len(self._held) + 2
-        waiting = [
-            it
-            for start in (after, None)
-            for it in await asyncio.to_thread(self.store.listed, "review", "", start, count)
-        ]
+        waiting = []
+        for start in (after, None):
+            waiting += await asyncio.to_thread(self.store.listed, "review", "", start, count)
         self._held = {id: until for id, until in self._held.items() if until > time.monotonic() and id != after}
-        others = [it for it in waiting if it.id != after]
-        chosen = next((it for it in others if it.id not in self._held), others[0] if others else None)
+        others = [summary for summary in waiting if summary.id != after]
+        chosen = next((summary for summary in others if summary.id not in self._held), others[0] if others else None)
         if chosen:
             self._held[chosen.id] = time.monotonic() + SECONDS_HELD
         return chosen
+
+
+def _review_of(stored: StoredDocument) -> Review:
+    if stored.review is None:
+        raise RefusalError(409, f"document {stored.summary.id} has not been read")
+    return stored.review
+
+
+def _field_values(review: Review) -> list[str | None]:
+    return [found.value for found in review.current.fields.values()]

@@ -1,19 +1,23 @@
 """What the server's workers do with a file. Every parser runs in one of them, and none in the server itself."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wukong_reader.errors import InputError
-from wukong_reader.page import Document
+from wukong_reader.page import Document, Page
 from wukong_reader.page.spacing import join_words
 from wukong_reader.pipeline.jobs import Finish, ReadJob
 from wukong_reader.results import Result, json_parts
 from wukong_reader.results.record import Record
-from wukong_reader.system.memory_file import MemoryFile
+from wukong_reader.system.memory_file import File, MemoryFile
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
     from wukong_reader.store.documents import Read
 
 LONGEST_SIDE = 2400
@@ -48,12 +52,19 @@ def count_pages(content: bytes, name: str) -> int:
 def load(source: bytes | Path, name: str, ocr: str, max_pages: int) -> Document:
     """A stored file is read as bytes too, so that errors give its own name, and no file beside it is taken as OCR."""
     from wukong_reader.documents.load import load_document
+    from wukong_reader.documents.ocr.formats import UnparsableOcrError, format_of
 
     try:
         content = source.read_bytes() if isinstance(source, Path) else source
     except OSError as error:
         raise InputError(name, f"is no longer in the store: {error.strerror}") from error
-    document = load_document(content, ocr, name)
+    try:
+        document = load_document(content, ocr, name)
+    except UnparsableOcrError as error:
+        if format_of(MemoryFile(content, name)):
+            raise
+        # Whoever drops a note or a web page has never heard of the formats of OCR.
+        raise InputError(name, "is only text, with no pages to read; add it as a PDF or a picture") from error
     check_pages(name, len(document.pages), max_pages)
     return document
 
@@ -71,17 +82,46 @@ def for_store(result: Document) -> "Read":
     return Read(Record.of(result), len(result.pages), text)
 
 
-def page_image(path: Path, number: int) -> bytes | None:
-    """Return the page as a JPEG, or None if the file has words alone."""
-    from wukong_reader.documents.file_kinds import kind_of
-    from wukong_reader.documents.load import wordless_pages
+def load_for_store(load: Callable[[], Document]) -> "Read":
+    """Return a reading that has the document's words, and no prediction."""
+    document = load()
+    return for_store(Result(file=document.file, pages=document.pages))
 
-    if not path.exists() or kind_of(path) == "ocr" or not (load_image := wordless_pages(path)[number - 1].load_image):
+
+def with_images(pages: Sequence[Page], path: Path, name: str) -> Document:
+    """Return a stored document's pages with the images of its file, which are drawn only if a model looks at them."""
+    from wukong_reader.documents.file_kinds import kind_of
+
+    if path.exists() and kind_of(path) != "ocr":
+        pages = [replace(page, load_image=partial(_image, path, page.number)) for page in pages]
+    return Document(file=name, pages=pages)
+
+
+def page_image(source: bytes | Path, name: str, number: int) -> bytes | None:
+    """Return the page as a JPEG, or None if the file has words alone or no such page."""
+    from wukong_reader.documents.file_kinds import kind_of
+
+    if isinstance(source, Path) and not source.exists():
         return None
-    image, encoded = load_image(), io.BytesIO()
+    file = source if isinstance(source, Path) else MemoryFile(source, name)
+    if kind_of(file) == "ocr":
+        return None
+    try:
+        image = _image(file, number)
+    except IndexError:
+        return None
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    encoded = io.BytesIO()
     image.save(encoded, "JPEG", quality=_JPEG_QUALITY)
     return encoded.getvalue()
+
+
+def _image(file: File, number: int) -> "Image":
+    from wukong_reader.documents.load import wordless_pages
+
+    load_image = wordless_pages(file)[number - 1].load_image
+    assert load_image
+    return load_image()
 
 
 def load_and_predict(job: ReadJob, load: Callable[[], Document], finish: Finish) -> Any:

@@ -8,8 +8,11 @@ from pydantic import BaseModel
 
 
 class JsonResponse(JSONResponse):
-    """A lone surrogate, which an OCR file or a request may hold, becomes a JSON escape."""
-
     def render(self, content: Any) -> bytes:
-        text = json.dumps(content, ensure_ascii=False, default=BaseModel.model_dump)
-        return text.encode(errors="backslashreplace")
+        return json_bytes(content)
+
+
+def json_bytes(content: Any) -> bytes:
+    """A lone surrogate, which an OCR file or a request may hold, becomes a JSON escape."""
+    text = json.dumps(content, ensure_ascii=False, default=BaseModel.model_dump)
+    return text.encode(errors="backslashreplace")

@@ -3,9 +3,10 @@
 import logging
 import os
 import socket
+import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
-from pathlib import Path
+from urllib.parse import quote
 
 import uvicorn
 
@@ -18,10 +19,13 @@ from wukong_reader.pipeline.acceptance_file import load_acceptance
 from wukong_reader.pipeline.checks import check_questions
 from wukong_reader.pipeline.jobs import ReadJob
 from wukong_reader.schema.conventions import COMMON_LOCALES
+from wukong_reader.serve.access import TOKEN_FILE, Access, stores_own_token
 from wukong_reader.serve.app import make_app
+from wukong_reader.serve.desk import Desk
 from wukong_reader.serve.inbox import Inbox
 from wukong_reader.serve.metrics import Metrics
-from wukong_reader.serve.options import ServerOptions
+from wukong_reader.serve.options import ServerOptions, as_address
+from wukong_reader.serve.stopping import StoppingServer
 from wukong_reader.serve.workers import started_workers
 from wukong_reader.store.documents import Store
 from wukong_reader.store.records import ModelRecord
@@ -31,36 +35,54 @@ from wukong_reader.system.workers.plan import PoolOptions
 log = logging.getLogger(__name__)
 
 
-def serve(
-    job: ReadJob, store: Path | None, questions: Sequence[str], options: ServerOptions, pool: PoolOptions
-) -> None:
+def serve(job: ReadJob, questions: Sequence[str], options: ServerOptions, pool: PoolOptions) -> None:
     """Serve until a signal stops it."""
-    folder, metrics = job.folder(), Metrics()
+    folder = job.folder()
     task = folder.description.task
-    if questions or store:  # Nobody is there to ask a stored document anything.
+    metrics = Metrics()
+    if questions:
         check_questions(task, questions)
+    access = Access(options.token, options.tokens)
     # The OCR cache would keep the text of a file that was only read, or that has been deleted.
     os.environ[cache_limit.VARIABLE] = "off"
     with ExitStack() as stack:
         listener = stack.enter_context(_bound(options))
-        opened = stack.enter_context(Store.serving(store)) if store else None
+        store = stack.enter_context(Store.serving(options.store)) if options.store else None
+        own_token = None
+        if store and not access.needs_token:
+            own_token = stores_own_token(store.folder)
+            access = Access(own_token)
         workers = stack.enter_context(started_workers(job, pool, options.max_pages, metrics))
-        inbox = None
-        if opened:
-            inbox = Inbox(opened, workers, model_record(folder, job.model.digest), questions, options.audit)
-        app = make_app(task, questions, workers, inbox, options, metrics)
-        server = uvicorn.Server(uvicorn.Config(app, log_config=None, log_level="error", proxy_headers=False, ws="none"))
+        desk = None
+        if store:
+            inbox = Inbox(store, workers, model_record(folder, job.model.digest), questions, options.audit)
+            desk = Desk(inbox, workers.count, options)
+        app = make_app(task, questions, workers, desk, options, access, metrics)
+        server = StoppingServer(uvicorn.Config(app, log_config=None, log_level="error", proxy_headers=False, ws="none"))
 
         def stop(*_: object) -> None:
             server.should_exit = True
 
         with handling_stops(stop):  # Uvicorn raises its signal again once it has finished, and this absorbs it.
             host, port = listener.getsockname()[:2]
-            log.info(
-                "serving on http://%s:%d with %d worker(s)", f"[{host}]" if ":" in host else host, port, workers.count
-            )
+            log.info("serving on %s with %d worker(s)", _address(host, port), workers.count)
+            if store and own_token:
+                log.info("the token is in %s", store.folder / TOKEN_FILE)
+                show_link(host, port, own_token)
             server.run([listener])
     log.info("stopped")
+
+
+def _address(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def show_link(host: str, port: int, token: str) -> None:
+    """A log may be read by others, so only a terminal gets it. A browser sends no link's fragment to any server."""
+    if sys.stderr.isatty():
+        address = as_address(host)
+        reachable = "localhost" if address and address.is_unspecified else host
+        print(f"open this link to sign in: {_address(reachable, port)}/#token={quote(token, safe='')}", file=sys.stderr)
 
 
 def _bound(options: ServerOptions) -> socket.socket:
@@ -80,8 +102,10 @@ def _bound(options: ServerOptions) -> socket.socket:
 
 
 def model_record(folder: ModelFolder, digest: str) -> ModelRecord:
-    described, acceptance = folder.description, load_acceptance(folder)
-    kind, schema = task_class(described.task).learns_from, described.recipe.fields
+    described = folder.description
+    acceptance = load_acceptance(folder)
+    kind = task_class(described.task).learns_from
+    schema = described.recipe.fields
     certificates = acceptance.certificates.items() if acceptance else ()
     return ModelRecord(
         digest=digest,
@@ -90,6 +114,7 @@ def model_record(folder: ModelFolder, digest: str) -> ModelRecord:
         fields=list(schema.fields) if kind is LabelKind.VALUES else [],
         tables=list(schema.tables) if kind is LabelKind.VALUES else [],
         classes=described.labels if kind is LabelKind.CLASSES else [],
-        precision={part: it.precision for part, it in certificates if it.threshold is not None},
+        precision={part: tested.precision for part, tested in certificates if tested.threshold is not None},
         csv_style=schema.csv_style,
+        rules=list(schema.rules) if kind is LabelKind.VALUES else [],
     )

@@ -14,8 +14,9 @@ from wukong_reader.serve.jobs import TooManyPagesError
 from wukong_reader.serve.options import MAX_WAITING_READS, ServerOptions
 from wukong_reader.serve.workers import Workers
 
-MAX_QUESTIONS, MAX_QUESTION_LENGTH = 50, 1000
-_MAX_NAME_LENGTH = 255
+MAX_QUESTIONS = 50
+MAX_QUESTION_LENGTH = 1000
+MAX_NAME_LENGTH = 255
 _SECONDS_TO_UPLOAD = 600
 
 
@@ -30,7 +31,9 @@ class Uploads:
     """`waiting` counts the uploads that have begun and have not been answered."""
 
     def __init__(self, options: ServerOptions, workers: Workers) -> None:
-        self._options, self._workers, self.waiting = options, workers, 0
+        self._options = options
+        self._workers = workers
+        self.waiting = 0
 
     @asynccontextmanager
     async def taken(self, request: Request, with_questions: bool) -> AsyncIterator[Upload]:
@@ -53,7 +56,8 @@ class Uploads:
                 request.form(max_files=1, max_fields=MAX_QUESTIONS + 1) as form,
             ):
                 file, ocr, questions = _parts(form, with_questions)
-                name, content = _plain_name(file.filename or ""), await file.read()
+                name = plain_name(file.filename or "")
+                content = await file.read()
         except TimeoutError:
             raise RefusalError(408, f"the upload took over {_SECONDS_TO_UPLOAD} s") from None
         except ValueError as error:
@@ -78,10 +82,11 @@ def _parts(form: FormData, with_questions: bool) -> tuple[UploadFile, str, list[
     return file, str(ocr), questions
 
 
-def _plain_name(given: str) -> str:
+def plain_name(given: str) -> str:
     """Return the name without folders and control characters. A long one keeps its end, which has the suffix."""
     name = given.replace("\\", "/").rpartition("/")[2]
-    return "".join(it if it.isprintable() else " " for it in name).strip()[-_MAX_NAME_LENGTH:] or "unnamed"
+    printable = "".join(character if character.isprintable() else " " for character in name)
+    return printable.strip()[-MAX_NAME_LENGTH:] or "unnamed"
 
 
 def described_form(with_questions: bool) -> dict[str, Any]:

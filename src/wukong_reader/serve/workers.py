@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader.errors import InputError, WukongError
+from wukong_reader.page import Page
 from wukong_reader.pipeline import preloads
 from wukong_reader.pipeline.jobs import Finish, ReadJob
 from wukong_reader.pipeline.parallel import Readers, start_readers
 from wukong_reader.serve import jobs
 from wukong_reader.serve.metrics import Metrics
+from wukong_reader.store.documents import Read
 from wukong_reader.system.workers.calls import Call
 from wukong_reader.system.workers.plan import PoolOptions, Workload
 from wukong_reader.system.workers.pool import LocalPool, Pool
@@ -25,7 +27,10 @@ class Workers:
     """`fault` says why the model could not be used for the latest file, if it could not."""
 
     def __init__(self, readers: Readers, quick: LocalPool, max_pages: int, metrics: Metrics) -> None:
-        self._readers, self._quick, self._max_pages, self._metrics = readers, quick, max_pages, metrics
+        self._readers = readers
+        self._quick = quick
+        self._max_pages = max_pages
+        self._metrics = metrics
         self.facts = readers.pool.ready()
         self.count = sum(pool.size for pool in (readers.pool, readers.loaders) if isinstance(pool, LocalPool))
         self.fault: str | None = None
@@ -38,18 +43,16 @@ class Workers:
             return
         jobs.check_pages(name, count, self._max_pages)
 
-    async def page_image(self, path: Path, name: str, number: int) -> bytes | None:
+    async def page_image(self, source: bytes | Path, name: str, number: int) -> bytes | None:
         try:
-            return await _run(self._quick, name, partial(jobs.page_image, path, number))
+            return await _run(self._quick, name, partial(jobs.page_image, source, name, number))
         except InputError as error:
             raise InputError(name, error.cause) from error
 
     async def read(self, source: bytes | Path, name: str, ocr: str, questions: Sequence[str], finish: Finish) -> Any:
         """Return the result as `finish` makes it, which must have a `page_count`. A bad file raises an `InputError`."""
-        job, load = (
-            replace(self._readers.job, questions=tuple(questions)),
-            partial(jobs.load, source, name, ocr, self._max_pages),
-        )
+        job = replace(self._readers.job, questions=tuple(questions))
+        load = partial(jobs.load, source, name, ocr, self._max_pages)
         try:
             if self._readers.loaders:
                 work = partial(job.predict, await _run(self._readers.loaders, name, load), finish)
@@ -65,6 +68,16 @@ class Workers:
         self.fault = None
         self._metrics.count_file(finished.page_count)
         return finished
+
+    async def load(self, path: Path, name: str, ocr: str) -> Read:
+        """Find a stored file's words, and predict nothing."""
+        load = partial(jobs.load, path, name, ocr, self._max_pages)
+        return await _run(self._readers.loaders or self._readers.pool, name, partial(jobs.load_for_store, load))
+
+    async def ask(self, pages: Sequence[Page], path: Path, name: str, questions: Sequence[str]) -> Read:
+        job = replace(self._readers.job, questions=tuple(questions))
+        load = partial(jobs.with_images, pages, path, name)
+        return await _run(self._readers.pool, name, partial(jobs.load_and_predict, job, load, jobs.for_store))
 
 
 @contextmanager

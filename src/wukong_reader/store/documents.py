@@ -3,11 +3,11 @@
 import hashlib
 import json
 import logging
-import os
 import re
 import sqlite3
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple, Self
@@ -15,24 +15,22 @@ from typing import Any, NamedTuple, Self
 from wukong_reader.errors import InputError
 from wukong_reader.results import Result
 from wukong_reader.results.record import Record
-from wukong_reader.store import database, version_1
-from wukong_reader.store.database import DATABASE, connected, transaction
-from wukong_reader.store.records import Audit, Correction, ModelRecord, State, Summary, read_model
+from wukong_reader.store import database, files, history, outbox, rows, search
+from wukong_reader.store.database import DATABASE, FORMAT_VERSION, Database, encodable, timestamp
+from wukong_reader.store.history import Event
+from wukong_reader.store.models import Models
+from wukong_reader.store.outbox import Outbox
+from wukong_reader.store.records import Correction, State, Summary
+from wukong_reader.store.remains import Remains
 from wukong_reader.store.review import Review
-from wukong_reader.system.atomic import temporary_path
+from wukong_reader.store.rows import StoredDocument
+from wukong_reader.store.upgrading import upgrade
 from wukong_reader.system.outputs.folders import contents, exclusive
 
 log = logging.getLogger(__name__)
 
 _SUFFIX = re.compile(r"\.[a-z0-9]{1,5}")
-_WHOLE = """SELECT documents.*, facts, reading, correction, pages.pages AS record_pages FROM documents
-    LEFT JOIN models ON model = models.id LEFT JOIN readings ON readings.document = documents.id
-    LEFT JOIN current ON current.document = documents.id
-    LEFT JOIN pages ON pages.document = documents.id AND :with_pages"""
-
-
-class NoSuchDocumentError(LookupError):
-    pass
+_BATCH = 50
 
 
 class StaleRevisionError(Exception):
@@ -44,6 +42,7 @@ class Unread(NamedTuple):
     name: str
     ocr: str
     path: Path
+    questions: list[str]
 
 
 class Read(NamedTuple):
@@ -53,17 +52,8 @@ class Read(NamedTuple):
     page_count: int
     text: str
 
-    def result(self) -> Result:
-        """Return the result without its pages."""
-        return _result(Record(self.record.head))
-
-
-class StoredDocument(NamedTuple):
-    """A document that has not been read has no `review`. It `is_corrected` once anybody has saved a correction."""
-
-    summary: Summary
-    review: Review | None = None
-    is_corrected: bool = False
+    def result(self, with_pages: bool = False) -> Result:
+        return rows.result_of(self.record if with_pages else Record(self.record.head))
 
 
 def is_store(folder: Path) -> bool:
@@ -76,6 +66,10 @@ class Store:
     def __init__(self, folder: Path) -> None:
         database.check(folder)
         self.folder = folder
+        self.database = Database(folder)
+        self.models = Models(self.database)
+        self.outbox = Outbox(self.database)
+        self.remains = Remains(self.database)
 
     @classmethod
     @contextmanager
@@ -86,202 +80,225 @@ class Store:
                 if contents(folder):
                     raise InputError(folder, "is not empty, and is not a store; name another --store")
                 database.create(folder)
-            if database.check(folder) == 1:
+            if (version := database.check(folder)) < FORMAT_VERSION:
                 log.info("%s: upgrading the store; earlier releases will no longer open it", folder)
-                version_1.upgrade(folder)
+                upgrade(folder, version)
             store = cls(folder)
-            (folder / "files").mkdir(mode=0o700, exist_ok=True)
-            _sync(folder)
+            (folder / files.FILES).mkdir(mode=0o700, exist_ok=True)
+            files.sync(folder)
             # The last connection to close would fold the log into the database, each time.
-            with connected(folder) as idle:
-                idle.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            with store.database.reading() as idle:
+                idle.execute("SELECT 1 FROM counts").fetchall()
+                store.remains.sweep()
                 yield store
 
-    def add(self, name: str, content: bytes, ocr: str) -> tuple[Summary, bool]:
-        """Return the document once it is on disk, and whether it is new. One that had failed is queued again."""
-        digest, draft = hashlib.sha256(content).hexdigest(), temporary_path(self.folder)
-        suffix = suffix if _SUFFIX.fullmatch(suffix := PurePath(name).suffix.lower()) else ""
-        try:
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            with transaction(self.folder) as db:
-                known = db.execute("SELECT * FROM documents WHERE sha256 = ?", [digest]).fetchone()
-                if known is None:
-                    row = [digest, suffix, name, ocr, datetime.now(UTC).isoformat(timespec="seconds")]
-                    id = db.execute(
-                        "INSERT INTO documents (sha256, suffix, name, ocr, added) VALUES (?, ?, ?, ?, ?)", row
-                    ).lastrowid
-                    db.execute("INSERT INTO texts VALUES (?, ?, '')", [id, name.casefold()])
-                elif known["state"] == "failed":
-                    db.execute(
-                        "UPDATE documents SET state = 'queued', error = NULL, ocr = ? WHERE id = ?", [ocr, known["id"]]
-                    )
-                found = db.execute("SELECT * FROM documents WHERE sha256 = ?", [digest]).fetchone()
-                path = self._path(found)
-                path.parent.mkdir(exist_ok=True)
-                draft.replace(path)
-                _sync(path.parent, path.parent.parent)
-        finally:
-            draft.unlink(missing_ok=True)
-        return Summary(**found), known is None
+    def add(
+        self, name: str, content: bytes, ocr: str, person: str | None = None, questions: Sequence[str] = ()
+    ) -> tuple[Summary, bool]:
+        """Return the document once it is on disk, and whether it is new.
+
+        One that had failed is queued again. One that waits to be read also gets these `questions`.
+        """
+        digest = hashlib.sha256(content).hexdigest()
+        with self.database.noting_faults(), files.drafted(self.folder, content) as draft, self.database.turn:
+            new_path = None
+            try:
+                with self.database.writing() as db:
+                    known = db.execute("SELECT * FROM documents WHERE sha256 = ?", [digest]).fetchone()
+                    id = known["id"] if known else _insert(db, digest, name, ocr, person)
+                    if not known or known["state"] in ("queued", "failed"):
+                        _queue(db, id, ocr, questions)
+                    row = rows.narrow(db, id)
+                    path = files.path_of(self.folder, row)
+                    new_path = None if known else path
+                    files.move(draft, path)
+            except BaseException:
+                if new_path:
+                    new_path.unlink(missing_ok=True)
+                raise
+        return Summary(**row), known is None
+
+    def refuse(self, name: str, size: int, cause: str, person: str | None = None) -> Summary:
+        """List a file that was not taken in as failed, so that it is not forgotten. It has no content."""
+        # No file has this checksum, and the same refusal twice is one entry.
+        digest = "no" + hashlib.sha256(encodable(f"{size} {name}").encode()).hexdigest()
+        with self.database.writing() as db:
+            known = db.execute("SELECT id FROM documents WHERE sha256 = ?", [digest]).fetchone()
+            id = known["id"] if known else _insert(db, digest, name, "auto", person)
+            _fail(db, id, cause)
+            return Summary(**rows.narrow(db, id))
 
     def delete(self, id: int) -> None:
-        """The file goes first, so that a kill cannot leave one that no list shows."""
-        with transaction(self.folder) as db:
-            row = _row(db, id)
-            self._path(row).unlink(missing_ok=True)
-            _retally(db, row, None)
+        """Nothing changes unless the database takes the deletion. What is then left is listed among the `remains`."""
+        with self.database.writing() as db:
+            row = rows.narrow(db, id)
+            search.remove(db, id)
             db.execute("DELETE FROM documents WHERE id = ?", [id])
-        with connected(self.folder) as db:
-            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds the text.
-
-    def register(self, model: ModelRecord) -> int:
-        """Models are compared as values and not as text, so that a new setting with a default costs none its audit."""
-        with transaction(self.folder) as db:
-            for id, facts in db.execute("SELECT id, facts FROM models").fetchall():
-                if read_model(facts) == model:
-                    return int(id)
-            return int(db.execute("INSERT INTO models (facts) VALUES (?)", [model.model_dump_json()]).lastrowid or 0)
+            db.execute("INSERT INTO remains (sha256, suffix) VALUES (?, ?)", [row["sha256"], row["suffix"]])
+        with suppress(sqlite3.OperationalError, OSError):  # The document is gone, and the rest is tried again.
+            self.remains.sweep()
 
     def unread(self, count: int) -> list[Unread]:
-        with connected(self.folder) as db:
-            rows = db.execute("SELECT * FROM documents WHERE state = 'queued' ORDER BY id LIMIT ?", [count])
-            return [Unread(row["id"], row["name"], row["ocr"], self._path(row)) for row in rows]
+        with self.database.reading() as db:
+            queued = db.execute("SELECT * FROM documents WHERE state = 'queued' ORDER BY id LIMIT ?", [count])
+            return [self._unread(row) for row in queued]
 
     def record_failure(self, id: int, cause: str) -> None:
-        with transaction(self.folder) as db:
-            db.execute("UPDATE documents SET state = 'failed', error = ? WHERE id = ?", [_encodable(cause), id])
+        with self.database.writing() as db:
+            _fail(db, id, cause)
 
-    def record_reading(self, id: int, model: int, read: Read, review: Review) -> None:
-        """A document that was deleted meanwhile stays deleted."""
-        with transaction(self.folder) as db:
-            changes = [model, read.page_count, review.audit, id]
-            if db.execute("UPDATE documents SET model = ?, pages = ?, audit = ? WHERE id = ?", changes).rowcount:
+    def record_reading(self, id: int, model: int, read: Read, review: Review, questions: Sequence[str] = ()) -> None:
+        """A document that was deleted meanwhile stays deleted, and one that has got more `questions` stays queued."""
+        update = "UPDATE documents SET model = ?, pages = ?, audit = ? WHERE id = ? AND questions = ?"
+        with self.database.writing() as db:
+            if db.execute(update, [model, read.page_count, review.audit, id, json.dumps(list(questions))]).rowcount:
                 db.execute("INSERT INTO readings VALUES (?, ?)", [id, read.record.head])
                 db.execute("INSERT INTO pages VALUES (?, ?)", [id, read.record.pages])
-                db.execute("UPDATE texts SET body = ? WHERE document = ?", [_encodable(read.text).casefold(), id])
-                _update(db, _row(db, id), review)
+                search.put(db, id, "body", [read.text])
+                history.add(db, id, "read")
+                _revise(db, rows.narrow(db, id), review)
 
-    def correct(self, id: int, revision: int, review: Review, tally: Mapping[str, Audit]) -> StoredDocument:
-        """Replace the correction, unless the document has changed since `revision`. `tally` is for the audit."""
-        with transaction(self.folder) as db:
-            row = _row(db, id)
+    def record_answers(self, id: int, asked: Result, person: str | None = None) -> None:
+        """Add the answers to further questions. Nobody has checked those, so a finished document is opened again."""
+        with self.database.writing() as db:
+            row = rows.whole(db, id)
+            before = rows.stored(row).review
+            assert before
+            result = _with_answers(before.result, asked)
+            correction = before.correction.model_copy(update={"done": False})
+            db.execute("UPDATE readings SET reading = ? WHERE document = ?", [Record.of(result).head, id])
+            db.execute("UPDATE current SET correction = ? WHERE document = ?", [_dumped(correction), id])
+            history.add(db, id, "asked", person)
+            _revise(db, row, replace(before, result=result, correction=correction))
+
+    def correct(
+        self, id: int, revision: int, review: Review, person: str | None = None, key: str | None = None
+    ) -> StoredDocument:
+        """Replace the correction, unless the document has changed since `revision`. `key` names this change."""
+        with self.database.writing() as db:
+            row = rows.narrow(db, id)
             if row["revision"] != revision:
                 raise StaleRevisionError
-            db.execute("REPLACE INTO current VALUES (?, ?)", [id, json.dumps(review.correction.model_dump())])
-            _update(db, row, review)
-            _retally(db, row, tally)
-            return StoredDocument(Summary(**_row(db, id)), review, is_corrected=True)
+            earlier = db.execute("SELECT correction FROM current WHERE document = ?", [id]).fetchone()
+            before = replace(review, correction=Correction(**json.loads(earlier and earlier[0] or "{}")))
+            db.execute("REPLACE INTO current VALUES (?, ?)", [id, _dumped(review.correction)])
+            history.add_correction(db, id, before, review, person)
+            _revise(db, row, review, key)
+            return StoredDocument(Summary(**rows.narrow(db, id)), review, is_corrected=True)
 
     def fetch(self, id: int, with_pages: bool = False) -> StoredDocument:
-        with connected(self.folder) as db:
-            row = db.execute(f"{_WHOLE} WHERE documents.id = :id", {"id": id, "with_pages": with_pages}).fetchone()
-        if row is None:
-            raise NoSuchDocumentError(id)
-        return _stored(row)
+        with self.database.reading() as db:
+            row = rows.whole(db, id, with_pages)
+        return rows.stored(row)
 
-    def each(self, state: State | None = None) -> Iterator[StoredDocument]:
-        """Yield the documents without their pages, from the oldest, as they all were at one moment."""
-        query = f"{_WHOLE} WHERE :state IN (state, '') ORDER BY documents.id"
-        with connected(self.folder) as db:
-            yield from map(_stored, db.execute(query, {"state": state or "", "with_pages": False}))
+    def made_by(self, id: int, key: str) -> StoredDocument | None:
+        """Return the document if its latest change is the one with this key."""
+        with self.database.reading() as db:
+            row = rows.whole(db, id)
+        return rows.stored(row) if row["change_key"] == key else None
+
+    def summary(self, id: int) -> Summary:
+        with self.database.reading() as db:
+            return Summary(**rows.narrow(db, id))
+
+    def each(
+        self, state: State | None = None, since: datetime | None = None, with_pages: bool = False
+    ) -> Iterator[StoredDocument]:
+        """Yield the documents from the oldest, or only those that have changed `since` some time.
+
+        They are fetched a few at a time, so a slow caller holds up no deletion.
+        """
+        tests = "documents.id > :after AND :state IN (state, '')" + (" AND changed >= :since" if since else "")
+        query = f"{rows.WHOLE} WHERE {tests} ORDER BY documents.id LIMIT {_BATCH}"
+        arguments = {"after": 0, "state": state or "", "since": since and timestamp(since), "with_pages": with_pages}
+        while True:
+            with self.database.reading() as db:
+                batch = db.execute(query, arguments).fetchall()
+            if not batch:
+                return
+            yield from map(rows.stored, batch)
+            arguments["after"] = batch[-1]["id"]
+
+    def now(self) -> str:
+        """Return a time such that every earlier change can be read, and every later one counts as `since` it."""
+        with self.database.turn:
+            return timestamp()
 
     def file(self, id: int) -> Path:
-        with connected(self.folder) as db:
-            return self._path(_row(db, id))
+        with self.database.reading() as db:
+            return files.path_of(self.folder, rows.narrow(db, id))
+
+    def history(self, id: int) -> list[Event]:
+        with self.database.reading() as db:
+            rows.narrow(db, id)
+            return history.of_document(db, id)
 
     def listed(
-        self, state: State | None, search: str = "", after: int | None = None, limit: int = 50, newest: bool = False
+        self, state: State | None, words: str = "", after: int | None = None, limit: int = 50, newest: bool = False
     ) -> list[Summary]:
-        """Return the documents `after` an id that have each word of `search` in their name, values or text."""
-        tests: list[tuple[str, Any]] = [("state = ?", state)] if state else []
-        tests += [("id < ?" if newest else "id > ?", after)] if after is not None else []
-        words = _encodable(search).casefold().split()
-        tests += [("(SELECT instr(head || ' ' || body, ?) FROM texts WHERE document = id)", word) for word in words]
+        """Return the documents `after` an id that have each of the `words` in their name, values or text."""
+        tests: list[tuple[str, list[Any]]] = search.conditions(words)
+        if state:
+            tests.append(("state = ?", [state]))
+        if after is not None:
+            tests.append(("id < ?" if newest else "id > ?", [after]))
         where = " AND ".join(test for test, _ in tests) or "1"
-        query = f"SELECT * FROM documents WHERE {where} ORDER BY id {'DESC' if newest else 'ASC'} LIMIT ?"
-        with connected(self.folder) as db:
-            return [Summary(**row) for row in db.execute(query, [*(value for _, value in tests), limit])]
+        query = f"{rows.NARROW} WHERE {where} ORDER BY id {'DESC' if newest else 'ASC'} LIMIT ?"
+        arguments = [argument for _, of_test in tests for argument in of_test]
+        with self.database.reading() as db:
+            return [Summary(**row) for row in db.execute(query, [*arguments, limit])]
 
     def counts(self) -> dict[str, int]:
-        with connected(self.folder) as db:
+        with self.database.reading() as db:
             return dict(db.execute("SELECT state, documents FROM counts").fetchall())
 
-    def models(self) -> list[ModelRecord]:
-        """Return the models that have read any of the documents, from the newest."""
-        query = "SELECT facts FROM models WHERE id IN (SELECT model FROM documents) ORDER BY id DESC"
-        with connected(self.folder) as db:
-            return [read_model(facts) for (facts,) in db.execute(query)]
-
-    def audits(self, model: int) -> dict[str, Audit]:
-        with connected(self.folder) as db:
-            return {row["part"]: Audit(**row) for row in db.execute("SELECT * FROM audits WHERE model = ?", [model])}
-
-    def _path(self, row: sqlite3.Row) -> Path:
-        """A file's name on disk is its checksum, so nothing that a user has typed becomes a path."""
-        return self.folder / "files" / row["sha256"][:2] / (row["sha256"] + row["suffix"])
+    def _unread(self, row: sqlite3.Row) -> Unread:
+        return Unread(row["id"], row["name"], row["ocr"], files.path_of(self.folder, row), json.loads(row["questions"]))
 
 
-def _row(db: sqlite3.Connection, id: int) -> sqlite3.Row:
-    if (row := db.execute("SELECT * FROM documents WHERE id = ?", [id]).fetchone()) is None:
-        raise NoSuchDocumentError(id)
-    return row
+def _insert(db: sqlite3.Connection, digest: str, name: str, ocr: str, person: str | None) -> int:
+    suffix = PurePath(name).suffix.lower()
+    added = datetime.now(UTC).isoformat(timespec="seconds")
+    row = [digest, suffix if _SUFFIX.fullmatch(suffix) else "", name, ocr, added, timestamp()]
+    insert = "INSERT INTO documents (sha256, suffix, name, ocr, added, changed) VALUES (?, ?, ?, ?, ?, ?)"
+    id = db.execute(insert, row).lastrowid or 0
+    search.put(db, id, "head", [name])
+    history.add(db, id, "added", person)
+    return id
 
 
-def _result(record: Record) -> Result:
-    result = record.restore()
-    assert isinstance(result, Result)
-    return result
+def _queue(db: sqlite3.Connection, id: int, ocr: str, questions: Sequence[str]) -> None:
+    row = rows.narrow(db, id)
+    if row["state"] == "queued":
+        ocr = row["ocr"]  # It may be in a worker's hands already.
+    asked = list(dict.fromkeys([*json.loads(row["questions"]), *questions]))
+    update = "UPDATE documents SET state = 'queued', error = NULL, ocr = ?, questions = ?, changed = ? WHERE id = ?"
+    db.execute(update, [ocr, json.dumps(asked), timestamp(), id])
 
 
-def _stored(row: sqlite3.Row) -> StoredDocument:
-    summary = Summary(**row)
-    if row["reading"] is None:
-        return StoredDocument(summary)
-    if isinstance(row["reading"], str):
-        record = version_1.upgraded_record(row["reading"], row["record_pages"])
-    else:
-        record = Record(row["reading"], row["record_pages"] or b"")
-    correction = Correction(**json.loads(row["correction"] or "{}"))
-    review = Review(read_model(row["facts"]), _result(record), summary.audit, correction)
-    return StoredDocument(summary, review, is_corrected=row["correction"] is not None)
+def _fail(db: sqlite3.Connection, id: int, cause: str) -> None:
+    update = "UPDATE documents SET state = 'failed', error = ?, changed = ? WHERE id = ?"
+    if db.execute(update, [encodable(cause), timestamp(), id]).rowcount:
+        history.add(db, id, "failed")
 
 
-def _update(db: sqlite3.Connection, row: sqlite3.Row, review: Review) -> None:
-    """Keep what lists and searches need to know of the values."""
-    changes = [review.state, review.to_check, _encodable(review.preview), row["id"]]
-    db.execute(
-        "UPDATE documents SET state = ?, to_check = ?, preview = ?, revision = revision + 1 WHERE id = ?", changes
+def _revise(db: sqlite3.Connection, row: sqlite3.Row, review: Review, key: str | None = None) -> None:
+    """Every change of a document's values ends here."""
+    revision = row["revision"] + 1
+    update = "UPDATE documents SET revision = ?, changed = ?, change_key = ? WHERE id = ?"
+    db.execute(update, [revision, timestamp(), key, row["id"]])
+    rows.derive(db, row, review)
+    outbox.put(db, row["id"], revision, review.state)
+
+
+def _with_answers(result: Result, asked: Result) -> Result:
+    known = {answer.question for answer in result.answers}
+    answers = [*result.answers, *(answer for answer in asked.answers if answer.question not in known)]
+    verdict = result.verdict if known and asked.verdict == "accept" else asked.verdict
+    return replace(
+        result, answers=answers, verdict=verdict, reasons=[*dict.fromkeys([*result.reasons, *asked.reasons])]
     )
-    head = " ".join([row["name"], *(found.value for found in review.values if found.value)])
-    db.execute("UPDATE texts SET head = ? WHERE document = ?", [_encodable(head).casefold(), row["id"]])
 
 
-def _retally(db: sqlite3.Connection, row: sqlite3.Row, tally: Mapping[str, Audit] | None) -> None:
-    """Take the document's earlier part out of its model's audit, and put the new one in."""
-    new = {part: [it.documents, it.accepted, it.right] for part, it in (tally or {}).items()}
-    for sign, parts in ((-1, json.loads(row["tally"] or "{}")), (1, new)):
-        for part, numbers in parts.items():
-            db.execute("INSERT OR IGNORE INTO audits VALUES (?, ?, 0, 0, 0)", [row["model"], part])
-            db.execute(
-                'UPDATE audits SET documents = documents + ?, accepted = accepted + ?, "right" = "right" + ? '
-                "WHERE model = ? AND part = ?",
-                [*(sign * number for number in numbers), row["model"], part],
-            )
-    db.execute("UPDATE documents SET tally = ? WHERE id = ?", [json.dumps(new), row["id"]])
-
-
-def _encodable(text: str) -> str:
-    """An OCR file's words may hold lone surrogates, which SQLite refuses."""
-    return text.encode(errors="replace").decode()
-
-
-def _sync(*folders: Path) -> None:
-    for folder in folders:
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+def _dumped(correction: Correction) -> str:
+    return json.dumps(correction.model_dump())

@@ -1,18 +1,22 @@
 """What the store holds beside a document's result. The attributes' names are stored keys, and also those of the API."""
 
 import json
+from functools import lru_cache
+from dataclasses import asdict
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, PositiveInt, computed_field
 
 from wukong_reader.page import ITEMS, CsvStyle
-from wukong_reader.settings import FieldSpec, TableSpec
+from wukong_reader.settings import FieldSettings, FieldSpec, TableSpec
 from wukong_reader.settings.fields import with_columns_as_table
 from wukong_reader.system.limits import MAX_PAGES
 
 State = Literal["queued", "review", "accepted", "done", "failed"]
-Text = Annotated[str, Field(max_length=10_000)]
+MAX_TEXT_LENGTH = 10_000
+Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
 MAX_ROWS = 10_000
+MAX_PARTS = 100
 
 
 class ModelRecord(BaseModel):
@@ -26,6 +30,7 @@ class ModelRecord(BaseModel):
     classes: list[str]
     precision: dict[str, float]
     csv_style: CsvStyle = CsvStyle()
+    rules: list[str] = []
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -33,15 +38,28 @@ class ModelRecord(BaseModel):
         """The columns of the table `items`."""
         return [column for table in self.tables if table.name == ITEMS for column in table.columns]
 
+    def as_schema(self) -> FieldSettings:
+        """Return the schema by which the model read."""
+        return FieldSettings(
+            locale=self.locale,
+            fields=tuple(self.fields),
+            tables=tuple(self.tables),
+            rules=tuple(self.rules),
+            **asdict(self.csv_style),
+        )
 
+
+@lru_cache(64)
 def read_model(facts: str) -> ModelRecord:
+    """All the documents of a model share the record, so it must not be changed."""
     return ModelRecord(**with_columns_as_table(json.loads(facts)))
 
 
-class Cell(BaseModel):
+class Part(BaseModel):
     """A value that a person has checked, in the form that a result's values have.
 
     `text` is as the document prints it, and with no `value` it is parsed. With neither, the document has no such value.
+    `lookup` has the further cells of a name's row in its lookup file. The server fills it in, whatever is given.
     """
 
     model_config = ConfigDict(extra="forbid")
@@ -50,6 +68,16 @@ class Cell(BaseModel):
     text: Text | None = None
     page: Annotated[PositiveInt, Field(le=MAX_PAGES)] | None = None
     box: Annotated[list[FiniteFloat], Field(min_length=4, max_length=4)] | None = None
+    lookup: dict[str, str] | None = None
+
+
+class Cell(Part):
+    """The checked value of a field or of a table's cell.
+
+    Several values come in one text, with semicolons between them. `parts` may then give each one's place.
+    """
+
+    parts: Annotated[list[Part], Field(max_length=MAX_PARTS)] | None = None
 
 
 Cells = dict[str, Cell | Text | None]
@@ -72,6 +100,7 @@ class Correction(BaseModel):
 
     A string is short for a cell with that `text`, and null for one with no value.
     `tables` has rows by their table's name. Those of the table `items` may be given there too, but are kept in `items`.
+    `complete_tables` are those that a person has found to lack no row. `answers` go by their questions.
     """
 
     model_config = ConfigDict(extra="forbid")
@@ -79,6 +108,8 @@ class Correction(BaseModel):
     fields: Cells = {}
     items: Rows | None = None
     tables: dict[str, Rows] = {}
+    complete_tables: list[str] = []
+    answers: Cells = {}
     label: Text | None = None
     done: bool = False
 
@@ -88,7 +119,10 @@ class Correction(BaseModel):
 
 
 class Summary(BaseModel):
-    """`audit` says that the document was drawn at random, to have every value checked."""
+    """`audit` says that the document was drawn at random, to have every value checked.
+
+    `changed` is when its state or its values last did. `duplicate_of` is a document with the same sender and number.
+    """
 
     id: int
     name: str
@@ -100,11 +134,8 @@ class Summary(BaseModel):
     to_check: int
     preview: str
     audit: bool
+    changed: str | None = None
+    model_id: int | None = None
+    duplicate_of: int | None = None
 
-
-class Audit(BaseModel):
-    """Of the values that the model `accepted` in these audited `documents`, this many were `right`."""
-
-    documents: int = 0
-    accepted: int = 0
-    right: int = 0
+    model_config = ConfigDict(protected_namespaces=())

@@ -1,4 +1,4 @@
-"""Reading a store at format version 1, and upgrading it.
+"""Reading a store at format version 1, and bringing it to version 2.
 
 It kept the printed result, with the candidates of its one table beside it, and a copy of the corrected values.
 """
@@ -6,13 +6,10 @@ It kept the printed result, with the candidates of its one table beside it, and 
 import json
 import sqlite3
 import zlib
-from pathlib import Path
 
-from wukong_reader.errors import InputError
 from wukong_reader.page import ITEMS
 from wukong_reader.results.record import Record
 from wukong_reader.results.restoring import from_json
-from wukong_reader.store.database import DATABASE, transaction
 from wukong_reader.store.records import read_model
 
 # SQLite can drop a column only since 3.35.
@@ -35,22 +32,16 @@ def upgraded_record(reading: str, pages: bytes | None) -> Record:
     return Record.of(from_json(described))
 
 
-def upgrade(folder: Path) -> None:
-    """It is one transaction, so a kill or an error leaves the store as it was."""
-    part = "its list of models"
-    try:
-        with transaction(folder) as db:
-            for id, facts in db.execute("SELECT id, facts FROM models").fetchall():
-                db.execute("UPDATE models SET facts = ? WHERE id = ?", [read_model(facts).model_dump_json(), id])
-            for (id,) in db.execute("SELECT document FROM readings").fetchall():
-                part = f"document {id}"
-                query = "SELECT reading, pages FROM readings JOIN pages USING (document) WHERE document = ?"
-                record = upgraded_record(*db.execute(query, [id]).fetchone())
-                db.execute("UPDATE readings SET reading = ? WHERE document = ?", [record.head, id])
-                db.execute("UPDATE pages SET pages = ? WHERE document = ?", [record.pages, id])
-            for statement in _WITHOUT_VALUES:
-                db.execute(statement)
-            db.execute("PRAGMA user_version = 2")
-    except (sqlite3.Error, zlib.error, ValueError, LookupError, TypeError) as error:
-        cause = error if isinstance(error, sqlite3.Error) else f"{part} is damaged"
-        raise InputError(folder / DATABASE, f"cannot be upgraded, and is unchanged: {cause}") from error
+def upgrade_document(db: sqlite3.Connection, id: int) -> None:
+    query = "SELECT reading, pages FROM readings JOIN pages USING (document) WHERE document = ?"
+    if stored := db.execute(query, [id]).fetchone():
+        record = upgraded_record(*stored)
+        db.execute("UPDATE readings SET reading = ? WHERE document = ?", [record.head, id])
+        db.execute("UPDATE pages SET pages = ? WHERE document = ?", [record.pages, id])
+
+
+def upgrade_tables(db: sqlite3.Connection) -> None:
+    for id, facts in db.execute("SELECT id, facts FROM models").fetchall():
+        db.execute("UPDATE models SET facts = ? WHERE id = ?", [read_model(facts).model_dump_json(), id])
+    for statement in _WITHOUT_VALUES:
+        db.execute(statement)
