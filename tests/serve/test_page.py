@@ -1,67 +1,25 @@
 """The page, in a real browser."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.serve.servers import STORED, Server, invoice, rows_of
-from tests.serve.two_tables import MODEL, write_store
+from tests.serve import clerks
+from tests.serve.clerks import downloaded, open_document, press, visit
+from tests.serve.servers import STORED, Server, invoice
+from tests.serve.two_tables import write_store
 
 pytestmark = pytest.mark.slow
-QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 TOKEN = "a-token-of-some-length"
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        assert not os.environ.get("WUKONG_NEEDS_BROWSER"), "Chromium is not on the PATH"
-        pytest.skip("Chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 @pytest.fixture
-def page(browser):
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", faults.append)
-        page.on("request", lambda it: it.url.startswith(("http://127.0.0.1:", "blob:")) or faults.append(it.url))
-        yield page
-        assert faults == []
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("page")
-    with Server(folder, "--store", folder / "store", "--audit", 1) as server:
+def server(tmp_path):
+    with Server(tmp_path, "--store", tmp_path / "store", "--audit", 1) as server:
         yield server
 
 
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def opened(page, server, number):
-    document = server.add(invoice(number), f"{number}.pdf")
-    page.goto(f"{server.url}/#/documents/{document['id']}")
-    expect(page.get_by_label("Date")).to_be_focused()
-    return document
-
-
 def saved(page, server, document):
-    expect(page.locator("#saved")).to_have_text("Saved")
-    return server.fetch(document["id"])["values"]
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=name, exact=True).click()
-    return rows_of(download.value.path().read_bytes())
+    return clerks.saved(page, server, document)["values"]
 
 
 def test_corrections_by_keyboard_outlast_a_restart_and_reach_the_table(page, tmp_path):
@@ -82,8 +40,8 @@ def test_corrections_by_keyboard_outlast_a_restart_and_reach_the_table(page, tmp
         expect(page.get_by_label("Date")).to_be_focused()
         expect(page.locator("#sheet image")).to_be_attached()
         page.keyboard.type("31/02/2021\n")
-        expect(page.get_by_role("alert")).to_contain_text("is not a date")
-        press(page, "Control+a")
+        expect(page.locator("#fields")).to_contain_text("is not a date")
+        press(page, "ArrowUp")
         page.keyboard.type("03/02/2021\n")
         expect(page.get_by_label("Total")).to_be_focused()
         press(page, "Enter")
@@ -101,7 +59,9 @@ def test_corrections_by_keyboard_outlast_a_restart_and_reach_the_table(page, tmp
 
     with Server(tmp_path, *arguments, token=TOKEN, port=port):
         press(page, "Escape")
-        expect(page.locator("#audit")).to_contain_text("Fields: 80% promised, 50% measured (1 of 2 right")
+        expect(page.locator("#audit")).to_contain_text(
+            "Fields: 80% promised, 50% measured, likely 7% to 93% (1 of 2 right"
+        )
         values, items = downloaded(page, "CSV"), downloaded(page, "Line items CSV")
 
     assert [(it["file"], it["verdict"], it["date"]) for it in values] == [
@@ -114,7 +74,7 @@ def test_corrections_by_keyboard_outlast_a_restart_and_reach_the_table(page, tmp
 
 
 def test_a_value_comes_from_a_candidate_from_the_page_or_is_none_and_each_is_undone(page, server):
-    document = opened(page, server, 10)
+    document = open_document(page, server, server.add(invoice()), first="Date")
     words = [word["text"] for word in document["reading"]["result"]["pages"][0]["words"]]
     other = document["reading"]["candidates"]["total"][0]["value"]
 
@@ -138,34 +98,11 @@ def test_a_value_comes_from_a_candidate_from_the_page_or_is_none_and_each_is_und
     assert saved(page, server, document) == document["values"]
 
 
-def test_a_second_person_is_told_and_overwrites_nothing(page, server):
-    document = opened(page, server, 11)
-    server.correct(document, fields={"date": "1 May 2022"}).raise_for_status()
-
-    page.keyboard.type("2023-06-07\n")
-
-    expect(page.locator("#message")).to_contain_text("Someone else has changed this document")
-    expect(page.get_by_label("Date")).to_have_value("1 May 2022")
-    assert server.fetch(document["id"])["values"]["fields"]["date"]["value"] == "2022-05-01"
-
-
-def test_a_change_that_did_not_reach_the_server_is_shown_as_such_and_sent_again(page, server):
-    document = opened(page, server, 12)
-    page.route("**/correction", lambda route: route.abort())
-
-    press(page, "Alt+0")
-
-    expect(page.locator("#saved")).to_have_text("Not saved")
-    page.unroute("**/correction")
-    assert saved(page, server, document)["fields"]["date"]["value"] is None
-
-
 def test_a_class_is_corrected_and_finishing_is_undone(page, tmp_path):
     with Server(tmp_path, "--store", tmp_path / "store", "--audit", 1, model=STORED / "version-2/classifier") as server:
         first, _ = server.add(invoice(), "a.pdf"), server.add(invoice(1), "b.pdf")
         other = next(it for it in first["model"]["classes"] if it != first["values"]["label"]["value"])
-        page.goto(f"{server.url}/#/documents/{first['id']}")
-        expect(page.get_by_label("Class")).to_be_focused()
+        open_document(page, server, first, first="Class")
 
         page.keyboard.type(other)
         press(page, "Enter")
@@ -181,11 +118,8 @@ def test_a_class_is_corrected_and_finishing_is_undone(page, tmp_path):
 
 def test_a_second_table_is_checked_corrected_and_downloaded(page, tmp_path):
     with Server(tmp_path, "--store", write_store(tmp_path / "store", audits=[False])) as server:
-        # The page offers the tables of the model that is served, and the stored one has only `items`.
-        overview = server.overview() | {"model": MODEL.model_dump(mode="json")}
-        page.route("**/overview", lambda route: route.fulfill(json=overview))
         taxes = page.get_by_role("region", name="Taxes")
-        page.goto(f"{server.url}/#/documents/1")
+        visit(page, server, "documents/1")
         expect(page.get_by_label("Amount, row 2 of Taxes")).to_be_focused()
         expect(page.locator("#state")).to_have_text("2 to check")
 

@@ -1,61 +1,52 @@
-// Calls to the server. A token is asked for when the server wants one, and is kept until the tab closes.
+// Calls to the server. Every address is relative, so the page works under any path of a proxy.
 
-import { byId } from "./dom.js";
+import { askForToken, token } from "./sign-in.js";
 
 export class ApiError extends Error {
-  constructor(status, message, retryAfter) {
+  // A `status` of 0 means that no answer came. `place` says which value of a correction is wrong.
+  constructor(status, message, { retryAfter, place } = {}) {
     super(message);
-    Object.assign(this, { status, retryAfter });
+    Object.assign(this, { status, retryAfter, place });
   }
 }
 
-let asking = null;
-
-function askForToken(sent) {
-  if (sent !== sessionStorage.getItem("token")) return null; // Another request has asked meanwhile.
-  asking ??= new Promise((resolve) => {
-    byId("sign-in-note").textContent = sent ? "That token was wrong." : "Ask whoever runs the server for it.";
-    byId("sign-in").onclose = () => {
-      sessionStorage.setItem("token", byId("token").value.replace(/[^!-~]/g, ""));
-      byId("token").value = "";
-      asking = null;
-      resolve();
-    };
-    byId("sign-in").showModal();
-  });
-  return asking;
-}
-
 // `fetch` cannot tell an upload's progress.
-function exchange(method, path, token, { body, onProgress }) {
+function exchange(method, path, sentToken, { body, headers = {}, seconds, onProgress }) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open(method, `v1/documents${path}`);
+    request.open(method, `v1/${path}`);
     request.responseType = "blob";
-    if (token) request.setRequestHeader("Authorization", `Bearer ${token}`);
+    request.timeout = 1000 * (seconds ?? 0);
+    if (sentToken) request.setRequestHeader("Authorization", `Bearer ${sentToken}`);
     if (typeof body === "string") request.setRequestHeader("Content-Type", "application/json");
+    for (const [name, value] of Object.entries(headers)) request.setRequestHeader(name, value);
     if (onProgress) request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     request.onload = () => resolve(request);
     request.onerror = () => reject(new ApiError(0, "The server cannot be reached."));
+    request.ontimeout = () => reject(new ApiError(0, "The server does not answer."));
     request.send(body);
   });
 }
 
-export async function blob(method, path, options = {}) {
+export async function call(method, path, options = {}) {
   for (;;) {
-    const token = sessionStorage.getItem("token");
-    const answer = await exchange(method, path, token, options);
+    const sentToken = token();
+    const answer = await exchange(method, path, sentToken, options);
     if (answer.status < 400) return answer;
     if (answer.status === 401) {
-      await askForToken(token);
+      await askForToken(sentToken);
       continue;
     }
-    const said = await answer.response.text().then(JSON.parse).catch(() => ({}));
-    throw new ApiError(answer.status, said.error ?? `The server answered ${answer.status}.`, Number(answer.getResponseHeader("Retry-After")));
+    const said = await parsed(answer).catch(() => null);
+    // A proxy refuses a large file with a page of its own.
+    const message = said?.error ?? (answer.status === 413 ? "It is too large for the server." : `The server answered ${answer.status}.`);
+    throw new ApiError(answer.status, message, { retryAfter: Number(answer.getResponseHeader("Retry-After")), place: said?.place });
   }
 }
 
-export async function json(method, path, body) {
-  const answer = await blob(method, path, { body: body && JSON.stringify(body) });
-  return JSON.parse((await answer.response.text()) || "null");
+export const parsed = async (answer) => JSON.parse((await answer.response.text()) || "null");
+
+// Call a route of the store.
+export async function json(method, path, body, seconds = 30) {
+  return parsed(await call(method, `documents${path}`, { body: body && JSON.stringify(body), seconds }));
 }

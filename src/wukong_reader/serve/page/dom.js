@@ -23,5 +23,5 @@ export function say(text, isError = false) {
   message.textContent = text;
   message.className = isError ? "error" : "";
   clearTimeout(timer);
-  timer = setTimeout(() => (message.textContent = ""), isError ? 9000 : 2000);
+  timer = setTimeout(() => (message.textContent = ""), isError ? 9000 : 3000);
 }

@@ -2,12 +2,18 @@
 
 import { byId, say } from "./dom.js";
 import { Inbox } from "./inbox.js";
+import { guardIntent } from "./intent.js";
 import { listenForKeys } from "./keys.js";
 import { Review } from "./review.js";
+import { takeTokenFromLink } from "./sign-in.js";
 import { sentence } from "./wording.js";
 
-const review = new Review();
-const inbox = new Inbox(() => review.run(review.openNext));
+guardIntent();
+const review = new Review(() => {
+  inbox.close();
+  byId("notices").before(byId("uploads")); // Files may be dropped on either screen, and a refusal must show on both.
+});
+const inbox = new Inbox(() => review.whileWaiting(() => review.openNext()));
 listenForKeys(review);
 
 async function route() {
@@ -18,20 +24,27 @@ async function route() {
   }
   if (place === "documents") {
     try {
-      return await review.open(Number(id));
+      await review.open(Number(id));
+      inbox.learnOfServer();
+      return;
     } catch (error) {
       say(sentence(error.message), true);
       history.replaceState(null, "", "#/");
     }
   }
-  review.draft = null;
-  byId("review").hidden = true;
-  await inbox.open(place);
+  review.close();
+  byId("documents").before(byId("uploads"));
+  inbox.open(place);
 }
 
-addEventListener("hashchange", () => review.run(route));
+function onAddress() {
+  takeTokenFromLink();
+  review.whileWaiting(route);
+}
+
+addEventListener("hashchange", onAddress);
 addEventListener("unhandledrejection", ({ reason }) => say(sentence(reason.message), true));
 addEventListener("beforeunload", (event) => {
-  if (inbox.uploads.busy || review.draft?.unsaved || (review.draft && review.isEdited)) event.preventDefault();
+  if (inbox.uploads.busy || review.hasUnsavedWork) event.preventDefault();
 });
-review.run(route);
+onAddress();

@@ -1,8 +1,8 @@
 // Sending dropped files to the server, and showing how far they have got.
 
-import { blob, json } from "./api.js";
+import { call, json, parsed } from "./api.js";
 import { byId, html } from "./dom.js";
-import { counted, sentence } from "./wording.js";
+import { counted, questionsIn, sentence } from "./wording.js";
 
 const AT_ONCE = 3;
 
@@ -10,6 +10,7 @@ export class Uploads {
   maxBytes = Infinity;
   #files = [];
   #sending = 0;
+  #timer;
 
   constructor(onChange) {
     this.onChange = onChange;
@@ -41,38 +42,49 @@ export class Uploads {
     return this.#sending > 0;
   }
 
+  // What went wrong with earlier files stays listed until the list is closed.
   add(files) {
-    if (this.#files.every((it) => it.step === "ended")) this.#files = [];
-    for (const file of files) this.#files.push({ file, step: "waiting", share: 0 });
-    while (this.#sending < AT_ONCE && this.#files.some((it) => it.step === "waiting")) this.#sendAll();
+    if (this.#files.every((entry) => entry.step === "ended")) this.#files = this.#files.filter(isNotable);
+    const questions = questionsIn(byId("questions").value);
+    for (const file of files) this.#files.push({ file, questions, step: "waiting", share: 0 });
+    while (this.#sending < AT_ONCE && this.#files.some((entry) => entry.step === "waiting")) this.#sendAll();
     this.#show();
   }
 
   async #sendAll() {
     this.#sending += 1;
-    for (let next; (next = this.#files.find((it) => it.step === "waiting")); this.#show()) {
+    for (let next; (next = this.#files.find((entry) => entry.step === "waiting")); this.#show()) {
       next.step = "sending";
-      await this.#send(next).catch((error) => Object.assign(next, { step: "ended", problem: error.message }));
+      await this.#send(next).catch((error) => this.#refuse(next, error));
     }
     this.#sending -= 1;
     this.#show();
     this.onChange();
+    this.#follow();
+  }
+
+  // The server lists the file under Failed, for everybody. If it cannot even do that, the file is still listed here.
+  async #refuse(entry, error) {
+    const { name, size } = entry.file;
+    Object.assign(entry, { step: "ended", problem: error.message.replace(`${name}: `, "") });
+    await json("POST", "/refused", { name: name.slice(-1000), size, cause: entry.problem.slice(0, 1000) }).catch(() => {});
   }
 
   async #send(entry) {
-    if (entry.file.size > this.maxBytes) throw new Error(`It is over the limit of ${this.maxBytes / 1e6} MB.`);
+    if (entry.file.size > this.maxBytes) throw new Error(`is over the limit of ${this.maxBytes / 1e6} MB`);
     const body = new FormData();
     body.append("file", entry.file, entry.file.name);
+    for (const question of entry.questions) body.append("question", question);
     const onProgress = (share) => {
       entry.share = share;
       this.#show();
     };
     for (;;) {
       try {
-        const answer = await blob("POST", "", { body, onProgress });
-        const stored = JSON.parse(await answer.response.text());
-        const isKnown = answer.status === 200 && stored.state !== "queued";
-        return Object.assign(entry, { id: stored.id, step: isKnown ? "ended" : "reading", copyOf: isKnown && stored.name });
+        const answer = await call("POST", "documents", { body, onProgress });
+        const stored = await parsed(answer);
+        const step = stored.state === "queued" ? "reading" : "ended";
+        return Object.assign(entry, { id: stored.id, step, copyOf: answer.status === 200 && stored.name });
       } catch (error) {
         if (error.status !== 429) throw error;
         await new Promise((resolve) => setTimeout(resolve, 1000 * (error.retryAfter || 5)));
@@ -80,14 +92,21 @@ export class Uploads {
     }
   }
 
+  async #follow() {
+    clearTimeout(this.#timer);
+    await this.#refresh().catch(() => {}); // The inbox says so if the server cannot be reached.
+    clearTimeout(this.#timer);
+    if (this.#files.some((entry) => entry.step === "reading")) this.#timer = setTimeout(() => this.#follow(), 1000);
+  }
+
   // The queue is read in order, so only the oldest of ours need be asked about.
-  async refresh() {
-    const reading = this.#files.filter((it) => it.step === "reading");
+  async #refresh() {
+    const reading = this.#files.filter((entry) => entry.step === "reading");
     if (!reading.length) return;
-    const first = reading.reduce((least, it) => Math.min(least, it.id), Infinity);
+    const first = reading.reduce((least, entry) => Math.min(least, entry.id), Infinity);
     const { documents, next } = await json("GET", `?after=${first - 1}&limit=500`);
-    const known = new Map(documents.map((it) => [it.id, it]));
-    for (const entry of reading.filter((it) => it.id <= (next ?? Infinity) && known.get(it.id)?.state !== "queued")) {
+    const known = new Map(documents.map((summary) => [summary.id, summary]));
+    for (const entry of reading.filter(({ id }) => id <= (next ?? Infinity) && known.get(id)?.state !== "queued")) {
       Object.assign(entry, { step: "ended", problem: known.get(entry.id)?.error });
     }
     this.#show();
@@ -95,25 +114,28 @@ export class Uploads {
 
   #show() {
     const files = this.#files;
-    const ended = files.filter((it) => it.step === "ended").length;
-    const sent = ended + files.filter((it) => it.step === "reading").length;
-    const failed = files.filter((it) => it.problem).length;
+    const ended = files.filter((entry) => entry.step === "ended").length;
+    const sent = ended + files.filter((entry) => entry.step === "reading").length;
+    const failed = files.filter((entry) => entry.problem).length;
     const all = counted(files.length, "file");
     byId("uploads").hidden = !files.length;
     byId("upload-clear").hidden = this.busy;
     byId("upload-status").textContent =
       (sent < files.length ? `Uploading: ${sent} of ${all} sent` : ended < sent ? `Reading: ${ended} of ${all}` : `Finished ${all}`) +
       (failed ? `, and ${failed} failed` : "");
-    const steps = files.reduce((sum, it) => sum + ({ ended: 2, reading: 1 }[it.step] ?? it.share), 0);
+    const steps = files.reduce((sum, entry) => sum + ({ ended: 2, reading: 1 }[entry.step] ?? entry.share), 0);
     Object.assign(byId("upload-progress"), { max: 2 * files.length || 1, value: steps });
-    const notable = files.filter((it) => it.problem || it.copyOf);
-    if (notable.length !== byId("upload-problems").children.length) byId("upload-problems").replaceChildren(...notable.map(problemLine));
+    const lines = files.filter(isNotable).map(problemLine);
+    const list = byId("upload-problems");
+    if (lines.map((line) => line.textContent).join("") !== list.textContent) list.replaceChildren(...lines);
   }
 }
 
+const isNotable = (entry) => entry.problem || entry.copyOf;
+
 function problemLine({ file, problem, copyOf }) {
-  const badge = html("span", { class: problem ? "badge failed" : "badge" }, problem ? "Failed" : "Duplicate");
-  const cause = problem ? sentence(problem.replace(`${file.name}: `, "")) : `It is here already, as ${copyOf}.`;
+  const badge = html("span", { class: problem ? "badge failed" : "badge" }, problem ? "Failed" : "Repeat");
+  const cause = problem ? sentence(problem) : `It was here already, as ${copyOf}.`;
   return html("li", {}, badge, html("b", {}, file.name), ": ", cause);
 }
 
@@ -123,7 +145,7 @@ async function filesIn(entry) {
   const reader = entry.createReader();
   const files = [];
   for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
-    for (const inner of batch.filter((it) => !it.name.startsWith("."))) files.push(...(await filesIn(inner)));
+    for (const inner of batch.filter(({ name }) => !name.startsWith("."))) files.push(...(await filesIn(inner)));
   }
   return files;
 }

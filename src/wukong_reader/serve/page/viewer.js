@@ -1,59 +1,74 @@
-// A document's page, upright, with a mark on one value and with words that can be picked.
+// A document's page, upright, with marks on a value's parts and with words that can be picked.
 
-import { blob } from "./api.js";
-import { byId, say, svg } from "./dom.js";
+import { call } from "./api.js";
+import { byId, html, say, svg } from "./dom.js";
 
 const MARGIN = 24;
 const ENLARGED_HEIGHT = 24; // A line of the marked value is this many pixels high.
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/u;
+const SHEET_HELP = "The page. Arrow keys move over its words, Space picks one, and Enter takes those picked.";
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Viewer {
-  #sheet = byId("sheet");
+  #sheet = html("div", { id: "sheet", tabindex: 0, role: "application", "aria-label": SHEET_HELP });
   #images = new Map();
   #picked = new Set();
-  #mark = null;
+  #marks = [];
+  #mark = null; // This one of the marks is enlarged.
+  #words = []; // These are the rectangles of the page's words.
+  #boxes = [];
   #page = null;
   #cursor = 0;
   #scale = 1;
 
   constructor(onPick) {
     this.onPick = onPick;
-    byId("page-back").onclick = () => this.turn(-1);
-    byId("page-on").onclick = () => this.turn(1);
-    byId("zoom-in").onclick = () => this.#zoom(this.#scale * 1.3);
-    byId("zoom-out").onclick = () => this.#zoom(this.#scale / 1.3);
-    byId("zoom-page").onclick = () => this.#zoom(0);
+    const tool = (id, label, text, click) => html("button", { id, "aria-label": label, "data-repeats": "", click }, text);
+    const tools = html(
+      "div",
+      { class: "tools" },
+      tool("page-back", "Previous page", "‹", () => this.turn(-1)),
+      html("span", { id: "page-number" }),
+      tool("page-on", "Next page", "›", () => this.turn(1)),
+      tool("zoom-out", "Zoom out", "−", () => this.#zoom(this.#scale / 1.3)),
+      tool("zoom-in", "Zoom in", "+", () => this.#zoom(this.#scale * 1.3)),
+      tool("zoom-page", null, "Whole page", () => this.#zoom(0)),
+    );
+    byId("viewer").append(this.#sheet, tools, html("p", { id: "spoken", class: "unseen", "aria-live": "polite" }));
     // The value's box keeps the focus, so that Enter confirms the words that were clicked.
-    this.#sheet.onmousedown = (event) => event.target.closest("svg") && event.preventDefault();
+    byId("viewer").onmousedown = (event) => event.target.closest("svg, .tools") && event.preventDefault();
     this.#sheet.onclick = ({ target, shiftKey }) => target.dataset.word && this.pick(Number(target.dataset.word), shiftKey);
   }
 
-  open(stored) {
+  // `imageRequest` gives the arguments of the call that fetches a page's image, by its number.
+  open(pages, imageRequest) {
     for (const image of this.#images.values()) image.then((url) => url && URL.revokeObjectURL(url));
     this.#images = new Map();
-    this.id = stored.id;
-    this.pages = stored.reading.result.pages;
+    this.pages = pages;
+    this.imageRequest = imageRequest;
+    this.#marks = [];
     this.#mark = null;
-    this.#draw(this.pages[0]);
+    this.#draw(pages[0]);
     this.#zoom(0);
   }
 
-  // A value with no place may be anywhere, so the page is shown at its full width.
-  show(place) {
-    this.#mark = place?.box && this.pages[place.page - 1] ? place : null;
-    this.#draw(this.#mark ? this.pages[place.page - 1] : this.#page);
+  // Mark the places, and enlarge one. A value with no place may be anywhere, so the page is shown at its full width.
+  show(places, enlarged) {
+    this.#marks = places.filter((place) => place.box && this.pages[place.page - 1]);
+    this.#mark = this.#marks.find((place) => place === places[enlarged]) ?? this.#marks[0] ?? null;
+    this.#draw(this.#mark ? this.pages[this.#mark.page - 1] : this.#page);
     const fullWidth = (this.#sheet.clientWidth - MARGIN) / this.#size[0];
     if (!this.#mark) return this.#zoom(fullWidth);
-    const box = this.#turned(place.box);
+    const together = enlarged === undefined ? this.#marks.filter((place) => place.page === this.#mark.page) : [this.#mark];
+    const box = this.#turned(around(together));
     const word = this.#boxes[this.#cursor] ?? box;
-    const fitting = (0.8 * this.#sheet.clientWidth) / (box[2] - box[0]);
+    const fitting = 0.8 * Math.min(this.#sheet.clientWidth / (box[2] - box[0]), this.#sheet.clientHeight / (box[3] - box[1]));
     this.#zoom(Math.min(Math.max(ENLARGED_HEIGHT / (word[3] - word[1]), fullWidth), fitting, 2.5 * fullWidth), middle(box));
   }
 
   toggleZoom() {
     if (this.#scale > this.#wholeScale * 1.01) this.#zoom(0);
-    else this.show(this.#mark);
+    else this.show(this.#marks);
   }
 
   turn(step) {
@@ -67,6 +82,11 @@ export class Viewer {
     return this.#picked.size > 0;
   }
 
+  dropPicked() {
+    this.#picked.clear();
+    this.#paint();
+  }
+
   // A word that is picked again is dropped. With `extending`, all the words since the last one are picked.
   pick(index = this.#cursor, extending = false) {
     if (!this.#page.words[index]) return;
@@ -77,9 +97,8 @@ export class Viewer {
     this.#cursor = index;
     this.#paint();
     const words = [...this.#picked].sort((a, b) => a - b).map((word) => this.#page.words[word]);
-    const text = words.reduce((all, it) => all + (!all || (UNSPACED.test(all.at(-1)) && UNSPACED.test(it.text[0])) ? "" : " ") + it.text, "");
-    const box = [Math.min, Math.min, Math.max, Math.max].map((extreme, side) => extreme(...words.map((it) => it.box[side])));
-    this.onPick(words.length ? { text, page: this.#page.number, box } : null);
+    const text = words.reduce((all, word) => all + (!all || (UNSPACED.test(all.at(-1)) && UNSPACED.test(word.text[0])) ? "" : " ") + word.text, "");
+    this.onPick(words.length ? { text: text.trim(), page: this.#page.number, box: around(words) } : null);
   }
 
   // Move to the nearest word in an arrow's direction. A step aside counts for more than one ahead.
@@ -120,15 +139,14 @@ export class Viewer {
     }[rotation];
   }
 
-  #boxes = [];
-
   #draw(page) {
     if (page !== this.#page) this.#drawPage(page);
     this.#picked.clear();
-    this.#sheet.querySelector(".mark")?.remove();
+    for (const mark of this.#sheet.querySelectorAll(".mark")) mark.remove();
+    const marks = this.#marks.filter((place) => place.page === page.number);
+    this.#sheet.firstChild.append(...marks.map((place) => rectangle(this.#turned(place.box), { class: "mark" }, this.#size[0] / 300)));
     if (this.#mark?.page === page.number) {
       const box = this.#turned(this.#mark.box);
-      this.#sheet.firstChild.append(rectangle(box, { class: "mark" }, this.#size[0] / 300));
       const inside = (word) => middle(word).every((at, axis) => at >= box[axis] && at <= box[axis + 2]);
       const touches = (word) => [0, 1].every((axis) => word[axis] < box[axis + 2] && word[axis + 2] > box[axis]);
       this.#cursor = Math.max(this.#boxes.findIndex(this.#boxes.some(inside) ? inside : touches), 0);
@@ -137,12 +155,16 @@ export class Viewer {
   }
 
   #drawPage(page) {
-    [this.#page, this.#cursor] = [page, 0];
+    this.#page = page;
+    this.#cursor = 0;
     this.#boxes = page.words.map((word) => this.#turned(word.box));
     const [width, height] = this.#size;
     const picture = svg("g", {});
-    const flaws = page.warnings.filter((it) => it.box).map((it) => rectangle(this.#turned(it.box), { class: "flaw" }));
-    const words = svg("g", {}, this.#boxes.map((box, index) => rectangle(box, { class: "word", "data-word": index })));
+    const flaws = page.warnings.filter(({ box }) => box).map(({ box }) => rectangle(this.#turned(box), { class: "flaw" }));
+    this.#words = this.#boxes.map((box, index) => rectangle(box, { class: "word", "data-word": index }));
+    // The smaller word is on top, so that a watermark takes no click from the words under it.
+    const areaOf = (word) => area(this.#boxes[word.dataset.word]);
+    const words = svg("g", {}, [...this.#words].sort((first, second) => areaOf(second) - areaOf(first)));
     this.#sheet.replaceChildren(svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" }, picture, flaws, words));
     byId("page-number").textContent = `Page ${page.number} of ${this.pages.length}`;
     byId("page-back").disabled = page.number === 1;
@@ -158,14 +180,16 @@ export class Viewer {
   // An OCR file has no image, so its words are drawn in their places.
   #image(number) {
     if (!this.#images.has(number)) {
-      const lacking = (error) => error.status !== 404 && say(`Only the page's words are shown. ${error.message}`, true);
-      this.#images.set(number, blob("GET", `/${this.id}/pages/${number}/image`).then((it) => URL.createObjectURL(it.response), lacking));
+      const lack = (error) => {
+        if (error.status !== 404) say(`Only the page's words are shown. ${error.message}`, true);
+      };
+      this.#images.set(number, call(...this.imageRequest(number)).then(({ response }) => URL.createObjectURL(response), lack));
     }
     return this.#images.get(number);
   }
 
   #paint() {
-    this.#sheet.querySelectorAll(".word").forEach((word, index) => {
+    this.#words.forEach((word, index) => {
       word.classList.toggle("picked", this.#picked.has(index));
       word.classList.toggle("cursor", index === this.#cursor);
     });
@@ -183,6 +207,10 @@ export class Viewer {
 }
 
 const middle = ([x0, y0, x1, y1]) => [(x0 + x1) / 2, (y0 + y1) / 2];
+
+const area = ([x0, y0, x1, y1]) => (x1 - x0) * (y1 - y0);
+
+const around = (places) => [Math.min, Math.min, Math.max, Math.max].map((extreme, side) => extreme(...places.map(({ box }) => box[side])));
 
 function rectangle([x0, y0, x1, y1], attributes, margin = 0) {
   const [width, height] = [x1 - x0, y1 - y0].map((side) => Math.max(side, 0) + 2 * margin);
