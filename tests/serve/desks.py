@@ -64,10 +64,11 @@ def found_on(pages, text, value=None, accepted=True):
     """A value with the place of its text, if that is printed."""
     found = FieldValue(value or text, text, confidence=0.99 if accepted else 0.6, accepted=accepted)
     wanted = (text or "").split()
-    for page, start in ((page, start) for page in pages for start in range(len(page.words))):
-        words = page.words[start : start + len(wanted)]
-        if wanted and [word.text for word in words] == wanted:
-            return replace(found, page=page.number, box=(*words[0].box[:2], *words[-1].box[2:]))
+    for page in pages:
+        for start in range(len(page.words)):
+            words = page.words[start : start + len(wanted)]
+            if wanted and [word.text for word in words] == wanted:
+                return replace(found, page=page.number, box=(*words[0].box[:2], *words[-1].box[2:]))
     return found
 
 

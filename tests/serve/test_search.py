@@ -13,7 +13,6 @@ from tests.serve.servers import holders_of, wait_until
 from wukong_reader.serve.inbox import Inbox
 from wukong_reader.store import database, search
 from wukong_reader.store.documents import Store
-from wukong_reader.store.records import Correction
 
 
 @pytest.fixture(scope="module")
@@ -93,18 +92,21 @@ def test_deleting_removes_the_text_from_the_history_the_outbox_and_the_index(tmp
             assert db.execute("SELECT sum(length(block)) FROM search_data").fetchone()[0] < 50
 
 
-def test_deleting_among_many_leaves_no_text_and_keeps_the_others_findable(inbox):
-    for number in range(60):
-        id = put(inbox, invoice_result(f"Firm{number}x Limited"), f"firm{number}x.pdf")
-        inbox.correct(id, 1, Correction(fields={"supplier": f"Firm{number}x Trading and Sons"}, done=True))
+def test_the_scraps_that_sqlite_leaves_of_moved_rows_go_in_a_quiet_spell(inbox):
+    store = inbox.store
+    kept = put(inbox, invoice_result("Alder Works"))
+    deleted = put(inbox, invoice_result("Alder Works"))
+    # SQLite leaves a scrap only by chance, so this leaves one on purpose.
+    with store.database.writing() as db:
+        db.execute("PRAGMA secure_delete = OFF")
+        db.execute("INSERT INTO watched VALUES ('a scrap from Zanzibar')")
+        db.execute("DELETE FROM watched")
+    store.delete(deleted)
+    assert holders_of("zanzibar", store.folder)
 
-    for number in range(0, 60, 2):
-        inbox.store.delete(number + 1)
-    while inbox.store.remains.step():
-        pass
+    wait_until(lambda: not store.remains.step() and not holders_of("zanzibar", store.folder), 30)
 
-    assert [number for number in range(0, 60, 2) if holders_of(f"firm{number}x", inbox.store.folder)] == []
-    assert [summary.id for summary in inbox.store.listed(None, "trading")] == list(range(2, 61, 2))
+    assert [summary.id for summary in store.listed(None, "alder")] == [kept]
 
 
 def test_a_download_in_progress_neither_holds_up_a_deletion_nor_keeps_its_text(inbox):

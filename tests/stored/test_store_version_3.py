@@ -1,4 +1,4 @@
-"""Stores of every earlier version gain all that version 3 has, or stay as they were. Never write the samples again."""
+"""Version 3 of the store opens, and earlier ones gain all that it has. Never write the samples again."""
 
 import json
 import shutil
@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.serve.servers import STORED, holders_of
+from tests.serve.servers import STORED, holders_of, rows_of
 from tests.stored.test_upgrades import KILLED_STORE_UPGRADE, answers, dump, kill
 from tests.stored.test_version_1 import as_served, assert_holds
+from wukong_reader.serve import download
 from wukong_reader.store.documents import Store
 
 
@@ -39,3 +40,25 @@ def test_after_a_killed_upgrade_the_next_gives_the_index_the_history_and_the_aud
 
         store.delete(1)
         assert holders_of(total, Path("store")) == set()
+
+
+def test_a_store_gives_every_kind_of_column_its_history_its_index_and_its_outbox(tmp_path, monkeypatch):
+    stored = unpack("version-4", tmp_path, monkeypatch)
+
+    with Store.serving(Path("store")) as store:
+        assert_holds(answers(store, stored["documents"]), stored["documents"])
+        assert_holds([event.model_dump() for event in store.history(1)], stored["history"])
+        assert [summary.id for summary in store.listed(None, "cedar muller")] == [1]
+        assert [delivery.document for delivery in store.outbox.due(9)] == [1, 2]
+        assert store.summary(3).duplicate_of == 2
+        # The sample has no lookup file.
+        row = rows_of(download.table(store, store.fetch(1).review.model, None, "csv", None))[0]
+        assert (row["signers"], row["customer (lookup: number)"]) == ("Alder Works; Cedar Works", "70013")
+
+        for id in (1, 2, 3):
+            store.delete(id)
+        while store.remains.step():
+            pass
+        # Entries go only if today's code makes the same pieces of their words.
+        with store.database.reading() as db:
+            assert db.execute("SELECT sum(length(block)) FROM search_data").fetchone()[0] < 50

@@ -147,7 +147,7 @@ class CorrectionParser:
         return part
 
     def _value_of(self, text: str, spec: FieldSpec, offered: Sequence[FieldValue], is_picked: bool) -> str | None:
-        """Words that were picked on the page get the value that the model would give them. Typed text stays as it is."""
+        """Words picked on the page get the value that the model would give them. Typed text stays as it is."""
         kind = kind_of(spec)
         offered_value = next((offer.value for offer in offered if offer.value and offer.text == text), None)
         if not kind.is_free_text:
@@ -157,7 +157,7 @@ class CorrectionParser:
         return self._listed(text, spec)[0] if spec.lookup else kind.parse(text, self._model.locale)
 
     def _parsed(self, text: str, kind: ValueKind) -> str | None:
-        """A text that the document prints, such as 03/04/21, follows the document's conventions where those are sure."""
+        """A printed text, such as 03/04/21, follows the document's own conventions where those are sure."""
         value = kind.parse(text, self._model.locale)
         if value is not None and not (kind.notation and kind.notation.contested(text, self._model.locale)):
             return value

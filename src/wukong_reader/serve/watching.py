@@ -27,6 +27,7 @@ SECONDS_IF_CUT_OFF = 120
 _SECONDS_BETWEEN_LOOKS = 1
 _REST_FOR_A_LOOK = 10  # A large folder takes at most a tenth of the time.
 _UNFINISHED = re.compile(r".*(\.(part|partial|filepart|crdownload|download|tmp|temp|!sync)|~)", re.IGNORECASE)
+_SYSTEM_FOLDERS = ("lost+found", "$RECYCLE.BIN", "System Volume Information", "#recycle", "@eaDir")
 _END_BYTES = 1024
 _ENDINGS = {
     b"%PDF-": re.compile(rb"%%EOF[\s\0]*\Z"),
@@ -123,18 +124,22 @@ class Watcher(Background):
 
 
 def _files_under(folder: Path) -> Iterator[tuple[Path, os.stat_result]]:
-    """Links are not followed, or whoever can write to the folder could show the clerks any file of the server's."""
+    """Links are not followed, or whoever can write to the folder could show the clerks any file of the server's.
+
+    A folder that cannot be listed is yielded itself, so that it fails as a file would.
+    """
     with os.scandir(folder) as found:
-        entries = [entry for entry in found if not entry.name.startswith(".")]
+        entries = [entry for entry in found if not entry.name.startswith(".") and entry.name not in _SYSTEM_FOLDERS]
     for entry in entries:
         try:
             status = entry.stat(follow_symlinks=False)
-            if stat.S_ISDIR(status.st_mode):
+            is_folder = stat.S_ISDIR(status.st_mode)
+            if is_folder and os.access(entry, os.R_OK | os.X_OK):
                 yield from _files_under(Path(entry.path))
-            elif stat.S_ISREG(status.st_mode) and not _UNFINISHED.fullmatch(entry.name):
+            elif is_folder or (stat.S_ISREG(status.st_mode) and not _UNFINISHED.fullmatch(entry.name)):
                 yield Path(entry.path), status
-        except (FileNotFoundError, PermissionError):
-            continue  # It has just been moved, or is a folder such as lost+found.
+        except FileNotFoundError:
+            continue  # It has just been moved.
 
 
 def _version(status: os.stat_result) -> tuple[int, ...]:

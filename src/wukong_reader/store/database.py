@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
@@ -67,7 +68,7 @@ SINCE_VERSION_3 = (
     f"""CREATE TABLE tallies ({_OF_DOCUMENT}, model INTEGER NOT NULL, part TEXT NOT NULL, "table" TEXT NOT NULL,
         likely INTEGER NOT NULL, accepted INTEGER NOT NULL, "right" INTEGER NOT NULL)""",
     "CREATE INDEX tallies_by_document ON tallies (document)",
-    f"CREATE TABLE history ({_OF_DOCUMENT}, event TEXT NOT NULL)",
+    f"CREATE TABLE history (id INTEGER PRIMARY KEY, {_OF_DOCUMENT}, event TEXT NOT NULL)",
     "CREATE INDEX history_by_document ON history (document)",
     f"CREATE TABLE identifiers ({_OF_DOCUMENT}, field TEXT NOT NULL, key BLOB NOT NULL, PRIMARY KEY (document, field))",
     "CREATE INDEX identifiers_by_key ON identifiers (key, field, document)",
@@ -91,6 +92,7 @@ class Database:
         self.folder = folder
         self.fault: str | None = None
         self.turn = threading.RLock()
+        self.written_at = time.monotonic()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -102,6 +104,7 @@ class Database:
     def writing(self) -> Iterator[sqlite3.Connection]:
         with self.turn, self.noting_faults(), transaction(self.folder) as database:
             yield database
+            self.written_at = time.monotonic()
 
     @contextmanager
     def noting_faults(self) -> Iterator[None]:

@@ -87,10 +87,13 @@ class Store:
             (folder / files.FILES).mkdir(mode=0o700, exist_ok=True)
             files.sync(folder)
             # The last connection to close would fold the log into the database, each time.
-            with store.database.reading() as idle:
-                idle.execute("SELECT 1 FROM counts").fetchall()
-                store.remains.sweep()
-                yield store
+            try:
+                with store.database.reading() as idle:
+                    idle.execute("SELECT 1 FROM counts").fetchall()
+                    store.remains.sweep()
+                    yield store
+            except sqlite3.DatabaseError as error:
+                raise InputError(folder / DATABASE, f"cannot be used: {error}") from error
 
     def add(
         self, name: str, content: bytes, ocr: str, person: str | None = None, questions: Sequence[str] = ()

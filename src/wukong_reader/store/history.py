@@ -54,12 +54,12 @@ def add_past(db: sqlite3.Connection, id: int, added: str, review: Review | None)
 
 
 def of_document(db: sqlite3.Connection, id: int) -> list[Event]:
-    rows = db.execute("SELECT event FROM history WHERE document = ? ORDER BY rowid", [id])
+    rows = db.execute("SELECT event FROM history WHERE document = ? ORDER BY id", [id])
     return [Event(**json.loads(event)) for (event,) in rows]
 
 
 def _insert(db: sqlite3.Connection, id: int, event: Event) -> None:
-    db.execute("INSERT INTO history VALUES (?, ?)", [id, json.dumps(event.model_dump())])
+    db.execute("INSERT INTO history (document, event) VALUES (?, ?)", [id, json.dumps(event.model_dump())])
 
 
 def _events(before: Review, after: Review, at: str | None, person: str | None) -> Iterator[Event]:

@@ -1,8 +1,8 @@
 """What the store holds beside a document's result. The attributes' names are stored keys, and also those of the API."""
 
 import json
-from functools import lru_cache
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, PositiveInt, computed_field
