@@ -31,7 +31,7 @@ def test_with_no_store_a_file_is_asked_on_the_page_and_the_answer_is_marked(page
 
         page.get_by_label("File").set_input_files(INVOICE)
         page.get_by_label("Questions").fill(TOTAL)
-        press(page, "Enter")
+        press(page, "Control+Enter")
 
         expect(page.locator("#answers button")).to_have_text([answer["text"]])
         expect(page.locator("#sheet .mark")).to_have_count(1)

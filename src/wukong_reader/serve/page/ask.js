@@ -7,6 +7,7 @@ import { Viewer } from "./viewer.js";
 import { percent, questionsIn, sentence } from "./wording.js";
 
 takeTokenFromLink();
+addEventListener("hashchange", takeTokenFromLink);
 const viewer = new Viewer(() => viewer.dropPicked());
 
 byId("asking").onsubmit = async (event) => {
@@ -28,7 +29,7 @@ byId("asking").onsubmit = async (event) => {
 };
 
 byId("questions").onkeydown = (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
   byId("asking").requestSubmit();
 };

@@ -42,7 +42,7 @@ export async function warnOfConflict(draft) {
   const dialog = byId("conflict");
   const lost = isDeleted ? [] : draft.cells().filter((cell) => cell.checked && !draft.saver.isSaved(cell.checked));
   byId("conflict-title").textContent = `${name} has been ${isDeleted ? "deleted" : "changed"} elsewhere`;
-  const outcome = isDeleted ? "" : " Your latest changes are not saved, and you have not finished it.";
+  const outcome = isDeleted ? "" : " What you did last, even finishing it, is not saved.";
   const describe = (who) => (byId("conflict-text").textContent = `${who} has ${isDeleted ? "deleted" : "changed"} it.${outcome}`);
   describe("Someone else, or another tab,");
   byId("conflict-lost").replaceChildren(...lost.map((cell) => html("li", {}, `${cellTitle(cell)}: ${shownText(cell, cell.current) || "none"}`)));

@@ -1,4 +1,4 @@
-// What a person should know about a whole document, above its fields.
+// What a person should know about a whole document.
 
 import { json } from "./api.js";
 import { byId, html } from "./dom.js";
@@ -6,7 +6,10 @@ import { acceptsNothing, pageList, sentence } from "./wording.js";
 
 export function showNotices(stored, onDelete) {
   const notices = generalNotices(stored).map((text) => html("p", { class: "notice" }, text));
-  byId("notices").replaceChildren(...(stored.duplicate_of ? [duplicateNotice(stored.duplicate_of, onDelete)] : []), ...notices);
+  byId("notices").replaceChildren(...notices);
+  // This one is in the header, where no scrolling hides it.
+  byId("duplicate").hidden = !stored.duplicate_of;
+  byId("duplicate").replaceChildren(...(stored.duplicate_of ? duplicateNotice(stored.duplicate_of, onDelete) : []));
 }
 
 function duplicateNotice(id, onDelete) {
@@ -15,7 +18,7 @@ function duplicateNotice(id, onDelete) {
   const showLoss = (error) => error.status === 404 && link.replaceWith("a document that has since been deleted");
   json("GET", `/${id}`).then(showName, showLoss);
   const remove = html("button", { click: onDelete }, "Delete this one");
-  return html("p", { id: "duplicate", class: "notice error" }, html("span", {}, "This has the sender and the number of ", link, "."), remove);
+  return [html("span", {}, "This has the sender and the number of ", link, "."), remove];
 }
 
 // Like reasons on many pages make one notice.
