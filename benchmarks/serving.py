@@ -10,13 +10,14 @@ import argparse
 import json
 import os
 import re
+import secrets
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -27,7 +28,8 @@ import psutil
 from commands import WUKONG
 
 from wukong_reader.documents.ocr import cache_limit
-from wukong_reader.store.database import transaction
+from wukong_reader.serve.options import TOKEN_VARIABLE
+from wukong_reader.store.database import Database
 
 CLIENTS, WORKERS = 16, os.cpu_count() or 1
 REQUESTS, INBOX_SIZES = (500, 5000), (500, 50_000)
@@ -38,12 +40,14 @@ Finished = tuple[float, int]  # It is when a file's result came, and its number 
 @contextmanager
 def server(model: Path, *options: str | Path) -> Iterator[tuple[httpx.Client, psutil.Process]]:
     command = [sys.executable, *WUKONG, "serve", model, "--port", "0", "--workers", str(WORKERS), *options]
-    with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    token = secrets.token_hex(16)
+    with psutil.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | {TOKEN_VARIABLE: token}) as process:
         try:
             log = ""
             while not (address := re.search(r"serving on (\S+)", log)):
                 log += process.stderr.readline() or sys.exit(log)
-            with httpx.Client(base_url=address[1], timeout=600, trust_env=False) as client:
+            headers = {"Authorization": f"Bearer {token}"}
+            with httpx.Client(base_url=address[1], headers=headers, timeout=600, trust_env=False) as client:
                 yield client, process
         finally:
             process.send_signal(signal.SIGTERM)
@@ -101,36 +105,49 @@ def memory(model: Path, files: Sequence[Path]) -> None:
 
 
 def fill(store: Path, size: int) -> None:
-    """Copy the store's one document, with its reading and its text, until there are `size`."""
-    with transaction(store) as db:
+    """Copy the store's one document, with its reading, text and entries in the index, until there are `size`."""
+    database = Database(store)
+    with database.writing() as db:
         db.execute("CREATE TEMP TABLE copies (number)")
         db.executemany("INSERT INTO copies VALUES (?)", ([number] for number in range(2, size + 1)))
         for table in ("documents", "readings", "pages", "current", "texts"):
             names = [column["name"] for column in db.execute(f"PRAGMA table_info({table})")]
-            columns = ", ".join("number" if it in ("id", "document", "sha256") else f'"{it}"' for it in names)
+            columns = ", ".join("number" if name in ("id", "document", "sha256") else f'"{name}"' for name in names)
             db.execute(f"INSERT INTO {table} SELECT {columns} FROM copies, {table} WHERE {table}.rowid = 1")
+        db.execute("CREATE VIRTUAL TABLE temp.entries USING fts5vocab (main, search, instance)")
+        entries = db.execute("SELECT doc, group_concat(term, ' ') FROM entries GROUP BY doc").fetchall()
+        copies = ((entry + 2 * copy, pieces) for copy in range(1, size) for entry, pieces in entries)
+        db.executemany("INSERT INTO search (rowid, pieces) VALUES (?, ?)", copies)
+    database.empty_log()
 
 
 def inbox(model: Path, files: Sequence[Path]) -> None:
-    """The paths are those that the page asks for. A search that finds nothing is the slowest kind."""
+    """The paths are those that the page asks for. The sizes take turns, so that other work slows both alike."""
     actions = {
         "open the inbox": ["/overview", "?state=review"],
         "open a document": ["/1"],
-        "search in vain": ["?state=review&search=nowhere"],
+        "search in vain": ["?search=nowhere&order=newest"],
+        "search for what every document has": ["?search=e&order=newest"],
     }
-    seconds: dict[str, list[float]] = {name: [] for name in actions}
-    for size in INBOX_SIZES:
-        with TemporaryDirectory() as store, server(model, "--store", store, "--audit", "1") as (client, _):
+    with ExitStack() as stack:
+        clients = []
+        for size in INBOX_SIZES:
+            store = stack.enter_context(TemporaryDirectory())
+            client, _ = stack.enter_context(server(model, "--store", store, "--audit", "1"))
             client.post("/v1/documents", files={"file": files[0].read_bytes()}).raise_for_status()
             while client.get("/v1/documents/1").json()["state"] == "queued":
                 time.sleep(0.1)
             fill(Path(store), size)
             assert client.get("/v1/documents/overview").json()["counts"]["review"] == size
-            for name, paths in actions.items():
-                answers = ([client.get(f"/v1/documents{it}").raise_for_status() for it in paths] for _ in range(30))
-                seconds[name].append(median(sum(it.elapsed.total_seconds() for it in turn) for turn in answers))
-    for name, (small, large) in seconds.items():
-        print(f"{name}: {1000 * small:.1f} ms, and {1000 * large:.1f} ms at {INBOX_SIZES[1]:,}: {large / small:.2f}x")
+            clients.append(client)
+        for name, paths in actions.items():
+            turns = [[seconds_for(client, paths) for client in clients] for _ in range(50)]
+            small, large = map(median, zip(*turns, strict=True))
+            print(f"{name}: {1000 * small:.1f} ms, and {1000 * large:.1f} ms at {size:,}: {large / small:.2f}x")
+
+
+def seconds_for(client: httpx.Client, paths: Sequence[str]) -> float:
+    return sum(client.get(f"/v1/documents{path}").raise_for_status().elapsed.total_seconds() for path in paths)
 
 
 def main() -> None:
