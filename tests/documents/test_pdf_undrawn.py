@@ -28,7 +28,7 @@ def test_an_xfa_form_is_read_or_warned_of(tmp_path, caplog, is_dynamic, data, va
         ("a.pdf", "/Collection<</View/D>>", COVER, "Cover !portfolio"),
         ("a.pdf", "/Collection 7 0 R", "", "!portfolio"),
         ("terms.pdf", "", COVER, "Cover"),
-        ("factur-x.xml", "/Collection<</View/H>>", COVER, "Cover"),
+        ("factur-x.xml", "/Collection<</View/H>>", COVER, "Cover !unreadable_xml"),
     ],
 )
 def test_a_portfolios_cover_names_its_files(tmp_path, name, collection, content, expected):

@@ -1,9 +1,10 @@
-"""Telling images, PDFs and OCR files apart by their content, since files are often misnamed."""
+"""Telling images, PDFs, e-invoices and OCR files apart by their content, since files are often misnamed."""
 
 import re
 from pathlib import Path
 from typing import Literal
 
+from wukong_reader.documents.e_invoices.syntaxes import is_e_invoice
 from wukong_reader.documents.images import IMAGE_FORMATS, IMAGE_SUFFIXES
 from wukong_reader.documents.ocr.formats import OCR_SUFFIXES, format_of
 from wukong_reader.errors import InputError
@@ -21,11 +22,13 @@ _CONTAINER_MAGIC = re.compile(rb"PK\x03\x04|Rar!|.{257}ustar", re.DOTALL)
 _HEAD_BYTES = 1024
 
 
-def kind_of(file: File) -> Literal["image", "pdf", "ocr"]:
+def kind_of(file: File) -> Literal["image", "pdf", "e-invoice", "ocr"]:
     """Return the reader that the content needs. If none knows it, the name's suffix picks the one that says why."""
     head, suffix = _head(file), file.suffix.lower()
     if _IMAGE_MAGIC.match(head):
         return "image"
+    if is_e_invoice(file):
+        return "e-invoice"
     if not head.startswith(_PDF_MAGIC) and format_of(file):
         return "ocr"
     # An archive that starts with a PDF would be read as that one, and its other files would be lost.
@@ -35,16 +38,19 @@ def kind_of(file: File) -> Literal["image", "pdf", "ocr"]:
         return "image"
     if suffix in OCR_SUFFIXES:
         return "ocr"
-    raise InputError(file, f"is not an image in a known format ({', '.join(IMAGE_FORMATS)}), a PDF or an OCR file")
+    formats = ", ".join(IMAGE_FORMATS)
+    raise InputError(file, f"is not an image in a known format ({formats}), a PDF, an e-invoice or an OCR file")
 
 
 def starts_as_page(path: Path) -> bool:
-    """Return whether the file starts as an image or a PDF does, whatever its name."""
+    """Return whether the file starts as an image, a PDF or an e-invoice does, whatever its name."""
     try:
-        head = _head(path) if path.is_file() else b""
+        if not path.is_file():
+            return False
+        head = _head(path)
+        return head.startswith(_PDF_MAGIC) or bool(_IMAGE_MAGIC.match(head)) or is_e_invoice(path)
     except OSError:
         return False
-    return head.startswith(_PDF_MAGIC) or bool(_IMAGE_MAGIC.match(head))
 
 
 def _head(file: File) -> bytes:

@@ -5,9 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from wukong_reader.documents.doubts import Doubts
+from wukong_reader.documents.e_invoices.parsing import read_e_invoice
+from wukong_reader.documents.e_invoices.plain_pages import plain_pages
 from wukong_reader.documents.file_kinds import kind_of
 from wukong_reader.documents.images import image_pages
-from wukong_reader.documents.ocr.formats import UnparsableOcrError, names_its_documents, read_ocr
+from wukong_reader.documents.ocr.formats import UnparsableOcrError, format_of, names_its_documents, read_ocr
 from wukong_reader.documents.sidecars import find_sidecar
 from wukong_reader.documents.sources import OCR_MODES, Content, Source, source_name
 from wukong_reader.documents.words.packed_pages import keep_pages
@@ -18,7 +20,7 @@ from wukong_reader.system.memory_file import File, MemoryFile
 
 
 def load_document(path: Source, ocr: str | Path = "auto", name: str | None = None) -> Document:
-    """Read an image, a PDF or an OCR file, given as a path or as the file's content. Any failure is an `InputError`.
+    """Read an image, a PDF, an e-invoice or an OCR file, from its path or its content. A failure is an `InputError`.
 
     With `ocr="auto"` the words come from the OCR file beside it, else from the text layer, else from RapidOCR.
     "never" leaves out RapidOCR, and "always" uses nothing else. Anything else names an OCR file, or a folder of them
@@ -39,8 +41,10 @@ def load_document(path: Source, ocr: str | Path = "auto", name: str | None = Non
 
 
 def wordless_pages(file: File) -> list[Page]:
-    """Return an image's or a PDF's pages with their sizes and images alone."""
+    """Return the pages of an image, a PDF or an e-invoice with their sizes and images alone."""
     try:
+        if kind_of(file) == "e-invoice":
+            return [replace(page, words=()) for page in plain_pages(file, read_e_invoice(file))]
         return [page for page, _ in _read_pages(file, read_text=False)]
     except OSError as error:
         raise InputError(file, f"cannot be read: {error.strerror}") from error
@@ -69,8 +73,26 @@ def _pages(file: File, ocr: str | Path) -> Iterator[Page]:
         next(file.iterdir(), None)  # Raises for a folder that cannot be listed, so that it is not called empty.
         raise InputError(file, "is a folder with no image, PDF or OCR file to read")
     limits.check_file_size(file, limits.MAX_FILE_BYTES)
-    if kind_of(file) == "ocr":
+    kind = kind_of(file)
+    if kind == "e-invoice":
+        return plain_pages(file, read_e_invoice(file))
+    if kind == "ocr":
+        if file.suffix.lower() == ".xml" and format_of(file) is None:
+            raise UnparsableOcrError(file, "is no e-invoice in UBL or CII, and is in none of the known OCR formats")
         return iter(read_ocr(file))
+    pages = _printed_pages(file, ocr)
+    return _with_e_invoice(file, pages) if kind == "pdf" else pages
+
+
+def _with_e_invoice(pdf: File, pages: Iterator[Page]) -> Iterator[Page]:
+    from wukong_reader.documents.e_invoices.embedded import with_embedded_invoice  # Images do not need PDFium.
+
+    if first_page := next(pages, None):
+        yield with_embedded_invoice(first_page, pdf)
+    yield from pages
+
+
+def _printed_pages(file: File, ocr: str | Path) -> Iterator[Page]:
     source = None if ocr == "always" else _find_ocr_file(file, ocr)
     if source is None:
         return _own_pages(file, ocr)

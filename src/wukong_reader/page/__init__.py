@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import partial
 from typing import TYPE_CHECKING, Literal, Self
 
+from wukong_reader.page.e_invoice import XML_SOURCE, EInvoice
 from wukong_reader.page.geometry import Box, turn, union
 from wukong_reader.page.spacing import join_words
 
@@ -53,6 +54,7 @@ class Page:
     `load_image` gives the page in RGB at any resolution. It decodes on every call, so that pages cost little memory.
     `rotation` is the clockwise turn, in degrees, that makes the text upright.
     `empty_reason` says why a page has no words. Any of its `warnings` sends the file to review.
+    The first page of an e-invoice has what the XML states, which so goes wherever the pages go.
     """
 
     number: int
@@ -65,6 +67,7 @@ class Page:
     empty_reason: str | None = None
     load_image: Callable[[], Image] | None = field(default=None, compare=False, repr=False)
     warnings: tuple[PageWarning, ...] = ()
+    e_invoice: EInvoice | None = field(default=None, repr=False, hash=False)
 
     def upright(self) -> Page:
         """Return the page as the model sees it. Word indices are unchanged, so results map back through them."""
@@ -256,6 +259,16 @@ class Document:
     def items(self) -> Sequence[Row] | None:
         """The line items, or None where nothing is said about them."""
         return self.tables.get(ITEMS)
+
+    @property
+    def e_invoice(self) -> EInvoice | None:
+        """What the document's XML states, if it is an e-invoice."""
+        return self.pages[0].e_invoice if self.pages else None
+
+    @property
+    def is_only_xml(self) -> bool:
+        """Whether it is an e-invoice with no pages of its own, but those that were drawn for it."""
+        return self.e_invoice is not None and self.pages[0].text_source == XML_SOURCE
 
     @property
     def has_values(self) -> bool:

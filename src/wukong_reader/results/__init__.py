@@ -148,6 +148,8 @@ def _page_json(page: Page, familiarity: Familiarity | None, exact: bool) -> Json
         described["familiarity"] = asdict(familiarity)
     if exact:
         described["has_image"] = page.load_image is not None
+    if exact and page.e_invoice:
+        described["e_invoice"] = asdict(page.e_invoice)
     return described
 
 

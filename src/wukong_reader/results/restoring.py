@@ -18,6 +18,7 @@ from wukong_reader.page import (
     Region,
     Word,
 )
+from wukong_reader.page.e_invoice import EInvoice
 from wukong_reader.results import Candidates, Json, Reason, Result
 
 if TYPE_CHECKING:
@@ -87,6 +88,8 @@ def _page(described: Json, load_image: "Callable[[], Image] | None") -> Page:
     members = {key: value for key, value in described.items() if key not in ("familiarity", "has_image")}
     members["words"] = tuple(Word(word["text"], tuple(word["box"]), word["line"]) for word in described["words"])
     members["warnings"] = _parts(PageWarning, described["warnings"])
+    if "e_invoice" in described:
+        members["e_invoice"] = EInvoice(**described["e_invoice"])
     return Page(**members, load_image=load_image)
 
 

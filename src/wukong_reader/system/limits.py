@@ -15,6 +15,12 @@ MAX_PIXELS = 120_000_000
 MAX_PAGE_POINTS = 20_000
 MAX_PAGE_WORDS = 50_000
 MAX_PAGE_CHARACTERS = 300_000
+# An e-invoice may hold its attachments, as text.
+MAX_XML_BYTES = 50_000_000
+MAX_XML_TAGS = 2_000_000
+MAX_XML_VALUE_CHARACTERS = 10_000
+MAX_XML_TERM_VALUES = 200
+MAX_INVOICE_LINES = 5_000
 
 
 def check_file_size(file: str | Path | Sized, limit: int = MAX_OCR_FILE_BYTES) -> None:

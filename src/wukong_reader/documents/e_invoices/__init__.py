@@ -1,0 +1,1 @@
+"""Electronic invoices: UBL and CII, as files of their own or inside a PDF."""
