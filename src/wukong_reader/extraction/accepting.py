@@ -13,9 +13,19 @@ from wukong_reader.results import Reason, Result
 _NEW_SENDER = "its sender or its layout is new to the model, which has not been shown to read such documents well"
 
 
+def is_settled(result: Result) -> bool:
+    """Return whether a prediction has values, and an e-invoice's XML has vouched for them all."""
+    cells = [cell for rows in result.tables.values() for row in rows for cell in row.values()]
+    values = [*result.fields.values(), *cells, *result.more_rows.values()]
+    return bool(values) and all(value.accepted for value in values)
+
+
 def accept_values(result: Result, acceptance: Acceptance | None) -> Result:
-    """Mark the values that reach their threshold, and give a reason for review for the others."""
-    if not result.fields and not result.more_rows:
+    """Mark the values that reach their threshold, and give a reason for review for the others.
+
+    A value that an e-invoice's XML has vouched for is accepted already, and stays so.
+    """
+    if (not result.fields and not result.more_rows) or is_settled(result):
         return result
     certificates = acceptance.certificates if acceptance else {}
     if acceptance and acceptance.is_new_sender(result):
@@ -74,6 +84,8 @@ class _Marker:
         return replace(result, tables=tables, more_rows=more_rows, reasons=reasons)
 
     def _marked(self, value: FieldValue, part: str, is_doubted: bool) -> FieldValue:
+        if value.accepted:
+            return value
         threshold = self._certificates[part].threshold if part in self._certificates else None
         is_sure = threshold is not None and (value.confidence or 0) >= threshold
         is_on_doubtful_page = value.page in self._doubtful_pages if value.page else bool(self._doubtful_pages)

@@ -13,6 +13,8 @@ from wukong_reader.schema.kinds import kind_of
 from wukong_reader.schema.rules import Operand, Rule, as_number, rules_of
 from wukong_reader.settings import Schema
 
+CHECKS = ("not_in_lookup", "sum_mismatch", "rule_failed")  # These are the codes of the reasons that are given here.
+
 
 class _Failure(NamedTuple):
     """The values in doubt are the `operands`, in all rows or in only one."""
@@ -97,6 +99,8 @@ def _doubted(result: Result, failure: _Failure) -> Result:
 
 def _capped(values: Row, names: Collection[str | None]) -> Row:
     return {
-        name: replace(value, confidence=min(value.confidence or 0, UNTESTED)) if name in names else value
+        name: replace(value, confidence=min(value.confidence or 0, UNTESTED), accepted=False)
+        if name in names
+        else value
         for name, value in values.items()
     }

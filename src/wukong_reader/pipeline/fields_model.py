@@ -7,6 +7,7 @@ from itertools import tee
 
 from wukong_reader.datasets.lookup_files import load_lookups
 from wukong_reader.extraction.base_model import word_network_logits
+from wukong_reader.extraction.e_invoices.applying import with_xml_values
 from wukong_reader.extraction.evidence.encoder import ENCODER, EncoderEvidence
 from wukong_reader.extraction.evidence.word_network import amount_logits
 from wukong_reader.extraction.storage import from_arrays
@@ -49,7 +50,8 @@ class FieldsModel(Predictor):
     def decode(self, document: Document, read: ReadPages) -> Prediction:
         encoder = EncoderEvidence(partial(word_logits, read.outputs, len(self.extractor.slots.all)))
         scored = self.extractor.scored(document, {ENCODER: encoder}, load_lookups(self.recipe.fields))
-        result = picked_result(self.extractor.result(scored), self.recipe.fields)
+        result = with_xml_values(self.extractor.result(scored), self.extractor, scored)
+        result = picked_result(result, self.recipe.fields)
         evidence = read.evidence
         if self._gate_features == "amounts":  # A bill's page of terms is as familiar as the bill.
             logits = amount_logits(word_network_logits(scored), self.extractor.slots)

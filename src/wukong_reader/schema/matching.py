@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from wukong_reader.page import FieldValue
-from wukong_reader.schema.kinds import ValueKind
+from wukong_reader.schema.kinds import TEXT, ValueKind
 from wukong_reader.schema.names import other_spellings
 from wukong_reader.schema.span_values import SpanReader
 
@@ -76,6 +76,12 @@ class Matcher:
             found |= {span: 1.0 for span in same if read.wholes.get(span) not in same}
         best = max(found.values(), default=1)
         return self._one_a_place({it: s for it, s in found.items() if near_misses or s == best}, label.text, kind)
+
+    def find_exactly(self, text: str) -> list[int]:
+        """Return the spans that have just the text's letters and digits, one for each place."""
+        wanted = _letters_of(text)
+        found = self._same_letters(wanted) if wanted else self._same_text(text)
+        return [match.span for match in self._one_a_place(found, text, TEXT)]
 
     def _same_text(self, text: str) -> dict[int, float]:
         alike = np.flatnonzero(self.spans.end - self.spans.begin == len(text)).tolist()
