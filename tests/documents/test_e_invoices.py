@@ -1,14 +1,19 @@
 """Loading e-invoices: their values, their plain pages, and their faults."""
 
+import json
 import pickle
 
 import numpy as np
 import pytest
 
+from tests.datasets.loading import loaded
 from tests.documents.e_invoice_samples import FIELDS, ITEMS, changed, cii, hybrid, ubl, ubl_credit_note
 from wukong_reader import InputError
+from wukong_reader.datasets import jsonl
+from wukong_reader.documents.discovery import find_files
 from wukong_reader.documents.e_invoices import drawing
 from wukong_reader.documents.load import load_document, wordless_pages
+from wukong_reader.results import pages_json
 from wukong_reader.results.record import Record
 from wukong_reader.system import limits
 
@@ -128,3 +133,21 @@ def test_other_attachments_are_no_e_invoice_and_two_that_differ_are_not_chosen_f
 
     assert plain.e_invoice is None and not plain.warnings
     assert torn.e_invoice is None and "b.xml: is a second e-invoice" in torn.warnings[0].message
+
+
+def test_a_folders_e_invoices_are_documents_even_beside_a_pdf_of_their_name(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(hybrid({}))
+    for name in ("a.xml", "b.xml"):
+        (tmp_path / name).write_text(ubl(), encoding="utf-8")
+
+    assert [path.name for path in find_files([tmp_path])] == ["a.pdf", "a.xml", "b.xml"]
+    assert not load_document(tmp_path / "a.pdf").pages[0].warnings
+
+
+def test_what_was_printed_of_an_e_invoice_is_a_data_set_with_its_images(tmp_path):
+    (tmp_path / "a.xml").write_text(ubl(), encoding="utf-8")
+    (tmp_path / "train.jsonl").write_text(json.dumps(pages_json(load_document(tmp_path / "a.xml"))), encoding="utf-8")
+
+    [document] = loaded(jsonl, tmp_path / "train.jsonl", "all")
+
+    assert document.pages[0].load_image().width > 1000

@@ -7,9 +7,10 @@ import pytest
 
 from tests.commands import printed_by, wukong
 from tests.documents.e_invoice_samples import FIELDS, ITEMS, PAGE, changed, cii, hybrid, ubl, ubl_credit_note
-from tests.serve.servers import FIELDS_MODEL
-from wukong_reader import Reader, train
+from tests.serve.servers import FIELDS_MODEL, Server, wait_until
+from wukong_reader import Reader, calibrate, train
 from wukong_reader.extraction import boosting
+from wukong_reader.extraction.acceptance import Outcomes
 from wukong_reader.extraction.evidence import linear_fitting
 from wukong_reader.extraction.extractor import Extractor
 from wukong_reader.page import FieldValue
@@ -204,6 +205,18 @@ def test_a_model_of_an_earlier_release_goes_by_its_columns_names():
     assert shared == {"date": ("2024-03-04", True), "total": ("297.50", True)}
 
 
+def test_thresholds_are_tested_on_what_the_page_says(tmp_path, monkeypatch):
+    (tmp_path / "a.pdf").write_bytes(hybrid(changed(cii(), "297.50", "1.00")))
+    (tmp_path / "values.csv").write_text("file,total\na.pdf,1.00\n")
+    tested = []
+    outcomes_of = Outcomes.of
+    monkeypatch.setattr(Outcomes, "of", lambda pairs, *more: tested.extend(pairs) or outcomes_of(pairs, *more))
+
+    calibrate("wukong-invoice", data=tmp_path / "values.csv", out=tmp_path / "tested")
+
+    assert {result.fields["total"].value for _, result in tested} == {"297.50"}
+
+
 def test_workers_a_report_and_a_resumed_run(tmp_path):
     (inbox := tmp_path / "inbox").mkdir()
     (inbox / "a.pdf").write_bytes(hybrid(cii()))
@@ -218,6 +231,16 @@ def test_workers_a_report_and_a_resumed_run(tmp_path):
     assert (tmp_path / "out.jsonl").read_text(encoding="utf-8") == first
     assert [json.loads(line)["verdict"] for line in first.splitlines()] == ["accept", "accept"]
     assert report.count("data:image/jpeg") == 2 and "&lt;script&gt;Montage" in report
+
+
+def test_the_server_keeps_an_xml_file_and_draws_its_page(tmp_path):
+    with Server(tmp_path, "--store", tmp_path / "store", "--audit", 0, model="wukong-invoice") as server:
+        id = server.upload(ubl().encode(), "bill.xml").json()["id"]
+        wait_until(lambda: server.fetch(id)["state"] != "queued")
+        stored = server.fetch(id)
+        image = server.client.get(f"/v1/documents/{id}/pages/1/image")
+
+    assert stored["state"] == "accepted" and image.headers["content-type"] == "image/jpeg"
 
 
 LIEFERANT = "Lieferant GmbH|Kunden AG Mitte|471102"

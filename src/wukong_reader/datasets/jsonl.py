@@ -16,11 +16,9 @@ from wukong_reader.datasets.corpus.manifest import FAILURES, INDEX, JOB
 from wukong_reader.datasets.folders import SPLIT_NAMES, files_in, line_at, lines_in, split_files, warn_of_absent_images
 from wukong_reader.datasets.json_fields import read_fields
 from wukong_reader.documents.file_kinds import kind_of
-from wukong_reader.documents.images import image_pages
 from wukong_reader.documents.listed import Contents, Listed
-from wukong_reader.documents.load import load_document
+from wukong_reader.documents.load import load_document, wordless_pages
 from wukong_reader.documents.ocr.formats import OCR_SUFFIXES
-from wukong_reader.documents.pdf.pages import pdf_pages
 from wukong_reader.documents.words.assemble import assemble_page
 from wukong_reader.documents.words.reordering import in_reading_order
 from wukong_reader.errors import InputError
@@ -255,9 +253,9 @@ def _source(where: str, folder: Path, file: str | None) -> Path | None:
 
 def _frames(where: str, source: Path | None, count: int) -> dict[int, Page]:
     """Return the file's pages by number, without words. An OCR file, which `read` also takes, has no such pages."""
-    if source is None or (kind := kind_of(source)) == "ocr":
+    if source is None or kind_of(source) == "ocr":
         return {}
-    frames = [page for page, _ in pdf_pages(source, read_text=False)] if kind == "pdf" else image_pages(source)
+    frames = wordless_pages(source)
     if len(frames) < count:
         raise InputError(where, f"lists {count} pages, but {source} has {len(frames)}")
     return {frame.number: frame for frame in frames}

@@ -43,7 +43,9 @@ def _walk(
     files, sidecars = {name for name, inner in is_folder.items() if not inner}, Sidecars(is_folder)
     pages = {name for name in files if split_name(name)[1] in _LISTED_SUFFIXES}
     others = sidecars.without_those_of(pages, files - pages)
-    misnamed = {name for name in others if starts_as_page(folder / name)}
+    # An e-invoice is a document of its own, even if it is named as a PDF's OCR file would be.
+    xml_files = {name for name in files if split_name(name)[1] == ".xml"}
+    misnamed = {name for name in others | xml_files if starts_as_page(folder / name)}
     pages |= misnamed
     others = sidecars.without_those_of(misnamed, others - misnamed)
     in_own_folder = in_own_folder or is_own_folder(files)

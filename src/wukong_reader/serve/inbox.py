@@ -88,9 +88,11 @@ class Inbox:
         """The draw ignores the verdict, so that the audited documents are a random sample of all.
 
         Under a model that accepts no value, every value of every document is checked, so all are in the sample.
+        An e-invoice has accepted values even then, and takes part in the draw.
         """
         accepts_nothing = bool(self.model.fields or self.model.tables) and not self.model.precision
-        audit = accepts_nothing or random.random() < self._audit
+        has_accepted = any(value.accepted for value in read.result().fields.values())
+        audit = (accepts_nothing and not has_accepted) or random.random() < self._audit
         self.store.record_reading(id, self.model_id, read, Review(self.model, read.result(), audit))
 
     def correct(self, id: int, revision: int, correction: Correction) -> StoredDocument:

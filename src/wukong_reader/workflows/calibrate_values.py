@@ -47,7 +47,7 @@ def calibrate_values(
     earlier = stored or Acceptance({}, np.zeros(0, np.uint64), Outcomes.of([], settings))
     fingerprints = np.array([fingerprint(document) for document in labelled], np.uint64)
     is_learned = np.isin(fingerprints, earlier.trained_on)
-    fresh = [document for document, learned in zip(labelled, is_learned, strict=True) if not learned]
+    fresh = [_without_xml(document) for document, learned in zip(labelled, is_learned, strict=True) if not learned]
     pairs = Pipeline(model).read_labelled(model.task.with_labels(fresh, model.recipe), skipped, with_pages=True)
     outcomes = earlier.cross_fitted.of_documents(fingerprints) + Outcomes.of(pairs, settings)
     outcomes += _of_new_senders(pairs, earlier, settings)
@@ -64,6 +64,13 @@ def calibrate_values(
     acceptance.report()
     summary = {"precision": precision, "new_documents": len(pairs), **_printed(acceptance.certificates)}
     return summary | {"new_senders": _printed(acceptance.for_new_senders)}
+
+
+def _without_xml(document: Document) -> Document:
+    """The thresholds are for what is read from a page. An e-invoice's sure values would hide the mistakes in that."""
+    if document.e_invoice is None:
+        return document
+    return replace(document, pages=[replace(page, e_invoice=None) for page in document.pages])
 
 
 def _of_new_senders(pairs: Pairs, earlier: Acceptance, schema: Schema) -> Outcomes:
