@@ -51,10 +51,12 @@ class Inbox:
         """The draw ignores the verdict, so that the audited documents are a random sample of all.
 
         Under a model that accepts no value, every value of every document is checked, so all are in the sample.
+        An e-invoice has accepted values even then, and takes part in the draw.
         """
         accepts_nothing = not self.model.classes and not self.model.precision
         has_values = bool(self.model.fields or self.model.tables)
-        audit = (has_values and accepts_nothing) or random.random() < self._audit
+        has_accepted = any(value.accepted for value in read.result().fields.values())
+        audit = (has_values and accepts_nothing and not has_accepted) or random.random() < self._audit
         review = Review(self.model, read.result(), audit)
         with self._comparing:
             original = self._duplicates.original_of(id, review, partial(read.result, with_pages=True))

@@ -48,7 +48,7 @@ def calibrate_values(
     earlier = stored or Acceptance({}, np.zeros(0, np.uint64), Outcomes.of([], settings))
     fingerprints = np.array([fingerprint(document) for document in labelled], np.uint64)
     is_learned = np.isin(fingerprints, earlier.trained_on)
-    fresh = [document for document, learned in zip(labelled, is_learned, strict=True) if not learned]
+    fresh = [without_xml(document) for document, learned in zip(labelled, is_learned, strict=True) if not learned]
     pairs = Pipeline(model).read_labelled(model.task.with_labels(fresh, model.recipe), skipped, with_pages=True)
     precision = precision or (stored.precision if stored else settings.precision)
     acceptance, outcomes = retested(earlier, labelled, pairs, settings, precision)
@@ -86,6 +86,13 @@ def untested(folder: ModelFolder, schema: FieldSettings) -> Acceptance:
     nothing = Outcomes.of([], schema)
     certificates = nothing.certificates(schema, schema.precision)
     return Acceptance(certificates, trained_on, nothing, learned=tested and tested.learned)
+
+
+def without_xml(document: Document) -> Document:
+    """The thresholds are for what is read from a page. An e-invoice's sure values would hide the mistakes in that."""
+    if document.e_invoice is None:
+        return document
+    return replace(document, pages=[replace(page, e_invoice=None) for page in document.pages])
 
 
 def _of_new_senders(pairs: Pairs, earlier: Acceptance, schema: Schema) -> Outcomes:
