@@ -10,7 +10,7 @@ from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.pipeline.acceptance_file import load_acceptance
 from wukong_reader.serve import jobs
 from wukong_reader.serve.inbox import Inbox
-from wukong_reader.serve.running import model_record
+from wukong_reader.serve.model_record import model_record
 from wukong_reader.settings import DataSettings
 from wukong_reader.store.documents import Store
 from wukong_reader.store.records import Correction

@@ -247,6 +247,7 @@ def serve(
     schema: AskedSchema = None,
     question: Annotated[list[str] | None, Option(metavar="TEXT", help="Where a request has none. Repeatable.")] = None,
     audit: Annotated[float, Option(metavar="SHARE", help="Of documents to check in full.")] = ServerOptions.audit,
+    no_training: Annotated[bool, Option("--no-training", help="Train no new model on checked documents.")] = False,
     allow_host: Annotated[
         list[str] | None, Option(metavar="NAME", help="Another name of this server. Repeatable.")
     ] = None,
@@ -269,6 +270,7 @@ def serve(
         max_pages=max_pages,
         max_queue=max_queue,
         audit=audit,
+        trains=not no_training,
         store=store,
         tokens=tokens,
         watch=watch,

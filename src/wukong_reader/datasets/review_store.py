@@ -29,7 +29,7 @@ def listing(root: Path, split: str) -> list[Listed]:
         assert review
         label = review.label.value if review.label else None
         contents = Contents(label, has_values=review.current.has_values, pages=summary.pages)
-        listed.append(Listed(_name(root, summary.id, summary.name), _read, (root, summary.id), contents))
+        listed.append(Listed(_name(root, summary.id, summary.name), checked_document, (root, summary.id), contents))
         audited += summary.audit
     if not listed:
         raise InputError(root, "has no document that is done; check some on the page of `wukong serve`")
@@ -43,7 +43,7 @@ def _name(root: Path, id: int, name: str) -> str:
     return f"{root}/{id}-{name}"
 
 
-def _read(root: Path, id: int) -> Document:
+def checked_document(root: Path, id: int) -> Document:
     """The words are those that the person saw, so no OCR is run again."""
     store = Store(root)
     try:
@@ -60,7 +60,9 @@ def _read(root: Path, id: int) -> Document:
     }
     name = _name(root, id, summary.name)
     document = jsonl.document_of(name, path if path.exists() else None, line)
-    return replace(document, file=name, selected=not summary.audit)
+    # A person has seen the fields, even those of a document that was not drawn for an audit.
+    fields = {field: replace(label, accepted=True) for field, label in document.fields.items()}
+    return replace(document, file=name, fields=fields, selected=not summary.audit)
 
 
 def _labels(values: Mapping[str, FieldValue]) -> Json:

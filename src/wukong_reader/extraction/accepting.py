@@ -7,7 +7,7 @@ from wukong_reader.extraction.acceptance import FIELDS, Acceptance, cells_of
 from wukong_reader.extraction.risk_control import Certificate
 from wukong_reader.extraction.several_documents import SEVERAL_DOCUMENTS
 from wukong_reader.extraction.unread_areas import UnreadAreas
-from wukong_reader.page import ITEMS, FieldValue
+from wukong_reader.page import ITEMS, FieldValue, Row
 from wukong_reader.results import Reason, Result
 
 _NEW_SENDER = "its sender or its layout is new to the model, which has not been shown to read such documents well"
@@ -36,6 +36,18 @@ def accept_values(result: Result, acceptance: Acceptance | None) -> Result:
         certificates = {}
     marker = _Marker(result, certificates)
     return marker.with_tables(marker.with_fields(result))
+
+
+def withheld(result: Result) -> Result:
+    """Return the result with no value accepted."""
+
+    def unaccepted(row: Row) -> Row:
+        return {name: replace(value, accepted=False) for name, value in row.items()}
+
+    tables = {name: list(map(unaccepted, rows)) for name, rows in result.tables.items()}
+    result = replace(result, fields=unaccepted(result.fields), tables=tables, more_rows=unaccepted(result.more_rows))
+    reasons = [reason for reason in result.reasons if reason.code != "uncertain_field"]
+    return accept_values(replace(result, verdict="review", reasons=reasons), None)
 
 
 class _Marker:

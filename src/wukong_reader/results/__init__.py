@@ -15,6 +15,7 @@ from wukong_reader.page.geometry import Box
 
 SCHEMA = 1
 MAX_CANDIDATES = 4
+TAUGHT = "taught"  # This reason marks a value that was read as it had been checked in another document.
 Judged = Literal["pages", "entities", "regions"]  # A gate scores the members of this part of a result.
 Json = dict[str, Any]
 Candidates = Mapping[str, Sequence[FieldValue]]

@@ -23,6 +23,7 @@ from wukong_reader.serve.document_routes import document_routes
 from wukong_reader.serve.errors import RefusalError, answer_errors_as_json, documented
 from wukong_reader.serve.guard import Guard
 from wukong_reader.serve.metrics import Metrics
+from wukong_reader.serve.model_routes import model_routes
 from wukong_reader.serve.options import ServerOptions
 from wukong_reader.serve.responses import JsonResponse
 from wukong_reader.serve.uploads import Uploads, described_form
@@ -142,4 +143,5 @@ def make_app(
     app.mount("/page", StaticFiles(directory=PAGE))
     if desk:
         app.include_router(document_routes(desk, uploads, workers, options), **secured)
+        app.include_router(model_routes(desk), **secured)
     return app

@@ -1,29 +1,56 @@
 """All that a server with a store runs: the inbox, and the work that goes on behind it."""
 
+import asyncio
 import shutil
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
+from wukong_reader.pipeline.jobs import ReadJob
 from wukong_reader.serve.background import Background, Upkeep
 from wukong_reader.serve.inbox import Inbox
+from wukong_reader.serve.learner import Keeper, Learner, why_no_training
+from wukong_reader.serve.model_versions import ModelVersions
 from wukong_reader.serve.options import MEGABYTE, ServerOptions
 from wukong_reader.serve.reading_queue import ReadingQueue
+from wukong_reader.serve.rereading import Rereading
 from wukong_reader.serve.watching import Watcher
 from wukong_reader.serve.webhook import Webhook
 
 
 class Desk:
-    """Each of `tasks` runs for as long as the server does, and its fault shows on the page and in `/healthz`."""
+    """Each of `tasks` runs for as long as the server does, and its fault shows on the page and in `/healthz`.
 
-    def __init__(self, inbox: Inbox, readers: int, options: ServerOptions) -> None:
+    A model that is `given` and reads values is improved as documents are checked.
+    """
+
+    def __init__(self, inbox: Inbox, readers: int, options: ServerOptions, given: ReadJob | None = None) -> None:
         self.inbox = inbox
         self.store = inbox.store
         self.queue = ReadingQueue(inbox, readers)
         self.webhook = Webhook(self.store, options.webhook) if options.webhook else None
         watcher = Watcher(options.watch, self.store, options, self.queue.wake) if options.watch else None
-        self.tasks: list[Background] = [
-            task for task in (Upkeep(self.store), self.webhook, self.queue, watcher) if task
-        ]
+        self.versions: ModelVersions | None = None
+        self.learner: Learner | None = None
+        self.no_training: str | None = "this model reads no fields"
+        self._learning: list[Background] = []
+        if given and inbox.model.has_values:
+            self._start_learning(given, options.trains)
+        tasks = (Upkeep(self.store), self.webhook, self.queue, watcher, *self._learning)
+        self.tasks: list[Background] = [task for task in tasks if task]
+
+    def _start_learning(self, given: ReadJob, trains: bool) -> None:
+        rereading = Rereading(self.inbox)
+        self.versions = ModelVersions(self.inbox, given, rereading.wake)
+        keeper = Keeper(self.versions)
+        self._learning = [rereading, keeper]
+        self.no_training = why_no_training(trains)
+        if self.no_training is None:
+            self.learner = Learner(self.store, self.versions, keeper)
+            self._learning.append(self.learner)
+
+    def _wake_learning(self) -> None:
+        for task in self._learning:
+            task.wake()
 
     @property
     def fault(self) -> str | None:
@@ -35,6 +62,13 @@ class Desk:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        loop = asyncio.get_running_loop()
+
+        def on_checked() -> None:
+            with suppress(RuntimeError):  # A last correction may end after the loop has.
+                loop.call_soon_threadsafe(self._wake_learning)
+
+        self.inbox.on_checked = on_checked
         async with AsyncExitStack() as stack:
             for task in self.tasks:
                 await stack.enter_async_context(task.running())

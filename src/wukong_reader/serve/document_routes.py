@@ -28,6 +28,7 @@ _MAX_ID = 2**53
 Id = Annotated[int, Path(ge=1, le=_MAX_ID)]
 After = Annotated[int | None, Query(ge=0, le=_MAX_ID)]
 ChangeKey = Annotated[str | None, Header(max_length=100, description="Lets a change be sent again safely.")]
+Hold = Annotated[bool, Query(description="A person has it open, so for five minutes it is not read again.")]
 NEXT_SINCE = "Wukong-Next-Since"
 _MEDIA = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
 
@@ -156,9 +157,11 @@ def document_routes(desk: Desk, uploads: Uploads, workers: Workers, options: Ser
         return JsonResponse(Next(document=await inbox.hand_out(after)))
 
     @router.get("/{id}", response_model=Stored, responses=documented(404, 422))
-    def fetch(id: Id) -> Response:
+    async def fetch(id: Id, hold: Hold = False) -> Response:
         """Give the model's `reading`, the `correction`, and the `values` that the two make."""
-        return JsonResponse(document_view(store.fetch(id, with_pages=True)))
+        if hold:
+            await inbox.hold(id)
+        return await asyncio.to_thread(lambda: JsonResponse(document_view(store.fetch(id, with_pages=True))))
 
     @router.put("/{id}/correction", response_model=Stored, responses=documented(400, 404, 409, 413, 422, 507))
     def correct(id: Id, change: Change, request: Request, idempotency_key: ChangeKey = None) -> Response:
@@ -181,7 +184,7 @@ def document_routes(desk: Desk, uploads: Uploads, workers: Workers, options: Ser
     @router.delete("/{id}", status_code=204, responses=documented(404, 422, 507))
     def delete(id: Id) -> Response:
         """Remove the document, its file, its history and its text."""
-        store.delete(id)
+        inbox.delete(id)
         return Response(status_code=204)
 
     @router.get(

@@ -1,6 +1,7 @@
 """What the server's workers do with a file. Every parser runs in one of them, and none in the server itself."""
 
 import io
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,10 +19,14 @@ from wukong_reader.system.memory_file import File, MemoryFile
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from wukong_reader.serve.lessons import Checked
     from wukong_reader.store.documents import Read
+    from wukong_reader.store.records import ModelRecord
 
 LONGEST_SIDE = 2400
 _JPEG_QUALITY = 80
+
+_opened: str | None = None  # This is the digest of the worker's model, once that is not the one of its setup.
 
 
 class TooManyPagesError(InputError):
@@ -76,10 +81,11 @@ def printed(result: Document) -> Printed:
 
 
 def for_store(result: Document) -> "Read":
+    from wukong_reader.serve.lessons import signature_bytes
     from wukong_reader.store.documents import Read
 
     text = " ".join(join_words(word.text for word in page.words) for page in result.pages)
-    return Read(Record.of(result), len(result.pages), text)
+    return Read(Record.of(result), len(result.pages), text, signature_bytes(result))
 
 
 def load_for_store(load: Callable[[], Document]) -> "Read":
@@ -124,5 +130,32 @@ def _image(file: File, number: int) -> "Image":
     return load_image()
 
 
-def load_and_predict(job: ReadJob, load: Callable[[], Document], finish: Finish) -> Any:
+def load_and_predict(job: ReadJob, first_digest: str, load: Callable[[], Document], finish: Finish) -> Any:
+    """The worker was set up with the model of `first_digest`, and the server may have taken another since."""
+    global _opened
+    if job.model.digest != (_opened or first_digest):
+        job.open_model(int(os.environ["OMP_NUM_THREADS"]))  # The worker's setup has put its share there.
+        _opened = job.model.digest
     return job.predict(load(), finish)
+
+
+def accepting_nothing(finish: Finish, result: Document) -> Any:
+    from wukong_reader.extraction.accepting import withheld
+
+    assert isinstance(result, Result)
+    return finish(withheld(result))
+
+
+def taught(read: "Read", checked: Sequence["Checked"], model: "ModelRecord") -> "Read":
+    """Return the reading as the checked documents change it. An e-invoice's XML knows better than they do."""
+    from wukong_reader.extraction.teaching.applying import taught_result
+    from wukong_reader.extraction.teaching.lesson import Lesson
+    from wukong_reader.serve.lookups import readable_lookups
+
+    result = read.result(with_pages=True)
+    if result.e_invoice:
+        return read
+    schema = model.as_schema()
+    lessons = [Lesson(f"document {one.id}", one.document, one.mended, schema) for one in checked]
+    changed = taught_result(result, lessons, schema, readable_lookups([model]))
+    return read._replace(record=read.record._replace(head=Record.of(replace(changed, pages=())).head))

@@ -31,6 +31,7 @@ class ServerOptions:
     max_pages: int = 200
     max_queue: int = 10_000
     audit: float = 0.05
+    trains: bool = True
     store: Path | None = None
     tokens: Path | None = None
     watch: Path | None = None

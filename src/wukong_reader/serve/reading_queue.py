@@ -39,9 +39,7 @@ class ReadingQueue(Background):
     async def _read(self, unread: Unread) -> None:
         async with self.surviving():
             try:
-                read = await self._inbox.read(unread)
+                await self._inbox.take(unread)
             except InputError as error:
                 await asyncio.to_thread(self._inbox.store.record_failure, unread.id, error.cause)
-            else:
-                await asyncio.to_thread(self._inbox.record, unread.id, read, unread.questions)
             self.fault = None

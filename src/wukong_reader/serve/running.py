@@ -12,23 +12,18 @@ import uvicorn
 
 from wukong_reader.documents.ocr import cache_limit
 from wukong_reader.errors import SettingsError, WukongError
-from wukong_reader.networks.engine.folder import ModelFolder
-from wukong_reader.networks.tasks import task_class
-from wukong_reader.page import LabelKind
-from wukong_reader.pipeline.acceptance_file import load_acceptance
 from wukong_reader.pipeline.checks import check_questions
 from wukong_reader.pipeline.jobs import ReadJob
-from wukong_reader.schema.conventions import COMMON_LOCALES
 from wukong_reader.serve.access import TOKEN_FILE, Access, stores_own_token
 from wukong_reader.serve.app import make_app
 from wukong_reader.serve.desk import Desk
 from wukong_reader.serve.inbox import Inbox
 from wukong_reader.serve.metrics import Metrics
+from wukong_reader.serve.model_record import model_record
 from wukong_reader.serve.options import ServerOptions, as_address
 from wukong_reader.serve.stopping import StoppingServer
 from wukong_reader.serve.workers import started_workers
 from wukong_reader.store.documents import Store
-from wukong_reader.store.records import ModelRecord
 from wukong_reader.system.outputs.signals import handling_stops
 from wukong_reader.system.workers.plan import PoolOptions
 
@@ -56,7 +51,7 @@ def serve(job: ReadJob, questions: Sequence[str], options: ServerOptions, pool: 
         desk = None
         if store:
             inbox = Inbox(store, workers, model_record(folder, job.model.digest), questions, options.audit)
-            desk = Desk(inbox, workers.count, options)
+            desk = Desk(inbox, workers.count, options, workers.job)
         app = make_app(task, questions, workers, desk, options, access, metrics)
         server = StoppingServer(uvicorn.Config(app, log_config=None, log_level="error", proxy_headers=False, ws="none"))
 
@@ -99,22 +94,3 @@ def _bound(options: ServerOptions) -> socket.socket:
             f"cannot listen on {options.host}:{options.port}: {error.strerror}; give another --host or --port"
         ) from error
     return listener
-
-
-def model_record(folder: ModelFolder, digest: str) -> ModelRecord:
-    described = folder.description
-    acceptance = load_acceptance(folder)
-    kind = task_class(described.task).learns_from
-    schema = described.recipe.fields
-    certificates = acceptance.certificates.items() if acceptance else ()
-    return ModelRecord(
-        digest=digest,
-        task=described.task,
-        locale=schema.locale or COMMON_LOCALES[0],
-        fields=list(schema.fields) if kind is LabelKind.VALUES else [],
-        tables=list(schema.tables) if kind is LabelKind.VALUES else [],
-        classes=described.labels if kind is LabelKind.CLASSES else [],
-        precision={part: tested.precision for part, tested in certificates if tested.threshold is not None},
-        csv_style=schema.csv_style,
-        rules=list(schema.rules) if kind is LabelKind.VALUES else [],
-    )

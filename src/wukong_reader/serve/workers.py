@@ -11,11 +11,13 @@ from typing import Any
 from wukong_reader.errors import InputError, WukongError
 from wukong_reader.page import Page
 from wukong_reader.pipeline import preloads
-from wukong_reader.pipeline.jobs import Finish, ReadJob
+from wukong_reader.pipeline.jobs import Finish, ReadJob, unchanged
 from wukong_reader.pipeline.parallel import Readers, start_readers
 from wukong_reader.serve import jobs
+from wukong_reader.serve.lessons import Checked
 from wukong_reader.serve.metrics import Metrics
 from wukong_reader.store.documents import Read
+from wukong_reader.store.records import ModelRecord
 from wukong_reader.system.workers.calls import Call
 from wukong_reader.system.workers.plan import PoolOptions, Workload
 from wukong_reader.system.workers.pool import LocalPool, Pool
@@ -24,10 +26,15 @@ _SECONDS_FOR_A_LOOK = 20
 
 
 class Workers:
-    """`fault` says why the model could not be used for the latest file, if it could not."""
+    """`fault` says why the model could not be used for the latest file, if it could not.
+
+    They read with the model of `job`. Unless it `accepts`, its thresholds are ignored.
+    """
 
     def __init__(self, readers: Readers, quick: LocalPool, max_pages: int, metrics: Metrics) -> None:
         self._readers = readers
+        self.job = readers.job
+        self.accepts = True
         self._quick = quick
         self._max_pages = max_pages
         self._metrics = metrics
@@ -51,14 +58,12 @@ class Workers:
 
     async def read(self, source: bytes | Path, name: str, ocr: str, questions: Sequence[str], finish: Finish) -> Any:
         """Return the result as `finish` makes it, which must have a `page_count`. A bad file raises an `InputError`."""
-        job = replace(self._readers.job, questions=tuple(questions))
+        predict = self._predictor(questions, finish)
         load = partial(jobs.load, source, name, ocr, self._max_pages)
         try:
             if self._readers.loaders:
-                work = partial(job.predict, await _run(self._readers.loaders, name, load), finish)
-            else:
-                work = partial(jobs.load_and_predict, job, load, finish)
-            finished = await _run(self._readers.pool, name, work)
+                load = partial(unchanged, await _run(self._readers.loaders, name, load))
+            finished = await _run(self._readers.pool, name, partial(predict, load))
         except InputError:
             self._metrics.count_file(None)
             raise
@@ -74,10 +79,18 @@ class Workers:
         load = partial(jobs.load, path, name, ocr, self._max_pages)
         return await _run(self._readers.loaders or self._readers.pool, name, partial(jobs.load_for_store, load))
 
-    async def ask(self, pages: Sequence[Page], path: Path, name: str, questions: Sequence[str]) -> Read:
-        job = replace(self._readers.job, questions=tuple(questions))
+    async def read_again(self, pages: Sequence[Page], path: Path, name: str, questions: Sequence[str]) -> Read:
+        """Read a stored document from its words, so that no OCR is run again."""
         load = partial(jobs.with_images, pages, path, name)
-        return await _run(self._readers.pool, name, partial(jobs.load_and_predict, job, load, jobs.for_store))
+        return await _run(self._readers.pool, name, partial(self._predictor(questions, jobs.for_store), load))
+
+    async def teach(self, read: Read, name: str, checked: Sequence[Checked], model: ModelRecord) -> Read:
+        return await _run(self._readers.loaders or self._readers.pool, name, partial(jobs.taught, read, checked, model))
+
+    def _predictor(self, questions: Sequence[str], finish: Finish) -> Callable[..., Any]:
+        job = replace(self.job, questions=tuple(questions))
+        finish = finish if self.accepts else partial(jobs.accepting_nothing, finish)
+        return partial(jobs.load_and_predict, job, self._readers.job.model.digest, finish=finish)
 
 
 @contextmanager

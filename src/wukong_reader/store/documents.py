@@ -18,6 +18,7 @@ from wukong_reader.results.record import Record
 from wukong_reader.store import database, files, history, outbox, rows, search
 from wukong_reader.store.database import DATABASE, FORMAT_VERSION, Database, encodable, timestamp
 from wukong_reader.store.history import Event
+from wukong_reader.store.learning import Learning, put_signature
 from wukong_reader.store.models import Models
 from wukong_reader.store.outbox import Outbox
 from wukong_reader.store.records import Correction, State, Summary
@@ -25,6 +26,7 @@ from wukong_reader.store.remains import Remains
 from wukong_reader.store.review import Review
 from wukong_reader.store.rows import StoredDocument
 from wukong_reader.store.upgrading import upgrade
+from wukong_reader.store.versions import Versions
 from wukong_reader.system.outputs.folders import contents, exclusive
 
 log = logging.getLogger(__name__)
@@ -46,11 +48,16 @@ class Unread(NamedTuple):
 
 
 class Read(NamedTuple):
-    """A worker's reading of a file. `text` has its words, for searches."""
+    """A worker's reading of a file. `text` has its words, for searches.
+
+    `signature` tells which documents are of its layout, and `lessons` names the checked ones that it was read by.
+    """
 
     record: Record
     page_count: int
     text: str
+    signature: bytes
+    lessons: str = ""
 
     def result(self, with_pages: bool = False) -> Result:
         return rows.result_of(self.record if with_pages else Record(self.record.head))
@@ -70,6 +77,8 @@ class Store:
         self.models = Models(self.database)
         self.outbox = Outbox(self.database)
         self.remains = Remains(self.database)
+        self.learning = Learning(self.database)
+        self.versions = Versions(self.database)
 
     @classmethod
     @contextmanager
@@ -158,6 +167,18 @@ class Store:
                 db.execute("INSERT INTO readings VALUES (?, ?)", [id, read.record.head])
                 db.execute("INSERT INTO pages VALUES (?, ?)", [id, read.record.pages])
                 search.put(db, id, "body", [read.text])
+                put_signature(db, id, read.signature, read.lessons)
+                history.add(db, id, "read")
+                _revise(db, rows.narrow(db, id), review)
+
+    def replace_reading(self, id: int, revision: int, model: int, read: Read, review: Review) -> None:
+        """Keep a new reading of the same pages, unless the document has changed since `revision` or has gone."""
+        update = "UPDATE documents SET model = ?, audit = ? WHERE id = ? AND revision = ?"
+        with self.database.writing() as db:
+            if db.execute(update, [model, review.audit, id, revision]).rowcount:
+                db.execute("UPDATE readings SET reading = ? WHERE document = ?", [read.record.head, id])
+                db.execute("UPDATE pages SET pages = ? WHERE document = ?", [read.record.pages, id])
+                put_signature(db, id, read.signature, read.lessons)
                 history.add(db, id, "read")
                 _revise(db, rows.narrow(db, id), review)
 

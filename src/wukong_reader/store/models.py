@@ -29,6 +29,10 @@ class Models:
         with self._database.reading() as db:
             return {id: read_model(facts) for id, facts in db.execute(f"{query} ORDER BY id DESC")}
 
+    def record(self, id: int) -> ModelRecord:
+        with self._database.reading() as db:
+            return read_model(db.execute("SELECT facts FROM models WHERE id = ?", [id]).fetchone()[0])
+
     def tallies(self, id: int) -> list[Tally]:
         with self._database.reading() as db:
             return tallies.of_model(db, id)

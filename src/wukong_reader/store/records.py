@@ -38,6 +38,10 @@ class ModelRecord(BaseModel):
         """The columns of the table `items`."""
         return [column for table in self.tables if table.name == ITEMS for column in table.columns]
 
+    @property
+    def has_values(self) -> bool:
+        return bool(self.fields or self.tables)
+
     def as_schema(self) -> FieldSettings:
         """Return the schema by which the model read."""
         return FieldSettings(

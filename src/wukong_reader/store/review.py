@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from wukong_reader.page import Answer, FieldValue, Label
-from wukong_reader.results import Reason, Result
+from wukong_reader.results import TAUGHT, Reason, Result
 from wukong_reader.results.restoring import value_from_json
 from wukong_reader.settings import FieldSpec, TableSpec
 from wukong_reader.store.records import Cell, Cells, Correction, ModelRecord, Row, State
@@ -115,6 +115,18 @@ class Review:
         return [*self._main_values, *cells]
 
     @property
+    def misread(self) -> set[str]:
+        """The fields and tables that are not as the model read them, by a person's hand or by an earlier lesson."""
+        names = {reason.field for reason in self.result.reasons if reason.code == TAUGHT and reason.field}
+        for name, found in self.current.fields.items():
+            if found.value != self.result.fields.get(name, FieldValue()).value:
+                names.add(name)
+        for table, rows in self.current.tables.items():
+            if _plain(rows) != _plain(self.result.tables.get(table, ())):
+                names.add(table)
+        return names
+
+    @property
     def to_check(self) -> int:
         return sum(not value.accepted for value in [*self.values, *self.current.more_rows.values()])
 
@@ -159,3 +171,7 @@ class Review:
 
     def _judged(self, found: FieldValue) -> FieldValue:
         return replace(found, accepted=self.correction.done or (found.accepted and not self.audit))
+
+
+def _plain(rows: Sequence[Mapping[str, FieldValue]]) -> list[dict[str, str | None]]:
+    return [{name: cell.value for name, cell in row.items()} for row in rows]

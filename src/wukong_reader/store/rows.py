@@ -63,10 +63,13 @@ def stored(row: sqlite3.Row) -> StoredDocument:
 
 
 def derive(db: sqlite3.Connection, row: sqlite3.Row, review: Review) -> None:
-    """Keep what lists, searches, the audit and the search for duplicates need to know of a document's values."""
+    """Keep what lists, searches, the audit, learning and the search for duplicates need of a document's values."""
     id = row["id"]
     changes = [review.state, review.to_check, encodable(review.preview), review.duplicate_of, id]
     db.execute("UPDATE documents SET state = ?, to_check = ?, preview = ?, duplicate_of = ? WHERE id = ?", changes)
+    as_read = Review(review.model, review.result, review.audit).values
+    counts = [bool(review.misread), len(as_read), sum(value.accepted for value in as_read), id]
+    db.execute("UPDATE documents SET was_misread = ?, values_read = ?, values_accepted = ? WHERE id = ?", counts)
     texts = [row["name"]]
     for found in review.values:
         texts += [found.value or "", found.text or ""]

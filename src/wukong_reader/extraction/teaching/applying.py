@@ -7,20 +7,18 @@ keeps its confidence and its acceptance wherever the lessons agree with it.
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from wukong_reader.extraction.checks import checked
+from wukong_reader.extraction.checks import CHECKS, checked
 from wukong_reader.extraction.scored import Lookups
 from wukong_reader.extraction.teaching.fields import Taught, taught_value
 from wukong_reader.extraction.teaching.lesson import Lesson
 from wukong_reader.extraction.teaching.rows import taught_rows
 from wukong_reader.extraction.teaching.sheet import Sheet
 from wukong_reader.page import FieldValue, Row
-from wukong_reader.results import MAX_CANDIDATES, Reason, Result
+from wukong_reader.results import MAX_CANDIDATES, TAUGHT, Reason, Result
 from wukong_reader.schema.rules import rules_of
 from wukong_reader.settings import Schema, TableSpec
 
-TAUGHT = "taught"
 ROW_CONFIDENCE = 0.8
-_CHECKS = ("rule_failed", "sum_mismatch", "not_in_lookup")  # These are made again.
 
 
 def taught_result(result: Result, lessons: Sequence[Lesson], schema: Schema, lookups: Lookups) -> Result:
@@ -89,26 +87,12 @@ def _with_reason(result: Result, name: str, page: int | None, lesson: Lesson) ->
 
 def _checked_again(result: Result, schema: Schema) -> Result:
     """A new value may break a rule, or mend one. No value is accepted that was not before."""
-    had_failed = {reason.field: reason.page for reason in result.reasons if reason.code in _CHECKS}
-    result = checked(replace(result, reasons=[one for one in result.reasons if one.code not in _CHECKS]), schema)
+    had_failed = {reason.field: reason.page for reason in result.reasons if reason.code in CHECKS}
+    result = checked(replace(result, reasons=[one for one in result.reasons if one.code not in CHECKS]), schema)
     doubted = {reason.field for reason in result.reasons}
-    failing = {reason.field for reason in result.reasons if reason.code in _CHECKS}
     still_open = [
         Reason("uncertain_field", page, f"check {name}", name)
         for name, page in had_failed.items()
         if name not in doubted
     ]
-
-    def withheld(name: str, value: FieldValue) -> FieldValue:
-        return replace(value, accepted=False) if name in failing else value
-
-    return replace(
-        result,
-        verdict="review",
-        reasons=[*result.reasons, *still_open],
-        fields={name: withheld(name, value) for name, value in result.fields.items()},
-        tables={
-            table: [{name: withheld(table, cell) for name, cell in row.items()} for row in rows]
-            for table, rows in result.tables.items()
-        },
-    )
+    return replace(result, verdict="review", reasons=[*result.reasons, *still_open])

@@ -51,8 +51,9 @@ export async function warnOfConflict(draft) {
   byId("conflict-title").focus();
   ignoreKeysUntilAPause();
   const namePerson = ({ events }) => {
-    const person = events.findLast((event) => event.action !== "delivered")?.person;
+    const { person, action } = events.findLast((event) => event.action !== "delivered") ?? {};
     if (person) describe(person);
+    else if (action === "read") describe("The model, which has learned more since,");
   };
   if (!isDeleted) json("GET", `/${id}/history`).then(namePerson, () => {});
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));

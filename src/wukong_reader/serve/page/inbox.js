@@ -4,6 +4,7 @@ import { json } from "./api.js";
 import { auditLines } from "./audit.js";
 import { byId, html } from "./dom.js";
 import { showDownloads } from "./downloads.js";
+import { showModels } from "./models.js";
 import { signOut } from "./sign-in.js";
 import { Uploads } from "./uploads.js";
 import { STATES, acceptsNothing, counted, sentence, when } from "./wording.js";
@@ -31,6 +32,7 @@ export class Inbox {
     this.uploads = new Uploads(() => this.refresh());
     byId("start").onclick = onStart;
     byId("sign-out").onclick = signOut;
+    byId("show-models").onclick = () => showModels(() => this.refresh());
     byId("deliver").onclick = () => json("POST", "/deliver");
     const tab = ([state, name]) => html("a", { href: `#/${state}`, "data-state": state, click: () => this.#chooseTab(state) }, name, html("span"));
     byId("tabs").append(...Object.entries({ ...STATES, [ALL]: "All" }).map(tab));
@@ -118,6 +120,7 @@ export class Inbox {
     byId("max-size").textContent = maxBytes / 1e6;
     byId("sign-out").hidden = !person;
     byId("sign-out").textContent = `Sign out ${person}`;
+    byId("show-models").hidden = !models[0].model.fields.length && !models[0].model.tables.length;
     byId("ask").hidden = !takesQuestions;
     byId("upload-questions").hidden = !takesQuestions;
     byId("waiting").textContent = counts.review ? `${counted(counts.review, "document")} to review` : "Nothing to review";

@@ -70,7 +70,7 @@ export class Review {
 
   // Undo needs the draft that made a step, so that one is kept for as long as nobody else has changed the document.
   async open(id, key) {
-    const stored = await json("GET", `/${id}`);
+    const stored = await json("GET", `/${id}?hold=true`);
     if (!stored.reading) throw new Error(`${stored.name} has not been read.`);
     const known = this.#steps.find((step) => step.draft.stored.id === id)?.draft;
     const isCurrent = known?.stored.revision === stored.revision && !known.saver.conflict;
@@ -251,7 +251,7 @@ export class Review {
   #saving() {
     if (this.draft.saver.unsaved) return "Saving…";
     if (this.editor.isEdited) return "Enter saves it";
-    return this.draft.stored.revision > 1 ? "Saved" : "";
+    return this.draft.stored.correction || this.#steps.some((step) => step.draft === this.draft) ? "Saved" : "";
   }
 
   #showUndo() {

@@ -7,9 +7,7 @@ each comes from its folds, so from a model that has not learned from it either.
 import logging
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Literal, NamedTuple
+from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
@@ -24,11 +22,11 @@ from wukong_reader.networks.tasks.fields.task import Fields
 from wukong_reader.page import Document
 from wukong_reader.pipeline.acceptance_file import load_acceptance, save_acceptance
 from wukong_reader.pipeline.gate_file import load_gate, save_gate
-from wukong_reader.pipeline.jobs import ReadJob
 from wukong_reader.pipeline.loading import load_pipeline
 from wukong_reader.results import Result
 from wukong_reader.schema.typed_labels import typed_labels
 from wukong_reader.workflows.calibrate_values import retested, untested
+from wukong_reader.workflows.improving.rounds import Round, Verdict
 from wukong_reader.workflows.improving.sources import Sources, document_name, read_sources, write_sources
 from wukong_reader.workflows.learned import is_learned, learned_fingerprints
 from wukong_reader.workflows.train.fields_fit import FieldsFit
@@ -37,48 +35,27 @@ MIN_COMPARED = 8  # documents
 SHARE_SLACK = 0.02  # A challenger that reads better may accept this much less.
 
 
-class Verdict(NamedTuple):
-    """What became of a round. The F1s are on the `compared` documents, and are None if there was no challenger."""
+class Challenge:
+    def __init__(self, round: Round) -> None:
+        self._round = round
 
-    outcome: Literal["trained", "certified", "kept"]
-    compared: int = 0
-    challenger_f1: float | None = None
-    serving_f1: float | None = None
-
-
-@dataclass(frozen=True)
-class Round:
-    """`given` is the model that the server was started with, and `serving` the one that it reads with now.
-
-    Of the checked documents `ids`, only the audited ones from `tests_from` on may test a precision. The serving
-    model's thresholds count for nothing if it `is_stopped`. A model that is to be served is written to `out`.
-    """
-
-    store: Path
-    ids: Sequence[int]
-    tests_from: int
-    given: ReadJob
-    serving: ReadJob
-    is_stopped: bool
-    out: Path
-
-    def __call__(self) -> Verdict:
+    def run(self) -> Verdict:
         os.nice(19)  # A clerk's corrections and the reading of new files come first.
         logging.getLogger("wukong_reader").setLevel(logging.ERROR)  # Training's advice is for those who run it.
         with threadpool_limits(1):
-            return self._run()
+            return self._decide()
 
-    def _run(self) -> Verdict:
-        serving = self.serving.folder()
+    def _decide(self) -> Verdict:
+        serving = self._round.serving.folder()
         documents = self._documents()
         learned = learned_fingerprints(ModelFolder(serving.path))
         fresh = {id: document for id, document in documents.items() if not is_learned(document, learned)}
         if len(fresh) < MIN_COMPARED:
             return Verdict("kept")
         on_one_core = {"profile.device": "cpu", "profile.threads": 1}  # The server's own workers may hold the NPU.
-        pipeline = load_pipeline(serving, None, {**self.serving.settings, **on_one_core})
+        pipeline = load_pipeline(serving, None, {**self._round.serving.settings, **on_one_core})
         results = {id: pipeline.read(Document(file=one.file, pages=one.pages)) for id, one in fresh.items()}
-        share = 0.0 if self.is_stopped else _accepted_share(pipeline.acceptance)
+        share = 0.0 if self._round.is_stopped else _accepted_share(pipeline.acceptance)
         certified = self._certified(serving, documents, results)
         verdict = self._challenge(documents, results, max(share, _accepted_share(certified)))
         if verdict.outcome == "kept" and certified and _accepted_share(certified) > share:
@@ -89,14 +66,14 @@ class Round:
 
     def _documents(self) -> dict[int, Document]:
         documents = {}
-        for id in self.ids:
+        for id in self._round.ids:
             try:
-                document = checked_document(self.store, id)
+                document = checked_document(self._round.store, id)
             except InputError:  # It has just been deleted.
                 continue
-            is_test = not document.selected and id >= self.tests_from
+            is_test = not document.selected and id >= self._round.tests_from
             documents[id] = replace(document, file=document_name(id), selected=not is_test)
-        typed = typed_labels(list(documents.values()), self.given.folder().description.recipe.fields)
+        typed = typed_labels(list(documents.values()), self._round.given.folder().description.recipe.fields)
         return {id: document for id, document in zip(documents, typed, strict=True) if document.has_values}
 
     def _certified(
@@ -114,20 +91,20 @@ class Round:
     def _save_certified(self, serving: ModelFolder, acceptance: Acceptance, tested: Sequence[int]) -> None:
         gate = load_gate(serving)
         assert gate
-        self.out.mkdir(mode=0o700)
-        save_model(self.out, serving.description, stack=serving.stack())
-        save_gate(ModelFolder(self.out), gate)
-        save_acceptance(ModelFolder(self.out), acceptance)
-        write_sources(self.out, Sources(learned=read_sources(serving.path).learned, tested=list(tested)))
+        self._round.out.mkdir(mode=0o700)
+        save_model(self._round.out, serving.description, stack=serving.stack())
+        save_gate(ModelFolder(self._round.out), gate)
+        save_acceptance(ModelFolder(self._round.out), acceptance)
+        write_sources(self._round.out, Sources(learned=read_sources(serving.path).learned, tested=list(tested)))
 
     def _challenge(self, documents: dict[int, Document], results: dict[int, Result], share: float) -> Verdict:
-        given = self.given.folder()
+        given = self._round.given.folder()
         recipe = given.description.recipe
         recipe = recipe.model_copy(update={"fields": recipe.fields.model_copy(update={"encoder": False})})
         labels = recipe.fields.slot_names
         known = learned_fingerprints(ModelFolder(given.path))
         try:
-            fit = FieldsFit(Fields(recipe, labels), recipe, list(documents.values()), str(self.store), known)
+            fit = FieldsFit(Fields(recipe, labels), recipe, list(documents.values()), str(self._round.store), known)
             fitted = fit.start(1, _extractor_of(given)).finish()
         except WukongError:  # The documents are too few or too alike, or none of their values is printed.
             return Verdict("kept")
@@ -146,13 +123,13 @@ class Round:
             boxes=recipe.data.boxes,
             recipe=recipe,
             starting_weights=[],
-            training={"validation": scores, "data": [self.store.name]},
+            training={"validation": scores, "data": [self._round.store.name]},
             gate_features="words",
         )
-        self.out.mkdir(mode=0o700)
-        save_model(self.out, description, stack=stack)
-        fit.save_tests(self.out)
-        write_sources(self.out, Sources(learned=list(documents)))
+        self._round.out.mkdir(mode=0o700)
+        save_model(self._round.out, description, stack=stack)
+        fit.save_tests(self._round.out)
+        write_sources(self._round.out, Sources(learned=list(documents)))
         return Verdict("trained", len(trios), new, old)
 
 
