@@ -68,6 +68,13 @@ def test_a_model_with_no_thresholds_accepts_all_that_the_xml_gives(reader, conte
         assert found.text in " ".join(inside)
 
 
+@pytest.mark.parametrize("printed", ["4,4444", "4.4444"])
+def test_a_price_with_four_decimals_is_confirmed(reader, printed):
+    xml = changed(ubl(), ">35.00<", ">4.4444<")
+
+    assert reader.read(hybrid(xml, page_with({"35,00": printed}))).verdict == "accept"
+
+
 def test_a_credit_note_has_the_pages_sign_or_else_a_minus(reader):
     minus = {text: f"-{text}" for text in ("140,00", "110,00", "250,00 €", "47,50 €", "297,50 €")}
     negative_rows = [[*row[:3], f"-{row[3]}"] for row in ITEMS]

@@ -28,7 +28,8 @@ from wukong_reader.store.review import Review
 
 PACKAGE = Path(wukong_reader.__file__).parent
 # Synthetic pages have words of their own for what they draw, and "text" is also a tag in hOCR.
-EXEMPT = ("schema/kinds/", "synth/", "documents/ocr/formats/")
+# Some terms of an e-invoice, such as its date, are named as kinds are.
+EXEMPT = ("schema/kinds/", "synth/", "documents/ocr/formats/", "documents/e_invoices/", "extraction/e_invoices/columns")
 SCHEMA = Schema(locale="en_US", fields=(FieldSpec(name="at", type="time"),))
 
 

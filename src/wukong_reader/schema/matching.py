@@ -88,7 +88,9 @@ class Matcher:
         return {span: 1.0 for span in alike if self.spans.text_of(span) == text}
 
     def _same_letters(self, wanted: str) -> dict[int, float]:
-        starts = [found.start() for found in re.finditer(re.escape(wanted), self._letters)] if wanted else []
+        # Matches may overlap, as those of 33 do in "3 33", so each takes up only its first letter.
+        pattern = f"{re.escape(wanted[:1])}(?={re.escape(wanted[1:])})"
+        starts = [found.start() for found in re.finditer(pattern, self._letters)] if wanted else []
         if not starts:
             return {}
         alike = np.flatnonzero(self._end - self._begin == len(wanted))

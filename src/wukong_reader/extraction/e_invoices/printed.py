@@ -16,6 +16,7 @@ from wukong_reader.schema.span_values import SpanReader
 from wukong_reader.schema.spans import MAX_LINES, Spans
 
 _LINES_BETWEEN_PAGES = 10_000
+_GROUP_DIGITS = 3
 
 
 class Printed:
@@ -54,7 +55,7 @@ class Printed:
     def find(self, term: str, value: str) -> list[int]:
         """Return a span for each place that prints the value, in the order of the words."""
         if (term, value) not in self._found:
-            spans = self._search(term, value)
+            spans = self._search(kind_of_term(term), value)
             self._found[term, value] = sorted(spans, key=lambda span: self.spans.words_of(span)[0])
         return self._found[term, value]
 
@@ -62,13 +63,13 @@ class Printed:
         place = self.spans.place(span)
         return FieldValue(value, place.text, place.page, place.box)
 
-    def _search(self, term: str, value: str) -> list[int]:
-        kind = kind_of_term(term)
+    def _search(self, kind: ValueKind, value: str) -> list[int]:
         if kind.is_ordered and kind.is_parsed(value):
-            # A price may be printed with more decimals than an amount has.
-            kinds = [kind, kind_of_term("quantity")] if term == "unit_price" else [kind]
-            key = kind.comparable(value)
-            return self._one_a_place([span for read_as in kinds for span in self._index(read_as).get(key, ())])
+            parsed = self._one_a_place(self._index(kind).get(kind.comparable(value), ()))
+            # On a German page 3.3333 parses as nothing, yet it may be printed just as the XML has it.
+            if parsed or len(value.partition(".")[2]) <= _GROUP_DIGITS:
+                return parsed
+            return [span for span in self._matcher.find_exactly(value) if self.spans.text_of(span) == value]
         if kind.is_chosen:
             single = np.flatnonzero((self.spans.word_counts == 1) & (self.spans.count_of("isdigit") == 0)).tolist()
             return self._one_a_place([span for span in single if kind.speaks_for(self.spans.text_of(span), value)])
