@@ -14,7 +14,7 @@ from wukong_reader.extraction.evidence import linear_fitting
 from wukong_reader.page import Document
 from wukong_reader.results import pages_json
 from wukong_reader.synth.invoices import write_invoices
-from wukong_reader.workflows.model_cache import INVOICE_FOLDER
+from wukong_reader.workflows.model_names import INVOICE_FOLDER
 from wukong_reader.workflows.train import fields_fit as training
 
 # No layout of the generator made this.

@@ -48,7 +48,7 @@ def _run_demo(out: Path) -> None:
     from wukong_reader.report.destination import check_report
     from wukong_reader.schema.typed_labels import typed_labels
     from wukong_reader.settings import DataSettings
-    from wukong_reader.workflows.model_cache import INVOICE
+    from wukong_reader.workflows.model_names import INVOICE
     from wukong_reader.workflows.reader import Reader
     from wukong_reader.workflows.train import train
 

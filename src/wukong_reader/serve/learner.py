@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from functools import partial
+from typing import Any
 
 from wukong_reader.errors import InputError, MissingPackageError, WukongError
 from wukong_reader.pipeline.model_summary import summarise
@@ -109,7 +110,8 @@ class Learner(Background):
         try:
             pool.start(Workload(files=1, threads=1, memory=_MEMORY))
             reply = asyncio.wrap_future(pool.submit(Call("the training", partial(_challenge, round))))
-            await asyncio.wait([reply, stop], return_when=asyncio.FIRST_COMPLETED)
+            ends: list[asyncio.Future[Any]] = [reply, stop]
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
             if not reply.done():
                 reply.cancel()
                 return None

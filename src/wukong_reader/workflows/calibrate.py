@@ -23,7 +23,7 @@ from wukong_reader.workflows.calibrate_asking import labelled_schema, save_with_
 from wukong_reader.workflows.calibrate_values import calibrate_values
 from wukong_reader.workflows.gate_fitting import TooFewPages, check_enough_pages, check_scorer, fit_gate, gate_of_unseen
 from wukong_reader.workflows.learned import learned_fingerprints
-from wukong_reader.workflows.model_cache import is_named
+from wukong_reader.workflows.model_names import is_named
 from wukong_reader.workflows.named_models import folder_to_read
 from wukong_reader.workflows.ood_model import OodModel
 

@@ -85,7 +85,7 @@ def untested(folder: ModelFolder, schema: FieldSettings) -> Acceptance:
     trained_on = tested.trained_on if tested else gate.bank.fingerprints if gate else np.zeros(0, np.uint64)
     nothing = Outcomes.of([], schema)
     certificates = nothing.certificates(schema, schema.precision)
-    return Acceptance(certificates, trained_on, nothing, learned=tested and tested.learned)
+    return Acceptance(certificates, trained_on, nothing, learned=tested.learned if tested else None)
 
 
 def without_xml(document: Document) -> Document:

@@ -13,19 +13,12 @@ from wukong_reader.system.outputs.locks import locked
 from wukong_reader.system.workers.calls import Call
 from wukong_reader.system.workers.plan import PoolOptions, Workload
 from wukong_reader.system.workers.pool import LocalPool
+from wukong_reader.workflows.model_names import ASK, INVOICE, INVOICE_FOLDER, is_named
 
 log = logging.getLogger(__name__)
 
-INVOICE = "wukong-invoice"
-INVOICE_FOLDER = Path(__file__).parents[1] / "shipped" / INVOICE
-ASK = "wukong-ask"
 _VERSION = 1  # Raise it when the size's file changes, so that the kept copies are made again.
 _NO_LIMIT = PoolOptions(workers=1, timeout=7 * 86400, memory_limit=1000)
-
-
-def is_named(model: str | Path) -> bool:
-    """A model folder of the same name comes first."""
-    return str(model) in (INVOICE, ASK) and not (Path(model) / "model.json").exists()
 
 
 def folder_with_weights(model: str | Path) -> Path:

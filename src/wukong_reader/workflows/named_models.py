@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from wukong_reader.pipeline.devices import may_use_npu, portable_settings
-from wukong_reader.workflows.model_cache import ASK, cached_folder, folder_with_weights, is_named
+from wukong_reader.workflows.model_cache import cached_folder, folder_with_weights
+from wukong_reader.workflows.model_names import ASK, is_named
 
 
 def folder_to_read(model: str | Path, profile: str | Path | None, settings: Mapping[str, Any]) -> Path:

@@ -27,8 +27,9 @@ class WukongTextEncoder(nn.Cell):
         self.width = width
         self.heads = text.heads
         self.pieces = PieceEmbedding(width) if settings.whole_words else None
-        self.words = None if settings.whole_words else normal(text.vocabulary_size, width)
-        self.positions = None if settings.whole_words else normal(text.positions, width)
+        if self.pieces is None:
+            self.words = normal(text.vocabulary_size, width)
+            self.positions = normal(text.positions, width)
         features = bucket_features(settings)
         self.buckets = BucketEmbedding(features, width) if features else None
         self.text_norm = LayerNorm(width, text.norm_epsilon)

@@ -27,7 +27,7 @@ from wukong_reader.settings import Recipe
 from wukong_reader.system.installation import FOR_COMMANDS, FOR_NETWORK_TRAINING, require
 from wukong_reader.system.outputs.folders import contents, is_unfinished
 from wukong_reader.workflows.gate_fitting import check_scorer
-from wukong_reader.workflows.model_cache import INVOICE, is_named
+from wukong_reader.workflows.model_names import INVOICE, is_named
 from wukong_reader.workflows.train.fields import train_without_network
 
 log = logging.getLogger(__name__)
@@ -126,7 +126,7 @@ def _train_invoice(
     require(f"training {INVOICE}", (*FOR_NETWORK_TRAINING, *FOR_COMMANDS["synth"]))
     from wukong_reader.workflows.train.invoice import train_invoice
 
-    recipe = resolve_recipe(model and str(model), config or INVOICE, settings, Roles.name)
+    recipe = resolve_recipe(None if model is None else str(model), config or INVOICE, settings, Roles.name)
     if not (recipe.model.whole_words and recipe.model.gap_bias and recipe.model.word_facts):
         raise SettingsError(f"{INVOICE}: needs an encoder like wukong-words, whose layers and widths may be set")
     check_folder = partial(_check_folder, folder, resume, overwrite)

@@ -27,7 +27,7 @@ from wukong_reader.pipeline.gate_file import save_gate
 from wukong_reader.schema.kinds import kind_of
 from wukong_reader.settings import Recipe
 from wukong_reader.workflows.gate_fitting import TooFewPages, cross_fitted_gate
-from wukong_reader.workflows.model_cache import INVOICE, INVOICE_FOLDER
+from wukong_reader.workflows.model_names import INVOICE, INVOICE_FOLDER
 from wukong_reader.workflows.train.labelled import headline_scores
 
 log = logging.getLogger(__name__)

@@ -1,0 +1,12 @@
+"""The names that can stand for a model's folder."""
+
+from pathlib import Path
+
+INVOICE = "wukong-invoice"
+INVOICE_FOLDER = Path(__file__).parents[1] / "shipped" / INVOICE
+ASK = "wukong-ask"
+
+
+def is_named(model: str | Path) -> bool:
+    """A model folder of the same name comes first."""
+    return str(model) in (INVOICE, ASK) and not (Path(model) / "model.json").exists()
