@@ -55,7 +55,7 @@ def test_a_store_gives_every_kind_of_column_its_history_its_index_and_its_outbox
         row = rows_of(download.table(store, store.fetch(1).review.model, None, "csv", None))[0]
         assert (row["signers"], row["customer (lookup: number)"]) == ("Alder Works; Cedar Works", "70013")
 
-        for id in (1, 2, 3):
+        for id in (1, 2, 3, 4):
             store.delete(id)
         while store.remains.step():
             pass
