@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import tee
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,9 +14,10 @@ from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.pipeline import checks
 from wukong_reader.pipeline.batches import failed_result, list_sources
 from wukong_reader.pipeline.encoded import Encoded, encode
-from wukong_reader.pipeline.jobs import Finish, ModelFacts, loaded
+from wukong_reader.pipeline.jobs import Finish, ModelFacts, as_only_result
 from wukong_reader.pipeline.page_images import page_images
 from wukong_reader.pipeline.parallel import read_job, start_readers
+from wukong_reader.pipeline.unpacking import Outcomes, by_file, each_loaded, most_documents
 from wukong_reader.system.progress import progress
 from wukong_reader.system.workers.plan import PoolOptions, Workload
 from wukong_reader.system.workers.pool import Pool
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-ReadFiles = Callable[[Iterable[str], Finish], Iterator[Encoded | InputError]]
+ReadFiles = Callable[[Iterable[str], Finish], Iterator[Outcomes]]
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,13 @@ class Outputs:
 
 def run_pages(pool: Pool, options: PoolOptions, paths: Sequence[Path], ocr: str, outputs: Outputs) -> int:
     files = [str(file) for file in list_sources(paths, ocr)]
+
+    def load(some: Iterable[str], finish: Finish) -> Iterator[Outcomes]:
+        return by_file(each_loaded(pool, some, ocr, partial(as_only_result, finish=finish)))
+
     with _results_file(outputs, files, {"command": "pages", "--ocr": ocr}) as out:
-        pool.start(Workload(len(out.missing if out else files)))
-        return _write(files, lambda some, finish: loaded(pool, some, ocr, finish), options, outputs, out, pool.ready)
+        pool.start(Workload(most_documents(out.missing if out else files)))
+        return _write(files, load, options, outputs, out, pool.ready)
 
 
 def run_read(
@@ -67,6 +72,7 @@ def run_read(
     settings: Mapping[str, Any],
     questions: Sequence[str],
     schema: Path | None = None,
+    split: bool = False,
 ) -> int:
     if schema and questions:
         raise SettingsError("--schema and --question exclude each other; give the question to a field of the schema")
@@ -77,7 +83,10 @@ def run_read(
         checks.check_gives_table: outputs.table,
     }
     job = read_job(folder_to_read(model, profile, settings), profile, settings, schema)
-    job = replace(job, ocr=ocr, questions=tuple(questions), checks=tuple(it for it in wanted if wanted[it]))
+    if job.model.types and (outputs.coco or outputs.queue):
+        raise SettingsError(f"--coco and --review-queue: are for one model, and {model} is a folder of models")
+    needed = tuple(check for check, output in wanted.items() if output)
+    job = replace(job, ocr=ocr, questions=tuple(questions), checks=needed, split=split)
     # The rest of a profile describes the machine, which may change between the parts of a run.
     deciding = {key: it for key, it in job.settings.items() if key == "profile.precision" or "profile." not in key}
     described: dict[str, Any] = {
@@ -87,12 +96,14 @@ def run_read(
         "--set": deciding,
         "--question": list(questions),
     }
+    if split:
+        described["--split"] = True
     if job.schema:
         # Defaults are left out, so that a release with a new setting can go on with an earlier one's run.
         described["--schema"] = job.schema.model_dump(mode="json", exclude_defaults=True)
     with (
         _results_file(outputs, files, described) as out,
-        start_readers(pool, options, job, len(out.missing if out else files)) as readers,
+        start_readers(pool, options, job, most_documents(out.missing if out else files)) as readers,
     ):
         table = None
         if outputs.table:
@@ -119,7 +130,7 @@ def _write(
     ready: Callable[[], Any],
     table: "Table | None" = None,
 ) -> int:
-    """Write each file's result to every output as soon as those before it are done. Returns the exit code."""
+    """Write each result to every output as soon as those before it are done. Returns the exit code."""
     if outputs.report:  # It is opened last, and a refusal must come before the other outputs are touched.
         from wukong_reader.report.destination import check_report
 
@@ -140,15 +151,20 @@ def _write(
         done = len(files) - len(out.missing) if out else 0
         advance = stack.enter_context(progress("reading", len(files), done))
 
-        def fresh(some: Iterable[str]) -> Iterator[Encoded]:
-            names, ahead = tee(some)
-            finish = partial(encode, with_record=needs_documents or out is not None)
-            for name, outcome in zip(names, read(ahead, finish), strict=True):
-                result = finish(failed_result(name, outcome)) if isinstance(outcome, InputError) else outcome
-                advance(pages=result.pages)
-                yield result
+        finish = partial(encode, with_record=needs_documents or out is not None)
 
-        for result in stack.enter_context(closing(out.write(fresh))) if out else fresh(files):
+        def results_of(outcomes: Outcomes) -> Iterator[Encoded]:
+            pages = 0
+            for name, outcome in outcomes:
+                for result in [finish(failed_result(name, outcome))] if isinstance(outcome, InputError) else outcome:
+                    pages += result.pages
+                    yield result
+            advance(pages=pages)
+
+        def fresh(some: Iterable[str]) -> Iterator[Iterator[Encoded]]:
+            return map(results_of, read(some, finish))
+
+        for result in stack.enter_context(closing(out.write(fresh))) if out else chain.from_iterable(fresh(files)):
             count += 1
             if result.error is not None:
                 failed += 1

@@ -29,7 +29,7 @@ app = typer.Typer(
 )
 
 ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="A model's folder, wukong-invoice or wukong-ask.")]
-Files = Annotated[list[Path], Argument(metavar="FILE...", help="Images, PDFs, OCR files, or folders of them.")]
+Files = Annotated[list[Path], Argument(metavar="FILE...", help="Images, PDFs, OCR files, mails, ZIPs, or folders.")]
 _OCR_PATH = "PATH is an OCR file, or a folder matched by stem."
 Ocr = Annotated[str, Option(metavar="auto|always|never|PATH", help=f"always ignores a PDF's own text. {_OCR_PATH}")]
 ReportFolder = Annotated[Path | None, Option(metavar="DIR", help="Also draw the pages in DIR/index.html.")]
@@ -200,8 +200,11 @@ def evaluate(
 
 @command
 def read(
-    model: ModelFolder,
+    model: Annotated[
+        Path, Argument(metavar="MODEL", help="A model's folder, a folder of models, wukong-invoice or wukong-ask.")
+    ],
     files: Files,
+    split: Annotated[bool, Option("--split", help="Cut each file into its documents.")] = False,
     ocr: Ocr = "auto",
     question: Annotated[list[str] | None, Option(metavar="TEXT", help="For wukong-ask or qa. Repeatable.")] = None,
     schema: AskedSchema = None,
@@ -210,7 +213,7 @@ def read(
     review_queue: Annotated[Path | None, Option(metavar="DIR", help="Queue doubtful pages for Label Studio.")] = None,
     profile: Profile = None,
     table: Annotated[
-        Path | None, Option(metavar="FILE.csv|FILE.xlsx", help="Also write a row for each file, for a fields model.")
+        Path | None, Option(metavar="FILE.csv|FILE.xlsx", help="Also write a row for each document, for fields models.")
     ] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the --table or the --out if it exists.")] = False,
     settings: Settings = None,
@@ -229,7 +232,7 @@ def read(
 
         outputs = Outputs(out, resume, overwrite, report, review_queue, coco, table)
         asked: dict[str, Any] = {"profile": profile, "settings": _assignments(settings), "questions": question or ()}
-        return run_read(pool, options, files, ocr, outputs, model=model, schema=schema, **asked)
+        return run_read(pool, options, files, ocr, outputs, model=model, schema=schema, split=split, **asked)
 
 
 @command
@@ -376,8 +379,8 @@ def pack(
 @command
 def export(
     model: ModelFolder,
-    format: Annotated[str, Option(metavar="onnx|mindir", help="ONNX for CPUs, or MindIR for Ascend.")],
     out: Annotated[Path, Option(metavar="DIR", help="The model folder to write.")],
+    format: Annotated[str, Option(metavar="onnx|mindir", help="ONNX for CPUs, or MindIR for Ascend.")] = "onnx",
     int8: Annotated[bool, Option("--int8", help="Quantise the encoder. For ONNX.")] = False,
     data: Annotated[
         list[Path] | None,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wukong_reader.documents.file_kinds import PAGE_SUFFIXES, starts_as_page
 from wukong_reader.documents.ocr.formats import format_of, is_ocr_file
-from wukong_reader.documents.other_files import has_labels, is_own_folder, may_be_document
+from wukong_reader.documents.other_files import has_labels, is_hidden, is_own_folder, may_be_document
 from wukong_reader.documents.sidecars import Sidecars, split_name
 from wukong_reader.system.outputs.ownership import RESULTS, is_ours, own_files
 
@@ -20,7 +20,7 @@ def find_files(paths: Iterable[str | Path], with_unreadable: bool = False) -> It
     """Yield each named file, and the documents under each named folder in the order of their names.
 
     A missing path, or a folder with no documents, is yielded as it is: loading it gives the error.
-    With `with_unreadable`, so is each file that may be a document but is of no kind that can be read, such as a mail.
+    With `with_unreadable`, so is each file that is no image, PDF or OCR file but may hold a document, such as a mail.
     """
     for path in map(Path, paths):
         is_folder = os.path.isdir(path)  # noqa: PTH112 (it never raises)
@@ -34,7 +34,7 @@ def _walk(
 ) -> Iterator[Path]:
     try:
         with os.scandir(folder) as entries:
-            is_folder = {it.name: _is_folder(it) for it in entries if not it.name.startswith((".", "__MACOSX"))}
+            is_folder = {it.name: _is_folder(it) for it in entries if not is_hidden(it.name)}
     except OSError:
         yield folder
         return

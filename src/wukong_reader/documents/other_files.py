@@ -40,6 +40,14 @@ _MARKS_OF_OWN_FOLDER = (
 )
 
 
+def is_hidden(name: str) -> bool:
+    return name.startswith((".", "__MACOSX"))
+
+
+def is_system_file(name: str) -> bool:
+    return bool(_SYSTEM_FILE.fullmatch(name))
+
+
 def is_own_folder(names: Collection[str]) -> bool:
     """Return whether a folder with these files holds a model, a run, a store or a corpus."""
     return any(name in names for name in _MARKS_OF_OWN_FOLDER)
@@ -50,13 +58,13 @@ def has_labels(names: Collection[str]) -> bool:
 
 
 def may_be_document(path: Path, *, is_sidecar: bool, beside_labels: bool, in_own_folder: bool) -> bool:
-    """Return whether passing over the file may lose a document, so that it must fail.
+    """Return whether passing over the file may lose a document, so that it must be tried.
 
     What surely belongs to a document, to us or to the system is passed over in silence. What most likely does is named
     in a warning. `is_sidecar` says that the file has a document's name and the suffix of an OCR file.
     """
     suffix = split_name(path.name)[1]
-    if _SYSTEM_FILE.fullmatch(path.name) or _LABEL_TABLE.fullmatch(path.name):
+    if is_system_file(path.name) or _LABEL_TABLE.fullmatch(path.name):
         return False
     if (is_sidecar and suffix != ".xml") or (in_own_folder and not _DOCUMENT_SUFFIX.fullmatch(suffix)):
         return False

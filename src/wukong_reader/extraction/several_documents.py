@@ -25,8 +25,11 @@ def several_documents(linear: Scores) -> list[Reason]:
         return []
     conflicts = np.sum([_conflicts(linear, slot) for slot in fields], 0)
     starts = np.flatnonzero(conflicts >= (MIN_FIELDS if len(fields) > MIN_FIELDS else 1))
-    message = "another document seems to start here; split the file, and read its parts"
-    return [Reason(SEVERAL_DOCUMENTS, linear.candidates.document.pages[page].number, message) for page in starts[:1]]
+    return [starts_another(linear.candidates.document.pages[page].number) for page in starts[:1]]
+
+
+def starts_another(page: int) -> Reason:
+    return Reason(SEVERAL_DOCUMENTS, page, "another document seems to start here; split the file, and read its parts")
 
 
 def _conflicts(linear: Scores, slot: int) -> np.ndarray:

@@ -1,25 +1,21 @@
-"""Going through many files: in order, one at a time, and on past a bad one."""
+"""Going through many files: listing them in order, and giving a bad one a result."""
 
 import logging
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
-from wukong_reader.documents.sources import OCR_MODES, Source, source_name
+from wukong_reader.documents.sources import OCR_MODES, Source
 from wukong_reader.errors import InputError
-from wukong_reader.page import Document
 from wukong_reader.results import Result
 
 log = logging.getLogger(__name__)
-
-Read = TypeVar("Read", bound=Document)
 
 
 def list_sources(files: Iterable[Source], ocr: str | Path) -> Iterator[Source]:
     """Yield each file, with a folder's documents in the folder's place.
 
-    A folder's mail, archives and the like are yielded too, so that each gets an error and none vanishes.
+    A folder's other files are yielded too, so that each is unpacked or gets an error, and none vanishes.
     """
     if ocr not in OCR_MODES and Path(ocr).is_file():
         from wukong_reader.documents.load import check_ocr_serves
@@ -52,17 +48,14 @@ def naming_failures(results: Iterable[Result]) -> Iterator[Result]:
             remaining.close()
 
 
-def read_each(files: Iterable[Source], read: Callable[[Source], Read]) -> Iterator[Read | Result]:
-    """Yield what `read` gives for each file. A file that it cannot read gives a `Result` with an `error`."""
-    for file in files:
-        try:
-            document: Read | Result = read(file)
-        except InputError as error:
-            document = failed_result(source_name(file), error)
-        except MemoryError:
-            name = source_name(file)
-            document = failed_result(name, InputError(name, "there is not enough memory to read it"))
-        yield document
+def results_or_error(file: str, results: Iterable[Result]) -> list[Result]:
+    """Go through a file's results, which are made as they are asked for. A failure gives one result with an `error`."""
+    try:
+        return list(results)
+    except InputError as error:
+        return [failed_result(file, error)]
+    except MemoryError:
+        return [failed_result(file, InputError(file, "there is not enough memory to read it"))]
 
 
 def failed_result(file: str, error: InputError) -> Result:

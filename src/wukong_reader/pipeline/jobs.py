@@ -1,28 +1,24 @@
 """What a worker does for `read` and `pages`. The parent imports this too, so the work's own code is imported late."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wukong_reader.documents.sources import Source, source_name
+from wukong_reader.documents.sources import Source
 from wukong_reader.errors import ModelError
-from wukong_reader.networks.tasks import task_class
 from wukong_reader.page import Document, LabelKind
 from wukong_reader.pipeline.checks import check_questions
 from wukong_reader.pipeline.model_summary import ModelSummary, summarise
-from wukong_reader.system.workers.calls import Call
-from wukong_reader.system.workers.pool import Pool
 
 if TYPE_CHECKING:
     from wukong_reader.networks.engine.folder import ModelFolder
-    from wukong_reader.pipeline.stages import Pipeline
+    from wukong_reader.pipeline.mailroom import Mailroom
     from wukong_reader.settings import Schema
 
 Finish = Callable[[Document], Any]  # It puts a document into the form in which it travels to the parent.
 
-_pipeline: "Pipeline"  # A worker holds one model, which its setup opens.
+_mailroom: "Mailroom"  # A worker holds one model or one folder of them, which its setup opens.
 
 
 class ModelFacts(NamedTuple):
@@ -43,46 +39,59 @@ class ReadJob:
     questions: tuple[str, ...] | None = ()  # With None, each file brings its own.
     checks: tuple[Callable[[str], None], ...] = ()
     schema: "Schema | None" = None
+    split: bool = False
 
     def folder(self) -> "ModelFolder":
+        """Open the folder of a model that is given alone."""
         from wukong_reader.networks.engine.asking import with_schema
         from wukong_reader.networks.engine.folder import ModelFolder
 
         return with_schema(ModelFolder(self.model.path), self.schema)
 
+    def folders(self) -> "dict[str | None, ModelFolder]":
+        """Open the models by their types. One that is given alone has None."""
+        from wukong_reader.networks.engine.folder import ModelFolder
+
+        return {name: ModelFolder(self.model.path / name) for name in self.model.types} or {None: self.folder()}
+
     def open_model(self, threads: int) -> ModelFacts:
-        from wukong_reader.pipeline.loading import load_pipeline
+        from wukong_reader.pipeline.loading import load_mailroom
 
-        global _pipeline
-        folder = self.folder()
-        if summarise(folder.path).digest != self.model.digest:
-            raise ModelError(f"{folder.path}: a worker finds another model there than the one the run began with")
-        task = folder.description.task
-        if self.questions is not None:
-            check_questions(task, self.questions)
-        for check in self.checks:
-            check(task)
-        _pipeline = load_pipeline(folder, None, {**self.settings, "profile.threads": threads})
-        labels = list(_pipeline.model.objective.labels)
-        return ModelFacts(task_class(task).learns_from, labels, _pipeline.gate is not None)
-
-    def read(self, file: Source, finish: Finish) -> Any:
-        return self.predict(_load(file, self.ocr, unchanged), finish)
+        global _mailroom
+        folders = self.folders()
+        if summarise(self.model.path).digest != self.model.digest:
+            raise ModelError(f"{self.model.path}: a worker finds another model there than the one the run began with")
+        for folder in folders.values():
+            if self.questions is not None:
+                check_questions(folder.description.task, self.questions)
+            for check in self.checks:
+                check(folder.description.task)
+        _mailroom = load_mailroom(folders, None, {**self.settings, "profile.threads": threads})
+        pipeline = _mailroom.types[0].pipeline
+        objective = pipeline.model.objective
+        return ModelFacts(objective.learns_from, list(objective.labels), pipeline.gate is not None)
 
     def predict(self, document: Document, finish: Finish) -> Any:
-        return finish(_pipeline.ask(document, self.questions or ()))
+        """Read a loaded file as one document."""
+        return finish(_mailroom.read(document, self.questions or ()))
+
+    def predict_all(self, document: Document, finish: Finish) -> list[Any]:
+        """Read a loaded file as one document, or with `split` as each of those in it."""
+        return list(map(finish, _mailroom.read_all(document, self.questions or (), self.split)))
+
+    def predict_pages(self, document: Document, numbers: Sequence[int], type: str | None, finish: Finish) -> Any:
+        """Read these pages of a loaded file as one document of this type, as a person has corrected them."""
+        return finish(_mailroom.read_pages(document, numbers, type, self.questions or ()))
+
+    def read_all(self, file: Source, name: str | None, finish: Finish) -> list[Any]:
+        """Read every document in a file or its bytes, all in this process. What cannot be read gives an `error`."""
+        return list(map(finish, _mailroom.read_file(file, self.ocr, self.questions or (), self.split, name)))
 
 
 def unchanged(document: Document) -> Document:
     return document
 
 
-def loaded(pool: Pool, files: Iterable[Source], ocr: str | Path, finish: Finish = unchanged) -> Iterator[Any]:
-    """Load the files in the pool, and yield each document as `finish` makes it, or an `InputError`."""
-    return pool.map(Call(source_name(file), partial(_load, file, ocr, finish)) for file in files)
-
-
-def _load(file: Source, ocr: str | Path, finish: Finish) -> Any:
-    from wukong_reader.documents.load import load_document
-
-    return finish(load_document(file, ocr))
+def as_only_result(document: Document, finish: Finish) -> list[Any]:
+    """Stand in for `ReadJob.predict_all` where there is no model."""
+    return [finish(document)]

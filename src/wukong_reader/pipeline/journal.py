@@ -1,7 +1,8 @@
 """The file beside `--out` that `--resume` goes on from. It is only added to, so a kill can tear only its end.
 
 The first line is JSON, with the format's version and the job. Each entry is then a line of JSON and some bytes,
-after a prefix with their length and checksum. A file's bytes are its printed line and the two parts of its `Record`.
+after a prefix with their length and checksum. A result's bytes are its printed line and the two parts of its `Record`.
+A file may have several results, whose entries follow each other.
 """
 
 import json
@@ -18,7 +19,7 @@ from wukong_reader.pipeline.journal_version_1 import upgraded_entry, upgraded_jo
 from wukong_reader.system.atomic import replacing, write_text
 from wukong_reader.system.versions import check_version
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SUFFIX = ".resume"
 _PREFIX = struct.Struct("<QI")
 _DAMAGED = "is damaged; give --overwrite in place of --resume to start again"
@@ -33,8 +34,9 @@ class Journal:
         try:
             head = json.loads(self._file.readline())
             check_version(path, head.get("format_version"), FORMAT_VERSION)
-            self.is_outdated: bool = head["format_version"] < FORMAT_VERSION
-            self.job: Facts = upgraded_job(head["job"]) if self.is_outdated else head["job"]
+            self._version: int = head["format_version"]
+            self.is_outdated = self._version < FORMAT_VERSION
+            self.job: Facts = upgraded_job(head["job"]) if self._version == 1 else head["job"]
         except BaseException as error:
             self.close()
             if isinstance(error, ValueError | KeyError | AttributeError):
@@ -62,7 +64,8 @@ class Journal:
             file.write(_head(self.job).encode())
             for place, _ in self.entries():
                 try:
-                    file.write(_framed(*upgraded_entry(*self.entry(place))))
+                    entry = self.entry(place)
+                    file.write(_framed(*(upgraded_entry(*entry) if self._version == 1 else entry)))
                 except (zlib.error, ValueError, LookupError, TypeError, AttributeError) as error:
                     raise InputError(self.path, _DAMAGED) from error
         self.close()
@@ -97,7 +100,14 @@ class Journal:
         if zlib.crc32(content) != checksum:
             return None
         facts, _, data = content.partition(b"\n")
-        return json.loads(facts), data
+        return _with_one_result(json.loads(facts)) if self.is_outdated else json.loads(facts), data
+
+
+def _with_one_result(facts: Facts) -> Facts:
+    """Before version 3, a file had one result of its own name, and a failed one was never given again."""
+    if "file" not in facts:
+        return facts
+    return facts | {"name": facts["file"], "first": True, "last": True, "error": None}
 
 
 def _head(job: Facts) -> str:

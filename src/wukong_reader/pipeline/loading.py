@@ -8,17 +8,32 @@ from typing import Any
 from wukong_reader.errors import ModelError
 from wukong_reader.extraction.acceptance import Acceptance
 from wukong_reader.networks.engine.asking import warn_of_schema
-from wukong_reader.networks.engine.folder import ModelFolder
+from wukong_reader.networks.engine.folder import GATE, ModelFolder
 from wukong_reader.networks.engine.recipe import reading_recipe, resolve_profile
 from wukong_reader.networks.tasks import task_class
 from wukong_reader.networks.tasks.base import Decoder
 from wukong_reader.ood.gate import Gate
 from wukong_reader.pipeline.acceptance_file import load_acceptance
+from wukong_reader.pipeline.document_types import DocumentType
 from wukong_reader.pipeline.gate_file import load_gate
+from wukong_reader.pipeline.mailroom import Mailroom
 from wukong_reader.pipeline.opening import open_model
 from wukong_reader.pipeline.stages import Pipeline
 
 log = logging.getLogger(__name__)
+
+
+def load_mailroom(
+    folders: Mapping[str | None, ModelFolder], profile: str | Path | None, settings: Mapping[str, Any]
+) -> Mailroom:
+    """`folders` has the models by their types, or one model under None."""
+    types = []
+    for name, stored in folders.items():
+        if name is not None and not (stored.path / GATE).exists():
+            remedy = f"run `wukong calibrate {stored.path} --data DIR`, or move it out of {stored.path.parent}"
+            raise ModelError(f"{stored.path}: has no gate, by which its documents are told from others; {remedy}")
+        types.append(DocumentType(name, load_pipeline(stored, profile, settings), stored.description.gate_features))
+    return Mailroom(types)
 
 
 def load_pipeline(stored: ModelFolder, profile: str | Path | None, settings: Mapping[str, Any]) -> Pipeline:

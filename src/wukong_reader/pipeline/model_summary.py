@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,15 +11,38 @@ IDENTIFYING_FILES = ("model.json", "gate.safetensors", "acceptance.safetensors")
 
 
 class ModelSummary(NamedTuple):
-    """Two folders with one `digest` give the same results. `size` is the bytes of the weights and their like."""
+    """Two folders with one `digest` give the same results. `size` is the bytes of the weights and their like.
+
+    A folder of models has their names as its `types`.
+    """
 
     path: Path
     digest: str
     needs_mindspore: bool
     size: int
+    types: tuple[str, ...] = ()
 
 
 def summarise(folder: Path) -> ModelSummary:
+    types = _types_in(folder)
+    if not types:
+        return _summarise_model(folder)
+    models = [_summarise_model(folder / name) for name in types]
+    digests = json.dumps({model.path.name: model.digest for model in models})
+    needs_mindspore = any(model.needs_mindspore for model in models)
+    size = sum(model.size for model in models)
+    return ModelSummary(folder, hashlib.sha256(digests.encode()).hexdigest(), needs_mindspore, size, types)
+
+
+def _types_in(folder: Path) -> tuple[str, ...]:
+    """A hidden folder may be the draft of a model that is being written."""
+    if os.path.lexists(folder / IDENTIFYING_FILES[0]):
+        return ()
+    names = (description.parent.name for description in folder.glob(f"*/{IDENTIFYING_FILES[0]}"))
+    return tuple(sorted(name for name in names if not name.startswith(".")))
+
+
+def _summarise_model(folder: Path) -> ModelSummary:
     digest = hashlib.sha256()
     try:
         described = json.loads((folder / IDENTIFYING_FILES[0]).read_text(encoding="utf-8-sig"))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wukong_reader.errors import InputError
@@ -47,7 +46,7 @@ def page_images(options: PoolOptions, needed: bool) -> Iterator[PageImages]:
 def _draw(file: str, number: int, longest_side: int | None) -> "Image | str":
     """Return the image, or why this one page has none."""
     try:
-        pages = _pages_of(Path(file))
+        pages = _pages_of(file)
         load_image = pages[number - 1].load_image if number <= len(pages) else None
         if load_image is None:
             return "the file has changed since it was read"
@@ -60,7 +59,8 @@ def _draw(file: str, number: int, longest_side: int | None) -> "Image | str":
 
 
 @lru_cache(maxsize=1)
-def _pages_of(file: Path) -> list[Page]:
+def _pages_of(file: str) -> list[Page]:
+    from wukong_reader.documents.containers import file_named
     from wukong_reader.documents.load import wordless_pages
 
-    return wordless_pages(file)
+    return wordless_pages(file_named(file))

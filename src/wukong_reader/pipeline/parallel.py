@@ -11,12 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wukong_reader.documents.sources import Source, ocr_paths, source_name
-from wukong_reader.errors import InputError, SettingsError
+from wukong_reader.documents.sources import Source, ocr_paths
+from wukong_reader.errors import SettingsError
 from wukong_reader.page import Document
 from wukong_reader.pipeline import devices
-from wukong_reader.pipeline.jobs import Finish, ReadJob, loaded, unchanged
+from wukong_reader.pipeline.jobs import Finish, ReadJob, unchanged
 from wukong_reader.pipeline.model_summary import summarise
+from wukong_reader.pipeline.unpacking import Outcomes, by_file, each_loaded
 from wukong_reader.system.installation import FOR_MINDSPORE_MODELS, require
 from wukong_reader.system.workers.calls import Call
 from wukong_reader.system.workers.plan import GIGABYTE, PoolOptions, Workload
@@ -31,13 +32,15 @@ _SECONDS_TO_COMPILE_FOR_NPU = 1800
 def read_job(
     model: Path, profile: str | Path | None, settings: Mapping[str, Any], schema: str | Path | None = None
 ) -> ReadJob:
-    """`model` is a model's folder, and `schema` a file for a question model to fill."""
+    """`model` is a model's folder or a folder of them, and `schema` a file for a question model to fill."""
     asked_for = None
     if schema:
         from wukong_reader.schema.schema_file import read_schema
 
         asked_for = read_schema(schema)
     summary = summarise(model)
+    if schema and summary.types:
+        raise SettingsError(f"--schema: is for one model, and {model} is a folder of models")
     if summary.needs_mindspore:  # A worker would find this out only after the outputs have been opened.
         require(f"{model}, a MindSpore model", FOR_MINDSPORE_MODELS)
     return ReadJob(summary, devices.portable_settings(profile, settings), schema=asked_for)
@@ -64,15 +67,14 @@ class Readers:
     pool: Pool
     loaders: Pool | None = None
 
-    def read(self, files: Iterable[Source], finish: Finish = unchanged) -> Iterator[Any]:
-        """Yield each file's result as `finish` makes it, or an `InputError`."""
+    def read(self, files: Iterable[Source], finish: Finish = unchanged) -> Iterator[Outcomes]:
+        """Yield each file's outcomes. One is a list of results as `finish` makes them, or an `InputError`."""
+        predict = partial(self.job.predict_all, finish=finish)
         if self.loaders is None:
-            return self.pool.map(Call(source_name(file), partial(self.job.read, file, finish)) for file in files)
-        documents: Iterator[Document | InputError] = loaded(self.loaders, files, self.job.ocr)
-        return self.pool.map(
-            it if isinstance(it, InputError) else Call(it.file, partial(self.job.predict, it, finish))
-            for it in documents
-        )
+            return by_file(each_loaded(self.pool, files, self.job.ocr, predict))
+        loaded = each_loaded(self.loaders, files, self.job.ocr, unchanged)
+        calls = (Call(item.file, partial(predict, item)) if isinstance(item, Document) else item for item in loaded)
+        return by_file(self.pool.map(calls))
 
 
 @contextmanager

@@ -2,10 +2,12 @@
 
 
 def for_reading() -> None:
+    import wukong_reader.documents.containers
     import wukong_reader.pipeline.loading  # noqa: F401
 
 
 def for_loading() -> None:
+    import wukong_reader.documents.containers
     import wukong_reader.documents.load  # noqa: F401
 
 

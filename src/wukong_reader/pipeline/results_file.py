@@ -6,8 +6,10 @@ import os
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 from wukong_reader.datasets.corpus.listing import ocr_finder, size_and_mtime
 from wukong_reader.errors import InputError, SettingsError
@@ -24,12 +26,21 @@ log = logging.getLogger(__name__)
 _REMEDY = "choose another --out, or give --overwrite in place of --resume to start again"
 
 
-class _Earlier(NamedTuple):
-    """A file's latest entry in the journal."""
+Read = Callable[[Iterable[str]], Iterator[Iterable[Encoded]]]  # It gives each file's results.
 
-    place: int
+
+@dataclass
+class _Earlier:
+    """The entries from a file's latest reading. It is `whole` if they are all there."""
+
     stamp: str
-    failed: bool
+    places: list[int] = field(default_factory=list)
+    failures: int = 0
+    whole: bool = False
+
+    @property
+    def has_documents(self) -> bool:
+        return self.failures < len(self.places)
 
 
 class ResultsFile:
@@ -73,11 +84,11 @@ class ResultsFile:
 
     @property
     def missing(self) -> list[str]:
-        """The files to read: those that have no result, have failed, or have changed since."""
+        """The files to read: those that lack a result, have one that failed, or have changed since."""
         return [file for file in self._files if file not in self._kept]
 
-    def write(self, read: Callable[[Iterable[str]], Iterator[Encoded]]) -> Generator[Encoded, None, None]:
-        """Write and yield every file's result in order, from the journal or from what `read` gives for the missing."""
+    def write(self, read: Read) -> Generator[Encoded, None, None]:
+        """Write and yield every file's results in order, from the journal or from what `read` gives for the missing."""
         if self._journal is None:
             with uninterrupted():
                 self.path.unlink(missing_ok=True)  # A kill must not leave old lines beside a new journal.
@@ -117,7 +128,7 @@ class ResultsFile:
             for table in tables:
                 self._journal.add({"table": str(table.absolute()), "digest": _file_digest(table)})
 
-    def _results(self, journal: Journal, read: Callable[[Iterable[str]], Iterator[Encoded]]) -> Iterator[Encoded]:
+    def _results(self, journal: Journal, read: Read) -> Iterator[Encoded]:
         stamps: deque[str] = deque()
 
         def stamped() -> Iterator[str]:
@@ -126,44 +137,41 @@ class ResultsFile:
                 stamps.append(self._stamp(file))
                 yield file
 
-        def stored(file: str) -> Encoded:
-            facts, data = journal.entry(self._earlier[file].place)
-            line_end = facts["line"]
-            head_end = line_end + facts["head"]
-            record = Record(data[line_end:head_end], data[head_end:])
-            return Encoded(file, facts["pages"], None, facts["digest"], data[:line_end], record)
+        def stored(files: Iterable[str]) -> Iterator[Encoded]:
+            return (_restored(*journal.entry(place)) for file in files for place in self._earlier[file].places)
 
         fresh = read(stamped())
-        yield from map(stored, self._gone_after.pop(None, ()))
+        yield from stored(self._gone_after.pop(None, ()))
         for file in self._files:
             if file in self._kept:
-                yield stored(file)
+                yield from stored([file])
             else:
-                result = next(fresh)
-                facts = {"file": file, "stamp": stamps.popleft(), "failed": result.error is not None}
-                facts |= {"pages": result.pages, "digest": result.digest}
-                facts |= {"line": len(result.line), "head": len(result.record.head)}
-                journal.add(facts, result.line + result.record.head + result.record.pages)
-                yield result
-            yield from map(stored, self._gone_after.pop(file, ()))
+                results = next(fresh)
+                yield from _journalled(journal, file, stamps.popleft(), results)
+            yield from stored(self._gone_after.pop(file, ()))
 
     def _take_in(self, journal: Journal) -> set[str]:
-        """Note the latest entry of each file and table, and return the digests of all lines that were written."""
+        """Note the latest entries of each file and table, and return the digests of all lines that were written."""
         digests = set()
         for place, facts in journal.entries():
             if "table" in facts:
                 self._tables[facts["table"]] = facts["digest"]
-            else:
-                self._earlier[facts["file"]] = _Earlier(place, facts["stamp"], facts["failed"])
-                digests.add(facts["digest"])
+                continue
+            if facts["first"]:
+                self._earlier[facts["file"]] = _Earlier(facts["stamp"])
+            earlier = self._earlier[facts["file"]]
+            earlier.places.append(place)
+            earlier.failures += facts["failed"]
+            earlier.whole = facts["last"]
+            digests.add(facts["digest"])
         return digests
 
     def _resume_from(self, journal: Journal, has_lines: bool) -> None:
         digests = self._take_in(journal)
         if not self._earlier and not has_lines:
             return
-        for name, value in self._job.items():
-            if journal.job.get(name) != value:
+        for name in self._job | journal.job:
+            if journal.job.get(name) != self._job.get(name):
                 raise SettingsError(f"{self.path}: was written with a different {name}; {_REMEDY}")
         with self.path.open("rb") as lines:
             for number, line in enumerate(lines, 1):
@@ -180,7 +188,7 @@ class ResultsFile:
         for file, earlier in self._earlier.items():
             if file in given:
                 last = file
-            elif not earlier.failed:
+            elif earlier.has_documents:
                 if not is_same_run or os.path.lexists(file):
                     raise SettingsError(f"{self.path}: has a result for {file}, which is not given now; {_REMEDY}")
                 self._gone_after[last].append(file)
@@ -189,14 +197,35 @@ class ResultsFile:
 
     def _is_current(self, file: str) -> bool:
         earlier = self._earlier.get(file)
-        if earlier is None or earlier.failed:
+        if earlier is None:
             return False
-        return earlier.stamp == self._stamp(file) or not os.path.lexists(file)
+        if not os.path.lexists(file):
+            return earlier.whole and earlier.has_documents
+        return earlier.whole and not earlier.failures and earlier.stamp == self._stamp(file)
 
     def _stamp(self, file: str) -> str:
         """Return the sizes and modification times of the file and of those that could hold its OCR."""
         paths = [Path(file), *(it for it in self._ocr_files(Path(file)) if it.absolute() != self.path.absolute())]
         return repr([size_and_mtime(path) for path in paths])
+
+
+def _journalled(journal: Journal, file: str, stamp: str, results: Iterable[Encoded]) -> Iterator[Encoded]:
+    """Yield a file's results, each once it is in the journal."""
+    for index, (result, following) in enumerate(pairwise(chain(results, [None]))):
+        assert result
+        facts = {"file": file, "stamp": stamp, "first": index == 0, "last": following is None}
+        facts |= {"name": result.file, "failed": result.error is not None, "error": result.error}
+        facts |= {"pages": result.pages, "digest": result.digest}
+        facts |= {"line": len(result.line), "head": len(result.record.head)}
+        journal.add(facts, result.line + result.record.head + result.record.pages)
+        yield result
+
+
+def _restored(facts: Facts, data: bytes) -> Encoded:
+    line_end = facts["line"]
+    head_end = line_end + facts["head"]
+    record = Record(data[line_end:head_end], data[head_end:])
+    return Encoded(facts["name"], facts["pages"], facts["error"], facts["digest"], data[:line_end], record)
 
 
 def _digest(line: bytes) -> str:

@@ -6,12 +6,9 @@ Predict runs the model, and decide gives the verdict. A data set's documents arr
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from wukong_reader.datasets.rescanned import rescan
 from wukong_reader.datasets.skipped import Skipped
-from wukong_reader.documents.load import load_document
-from wukong_reader.documents.sources import Source
 from wukong_reader.documents.words.packed_pages import PackedPages
 from wukong_reader.documents.words.preparing import prepare_words
 from wukong_reader.extraction.acceptance import Acceptance
@@ -20,7 +17,7 @@ from wukong_reader.networks.engine.shared_reading import Read, read_shared
 from wukong_reader.ood.gate import Gate
 from wukong_reader.page import Answer, Document
 from wukong_reader.pipeline.decide import decide
-from wukong_reader.results import Result
+from wukong_reader.results import Reason, Result
 
 
 @dataclass(frozen=True)
@@ -29,15 +26,21 @@ class Pipeline:
     gate: Gate | None = None
     acceptance: Acceptance | None = None
 
-    def read_file(self, file: Source, ocr: str | Path, questions: Sequence[str], name: str | None = None) -> Result:
-        return self.ask(load_document(file, ocr, name), questions)
-
     def ask(self, document: Document, questions: Sequence[str]) -> Result:
         return self.read(replace(document, answers=[Answer(question, None, None, None) for question in questions]))
 
-    def read(self, document: Document) -> Result:
-        """Take a document that has its words through prepare, predict and decide."""
-        return decide(self.model.predict(self.prepare(document)), self.gate, self.acceptance)
+    def read(self, document: Document, doubts: Sequence[Reason] = ()) -> Result:
+        """Take a document that has its words through prepare, predict and decide.
+
+        `doubts` are about its pages or its type. The thresholds were tested on whole documents of the model's own type,
+        so with any doubt they accept nothing.
+        """
+        prediction = self.model.predict(self.prepare(document))
+        if not doubts:
+            return decide(prediction, self.gate, self.acceptance)
+        codes = {doubt.code for doubt in doubts}
+        reasons = [*doubts, *(reason for reason in prediction.result.reasons if reason.code not in codes)]
+        return decide(replace(prediction, result=replace(prediction.result, reasons=reasons)), self.gate)
 
     def prepare(self, document: Document) -> Document:
         return prepare_words(document, self.model.recipe.data)

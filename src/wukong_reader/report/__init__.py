@@ -82,7 +82,7 @@ class Report:
         row = _Row(
             document.file,
             result.verdict if result else None,
-            document.label.name if document.label else None,
+            _class_or_type(document),
             len(document.pages),
             sum(len(page.words) for page in document.pages),
             len(document.entities),
@@ -116,6 +116,12 @@ class Report:
         self._sections.seek(0)
         while chunk := self._sections.read(1 << 16):
             yield Markup(chunk)
+
+
+def _class_or_type(document: Document) -> str | None:
+    if isinstance(document, Result) and document.is_routed:
+        return document.type
+    return document.label.name if document.label else None
 
 
 def templates() -> Environment:

@@ -76,7 +76,7 @@ class CocoWriter:
         ids = {page.number: next(self._image_ids) for page in document.pages}
         images = [
             {"id": ids[page.number], "file_name": document.file}
-            | ({"page": page.number} if len(document.pages) > 1 else {})
+            | ({"page": page.number} if len(document.pages) > 1 or page.number > 1 else {})
             | {"width": math.ceil(page.width), "height": math.ceil(page.height), "unit": page.unit}
             for page in document.pages
         ]

@@ -66,8 +66,10 @@ class ReviewQueue:
         return total
 
     def add(self, result: Result) -> None:
+        places = {page.number: place for place, page in enumerate(result.pages)}
         for number in dict.fromkeys(reason.page for reason in result.reasons):
-            page = result.pages[number - 1].upright()
+            shown = result.pages[places[number]]
+            page = shown.upright()
             image = _page_image(page)
             words = _words_table(page, image.size)
             # The name comes from the content, so that reading a page again adds nothing.
@@ -79,7 +81,7 @@ class ReviewQueue:
             why = "; ".join(reason.message for reason in result.reasons if reason.page == number)
             self._tasks[address] = {
                 "data": {"image": address, "about": f"{result.file}, page {number}: {why}"},
-                "predictions": [{"model_version": "wukong-reader", "result": _predictions(result, page, image.size)}],
+                "predictions": [{"model_version": "wukong-reader", "result": _predictions(result, shown, image.size)}],
             }
         if self._tasks and time.monotonic() >= self._next_save:
             self._save()
@@ -111,8 +113,9 @@ def _words_table(page: Page, size: tuple[int, int]) -> str:
     return "".join("\t".join(map(str, row)) + "\n" for row in rows)
 
 
-def _predictions(result: Result, page: Page, size: tuple[int, int]) -> list[dict[str, Any]]:
-    """Return the predictions on an upright page. A task is one page, so a link to another page is left out."""
+def _predictions(result: Result, shown: Page, size: tuple[int, int]) -> list[dict[str, Any]]:
+    """Return the predictions on a page once it is upright. A link to another page is left out of its task."""
+    page = shown.upright()
     found: list[dict[str, Any]] = []
     if result.label:
         choices = {"choices": [result.label.name]}
@@ -121,7 +124,6 @@ def _predictions(result: Result, page: Page, size: tuple[int, int]) -> list[dict
     for id, entity in entities.items():
         box = union(page.words[index].box for index in entity.words)
         found.append(_labelled(f"field-{id}", entity, box, page, size))
-    shown = result.pages[page.number - 1]
     for id, region in enumerate(region for region in result.regions if region.page == page.number):
         box = turn(region.box, shown.rotation, shown.width, shown.height)
         found.append(_labelled(f"region-{id}", region, box, page, size))

@@ -44,9 +44,8 @@ class RowView:
     number: int
     cells: Sequence[ValueView]
 
-    @property
-    def page(self) -> int:
-        return min((cell.found.page for cell in self.cells if cell.found.page), default=1)
+    def page(self, first_page: int) -> int:
+        return min((cell.found.page for cell in self.cells if cell.found.page), default=first_page)
 
 
 @dataclass(frozen=True)
@@ -62,9 +61,9 @@ class TableView:
     def is_items(self) -> bool:
         return self.name == ITEMS
 
-    def listed_on(self, page: int) -> "TableView":
-        last_page = max((row.page for row in self.rows), default=1)
-        rows = [row for row in self.rows if row.page == page]
+    def listed_on(self, page: int, first_page: int) -> "TableView":
+        last_page = max((row.page(first_page) for row in self.rows), default=first_page)
+        rows = [row for row in self.rows if row.page(first_page) == page]
         return replace(self, rows=rows, more_rows=self.more_rows if page == last_page else None)
 
 
@@ -72,6 +71,7 @@ class TableView:
 class Values:
     fields: Sequence[ValueView]
     tables: Sequence[TableView]
+    first_page: int
 
     @property
     def rows(self) -> list[RowView]:
@@ -83,8 +83,8 @@ class Values:
 
     def listed_on(self, page: int) -> "Values":
         """Return what is listed beside a page. The first page stands for a value that has no place."""
-        fields = [view for view in self.fields if (view.found.page or 1) == page]
-        return Values(fields, [table.listed_on(page) for table in self.tables])
+        fields = [view for view in self.fields if (view.found.page or self.first_page) == page]
+        return replace(self, fields=fields, tables=[table.listed_on(page, self.first_page) for table in self.tables])
 
     def drawn_on(self, page: int) -> list[ValueView]:
         views = [part for view in self for part in view.parts]
@@ -100,7 +100,7 @@ def document_values(document: Document) -> Values:
         more = ValueView("more-rows", "", more_rows[name]) if name in more_rows else None
         tables.append(TableView(name, _row_views(rows, rows_before), more, is_empty=not rows))
         rows_before += len(rows)
-    return Values(fields, tables)
+    return Values(fields, tables, document.pages[0].number if document.pages else 1)
 
 
 def _row_views(rows: Sequence[Row], rows_before: int) -> list[RowView]:

@@ -37,6 +37,7 @@ class Result(Document):
     `more_rows` says of each table that it has no rows besides those given, with the confidence of that prediction.
     `candidates` has the next likeliest values of each field, and `row_candidates` those of each table's cells, by row.
     In a batch, a file that cannot be read gives a result with no pages, whose `error` says why.
+    A result from a folder of models `is_routed`. Its `type` is the name of its model, or None if it is like none.
     """
 
     verdict: Literal["accept", "review", "uncalibrated"] = "uncalibrated"
@@ -44,6 +45,8 @@ class Result(Document):
     familiarity: Mapping[int, Familiarity] = field(default_factory=dict)
     more_rows: Mapping[str, FieldValue] = field(default_factory=dict)
     error: str | None = None
+    type: str | None = None
+    is_routed: bool = False
     candidates: Candidates = field(default_factory=dict, compare=False)
     row_candidates: Mapping[str, Sequence[Candidates]] = field(default_factory=dict, compare=False)
 
@@ -78,7 +81,9 @@ def to_json(document: Document, exact: bool = False) -> Json:
     head = {"schema": SCHEMA, "file": document.file}
     if document.error is not None:
         return head | {"error": document.error}
-    decision = {"verdict": document.verdict, "reasons": [_reason_json(reason) for reason in document.reasons]}
+    decision: Json = {"verdict": document.verdict, "reasons": [_reason_json(reason) for reason in document.reasons]}
+    if document.is_routed:
+        decision["type"] = document.type
     return head | decision | document_json(document, exact) | (review_json(document, exact) if exact else {})
 
 

@@ -53,6 +53,8 @@ def from_json(described: Json, draw: Draw | None = None, keep_pages: KeepPages =
         familiarity=familiarity,
         verdict=described["verdict"],
         reasons=_parts(Reason, described["reasons"]),
+        type=described.get("type"),
+        is_routed="type" in described,
         label=described["label"] and Label(**described["label"]),
         entities=_parts(Entity, described["entities"]),
         links=tuple(Link(link["from"], link["to"], link.get("confidence")) for link in described["links"]),

@@ -3,23 +3,26 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
-from itertools import tee
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
-from wukong_reader.documents.sources import Content, Source, source_name
+from wukong_reader.documents.load import load_document
+from wukong_reader.documents.sources import Content, Source
 from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.extraction.acceptance import Acceptance
 from wukong_reader.networks.engine.predictor import Predictor
 from wukong_reader.ood.gate import Gate
 from wukong_reader.page import Document, LabelKind
-from wukong_reader.pipeline.batches import failed_result, list_sources, naming_failures, read_each
+from wukong_reader.pipeline.batches import failed_result, list_sources, naming_failures, results_or_error
 from wukong_reader.pipeline.checks import check_gives_table, check_questions
-from wukong_reader.pipeline.jobs import ReadJob, loaded
-from wukong_reader.pipeline.loading import load_pipeline
+from wukong_reader.pipeline.document_types import DocumentType
+from wukong_reader.pipeline.jobs import ReadJob, unchanged
+from wukong_reader.pipeline.loading import load_mailroom
+from wukong_reader.pipeline.mailroom import Mailroom
 from wukong_reader.pipeline.parallel import may_use_npu, read_job, start_readers
 from wukong_reader.pipeline.stages import Pipeline
+from wukong_reader.pipeline.unpacking import by_file, each_loaded, members_to_read
 from wukong_reader.results import Result
 from wukong_reader.settings import Schema
 from wukong_reader.system.workers.plan import PoolOptions, Workload
@@ -31,7 +34,8 @@ class Reader:
     """Make one with `Reader.load`, and keep it. A MindSpore model compiles a graph at its first page."""
 
     def __init__(self, model: Predictor, gate: Gate | None = None, acceptance: Acceptance | None = None) -> None:
-        self._pipeline = Pipeline(model, gate, acceptance)
+        self._pipeline = Pipeline(model, gate, acceptance)  # Of a folder of models, this is the first.
+        self._mailroom = Mailroom([DocumentType(None, self._pipeline)])
         self._job: ReadJob | None = None  # Workers open the same model from this.
 
     @property
@@ -39,14 +43,23 @@ class Reader:
         return self._pipeline.model.objective.name
 
     @property
+    def types(self) -> list[str]:
+        """The names in a folder of models. One model alone has none."""
+        return self._mailroom.names
+
+    @property
     def labels(self) -> list[str]:
-        return list(self._pipeline.model.objective.labels)
+        models = (one.pipeline.model for one in self._mailroom.types)
+        return list(dict.fromkeys(label for model in models for label in model.objective.labels))
 
     @property
     def schema(self) -> Schema | None:
-        """The fields and the columns of line items that the model reads, or None if its task has no such values."""
+        """The fields and the columns of line items that the model reads.
+
+        It is None if its task has no such values, and for a folder of models.
+        """
         model = self._pipeline.model
-        if model.objective.learns_from is not LabelKind.VALUES:
+        if self.types or model.objective.learns_from is not LabelKind.VALUES:
             return None
         return Schema(**{name: getattr(model.recipe.fields, name) for name in Schema.model_fields})
 
@@ -64,24 +77,57 @@ class Reader:
         settings: Mapping[str, Any] | None = None,
         schema: str | Path | None = None,
     ) -> Self:
-        """Open a model folder, or "wukong-ask". A question model fills the fields in the file `schema`.
+        """Open a model's folder, a folder of models, "wukong-invoice" or "wukong-ask".
 
-        `settings` are those of `wukong read --set`, such as `{"profile.threads": 2}`.
+        A question model fills the fields in the file `schema`. `settings` are those of `wukong read --set`, such as
+        `{"profile.threads": 2}`.
         """
         job = read_job(folder_to_read(folder, profile, settings or {}), profile, settings or {}, schema)
-        pipeline = load_pipeline(job.folder(), profile, settings or {})
-        reader = cls(pipeline.model, pipeline.gate, pipeline.acceptance)
+        mailroom = load_mailroom(job.folders(), profile, settings or {})
+        first = mailroom.types[0].pipeline
+        reader = cls(first.model, first.gate, first.acceptance)
+        reader._mailroom = mailroom
         reader._job = replace(job, model=job.model._replace(path=job.model.path.absolute()))
         return reader
 
     def read(
         self, path: Source, *, ocr: str | Path = "auto", questions: str | Sequence[str] = (), name: str | None = None
     ) -> Result:
-        """Read an image, a PDF or an OCR file, from its path or its bytes. A bad file raises `InputError`.
+        """Read an image, a PDF or an OCR file as one document, from its path or its bytes. A bad file raises `InputError`.
 
         `ocr` is as for `wukong read`. `name` becomes the result's `file`, and names the bytes in an error.
         """
-        return self._pipeline.read_file(path, ocr, check_questions(self.task, questions), name)
+        asked = self._checked(questions)
+        return self._mailroom.read(_load_one(path, ocr, name), asked)
+
+    def read_all(
+        self,
+        path: Source,
+        *,
+        split: bool = False,
+        ocr: str | Path = "auto",
+        questions: str | Sequence[str] = (),
+        name: str | None = None,
+    ) -> list[Result]:
+        """Read every document in one file, which may be a mail, an archive, a portfolio or, with `split`, a batch.
+
+        What cannot be read gives a result with an `error`, as in `read_many`.
+        """
+        return list(naming_failures(self._mailroom.read_file(path, ocr, self._checked(questions), split, name)))
+
+    def read_pages(
+        self,
+        path: Source,
+        pages: Iterable[int],
+        *,
+        type: str | None = None,
+        ocr: str | Path = "auto",
+        questions: str | Sequence[str] = (),
+        name: str | None = None,
+    ) -> Result:
+        """Read the pages with these numbers as one document. `type` names one of `types`, or else it is found."""
+        asked = self._checked(questions)
+        return self._mailroom.read_pages(_load_one(path, ocr, name), list(pages), type, asked)
 
     def read_many(
         self,
@@ -90,47 +136,68 @@ class Reader:
         ocr: str | Path = "auto",
         questions: str | Sequence[str] = (),
         workers: int | None = None,
+        split: bool = False,
     ) -> Iterator[Result]:
-        """Yield a result for each file, in order, reading it only when it is asked for. A folder gives its documents.
+        """Yield a result for each document, in order, reading a file only when it is asked for.
 
+        Folders, mails, archives and portfolios give their files, and `split` cuts each file into its documents.
         A bad file does not stop the others. Its result has an `error`, no pages, and the verdict `review`.
-        So has a folder's mail, archive or office file. Each error is logged as a warning too.
+        So has a folder's office file. Each error is logged as a warning too.
         With `workers`, that many processes read ahead, and a file that hangs or crashes one also gives an `error`.
         """
-        asked = check_questions(self.task, questions)
+        asked = self._checked(questions)
         sources = list_sources([files] if isinstance(files, Source) else files, ocr)
         if workers is None:
-            return naming_failures(read_each(sources, lambda file: self._pipeline.read_file(file, ocr, asked)))
+            by_source = (self._mailroom.read_file(source, ocr, asked, split) for source in sources)
+            return naming_failures(chain.from_iterable(by_source))
         if self._job is None:
             raise SettingsError("workers: they open the model's folder, so the reader must come from Reader.load")
-        job = replace(self._job, ocr=ocr, questions=tuple(asked))
+        job = replace(self._job, ocr=ocr, questions=tuple(asked), split=split)
         return naming_failures(self._read_in_workers(sources, job, PoolOptions(workers)))
 
-    def write_table(self, results: Result | Iterable[Result], path: str | Path, *, overwrite: bool = False) -> None:
-        """Write the .csv or .xlsx table of `wukong read --table`. After an interrupt, it has the results so far."""
-        from wukong_reader.report.table import Table
+    def write_table(
+        self, results: Result | Iterable[Result], path: str | Path, *, overwrite: bool = False, split: bool = False
+    ) -> None:
+        """Write the .csv or .xlsx table of `wukong read --table`. After an interrupt, it has the results so far.
 
-        check_gives_table(self.task)
-        with Table(path, self._pipeline.model.recipe.fields, overwrite) as table:
+        `split` adds the column of each document's pages.
+        """
+        from wukong_reader.report.typed_tables import open_table
+
+        for one in self._mailroom.types:
+            check_gives_table(one.pipeline.model.objective.name)
+        schemas = {one.name: one.pipeline.model.recipe.fields for one in self._mailroom.types}
+        with open_table(path, schemas, overwrite, with_pages=split) as table:
             for result in [results] if isinstance(results, Result) else results:
                 table.add(result)
 
+    def _checked(self, questions: str | Sequence[str]) -> list[str]:
+        for one in self._mailroom.types:
+            questions = check_questions(one.pipeline.model.objective.name, questions)
+        return list(questions)
+
     def _read_in_workers(self, sources: Iterable[Source], job: ReadJob, options: PoolOptions) -> Iterator[Result]:
         # Buffers are copied, since a view cannot be pickled and the caller may fill one again.
-        files, ahead = tee(bytes(file) if isinstance(file, Content) else file for file in sources)
+        files = (bytes(file) if isinstance(file, Content) else file for file in sources)
         with LocalPool(options) as pool, ExitStack() as stack:
-            if on_npu := may_use_npu(job):  # This process holds the device, so the workers only load.
+            if may_use_npu(job):  # This process holds the device, so the workers only load.
                 pool.start(Workload(threads=job.settings.get("profile.threads"), spare_cores=1))
-                outcomes = loaded(pool, ahead, job.ocr)
+                outcomes = by_file(each_loaded(pool, files, job.ocr, unchanged))
             else:
-                outcomes = stack.enter_context(start_readers(pool, options, job, None)).read(ahead)
-            for file, outcome in zip(files, outcomes, strict=True):
+                outcomes = stack.enter_context(start_readers(pool, options, job, None)).read(files)
+            for name, outcome in chain.from_iterable(outcomes):
                 if isinstance(outcome, InputError):
-                    yield failed_result(source_name(file), outcome)
-                elif on_npu:
-                    yield from read_each([file], partial(self._predict, outcome, job.questions or ()))
+                    yield failed_result(name, outcome)
+                elif isinstance(outcome, Document):
+                    yield from results_or_error(name, self._mailroom.read_all(outcome, job.questions or (), job.split))
                 else:
-                    yield outcome
+                    yield from outcome
 
-    def _predict(self, document: Document, questions: Sequence[str], _: Source) -> Result:
-        return self._pipeline.ask(document, questions)
+
+def _load_one(path: Source, ocr: str | Path, name: str | None) -> Document:
+    try:
+        return load_document(path, ocr, name)
+    except InputError as error:
+        if members_to_read(path, "auto", name):
+            raise InputError(error.file, "is a mail or an archive; `read_all` reads the files in it") from error
+        raise

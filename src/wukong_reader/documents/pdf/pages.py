@@ -1,5 +1,6 @@
 """Reading PDF files: their pages, the rendered image of each page, and what OCR should add to its text layer."""
 
+import ctypes
 import io
 import logging
 import math
@@ -19,12 +20,12 @@ from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.pdf.annotations import draw_text_boxes, flatten_annotations
 from wukong_reader.documents.pdf.objects import list_objects
 from wukong_reader.documents.pdf.text import read_text_layer
-from wukong_reader.documents.pdf.undrawn import undrawn_content
+from wukong_reader.documents.pdf.undrawn import portfolio_files, undrawn_content
 from wukong_reader.documents.words.assemble import assemble_page
 from wukong_reader.errors import InputError
 from wukong_reader.page import Page
 from wukong_reader.system import heartbeat, limits
-from wukong_reader.system.memory_file import File, open_binary
+from wukong_reader.system.memory_file import File, MemoryFile, open_binary
 
 # This is A4 at 180 dpi. A fixed pixel count also suits scans whose stated page size is arbitrary.
 _RENDERED_PIXELS = 3_100_000
@@ -52,6 +53,12 @@ class PdfPage(NamedTuple):
     doubts: Doubts | None
 
 
+def portfolio_names(file: File) -> list[str]:
+    """Return the names of a portfolio's files. Any other PDF has none."""
+    with _opened(file) as document:
+        return portfolio_files(document)
+
+
 def pdf_pages(file: str | File, read_text: bool = True) -> list[PdfPage]:
     return list(stream_pdf(file, read_text))
 
@@ -59,6 +66,22 @@ def pdf_pages(file: str | File, read_text: bool = True) -> list[PdfPage]:
 def page_count(file: str | File) -> int:
     with _opened(file) as document:
         return len(document)
+
+
+def attachment_names(file: File) -> list[str]:
+    with _opened(file) as document:
+        return [document.get_attachment(index).get_name() for index in range(document.count_attachments())]
+
+
+def attachment(file: File, index: int, max_bytes: int) -> MemoryFile:
+    """Return a file that is embedded in the PDF. One that PDFium cannot unpack is empty."""
+    with _opened(file) as document:
+        embedded = document.get_attachment(index)
+        name = embedded.get_name()
+        size = ctypes.c_ulong()
+        raw.FPDFAttachment_GetFile(embedded, None, 0, size)
+        limits.check_count(name, "the file", size.value, "bytes", max_bytes)
+        return MemoryFile(bytes(embedded.get_data()) if size.value else b"", name)
 
 
 def stream_pdf(file: str | File, read_text: bool = True) -> Iterator[PdfPage]:

@@ -26,9 +26,9 @@ def undrawn_content(document: pdfium.PdfDocument) -> tuple[PageWarning, ...]:
     warnings = []
     if _is_undrawn_form(document):
         warnings.append(PageWarning("xfa_form", _XFA))
-    if names := _portfolio_files(document):
+    if names := portfolio_files(document):
         listed = ", ".join(names[:_MAX_NAMED_FILES]) + ", ..." * (len(names) > _MAX_NAMED_FILES)
-        message = f"this is the cover of a PDF portfolio, whose files were not read ({listed}); save each, and read it"
+        message = f"this is the cover of a PDF portfolio, whose files ({listed}) are documents of their own"
         warnings.append(PageWarning("portfolio", message))
     return tuple(warnings)
 
@@ -63,7 +63,7 @@ def _has_values(packet: bytes) -> bool:
     return any(not _UNTICKED.fullmatch(value[0]) for value in _XFA_VALUE.finditer(packet, start.end(), end.start()))
 
 
-def _portfolio_files(document: pdfium.PdfDocument) -> list[str]:
+def portfolio_files(document: pdfium.PdfDocument) -> list[str]:
     names = [document.get_attachment(index).get_name() for index in range(document.count_attachments())]
     if all(name.lower().endswith(".xml") for name in names):  # An e-invoice's XML repeats what its pages show.
         return []
