@@ -23,6 +23,7 @@ from wukong_reader.page import (
 )
 from wukong_reader.results import Reason, Result, to_json
 from wukong_reader.results.record import Record
+from wukong_reader.results.renumbering import renumbered
 from wukong_reader.results.restoring import from_json
 
 # A field or a table may have any name, including those of the form's own keys.
@@ -88,8 +89,11 @@ class RandomParts(random.Random):
     def result(self):
         pages = tuple(self.page(number) for number in range(1, self.randint(1, 4)))
         tables = self.named(lambda: self.some(lambda: self.named(self.value)))
+        is_routed = self.random() < 0.5
         return Result(
             file=self.text(),
+            is_routed=is_routed,
+            type=self.maybe("orders") if is_routed else None,
             pages=pages,
             label=self.maybe(Label(self.text(), self.confidence())),
             entities=self.some(self.entity),
@@ -139,6 +143,21 @@ def test_the_exact_form_gives_back_the_same_result(there_and_back):
 
         # `==` would leave the candidates out.
         assert type(restored) is type(document) and vars(restored) == vars(document)
+
+
+def test_renumbering_moves_every_page_that_a_result_names():
+    def page_numbers(described):
+        if isinstance(described, dict):
+            own = [described["page"]] if described.get("page") and "similarity" not in described else []
+            return own + page_numbers(list(described.values()))
+        return [number for part in described for number in page_numbers(part)] if isinstance(described, list) else []
+
+    for result in RESULTS:
+        moved = renumbered(result, {1: 11, 2: 12, 3: 13})
+
+        expected = [number + 10 for number in page_numbers(to_json(result, exact=True))]
+        assert page_numbers(to_json(moved, exact=True)) == expected
+        assert list(moved.familiarity) == [number + 10 for number in result.familiarity]
 
 
 def test_a_printed_result_is_printed_the_same_again():

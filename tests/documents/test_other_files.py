@@ -34,10 +34,11 @@ def test_each_file_that_is_passed_over_is_named_and_fails_the_run(inbox):
     add(inbox, OTHERS)
     with zipfile.ZipFile(inbox / "b.zip", "w") as archive:  # It is not compressed, so it starts nearly as a PDF does.
         archive.write(inbox / "invoice.pdf", "a.pdf")
+        archive.write(inbox / "mail.eml", "a.txt")
 
     done = wukong("pages", inbox, "--workers", 1, expect=1)
 
-    assert all(done.stderr.count(name) == 1 for name in OTHERS) and "6 of 7 files failed" in done.stderr
+    assert all(done.stderr.count(name) == 1 for name in OTHERS) and "6 of 8 files failed" in done.stderr
 
 
 def test_the_reader_gives_and_logs_an_error_for_each(inbox, caplog):

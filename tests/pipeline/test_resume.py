@@ -211,8 +211,8 @@ def test_files_that_are_in_use_or_not_as_we_left_them_are_refused():
     OUT.write_text(OUT.read_text().replace("1.pdf", "corrected"))
     with pytest.raises(InputError, match="line 2 has been edited"):
         printed_by(*PAGES, "--resume")
-    JOURNAL.write_bytes(JOURNAL.read_bytes().replace(b'"format_version": 2', b'"format_version": 3'))
-    with pytest.raises(ModelError, match="has format version 3"):
+    JOURNAL.write_bytes(JOURNAL.read_bytes().replace(b'"format_version": 3', b'"format_version": 4'))
+    with pytest.raises(ModelError, match="has format version 4"):
         printed_by(*PAGES, "--resume")
     JOURNAL.unlink()
     with pytest.raises(InputError, match="cannot be resumed without out.jsonl.resume"):

@@ -90,7 +90,7 @@ def test_an_upgraded_journal_has_its_lines_and_what_they_leave_out(old_journal):
 
     (result,) = journal_results(OUT, ["invoice.pdf"])
 
-    assert json.loads(JOURNAL.read_bytes().partition(b"\n")[0])["format_version"] == 2
+    assert json.loads(JOURNAL.read_bytes().partition(b"\n")[0])["format_version"] == 3
     assert JOURNAL.stat().st_mode & 0o777 == 0o600 and OUT.read_bytes() == lines
     assert_holds(result.to_json(), json.loads(lines))
     assert result.pages[0].load_image() == ("invoice.pdf", 1)

@@ -54,4 +54,6 @@ def _likenesses(page: Page, types: Sequence[DocumentType]) -> list[tuple[Documen
 
 
 def _leads(best: Likeness, rival: Likeness) -> bool:
-    return best.similarity is not None and rival.similarity is not None and best.similarity - rival.similarity >= MIN_LEAD
+    return (
+        best.similarity is not None and rival.similarity is not None and best.similarity - rival.similarity >= MIN_LEAD
+    )

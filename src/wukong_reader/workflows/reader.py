@@ -93,9 +93,10 @@ class Reader:
     def read(
         self, path: Source, *, ocr: str | Path = "auto", questions: str | Sequence[str] = (), name: str | None = None
     ) -> Result:
-        """Read an image, a PDF or an OCR file as one document, from its path or its bytes. A bad file raises `InputError`.
+        """Read an image, a PDF or an OCR file as one document, from its path or its bytes.
 
-        `ocr` is as for `wukong read`. `name` becomes the result's `file`, and names the bytes in an error.
+        A bad file raises `InputError`. `ocr` is as for `wukong read`. `name` becomes the result's `file`, and names the
+        bytes in an error.
         """
         asked = self._checked(questions)
         return self._mailroom.read(_load_one(path, ocr, name), asked)

@@ -13,6 +13,8 @@ import pytest
 
 from tests.commands import CHECKOUT, printed_by, wukong
 from tests.datasets.corpus.folders import first_words, write_scans
+from tests.documents.containers import archive, mail
+from tests.pipeline.papers import lease, order, write
 from tests.system.workers import loopback_cluster
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_spec("ray"), reason="the extra `ray` is not installed")]
@@ -73,6 +75,17 @@ def test_a_cluster_reads_as_one_machine_does(address, offline, tmp_path, monkeyp
 
     assert done.stdout == printed_by(*command, expect=1) and done.stdout.count("\n") == 6
     assert done.stderr.splitlines() == ["error: absent.pdf: no such file", "1 of 6 files failed"]
+
+
+def test_a_cluster_unpacks_and_splits_as_one_machine_does(address, offline, tmp_path):
+    batch = write(tmp_path / "batch.pdf", order(1, 2), lease(1)).read_bytes()
+    path = tmp_path / "mail.eml"
+    path.write_bytes(bytes(mail(("a.zip", archive(("batch.pdf", batch), ("junk", b"junk"))), ("batch.pdf", batch))))
+    command = ("read", MODEL, path, "--split")
+
+    done = wukong(*command, "--ray", address, env=offline, expect=1)
+
+    assert done.stdout == printed_by(*command, expect=1) and done.stdout.count("\n") == 5
 
 
 def test_a_cluster_packs_in_order(address, offline, tmp_path):

@@ -10,6 +10,7 @@ from unittest.mock import patch
 import pytest
 
 from tests.commands import CHECKOUT, COMMAND
+from tests.documents.containers import archive
 from tests.documents.samples import write_pdf
 from wukong_reader import ModelError, Reader, WukongError
 from wukong_reader.cli import streams
@@ -86,6 +87,18 @@ def test_a_crash_in_pdfium_costs_one_line_or_one_files_images(tmp_path, monkeypa
         None,
     ]
     assert report.count("data:image/jpeg") == 2 and report.count("<title>9.00</title>") == 4
+
+
+@pytest.mark.slow
+def test_a_member_that_crashes_its_worker_costs_only_its_own_line(tmp_path, monkeypatch):
+    monkeypatch.setattr(process, "COMMAND", [sys.executable, "-c", FRAGILE_WORKER])
+    content = write_pages(tmp_path / "a.pdf", 1).read_bytes()
+    (tmp_path / "all.zip").write_bytes(archive(("opening.pdf", content), ("sound.pdf", content)))
+
+    printed = printed_with_workers("pages", tmp_path / "all.zip", "--workers", 1, expect=1)
+
+    crashed, sound = map(json.loads, printed.splitlines())
+    assert crashed["error"].startswith(f"{tmp_path}/all.zip/opening.pdf: the process") and sound["pages"]
 
 
 def test_every_page_shows_progress_in_loading_and_in_the_model(reader, tmp_path, monkeypatch):

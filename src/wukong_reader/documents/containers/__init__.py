@@ -1,5 +1,6 @@
 """Mails, archives and PDF portfolios, as the files that they hold. Nothing is unpacked to the disk."""
 
+import os
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -20,6 +21,8 @@ def list_members(source: Source, name: str | None = None) -> list[Member | Input
     An error stands in the place of a member that cannot be unpacked. A container past a limit is refused as a whole.
     """
     file = MemoryFile(bytes(source), source_name(source, name)) if isinstance(source, Content) else Path(source)
+    if isinstance(file, Path) and not os.path.isfile(file):  # noqa: PTH113 (it never raises)
+        return None  # Loading it says what is wrong.
     label = name or str(file)
     allowance = Allowance(label)
     entries = _entries(file, allowance)
@@ -37,12 +40,15 @@ def member_content(member: Member) -> bytes:
         if not member.route:
             return path.read_bytes()
         entries = _entries_at(path.absolute(), (status.st_size, status.st_mtime_ns), member.route[:-1])
-        return entries[member.route[-1]].read()
+        entry = entries[member.route[-1]]
+        if not member.name.endswith(f"/{entry.name}"):
+            raise LookupError(entry.name)
+        return entry.read()
     except OSError as error:
         raise InputError(member.name, f"cannot be read: {error.strerror}") from error
     except InputError as error:
         raise InputError(member.name, error.cause) from error
-    except IndexError:
+    except LookupError:
         raise InputError(member.name, f"{path} has changed since its files were listed") from None
 
 
@@ -102,11 +108,11 @@ def _portfolio_entries(file: File) -> Iterable[Entry] | None:
     try:
         if kind_of(file) != "pdf":
             return None
+        from wukong_reader.documents.containers.portfolios import portfolio_entries  # Images do not need PDFium.
+
+        return portfolio_entries(file)
     except InputError:
         return None  # Loading the file says what is wrong with it.
-    from wukong_reader.documents.containers.portfolios import portfolio_entries  # Images do not need PDFium.
-
-    return portfolio_entries(file)
 
 
 @lru_cache(maxsize=2)

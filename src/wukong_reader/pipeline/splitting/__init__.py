@@ -1,4 +1,4 @@
-"""Cutting a file into its documents. Each page is compared with the one before it, so the time grows with the length."""
+"""Cutting a file into its documents. A page is compared only with the one before it, which keeps long files fast."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -55,7 +55,9 @@ def split(document: Document, types: Sequence[DocumentType]) -> list[Part]:
         if odds >= SURE:
             parts.append(Part([]))
         elif odds > 0:
-            parts[-1].doubts.append(Reason(UNCERTAIN_SPLIT, parts[-1].numbers[-1], "the next document may belong to it"))
+            parts[-1].doubts.append(
+                Reason(UNCERTAIN_SPLIT, parts[-1].numbers[-1], "the next document may belong to it")
+            )
             parts.append(Part([], [Reason(UNCERTAIN_SPLIT, number, "it may belong to the document before it")]))
         elif odds > -SURE:
             parts[-1].doubts.append(Reason(UNCERTAIN_SPLIT, number, "another document may start here"))

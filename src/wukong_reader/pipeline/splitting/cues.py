@@ -1,6 +1,7 @@
 """The signs that a page starts another document than the page before it, and how much each counts.
 
 A weight is the change in the log-odds of a cut. Each cue is true or false, or lies between -1 and 1.
+The weights are set by hand, after a logistic regression on pairs of pages of orders, contracts, bills and letters.
 """
 
 import math

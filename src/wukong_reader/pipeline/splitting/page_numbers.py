@@ -8,7 +8,9 @@ MARGIN_ROWS = 2  # A number with no word beside it counts only this near the top
 
 _PAGE = r"(?:page|pg|seite|blatt|p[aá]g(?:ina)?|blad(?:zijde)?|side|sida|sivu|strona|strana|oldal|sayfa|стр(?:аница)?)"
 _OF = r"(?:/|of|von|sur|de|di|van|av|af|z|ze|из)"
-_NAMED = re.compile(rf"(?<!\w){_PAGE}\.? ?(?:no\.?|nr\.?|n°|#)? ?:? ?(\d{{1,3}})(?: ?{_OF} ?(\d{{1,3}}))?(?![\d/]|[.,]\d)")
+_NAMED = re.compile(
+    rf"(?<!\w){_PAGE}\.? ?(?:no\.?|nr\.?|n°|#)? ?:? ?(\d{{1,3}})(?: ?{_OF} ?(\d{{1,3}}))?(?![\d/]|[.,]\d)"
+)
 _CHINESE = re.compile(r"第 ?(\d{1,3}) ?[页頁](?:\W{0,3}共 ?(\d{1,3}) ?[页頁])?")
 _ALONE = re.compile(rf"[-–—(\[]? ?(\d{{1,2}})(?: ?{_OF} ?(\d{{1,2}}))? ?[-–—)\].]?")
 _REFERENCE = re.compile(r"\b(?:on|see|to|from|at|auf|siehe|von|voir|en|la|op|zie) $")

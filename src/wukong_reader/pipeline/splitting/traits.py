@@ -31,20 +31,24 @@ _NUMBER_KEY = re.compile(
     rf"(?:{_NUMBER_SIGN}\W+(?:de |di )?)?(?:{ANY_KIND.pattern}|rechnungs?|factuur|faktura|beleg)\W*{_NUMBER_SIGN}?\W*$",
     re.IGNORECASE,
 )
-_CLAUSE = re.compile(r"(?:(?:section|article|§) ?)?(?:\(?[a-z]\)|\([ivx]+\)|(?:[2-9]|\d\d)(?:\.\d+)*[.)]?) ", re.IGNORECASE)
+_CLAUSE = re.compile(
+    r"(?:(?:section|article|§) ?)?(?:\(?[a-z]\)|\([ivx]+\)|(?:[2-9]|\d\d)(?:\.\d+)*[.)]?) ", re.IGNORECASE
+)
 _PRINTED_DATE = re.compile(r"\d{1,4}[./-]\d{1,2}[./-]\d{2}|\b(?:19|20)\d\d(?!\d)")
-_GREETING = re.compile(r"^(?:Dear |(?:Ladies and )?Gentlemen|Sehr geehrte|Madame,|Monsieur,|Estimad|Geachte|尊敬的)", re.MULTILINE)
+_GREETING = re.compile(
+    r"(?m)^(?:Dear |(?:Ladies and )?Gentlemen|Sehr geehrte|Madame,|Monsieur,|Estimad|Geachte|尊敬的)"
+)
 _CONTINUED = re.compile(
     r"\((?:continued|cont.d|suite)\)|continued (?:on|from) (?:next|previous|page)|(?:carried|brought) forward|übertrag\b|"
     r"fortsetzung|à reporter|suma y sigue|riporto|续页",
     re.IGNORECASE,
 )
 _SIGNATURE = re.compile(
-    r"/s/|_{8}|\b(?:signature:|signed:|by:|title:|sincerely|yours (?:truly|faithfully)|truly yours|regards,|unterschrift|"
-    r"freundlichen grü|cordialement|atentamente|cordiali saluti|vriendelijke groet)|签字|盖章",
+    r"/s/|_{8}|\b(?:signature:|signed:|by:|title:|sincerely|yours (?:truly|faithfully)|truly yours|regards,|"
+    r"unterschrift|freundlichen grü|cordialement|atentamente|cordiali saluti|vriendelijke groet)|签字|盖章",
     re.IGNORECASE,
 )
-_SENTENCE_END = tuple(".!?:”\")。")
+_SENTENCE_END = tuple('.!?:”")。')
 
 
 class _Line(NamedTuple):
@@ -57,7 +61,8 @@ class Traits:
     """`paper` is the upright page's width and height, and `text_height` a share of that height.
 
     `numbers` has the document's own numbers, such as an invoice's, by their keys. `codes` has all that look like one.
-    `margins` has the first and the last lines without their digits.
+    `margins` has the first and the last lines without their digits. `names` are the words that always have a capital.
+    `text_end` is how far down the page its text goes, without the foot.
     """
 
     paper: tuple[float, float]
