@@ -39,8 +39,8 @@ _GREETING = re.compile(
     r"(?m)^(?:Dear |(?:Ladies and )?Gentlemen|Sehr geehrte|Madame,|Monsieur,|Estimad|Geachte|尊敬的)"
 )
 _CONTINUED = re.compile(
-    r"\((?:continued|cont.d|suite)\)|continued (?:on|from) (?:next|previous|page)|(?:carried|brought) forward|übertrag\b|"
-    r"fortsetzung|à reporter|suma y sigue|riporto|续页",
+    r"\((?:continued|cont.d|suite)\)|continued (?:on|from) (?:next|previous|page)|(?:carried|brought) forward|"
+    r"übertrag\b|fortsetzung|à reporter|suma y sigue|riporto|续页",
     re.IGNORECASE,
 )
 _SIGNATURE = re.compile(
