@@ -11,6 +11,7 @@ from python_calamine import CalamineWorkbook
 
 from tests.commands import printed_by, wukong
 from tests.documents.containers import archive, mail, portfolio
+from tests.documents.e_invoice_samples import FIELDS, hybrid, ubl
 from tests.pipeline.papers import BLANK, data_set, lease, order, recipe, write
 from wukong_reader import InputError, ModelError, Reader, SettingsError, train
 from wukong_reader.documents import load as loading
@@ -107,6 +108,19 @@ def test_a_document_like_none_has_no_type_and_no_values(reader):
 
     assert (result.to_json()["type"], result.fields, result.verdict) == (None, {}, "review")
     assert codes(result) == {"unknown_type"} and Record.of(result).restore().to_json() == result.to_json()
+
+
+def test_the_shipped_model_gets_bills_and_e_invoices_but_not_what_others_know(models, reader):
+    printed_by("export", "wukong-invoice", "--out", shutil.copytree(models, Path("all")) / "invoices")
+    cake = write(Path("cake.pdf"), recipe()).read_bytes()
+    long = ubl([[f"Shelf {number}", "1", "1.00", "1.00"] for number in range(60)]).encode()
+    members = {"bill.pdf": hybrid({}), "long.xml": long, "order.pdf": Path("one.pdf").read_bytes(), "cake.pdf": cake}
+
+    results = Reader.load("all").read_all(archive(*members.items()), split=True)
+
+    assert [result.type for result in results] == ["invoices", "invoices", "orders", None]
+    assert values(results[1]) == FIELDS and len(results[1].pages) > 1
+    assert reader.read(long).type is None
 
 
 def test_a_document_like_two_types_has_nothing_accepted(models, reader):

@@ -13,7 +13,7 @@ from tests.commands import CHECKOUT
 from tests.tables import items_table
 from wukong_reader import FieldValue, InputError, Result, SettingsError
 from wukong_reader.datasets.catalogue import Dataset
-from wukong_reader.report import table as table_module
+from wukong_reader.report import table_files
 from wukong_reader.report.table import Table
 from wukong_reader.results import Reason
 from wukong_reader.schema.schema import typed_labels
@@ -208,7 +208,7 @@ def test_an_interrupt_keeps_the_rows_so_far_and_with_none_keeps_the_old_table(tm
 
 
 def test_a_full_sheet_stops_the_batch_and_drops_no_row_in_silence(tmp_path, monkeypatch):
-    monkeypatch.setattr(table_module, "EXCEL_ROWS", 3)
+    monkeypatch.setattr(table_files, "EXCEL_ROWS", 3)
     with pytest.raises(InputError, match="is full"):
         write(tmp_path / "out.xlsx")
     assert len(sheets(tmp_path / "out.xlsx")["values"]) == 3

@@ -25,7 +25,7 @@ from wukong_reader.workflows.named_models import folder_to_read
 
 if TYPE_CHECKING:
     from wukong_reader.pipeline.results_file import ResultsFile
-    from wukong_reader.report.table import Table
+    from wukong_reader.report.table_files import TableFiles
 
 log = logging.getLogger(__name__)
 
@@ -107,9 +107,10 @@ def run_read(
     ):
         table = None
         if outputs.table:
-            from wukong_reader.report.table import Table
+            from wukong_reader.report.typed_tables import open_table
 
-            table = Table(outputs.table, job.folder().description.recipe.fields, outputs.overwrite, out)
+            schemas = {name: folder.description.recipe.fields for name, folder in job.folders().items()}
+            table = open_table(outputs.table, schemas, outputs.overwrite, out, with_pages=split)
         return _write(files, readers.read, options, outputs, out, pool.ready, table)
 
 
@@ -128,7 +129,7 @@ def _write(
     outputs: Outputs,
     out: "ResultsFile | None",
     ready: Callable[[], Any],
-    table: "Table | None" = None,
+    table: "TableFiles | None" = None,
 ) -> int:
     """Write each result to every output as soon as those before it are done. Returns the exit code."""
     if outputs.report:  # It is opened last, and a refusal must come before the other outputs are touched.

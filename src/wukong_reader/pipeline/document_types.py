@@ -50,6 +50,16 @@ class DocumentType:
         """Whether its gate judges a page without a network, and so at next to no cost."""
         return self.gate_features == "words" and self.pipeline.gate is not None
 
+    @cached_property
+    def e_invoice_fields(self) -> int:
+        """How many of its fields the XML of an e-invoice fills."""
+        from wukong_reader.extraction.e_invoices.columns import field_columns  # Other models start sooner without it.
+        from wukong_reader.pipeline.fields_model import FieldsModel
+
+        model = self.pipeline.model
+        columns = field_columns(model.extractor) if isinstance(model, FieldsModel) else []
+        return sum(not column.is_loose for column in columns)
+
     def evidence(self, page: Page) -> Evidence | None:
         """Describe a page to the gate, as if it were the first."""
         document = self.pipeline.prepare(Document(file="", pages=[replace(page, number=1)]))

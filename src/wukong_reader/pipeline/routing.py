@@ -12,18 +12,23 @@ from wukong_reader.results import Reason, Result
 
 UNKNOWN_TYPE = "unknown_type"
 UNCERTAIN_TYPE = "uncertain_type"
+MIN_XML_FIELDS = 3  # A model of any kind of document may have a date and a total.
 MIN_LEAD = 0.05  # The likeliest type is in doubt unless its nearest training page is this much nearer than another's.
 
 
 def read_routed(document: Document, types: Sequence[DocumentType], doubts: Sequence[Reason] = ()) -> Result:
     """Read a document with the model of its type. One that takes any bill gets only what no other knows."""
     page = next((page for page in document.pages if page.words), document.pages[0])
-    found = _likenesses(page, [one for one in types if not one.takes_any_bill])
+    # The page that is drawn for an XML file says nothing of its sender.
+    found = [] if document.is_only_xml else _likenesses(page, [one for one in types if not one.takes_any_bill])
     if found:
         best, likeness = found[0]
         if rivals := [str(other.name) for other, rival in found[1:] if not _leads(likeness, rival)]:
             doubts = [*doubts, Reason(UNCERTAIN_TYPE, page.number, f"it is also like {' and '.join(rivals)}")]
         return read_as(document, best, doubts)
+    if document.e_invoice:
+        best = max(types, key=lambda one: one.e_invoice_fields)
+        return read_as(document, best if best.e_invoice_fields >= MIN_XML_FIELDS else None, doubts)
     general = next((one for one in types if one.takes_any_bill), None)
     if general and names_a_bill(page):
         result = read_as(document, general, doubts)

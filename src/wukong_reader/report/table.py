@@ -2,34 +2,22 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple
 
 from wukong_reader.datasets.lookup_files import load_lookups
 from wukong_reader.datasets.review_columns import DOCUMENT_ID, QUEUED
-from wukong_reader.errors import InputError, SettingsError
 from wukong_reader.page import SEVERAL_MARK, CsvStyle, FieldValue, Row
-from wukong_reader.report.destination import check_destination
-from wukong_reader.report.sheets import EXCEL_ROWS, Cell, Sheet, write_csv, write_excel
+from wukong_reader.report.sheets import Cell, Sheet, write_csv, write_excel
+from wukong_reader.report.table_files import TableFiles, TableHistory
 from wukong_reader.results import Result
 from wukong_reader.schema.label_columns import name_key
 from wukong_reader.schema.name_list import NameList
 from wukong_reader.schema.several import parts_of
-from wukong_reader.schema.table_names import CHECKED, NOTES, VALUES, lookup_heading, notes_heading, sheet_name
+from wukong_reader.schema.table_names import CHECKED, NOTES, PAGES, VALUES, lookup_heading, notes_heading, sheet_name
 from wukong_reader.settings import FieldSettings, FieldSpec, Schema, TableSpec
-from wukong_reader.system.outputs.locks import locked
-from wukong_reader.system.outputs.signals import uninterrupted
 
 log = logging.getLogger(__name__)
-
-
-class TableHistory(Protocol):
-    """Remembers what the earlier parts of a resumed run wrote, which may be replaced without asking."""
-
-    def wrote(self, table: Path) -> bool: ...
-
-    def noting(self, tables: Sequence[Path]) -> AbstractContextManager[None]: ...
 
 
 class _FileRow(NamedTuple):
@@ -40,13 +28,8 @@ class _FileRow(NamedTuple):
     end: list[Cell]
 
 
-class Table:
-    """Collects results inside a `with` block, and writes `path` on leaving it, even after an error or an interrupt.
-
-    Making one refuses a path that will not do, so make it before any file is read. A model's own `schema` also
-    has the separator and the decimal mark of its CSV files. `lookups` stand in for the schema's lookup files.
-    `with_ids` ends each row with the id that its document has in a store.
-    """
+class Table(TableFiles):
+    """The table of one model. A model's own `schema` also has the separator and the decimal mark of its CSV files."""
 
     def __init__(
         self,
@@ -57,76 +40,96 @@ class Table:
         quiet: bool = False,
         lookups: Mapping[str, NameList] | None = None,
         with_ids: bool = False,
+        with_pages: bool = False,
     ) -> None:
-        self.path = Path(path)
-        self._schema = schema
-        if self.path.suffix.lower() not in (".csv", ".xlsx"):
-            raise SettingsError(f"--table {path}: the name must end in .csv or .xlsx")
-        self._excel = self.path.suffix.lower() == ".xlsx"
-        self._style = schema.csv_style if isinstance(schema, FieldSettings) else CsvStyle()
-        self._lookups = load_lookups(schema) if lookups is None else lookups
-        self._further_headings = dict.fromkeys(
-            lookup_heading(name, column) for name, names in self._lookups.items() for column in names.cells
-        )
-        self._id_heading = [DOCUMENT_ID] if with_ids else []
-        self._rows: list[_FileRow] = []
-        self._tables = {
-            table.name: _empty_sheet(
-                sheet_name(table.name), [], table.columns, [notes_heading(table.name), *self._id_heading]
-            )
-            for table in schema.tables
-        }
-        self.paths = [self.path]
-        if not self._excel:
-            self.paths += [_path_beside(self.path, sheet.name) for sheet in self._tables.values()]
-        self._overwrite = overwrite
-        self._history = history
+        # A folder with values.csv and items.csv is a data set.
+        start = "" if Path(path).stem.lower() == VALUES else f"{Path(path).stem}-"
+        super().__init__(path, [start + sheet_name(table.name) for table in schema.tables], overwrite, history)
+        self._rows = Rows(schema, lookups, with_ids, with_pages)
         self._quiet = quiet
-        self._check_paths()
-        self._doubtful_files = self._failed_files = 0
 
-    def _check_paths(self) -> None:
-        for one in self.paths:
-            check_destination(one, "the table")
-            if one.exists() and not self._overwrite and not (self._history and self._history.wrote(one)):
-                raise InputError(one, "exists, and may hold labels or corrections; choose another name, or --overwrite")
+    def add(self, result: Result, checked: bool = False, id: int | None = None, answers: Row | None = None) -> None:
+        self._check_room(self._rows.length_with(result.tables))
+        self._rows.add(result, checked, id, answers)
 
-    def __enter__(self) -> Self:
-        with ExitStack() as stack:
-            stack.enter_context(locked(self.path))
-            self._check_paths()  # Another command may have written the table since this one was made.
-            self._lock = stack.pop_all()
-        return self
+    def add_queued(self, file: str, id: int) -> None:
+        self._check_room(self._rows.length_with({}))
+        self._rows.add_queued(file, id)
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        with uninterrupted(), self._lock:
-            self._write(kind)
+    def _has_rows(self) -> bool:
+        return bool(self._rows.count)
 
-    def _write(self, kind: type[BaseException] | None) -> None:
-        if kind and not self._rows:
-            return  # A run that read nothing should not cost the table that was there.
-        sheets = [self._values_sheet(), *self._tables.values()]
-        with self._history.noting(self.paths) if self._history else nullcontext():
-            if self._excel:
-                write_excel(self.path, sheets)
-            else:
-                write_csv(dict(zip(self.paths, sheets, strict=True)), self._style)
+    def _write(self, stopped_early: bool) -> None:
+        sheets = self._rows.sheets()
+        if self._excel:
+            write_excel(self.path, sheets)
+        else:
+            write_csv(dict(zip(self.paths, sheets, strict=True)), self._rows.style)
         if self._quiet:
             return
         cells = sum(cell.to_check for sheet in sheets for row in sheet.rows for cell in row if cell.of_field)
         log.info(
             "table: %s; %d of %d file(s) and %d cell(s) need a check%s%s",
             " and ".join(map(str, self.paths)),
-            self._doubtful_files,
-            len(self._rows),
+            self._rows.doubtful,
+            self._rows.count,
             cells,
-            f"; {self._failed_files} of those files could not be read" if self._failed_files else "",
-            "; the run stopped early, so later files have no row" if kind else "",
+            f"; {self._rows.failed} of those files could not be read" if self._rows.failed else "",
+            "; the run stopped early, so later files have no row" if stopped_early else "",
         )
+
+
+class Rows:
+    """The rows of one schema's results. `lookups` stand in for the schema's lookup files.
+
+    `with_ids` ends each row with the id that its document has in a store. `with_pages` puts its pages after its file.
+    """
+
+    def __init__(
+        self,
+        schema: Schema,
+        lookups: Mapping[str, NameList] | None = None,
+        with_ids: bool = False,
+        with_pages: bool = False,
+    ) -> None:
+        self._schema = schema
+        self.style = schema.csv_style if isinstance(schema, FieldSettings) else CsvStyle()
+        self._lookups = load_lookups(schema) if lookups is None else lookups
+        self._further_headings = dict.fromkeys(
+            lookup_heading(name, column) for name, names in self._lookups.items() for column in names.cells
+        )
+        self._id_heading = [DOCUMENT_ID] if with_ids else []
+        self._pages_heading = [PAGES] if with_pages else []
+        self._rows: list[_FileRow] = []
+        self._tables = {
+            table.name: _empty_sheet(
+                sheet_name(table.name),
+                self._pages_heading,
+                table.columns,
+                [notes_heading(table.name), *self._id_heading],
+            )
+            for table in schema.tables
+        }
+        self.doubtful = 0
+        self.failed = 0
+
+    @property
+    def count(self) -> int:
+        return len(self._rows)
+
+    def length_with(self, tables: Mapping[str, Sequence[Row]]) -> int:
+        """Return the rows that the longest sheet would have with one more document, which has these tables."""
+        lengths = [len(sheet.rows) + len(tables.get(name, ())) for name, sheet in self._tables.items()]
+        return max([self.count + 1, *lengths])
+
+    def sheets(self) -> list[Sheet]:
+        return [self._values_sheet(), *self._tables.values()]
 
     def _values_sheet(self) -> Sheet:
         specs = [*self._schema.fields, *(FieldSpec(name=heading) for heading in self._further_headings)]
-        sheet = _empty_sheet(VALUES, ["verdict"], specs, [NOTES, "reasons", CHECKED, *self._id_heading])
+        sheet = _empty_sheet(
+            VALUES, [*self._pages_heading, "verdict"], specs, [NOTES, "reasons", CHECKED, *self._id_heading]
+        )
         for row in self._rows:
             further = [row.further.get(heading, Cell(None)) for heading in self._further_headings]
             sheet.rows.append([*row.start, *further, *row.end])
@@ -139,11 +142,10 @@ class Table:
         """
         if result.error is not None:
             self._add_unread(result.file, "error", result.error, id)
-            self._failed_files += 1
+            self.failed += 1
             return
-        file = Cell(result.file)
-        new_rows = {table.name: _table_rows(file, result, table) for table in self._schema.tables}
-        self._check_room(max((len(self._tables[name].rows) + len(rows) for name, rows in new_rows.items()), default=0))
+        place = [Cell(result.file), *(pages_cell(result) for _ in self._pages_heading)]
+        new_rows = {table.name: _table_rows(place, result, table) for table in self._schema.tables}
         cells = _cells(result.fields, self._schema.fields)
         further = self._lookup_cells(result) | self._answer_cells(answers or {})
         doubtful = _doubtful(cells, self._schema.fields)
@@ -157,21 +159,17 @@ class Table:
         reasons = "; ".join(dict.fromkeys(reason.message for reason in result.reasons))
         notes = [Cell(", ".join(doubtful)), Cell(reasons), Cell("x" if checked else None), *self._id_cell(id)]
         self._further_headings |= dict.fromkeys(further)
-        self._rows.append(_FileRow([file, verdict, *cells], further, notes))
-        self._doubtful_files += verdict.to_check or bool(doubtful)
+        self._rows.append(_FileRow([*place, verdict, *cells], further, notes))
+        self.doubtful += verdict.to_check or bool(doubtful)
 
     def add_queued(self, file: str, id: int) -> None:
         self._add_unread(file, QUEUED, "has not been read yet", id)
 
     def _add_unread(self, file: str, verdict: str, reason: str, id: int | None) -> None:
-        self._check_room(0)
-        start = [Cell(file), Cell(verdict, to_check=True), *(Cell(None) for _ in self._schema.fields)]
+        place = [Cell(file), *(Cell(None) for _ in self._pages_heading)]
+        start = [*place, Cell(verdict, to_check=True), *(Cell(None) for _ in self._schema.fields)]
         self._rows.append(_FileRow(start, {}, [Cell(""), Cell(reason), Cell(None), *self._id_cell(id)]))
-        self._doubtful_files += 1
-
-    def _check_room(self, longest_table: int) -> None:
-        if self._excel and max(len(self._rows) + 1, longest_table) >= EXCEL_ROWS:
-            raise InputError(self.path, f"is full, since a sheet has {EXCEL_ROWS:,} rows; write a .csv table")
+        self.doubtful += 1
 
     def _id_cell(self, id: int | None) -> list[Cell]:
         return [Cell(str(id)) for _ in self._id_heading]
@@ -204,15 +202,15 @@ def _looked_up(name: FieldValue, names: NameList | None) -> Mapping[str, str]:
     return names.cells_of(row)
 
 
-def _table_rows(file: Cell, result: Result, table: TableSpec) -> list[list[Cell]]:
+def _table_rows(place: Sequence[Cell], result: Result, table: TableSpec) -> list[list[Cell]]:
     rows = (_cells(row, table.columns) for row in result.tables.get(table.name, ()))
-    return [[file, *cells, Cell(", ".join(_doubtful(cells, table.columns)))] for cells in rows]
+    return [[*place, *cells, Cell(", ".join(_doubtful(cells, table.columns)))] for cells in rows]
 
 
-def _path_beside(path: Path, sheet: str) -> Path:
-    """A folder with values.csv and items.csv is a data set."""
-    stem = sheet if path.stem.lower() == VALUES else f"{path.stem}-{sheet}"
-    return path.with_name(stem + path.suffix)
+def pages_cell(result: Result) -> Cell:
+    """A spreadsheet program would take "1-2" in a CSV file for a date."""
+    numbers = [page.number for page in (*result.pages[:1], *result.pages[-1:])]
+    return Cell(" to ".join(map(str, dict.fromkeys(numbers))))
 
 
 def _empty_sheet(name: str, before: Sequence[str], specs: Sequence[FieldSpec], after: Sequence[str]) -> Sheet:

@@ -7,6 +7,7 @@ from wukong_reader.page import ITEMS
 VALUES = "values"  # This sheet has a row for each file.
 NOTES = "to_check"
 CHECKED = "checked"  # A person marks here the rows in which they have checked every value.
+PAGES = "pages"  # It tells the documents of a split file apart.
 MAX_SHEET_NAME = 31
 # Excel saves an error in CSV as it shows it, in its own language: #REF!, #BEZUG!, #¡VALOR!. LibreOffice has Err:502.
 EXCEL_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-ŽА-Я][A-ZÀ-ŽА-Я/0_. ]+[!?]|#(?:N/[ABDV]|NV|Н/Д|I/T|YOK)|#{3,}|Err:[57][0-9]{2}")

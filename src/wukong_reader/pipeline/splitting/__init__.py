@@ -67,6 +67,8 @@ def split(document: Document, types: Sequence[DocumentType]) -> list[Part]:
 
 def boundaries(document: Document, types: Sequence[DocumentType], blanks: set[int]) -> Iterator[Boundary]:
     """Yield one for each page that has words, after the first. `blanks` has the numbers of the blank pages."""
+    if document.e_invoice:  # Its XML is about the whole file.
+        return
     # A scanner that takes both sides leaves blank backs within a document too.
     are_backs = len(blanks) > 1 and not any(number % 2 for number in (*blanks, len(document.pages)))
     before = None
