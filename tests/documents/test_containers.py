@@ -82,7 +82,7 @@ def test_a_mail_is_read_as_other_programs_write_it():
     parts = [
         "Content-Type: text/plain\n\nHello",
         "Content-Type: application/pdf\nContent-Disposition: inline\n\nno name",
-        'Content-Type: text/plain; name="=?iso-8859-1?Q?M=E4rz.txt?="\n\nb',
+        'Content-Type: text/plain; name="=?iso-8859-1?Q?M=E4rz.txt?="\nContent-Transfer-Encoding: Base64 \n\nYg==',
         f"Content-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n{inner}",
         'Content-Type: application/pkcs7-signature; name="smime.p7s"\n\nsigned',
     ]
@@ -91,7 +91,7 @@ def test_a_mail_is_read_as_other_programs_write_it():
     found = unpacked(text.replace("\n", "\r\n").encode("utf-8-sig"))
 
     assert list(found) == ["in/part-2.pdf", "in/März.txt", "in/part-4.eml/a.txt"]
-    assert found["in/part-4.eml/a.txt"] == b"a"
+    assert (found["in/März.txt"], found["in/part-4.eml/a.txt"]) == (b"b", b"a")
 
 
 def test_a_mail_that_is_cut_off_says_so_after_what_is_left():

@@ -91,7 +91,7 @@ def _entries(file: File, allowance: Allowance) -> list[Entry] | None:
     """Return what a container holds. Every size is counted before any entry is unpacked."""
     limits.check_file_size(file, limits.MAX_FILE_BYTES)
     try:
-        found = mail_entries(file) if is_mail(file) else archive_entries(file)
+        found: Iterable[Entry] | None = mail_entries(file) if is_mail(file) else archive_entries(file)
         if found is None:
             found = _portfolio_entries(file)
         if found is None:

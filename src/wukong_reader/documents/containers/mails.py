@@ -27,6 +27,7 @@ MAX_PAGE_ASPECT = 2.5
 MAX_ICON_SIDE = 300
 
 _POLICY = email.policy.default.clone(refold_source="none")
+_ENCODING = "Content-Transfer-Encoding"
 _HEAD_BYTES = 2**16
 _HEADER = re.compile(rb"[A-Za-z][\w-]*:")
 _MIME_HEADER = re.compile(rb"^(?:MIME-Version|Content-Type):", re.IGNORECASE | re.MULTILINE)
@@ -93,13 +94,16 @@ def _attachments(parts: list[Message]) -> Iterator[Entry]:
 
 
 def _content(part: Message) -> bytes:
+    encoding = str(part.get(_ENCODING, "")).strip().lower()
     if not part.is_multipart():
+        if encoding:  # `email` would not decode a part whose encoding is followed by a space.
+            part.replace_header(_ENCODING, encoding)
         content = part.get_payload(decode=True)
         return content if isinstance(content, bytes) else b""
     inner = part.get_payload(0)
     assert isinstance(inner, Message)
     content = inner.as_bytes(policy=_POLICY)
-    if str(part.get("Content-Transfer-Encoding", "")).strip().lower() != "base64":
+    if encoding != "base64":
         return content
     try:  # RFC 2046 forbids this encoding for an attached mail, but some programs use it.
         return base64.b64decode(content)

@@ -104,17 +104,17 @@ def _flow_cues(before: Traits, page: Traits) -> dict[str, float]:
 
 def _numbering_cues(before: PageNumber | None, page: PageNumber | None) -> dict[str, float]:
     cues: dict[str, float] = {}
-    if before and before.count:
-        cues["after_numbered_last"] = before.number == before.count
-        cues["pages_to_come"] = before.number < before.count and page is None
+    if before and before.total:
+        cues["after_numbered_last"] = before.number == before.total
+        cues["pages_to_come"] = before.number < before.total and page is None
     if page is None:
-        cues["numbering_stops"] = before is not None and before.number > 1 and before.count is None
+        cues["numbering_stops"] = before is not None and before.number > 1 and before.total is None
     elif page.number == 1:
         cues["bare_number_first" if page.bare else "numbered_first"] = True
     elif page.bare:
         # A first page often prints no number.
         cues["bare_number_on"] = page.number == (before.number if before else 1) + 1
-    elif before and (page.number, page.count) == (before.number + 1, before.count):
+    elif before and (page.number, page.total) == (before.number + 1, before.total):
         cues["numbered_on"] = True
     else:
         cues["numbered_later"] = True

@@ -17,10 +17,10 @@ _REFERENCE = re.compile(r"\b(?:on|see|to|from|at|auf|siehe|von|voir|en|la|op|zie
 
 
 class PageNumber(NamedTuple):
-    """`count` is the document's number of pages, if that is printed. A `bare` number may be something else."""
+    """`total` is the document's number of pages, if that is printed. A `bare` number may be something else."""
 
     number: int
-    count: int | None
+    total: int | None
     bare: bool
 
 
@@ -39,8 +39,8 @@ def printed_number(rows: Sequence[Sequence[str]]) -> PageNumber | None:
             # Among other cells of a row, a number is more likely a quantity.
             if found_alone and (found_alone[2] or len(row) == 1):
                 alone.append(_number(found_alone, bare=not found_alone[2]))
-    possible = [number for number in (*named, *alone) if 0 < number.number <= (number.count or number.number)]
-    return min(possible, key=lambda number: number.count is None, default=None)
+    possible = [number for number in (*named, *alone) if 0 < number.number <= (number.total or number.number)]
+    return min(possible, key=lambda number: number.total is None, default=None)
 
 
 def _number(found: re.Match[str], bare: bool) -> PageNumber:
