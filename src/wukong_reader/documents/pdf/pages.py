@@ -20,7 +20,7 @@ from wukong_reader.documents.doubts import Doubts
 from wukong_reader.documents.pdf.annotations import draw_text_boxes, flatten_annotations
 from wukong_reader.documents.pdf.objects import list_objects
 from wukong_reader.documents.pdf.text import read_text_layer
-from wukong_reader.documents.pdf.undrawn import undrawn_content
+from wukong_reader.documents.pdf.undrawn import portfolio_files, undrawn_content
 from wukong_reader.documents.words.assemble import assemble_page
 from wukong_reader.errors import InputError
 from wukong_reader.page import Page
@@ -51,6 +51,12 @@ class PdfPage(NamedTuple):
 
     page: Page
     doubts: Doubts | None
+
+
+def portfolio_names(file: File) -> list[str]:
+    """Return the names of a portfolio's files. Any other PDF has none."""
+    with _opened(file) as document:
+        return portfolio_files(document)
 
 
 def pdf_pages(file: str | File, read_text: bool = True) -> list[PdfPage]:
