@@ -18,6 +18,14 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=[*QUIET, "--disable-gpu"])
 
 
+@pytest.fixture(scope="session")
+def models(tmp_path_factory):
+    """A folder of two tiny models, of orders and of leases."""
+    from tests.serve.mixed_inbox import train_models
+
+    return train_models(tmp_path_factory.mktemp("types"))
+
+
 @pytest.fixture
 def page(browser):
     """No test may cause an error in the page's scripts, or a request to another machine."""

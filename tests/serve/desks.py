@@ -6,13 +6,19 @@ It starts in a moment, so each test can have a store of its own.
 import itertools
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
 
 import uvicorn
 
 from tests.serve.servers import Client, blank_pdf, wait_until
+from wukong_reader.errors import InputError
 from wukong_reader.page import FieldValue, Page, Word
+from wukong_reader.pipeline.jobs import unchanged
+from wukong_reader.pipeline.parallel import Readers
 from wukong_reader.results import Result
 from wukong_reader.serve import jobs
 from wukong_reader.serve.access import Access
@@ -20,8 +26,11 @@ from wukong_reader.serve.app import make_app
 from wukong_reader.serve.desk import Desk
 from wukong_reader.serve.inbox import Inbox
 from wukong_reader.serve.metrics import Metrics
+from wukong_reader.serve.model_record import model_records
 from wukong_reader.serve.options import ServerOptions
 from wukong_reader.serve.stopping import StoppingServer
+from wukong_reader.serve.unpacking import members_of
+from wukong_reader.serve.workers import Workers
 from wukong_reader.settings import FieldSpec, TableSpec
 from wukong_reader.store.documents import Store
 from wukong_reader.store.records import ModelRecord
@@ -108,25 +117,58 @@ class HandWorkers:
     async def check_pages(self, content, name):
         pass
 
-    async def page_image(self, source, name, number):
+    async def unpack(self, content, name, max_bytes):
+        return members_of(content, name, max_bytes)
+
+    async def page_image(self, source, name, number, size=None):
         return None
 
     async def read(self, source, name, ocr, questions, finish):
         return finish(invoice_result())
 
+    async def read_all(self, *arguments):
+        return [await self.read(*arguments)]
+
+
+class PoolHere:
+    """It makes each call in one thread of this process."""
+
+    def __init__(self):
+        self._thread = ThreadPoolExecutor(1)
+
+    def ready(self):
+        return None
+
+    def submit(self, call):
+        return self._thread.submit(lambda: SimpleNamespace(unwrap=partial(unchanged, _outcome(call))))
+
+
+def _outcome(call):
+    try:
+        return call.function()
+    except InputError as error:
+        return error
+
+
+def workers_here(job, options):
+    job.open_model(1)
+    pool = PoolHere()
+    return Workers(Readers(job, pool), pool, options.max_pages, Metrics())
+
 
 class LocalDesk(Client):
-    """Its queue is read only if it `reads`."""
+    """Its queue is read only if it `reads`. With a `job`, the models of that read in this process."""
 
-    def __init__(self, folder, model=INVOICES, audit=0, reads=False, **options):
+    def __init__(self, folder, model=INVOICES, audit=0, reads=False, job=None, **options):
         self.folder = folder
         self._stack = ExitStack()
         self.store = self._stack.enter_context(Store.serving(folder / "store"))
         options = ServerOptions(store=self.store.folder, **options)
-        workers = HandWorkers()
+        workers = workers_here(job, options) if job else HandWorkers()
+        model = model_records(job) if job else model
         self.inbox = Inbox(self.store, workers, model, (), audit)
-        desk = Desk(self.inbox, int(reads), options)
-        app = make_app(model.task, (), workers, desk, options, Access(TOKEN, options.tokens), Metrics())
+        desk = Desk(self.inbox, int(reads), options, job)
+        app = make_app(self.inbox.model.task, (), workers, desk, options, Access(TOKEN, options.tokens), Metrics())
         listener = self._stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         self._server = StoppingServer(uvicorn.Config(app, log_config=None, log_level="error", ws="none"))
         self._thread = threading.Thread(target=self._server.run, args=[[listener]])

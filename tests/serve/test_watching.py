@@ -5,7 +5,9 @@ import os
 
 import pytest
 
+from tests.serve.desks import HandWorkers
 from tests.serve.servers import holders_of, invoice
+from wukong_reader.serve.intake import Intake
 from wukong_reader.serve.options import ServerOptions
 from wukong_reader.serve.watching import SECONDS_IF_CUT_OFF, SECONDS_IF_ENDED, SECONDS_IF_UNKNOWN, Watcher
 from wukong_reader.store.documents import Store
@@ -19,7 +21,9 @@ class Watch:
         self.restart()
 
     def restart(self, **options):
-        self.watcher = Watcher(self.folder, self.store, ServerOptions(**options), lambda: None, lambda: self.now)
+        options = ServerOptions(**options)
+        intake = Intake(self.store, HandWorkers(), options.max_bytes)
+        self.watcher = Watcher(self.folder, self.store, intake, options, lambda: None, lambda: self.now)
 
     def after(self, seconds):
         """Look now and after some seconds, and return the documents' names."""

@@ -1,7 +1,7 @@
 """The commands and their options. Each imports what it needs when it runs, so that `--help` is quick."""
 
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -237,7 +237,10 @@ def read(
 
 @command
 def serve(
-    model: ModelFolder,
+    model: Annotated[
+        Path, Argument(metavar="MODEL", help="A model's folder, a folder of models, wukong-invoice or wukong-ask.")
+    ],
+    split: Annotated[bool, Option("--split", help="Cut each file into its documents.")] = False,
     host: Annotated[
         str, Option(metavar="ADDRESS", help=f"Any other needs a --store, or {TOKEN_VARIABLE}.")
     ] = ServerOptions.host,
@@ -287,7 +290,7 @@ def serve(
     choose_hub_cache()
     assignments = _assignments(settings)
     job = read_job(folder_to_read(model, profile, assignments), profile, assignments, schema)
-    running.serve(job, question or (), options, pool)
+    running.serve(replace(job, split=split), question or (), options, pool)
 
 
 @command

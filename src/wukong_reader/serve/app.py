@@ -13,8 +13,10 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST
 
+from wukong_reader.errors import InputError
 from wukong_reader.networks.tasks import task_class
 from wukong_reader.pipeline.checks import check_questions
+from wukong_reader.results import Result
 from wukong_reader.schema.kinds import KINDS
 from wukong_reader.serve import jobs
 from wukong_reader.serve.access import Access
@@ -26,6 +28,7 @@ from wukong_reader.serve.metrics import Metrics
 from wukong_reader.serve.model_routes import model_routes
 from wukong_reader.serve.options import ServerOptions
 from wukong_reader.serve.responses import JsonResponse
+from wukong_reader.serve.unpacking import Unpacked
 from wukong_reader.serve.uploads import Uploads, described_form
 from wukong_reader.serve.workers import Workers
 from wukong_reader.system.limits import MAX_PAGES
@@ -39,6 +42,7 @@ _RESULT = {
         "schema": {"type": "integer"},
         "file": {"type": "string"},
         "verdict": {"enum": ["accept", "review", "uncalibrated"]},
+        "type": {"type": ["string", "null"], "description": "Only with a folder of models."},
         "label": {"type": ["object", "null"]},
         "fields": {"type": "object"},
         **{
@@ -46,6 +50,12 @@ _RESULT = {
             for name in ("reasons", "pages", "entities", "links", "regions", "answers")
         },
     },
+}
+_FAILURE = {"type": "object", "required": ["schema", "file", "error"]}
+_RESULTS = {
+    "type": "object",
+    "required": ["results"],
+    "properties": {"results": {"type": "array", "items": {"anyOf": [_RESULT, _FAILURE]}}},
 }
 
 
@@ -85,11 +95,33 @@ def make_app(
         **secured,
     )
     async def read(request: Request) -> Response:
-        """Read a file, and keep nothing of it."""
+        """Read a file as one document, and keep nothing of it."""
         async with uploads.taken(request, with_questions=True) as upload:
             asked = check_questions(task, upload.questions or questions)
+            if await workers.unpack(upload.content, upload.name, options.max_bytes):
+                remedy = "send it to /v1/read-all, which gives a list"
+                raise RefusalError(422, f"{upload.name}: is a mail, an archive or a portfolio; {remedy}")
             printed = await workers.read(upload.content, upload.name, upload.ocr, asked, jobs.printed)
         return Response(printed.line, media_type="application/json")
+
+    @app.post(
+        "/v1/read-all",
+        responses={
+            200: {"content": {"application/json": {"schema": _RESULTS}}},
+            **documented(400, 408, 413, 422, 429, 503),
+        },
+        openapi_extra=described_form(with_questions=True),
+        **secured,
+    )
+    async def read_all(request: Request) -> Response:
+        """Read each document in a file, and keep nothing of it. What cannot be read gives a result with an `error`."""
+        lines = []
+        async with uploads.taken(request, with_questions=True) as upload:
+            asked = check_questions(task, upload.questions or questions)
+            members = await workers.unpack(upload.content, upload.name, options.max_bytes)
+            for file in members or [Unpacked(upload.name, upload.content)]:
+                lines += [printed.line for printed in await _results_of(workers, file, upload.ocr, asked)]
+        return Response(b'{"results": [%s]}\n' % b",".join(lines), media_type="application/json")
 
     @app.post(
         "/v1/draw",
@@ -145,3 +177,13 @@ def make_app(
         app.include_router(document_routes(desk, uploads, workers, options), **secured)
         app.include_router(model_routes(desk), **secured)
     return app
+
+
+async def _results_of(workers: Workers, file: Unpacked, ocr: str, questions: Sequence[str]) -> list[jobs.Printed]:
+    cause = file.cause
+    if cause is None:
+        try:
+            return await workers.read_all(file.content, file.name, ocr, questions, jobs.printed)
+        except InputError as error:
+            cause = error.cause
+    return [jobs.printed(Result(file=file.name, pages=(), error=cause))]

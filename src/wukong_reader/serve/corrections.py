@@ -27,14 +27,14 @@ class CorrectionParser:
     def __init__(
         self,
         review: Review,
-        page_count: int,
+        last_page: int,
         pages: Callable[[], Sequence[Page]] = tuple,
         lookups: Callable[[], Mapping[str, NameList]] = dict,
     ) -> None:
         self._review = review
         self._model = review.model
         self._result = review.result
-        self._page_count = page_count
+        self._last_page = last_page
         self._pages = pages
         self._lookups = lookups
 
@@ -128,7 +128,7 @@ class CorrectionParser:
         value = _tidied(given.value)
         if value is None and text is None:
             return Part()
-        if given.page is not None and given.page > self._page_count:
+        if given.page is not None and not self._review.first_page <= given.page <= self._last_page:
             raise SettingsError(f"{spec.name}: there is no page {given.page}")
         kind = kind_of(spec)
         value = value or self._value_of(text or "", spec, offered, is_picked=given.box is not None)

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from wukong_reader.pipeline.jobs import ReadJob
 from wukong_reader.serve.background import Background, Upkeep
 from wukong_reader.serve.inbox import Inbox
+from wukong_reader.serve.intake import Intake
 from wukong_reader.serve.learner import Keeper, Learner, why_no_training
 from wukong_reader.serve.model_versions import ModelVersions
 from wukong_reader.serve.options import MEGABYTE, ServerOptions
@@ -26,26 +27,29 @@ class Desk:
     def __init__(self, inbox: Inbox, readers: int, options: ServerOptions, given: ReadJob | None = None) -> None:
         self.inbox = inbox
         self.store = inbox.store
+        self.splits = bool(given and given.split)
+        self.intake = Intake(self.store, inbox.workers, options.max_bytes)
         self.queue = ReadingQueue(inbox, readers)
         self.webhook = Webhook(self.store, options.webhook) if options.webhook else None
-        watcher = Watcher(options.watch, self.store, options, self.queue.wake) if options.watch else None
-        self.versions: ModelVersions | None = None
+        watcher = Watcher(options.watch, self.store, self.intake, options, self.queue.wake) if options.watch else None
+        self.versions: list[ModelVersions] = []
         self.learner: Learner | None = None
         self.no_training: str | None = "this model reads no fields"
         self._learning: list[Background] = []
-        if given and inbox.model.has_values:
+        if given and any(model.record.has_values for model in inbox.served.values()):
             self._start_learning(given, options.trains)
         tasks = (Upkeep(self.store), self.webhook, self.queue, watcher, *self._learning)
         self.tasks: list[Background] = [task for task in tasks if task]
 
     def _start_learning(self, given: ReadJob, trains: bool) -> None:
         rereading = Rereading(self.inbox)
-        self.versions = ModelVersions(self.inbox, given, rereading.wake)
+        types = [type for type, model in self.inbox.served.items() if model.record.has_values]
+        self.versions = [ModelVersions(self.inbox, given, type, rereading.wake) for type in types]
         keeper = Keeper(self.versions)
         self._learning = [rereading, keeper]
-        self.no_training = why_no_training(trains)
+        self.no_training = why_no_training(trains, bool(self.inbox.types))
         if self.no_training is None:
-            self.learner = Learner(self.store, self.versions, keeper)
+            self.learner = Learner(self.store, self.versions[0], keeper)
             self._learning.append(self.learner)
 
     def _wake_learning(self) -> None:

@@ -61,7 +61,7 @@ class Duplicates:
         for other in holders:
             with suppress(NoSuchDocumentError):
                 summary, earlier, _ = self._store.fetch(other)
-                if earlier and id not in (other, summary.duplicate_of):
+                if earlier and id not in (other, summary.duplicate_of) and _may_be_alike(earlier, review):
                     yield _Pair(review, with_pages, other, earlier, self._store)
 
     def _is_number(self, field: str) -> bool:
@@ -144,6 +144,11 @@ class _Pair:
             if is_wanted(kind_of(spec)) and ours.value and theirs and theirs.value:
                 pairs.append((ours.value, theirs.value))
         return pairs
+
+
+def _may_be_alike(earlier: Review, review: Review) -> bool:
+    """An invoice repeats its order's number and amounts. A model that was served alone may have read either type."""
+    return earlier.model.type == review.model.type or None in (earlier.model.type, review.model.type)
 
 
 def _is_named_as_number(field: str) -> bool:

@@ -13,7 +13,8 @@ from starlette.requests import ClientDisconnect
 from wukong_reader.errors import InputError, SettingsError, WukongError
 from wukong_reader.serve.responses import JsonResponse
 from wukong_reader.store.documents import StaleRevisionError
-from wukong_reader.store.rows import NoSuchDocumentError
+from wukong_reader.store.records import Replaced
+from wukong_reader.store.rows import NoSuchDocumentError, ReplacedError
 
 log = logging.getLogger(__name__)
 
@@ -42,10 +43,11 @@ class Place(BaseModel):
 
 
 class Error(BaseModel):
-    """Only a wrong value in a correction has a `place`."""
+    """Only a wrong value in a correction has a `place`. A document that was cut again is `replaced_by` others."""
 
     error: str
     place: Place | None = None
+    replaced_by: list[int] | None = None
 
 
 class WrongValueError(SettingsError):
@@ -70,8 +72,12 @@ def error_response(error: Exception) -> JsonResponse:
     if status >= 500:
         with suppress(OSError):  # The log may be on the same full disk.
             log.error("%s", f"{type(error).__name__}: {error}" if status == 500 else message)
-    place = {"place": error.place} if isinstance(error, WrongValueError) else {}
-    return JsonResponse({"error": message} | place, status, getattr(error, "headers", None))
+    body: dict[str, object] = {"error": message}
+    if isinstance(error, WrongValueError):
+        body["place"] = error.place
+    if isinstance(error, ReplacedError):
+        body["replaced_by"] = error.replaced.replaced_by
+    return JsonResponse(body, status, getattr(error, "headers", None))
 
 
 def _explained(error: Exception) -> tuple[int, str]:
@@ -83,6 +89,8 @@ def _explained(error: Exception) -> tuple[int, str]:
             return 422, f"{'.'.join(map(str, fault['loc'][1:])) or 'the body'}: {fault['msg']}"
         case ClientDisconnect():
             return 400, "the upload was cut off"
+        case ReplacedError():
+            return 404, f"document {error} {replacement_text(error.replaced)}"
         case NoSuchDocumentError():
             return 404, f"there is no document {error}"
         case StaleRevisionError():
@@ -94,6 +102,10 @@ def _explained(error: Exception) -> tuple[int, str]:
         case sqlite3.OperationalError() | OSError():
             return 507, f"the server's disk cannot be used: {getattr(error, 'strerror', None) or error}"
     return 500, "the server has a fault, which its log describes"
+
+
+def replacement_text(replaced: Replaced) -> str:
+    return f"has been replaced by document {' and '.join(map(str, replaced.replaced_by))}"
 
 
 def answer_errors_as_json(app: FastAPI) -> None:

@@ -1,16 +1,15 @@
-"""A store with the model that is served: its documents are read, handed to people, and corrected."""
+"""A store with the models that are served: its documents are read, and corrected."""
 
 import asyncio
 import logging
 import random
 import threading
-import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from wukong_reader.errors import InputError, WukongError
+from wukong_reader.errors import InputError
 from wukong_reader.networks.tasks import task_class
 from wukong_reader.page import Page
 from wukong_reader.pipeline.jobs import ReadJob
@@ -19,80 +18,121 @@ from wukong_reader.serve import jobs
 from wukong_reader.serve.corrections import CorrectionParser
 from wukong_reader.serve.duplicates import Duplicates
 from wukong_reader.serve.errors import RefusalError
+from wukong_reader.serve.handout import Handout
+from wukong_reader.serve.jobs import Assignment
 from wukong_reader.serve.lessons import MAX_PAGES, Lessons, lessons_key
 from wukong_reader.serve.lookups import readable_lookups
+from wukong_reader.serve.served_models import Served, ServedModels, registered
 from wukong_reader.serve.workers import Workers
-from wukong_reader.store.documents import Read, StaleRevisionError, Store, Unread
-from wukong_reader.store.records import Correction, ModelRecord, Summary
+from wukong_reader.store.changes import Read
+from wukong_reader.store.documents import StaleRevisionError, Store, Unread
+from wukong_reader.store.records import NO_TYPE, Correction, ModelRecord, Summary
 from wukong_reader.store.review import Review
 from wukong_reader.store.rows import NoSuchDocumentError, StoredDocument
 
 log = logging.getLogger(__name__)
 
-SECONDS_HELD = 300
-_SECONDS_TO_REREAD = 3  # A person waits no longer for workers that are busy with other files.
-
 
 class Inbox:
-    """`questions` are asked of every document. `audit` is the share that is drawn to be checked in full."""
+    """`models` are one that is given alone, or one for each type. `questions` are asked of every document.
 
-    def __init__(self, store: Store, workers: Workers, model: ModelRecord, questions: Sequence[str], audit: float):
+    `audit` is the share that is drawn to be checked in full.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        workers: Workers,
+        models: ModelRecord | Sequence[ModelRecord],
+        questions: Sequence[str],
+        audit: float,
+    ) -> None:
         self.store = store
-        self.model = model
-        self.model_id = store.models.register(model)
-        self.takes_questions = task_class(model.task).takes_questions
+        self.workers = workers
+        self.served = registered(store.models, [models] if isinstance(models, ModelRecord) else models)
+        self.types = [type for type in self.served if type]
+        self.takes_questions = task_class(self.model.task).takes_questions
         self.lessons = Lessons(store)
+        self.handout = Handout(store, partial(self.reread, for_holder=True))
         self.on_checked: Callable[[], None] = lambda: None  # Any thread calls it when the finished documents change.
-        self._workers = workers
         self._questions = questions
         self._audit = audit
         self._duplicates = Duplicates(store)
         self._comparing = threading.Lock()  # Two copies that are read at once must not both be the first.
-        self._held: dict[int, float] = {}
-        self._kin: Collection[int] = {self.model_id}
 
-    def read_with(self, job: ReadJob, model: ModelRecord, model_id: int, accepts: bool, kin: Collection[int]) -> None:
-        """Take another version of the model. What its `kin` have read may be read again by it."""
-        self._workers.job = job
-        self._workers.accepts = accepts
-        self.model = model
-        self.model_id = model_id
-        self._kin = kin
+    @property
+    def model(self) -> ModelRecord:
+        """The model that is served, or the first in a folder of them."""
+        return next(iter(self.served.values())).record
+
+    def read_with(self, job: ReadJob, served: Served, accepts: bool) -> None:
+        """Take another version of a model."""
+        type = served.record.type
+        self.workers.job = job
+        self.workers.stopped = self.workers.stopped - {type} if accepts else self.workers.stopped | {type}
+        self.served = {**self.served, type: served}  # A reading in progress keeps the mapping that it began with.
 
     async def take(self, unread: Unread) -> None:
-        """Read a queued file, and store what comes of it. A bad one raises an `InputError`."""
-        model = self.model
-        model_id = self.model_id
-        read = await self._taught(await self._read(unread), unread.name, model)
-        await asyncio.to_thread(self.record, unread.id, read, unread.questions, (model, model_id))
+        """Read a queued file, and store its documents. A bad one raises an `InputError`."""
+        served = self.served
+        reads = [await self._taught(read, unread.name, served) for read in await self._read(unread)]
+        await asyncio.to_thread(self.record, unread.id, *reads, questions=unread.questions, served=served)
 
-    async def _read(self, unread: Unread) -> Read:
+    async def _read(self, unread: Unread) -> list[Read]:
         """A question model that has been asked nothing only finds the words, so that it can be asked later."""
-        if not self.takes_questions:
-            return await self._workers.read(unread.path, unread.name, unread.ocr, (), jobs.for_store)
-        if questions := list(dict.fromkeys([*self._questions, *unread.questions])):
-            return await self._workers.read(unread.path, unread.name, unread.ocr, questions, jobs.for_store)
-        return await self._workers.load(unread.path, unread.name, unread.ocr)
+        questions = self._all_questions(unread.questions)
+        if self.takes_questions and not questions:
+            return await self.workers.load(unread.path, unread.name, unread.ocr)
+        return await self.workers.read_all(unread.path, unread.name, unread.ocr, questions, jobs.for_store)
 
-    async def _taught(self, read: Read, name: str, model: ModelRecord) -> Read:
+    async def read_pages(
+        self, pages: Sequence[Page], of_file: Summary, assignment: Assignment, questions: Sequence[str] = ()
+    ) -> Read:
+        """Read stored pages as one document. They are in the same file as the document `of_file`."""
+        served = self.served
+        questions = self._all_questions(questions)
+        if self.takes_questions and not questions:
+            return await asyncio.to_thread(jobs.for_store, Result(file=of_file.name, pages=pages))
+        path = await asyncio.to_thread(self.store.file, of_file.id)
+        read = await self.workers.read_again(pages, path, of_file.name, questions, assignment)
+        return await self._taught(read, of_file.name, served)
+
+    def _all_questions(self, further: Sequence[str]) -> list[str]:
+        return list(dict.fromkeys([*self._questions, *further])) if self.takes_questions else []
+
+    async def _taught(self, read: Read, name: str, served: ServedModels) -> Read:
+        model = served[read.type].record
         if not model.has_values or read.page_count > MAX_PAGES:
             return read
-        teachers = (await asyncio.to_thread(self.lessons.teachers)).like(read.signature)
+        teachers = (await asyncio.to_thread(self.lessons.teachers)).like(read.signature, model)
         if checked := await asyncio.to_thread(self.lessons.checked, teachers):
             try:
-                read = await self._workers.teach(read, name, checked, model)
+                read = await self.workers.teach(read, name, checked, model)
             except InputError as error:  # The model's own reading is still good.
                 log.warning("%s: is read without what was checked in other documents: %s", name, error.cause)
         return read._replace(lessons=lessons_key(teachers))
 
-    def record(
-        self, id: int, read: Read, questions: Sequence[str] = (), read_by: tuple[ModelRecord, int] | None = None
-    ) -> None:
-        model, model_id = read_by or (self.model, self.model_id)
-        review = Review(model, read.result(), self._is_drawn(model, read.result()))
-        with self._comparing:
-            original = self._duplicates.original_of(id, review, partial(read.result, with_pages=True))
-            self.store.record_reading(id, model_id, read, replace(review, duplicate_of=original), questions)
+    def record(self, id: int, *reads: Read, questions: Sequence[str] = (), served: ServedModels | None = None) -> None:
+        """Store the documents of a queued file, which was asked these `questions`."""
+
+        def make_room() -> list[int]:
+            if not self.store.awaits_reading(id, questions):
+                return []
+            return self.store.parts.divide(id, [read.page_numbers for read in reads])
+
+        self.record_new(make_room, reads, served or self.served)
+
+    def record_new(self, make_room: Callable[[], list[int]], reads: Sequence[Read], served: ServedModels) -> None:
+        """`make_room` gives the new documents' ids. All is one transaction, so a kill leaves no file half stored."""
+        with self._comparing, self.store.database.writing():
+            for id, read in zip(make_room(), reads, strict=False):
+                model = served[read.type]
+                result = read.result()
+                self._record(id, 0, read, model.id, Review(model.record, result, self._is_drawn(model.record, result)))
+
+    def _record(self, id: int, revision: int, read: Read, model_id: int, review: Review) -> None:
+        original = self._duplicates.original_of(id, review, partial(read.result, with_pages=True))
+        self.store.record_reading(id, revision, model_id, read, replace(review, duplicate_of=original))
 
     def _is_drawn(self, model: ModelRecord, result: Result) -> bool:
         """The draw ignores the verdict, so that the audited documents are a random sample of all.
@@ -100,51 +140,52 @@ class Inbox:
         Under a model that accepts no value, every value of every document is checked, so all are in the sample.
         An e-invoice has accepted values even then, and takes part in the draw.
         """
-        return _is_all_checked(model, result) or random.random() < self._audit
+        return model != NO_TYPE and (_is_all_checked(model, result) or random.random() < self._audit)
 
     async def reread(self, id: int, for_holder: bool = False) -> None:
-        """Read a document again if nobody has touched it, and the model or its lessons have changed since."""
+        """Read a document again if nobody has touched it, and the model or its lessons have changed since.
+
+        It keeps its pages and its type, and any doubt about them.
+        """
         waiting = await asyncio.to_thread(lambda: self.lessons.with_signatures(self.store.learning.untouched(id)))
-        if not waiting or waiting[0].model not in self._kin or not self.model.has_values:
+        if not waiting:
             return
-        teachers = (await asyncio.to_thread(self.lessons.teachers)).like(waiting[0].signature or b"")
-        if (waiting[0].model, waiting[0].lessons) == (self.model_id, lessons_key(teachers)):
+        teachers = await asyncio.to_thread(self.lessons.teachers)
+        model = next((one for one in self.served.values() if waiting[0].model in one.kin), None)
+        if model is None or not model.record.has_values:
+            return
+        lessons = lessons_key(teachers.like(waiting[0].signature or b"", model.record))
+        if (waiting[0].model, waiting[0].lessons) == (model.id, lessons):
             return
         with suppress(NoSuchDocumentError, InputError):  # The earlier reading stays.
             stored = await asyncio.to_thread(self.store.fetch, id, with_pages=True)
-            path = await asyncio.to_thread(self.store.file, id)
-            name = stored.summary.name
-            read_by = (self.model, self.model_id)
-            read = await self._workers.read_again(_review_of(stored).result.pages, path, name, ())
-            read = await self._taught(read, name, read_by[0])
-            if for_holder or not self.is_held(id):
-                await asyncio.to_thread(self._record_again, waiting[0].revision, stored, read, *read_by)
+            before = review_of(stored).result
+            read = await self.read_pages(before.pages, stored.summary, Assignment(before.type, reasons=before.reasons))
+            if for_holder or not self.handout.is_held(id):
+                await asyncio.to_thread(self._record_again, waiting[0].revision, stored, read, model)
 
-    def _record_again(
-        self, revision: int, stored: StoredDocument, read: Read, model: ModelRecord, model_id: int
-    ) -> None:
+    def _record_again(self, revision: int, stored: StoredDocument, read: Read, model: Served) -> None:
         id = stored.summary.id
-        before = _review_of(stored)
+        before = review_of(stored)
         result = read.result()
-        if model_id == stored.summary.model_id and replace(before.result, pages=()) == result:
+        if model.id == stored.summary.model_id and replace(before.result, pages=()) == result:
             self.store.learning.sign(id, read.signature, read.lessons)
             return
         # Only where all documents were drawn are those that still wait a random sample to draw from again.
-        audit = self._is_drawn(model, result) if _is_all_checked(before.model, before.result) else before.audit
-        review = Review(model, result, audit and before.audit)
+        audit = self._is_drawn(model.record, result) if _is_all_checked(before.model, before.result) else before.audit
         with self._comparing:
-            original = self._duplicates.original_of(id, review, partial(read.result, with_pages=True))
-            self.store.replace_reading(id, revision, model_id, read, replace(review, duplicate_of=original))
+            self._record(id, revision, read, model.id, Review(model.record, result, audit and before.audit))
 
     async def ask(self, id: int, questions: Sequence[str], person: str | None) -> None:
         """Answer further questions from a document's stored words, so that no OCR is run again."""
         stored = await asyncio.to_thread(self.store.fetch, id, with_pages=True)
-        review = _review_of(stored)
+        review = review_of(stored)
         if review.model.task != self.model.task:
             raise RefusalError(422, f"document {id} was read by a model that answers no questions")
         if unanswered := [question for question in questions if question not in review.found_answers]:
             path = await asyncio.to_thread(self.store.file, id)
-            read = await self._workers.read_again(review.result.pages, path, stored.summary.name, unanswered)
+            assignment = Assignment(reasons=review.result.reasons)
+            read = await self.workers.read_again(review.result.pages, path, stored.summary.name, unanswered, assignment)
             await asyncio.to_thread(self.store.record_answers, id, read.result(), person)
 
     def correct(
@@ -162,15 +203,16 @@ class Inbox:
         self, id: int, revision: int, correction: Correction, person: str | None, key: str | None
     ) -> StoredDocument:
         stored = self.store.fetch(id)
-        before = _review_of(stored)
+        before = review_of(stored)
         if stored.summary.revision != revision:
             raise StaleRevisionError
 
         def pages() -> Sequence[Page]:
-            return _review_of(self.store.fetch(id, with_pages=True)).result.pages
+            return review_of(self.store.fetch(id, with_pages=True)).result.pages
 
-        lookups = partial(readable_lookups, [self.model, before.model])
-        parser = CorrectionParser(before, stored.summary.pages, pages, lookups)
+        served = [model.record for type, model in self.served.items() if type == before.model.type]
+        lookups = partial(readable_lookups, [*served, before.model])
+        parser = CorrectionParser(before, max(stored.summary.page_numbers, default=0), pages, lookups)
         review = replace(before, correction=parser.parse(correction))
         if review.correction == before.correction:
             return stored
@@ -180,53 +222,23 @@ class Inbox:
                 review = replace(review, duplicate_of=original)
             corrected = self.store.correct(id, revision, review, person, key)
         if before.correction.done or review.correction.done:
-            self._note_change()
+            self.note_change()
         return corrected
 
     def delete(self, id: int) -> None:
         self.store.delete(id)
-        self._note_change()
+        self.note_change()
 
-    def _note_change(self) -> None:
+    def note_change(self) -> None:
         self.lessons.note_change()
         self.on_checked()
-
-    async def hand_out(self, after: int | None) -> Summary | None:
-        """Return the next document to review, but if possible none that someone else has been given lately."""
-        self._held = {id: until for id, until in self._held.items() if self.is_held(id) and id != after}
-        while chosen := await self._next_waiting(after):
-            await self.hold(chosen.id)
-            with suppress(NoSuchDocumentError):
-                summary = await asyncio.to_thread(self.store.summary, chosen.id)
-                if summary.state == "review":  # A newer model may just have accepted it.
-                    return summary
-        return None
-
-    async def hold(self, id: int) -> None:
-        """Bring a document up to date for a person who opens it, and then leave it as they see it."""
-        was_held = self.is_held(id)
-        self._held[id] = time.monotonic() + SECONDS_HELD
-        if not was_held:
-            with suppress(TimeoutError, WukongError):
-                await asyncio.wait_for(self.reread(id, for_holder=True), _SECONDS_TO_REREAD)
-
-    def is_held(self, id: int) -> bool:
-        return self._held.get(id, 0) > time.monotonic()
-
-    async def _next_waiting(self, after: int | None) -> Summary | None:
-        count = len(self._held) + 2
-        waiting = []
-        for start in (after, None):
-            waiting += await asyncio.to_thread(self.store.listed, "review", "", start, count)
-        others = [summary for summary in waiting if summary.id != after]
-        return next((summary for summary in others if not self.is_held(summary.id)), others[0] if others else None)
 
 
 def _is_all_checked(model: ModelRecord, result: Result) -> bool:
     return model.has_values and not model.precision and not any(value.accepted for value in result.fields.values())
 
 
-def _review_of(stored: StoredDocument) -> Review:
+def review_of(stored: StoredDocument) -> Review:
     if stored.review is None:
         raise RefusalError(409, f"document {stored.summary.id} has not been read")
     return stored.review

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,26 +11,40 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wukong_reader.errors import InputError
 from wukong_reader.page import Document, Page
 from wukong_reader.page.spacing import join_words
-from wukong_reader.pipeline.jobs import Finish, ReadJob
-from wukong_reader.results import Result, json_parts
+from wukong_reader.pipeline.jobs import Finish, ReadJob, unchanged
+from wukong_reader.results import Reason, Result, json_parts
 from wukong_reader.results.record import Record
+from wukong_reader.store.numbering import as_own_file
 from wukong_reader.system.memory_file import File, MemoryFile
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
     from wukong_reader.serve.lessons import Checked
-    from wukong_reader.store.documents import Read
+    from wukong_reader.store.changes import Read
     from wukong_reader.store.records import ModelRecord
 
 LONGEST_SIDE = 2400
 _JPEG_QUALITY = 80
+
+Predict = Callable[[ReadJob, Document, Finish], Any]
 
 _opened: str | None = None  # This is the digest of the worker's model, once that is not the one of its setup.
 
 
 class TooManyPagesError(InputError):
     pass
+
+
+class Assignment(NamedTuple):
+    """How to read a stored document's pages: as this `type`, unless it `finds_type`.
+
+    Of the `reasons` of an earlier reading, the doubts about its pages and its type go on holding.
+    """
+
+    type: str | None = None
+    finds_type: bool = False
+    reasons: Sequence[Reason] = ()
 
 
 class Printed(NamedTuple):
@@ -66,7 +80,7 @@ def load(source: bytes | Path, name: str, ocr: str, max_pages: int) -> Document:
     try:
         document = load_document(content, ocr, name)
     except UnparsableOcrError as error:
-        if format_of(MemoryFile(content, name)):
+        if name.lower().endswith(".xml") or format_of(MemoryFile(content, name)):
             raise
         # Whoever drops a note or a web page has never heard of the formats of OCR.
         raise InputError(name, "is only text, with no pages to read; add it as a PDF or a picture") from error
@@ -82,16 +96,26 @@ def printed(result: Document) -> Printed:
 
 def for_store(result: Document) -> "Read":
     from wukong_reader.serve.lessons import signature_bytes
-    from wukong_reader.store.documents import Read
+    from wukong_reader.store.changes import Read
 
     text = " ".join(join_words(word.text for word in page.words) for page in result.pages)
-    return Read(Record.of(result), len(result.pages), text, signature_bytes(result))
+    numbers = [page.number for page in result.pages]
+    type = result.type if isinstance(result, Result) else None
+    return Read(Record.of(result), numbers, type, text, signature_bytes(result))
 
 
-def load_for_store(load: Callable[[], Document]) -> "Read":
-    """Return a reading that has the document's words, and no prediction."""
+def load_for_store(load: Callable[[], Document], with_split: bool) -> list["Read"]:
+    """Return readings that have the words of the file's documents, and no prediction."""
+    from wukong_reader.pipeline.splitting import split
+
     document = load()
-    return for_store(Result(file=document.file, pages=document.pages))
+    if not with_split:
+        return [for_store(Result(file=document.file, pages=document.pages))]
+    reads = []
+    for part in split(document, ()):
+        pages = [document.pages[number - 1] for number in part.numbers]
+        reads.append(for_store(Result(file=document.file, pages=pages, reasons=part.doubts)))
+    return reads
 
 
 def with_images(pages: Sequence[Page], path: Path, name: str) -> Document:
@@ -103,7 +127,7 @@ def with_images(pages: Sequence[Page], path: Path, name: str) -> Document:
     return Document(file=name, pages=pages)
 
 
-def page_image(source: bytes | Path, name: str, number: int) -> bytes | None:
+def page_image(source: bytes | Path, name: str, number: int, longest_side: int) -> bytes | None:
     """Return the page as a JPEG, or None if the file has words alone or no such page."""
     from wukong_reader.documents.file_kinds import kind_of
 
@@ -116,7 +140,7 @@ def page_image(source: bytes | Path, name: str, number: int) -> bytes | None:
         image = _image(file, number)
     except IndexError:
         return None
-    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    image.thumbnail((longest_side, longest_side))
     encoded = io.BytesIO()
     image.save(encoded, "JPEG", quality=_JPEG_QUALITY)
     return encoded.getvalue()
@@ -130,20 +154,59 @@ def _image(file: File, number: int) -> "Image":
     return load_image()
 
 
-def load_and_predict(job: ReadJob, first_digest: str, load: Callable[[], Document], finish: Finish) -> Any:
+def load_and_predict(
+    job: ReadJob, first_digest: str, predict: Predict, finish: Finish, load: Callable[[], Document]
+) -> Any:
     """The worker was set up with the model of `first_digest`, and the server may have taken another since."""
     global _opened
     if job.model.digest != (_opened or first_digest):
         job.open_model(int(os.environ["OMP_NUM_THREADS"]))  # The worker's setup has put its share there.
         _opened = job.model.digest
-    return job.predict(load(), finish)
+    return predict(job, load(), finish)
 
 
-def accepting_nothing(finish: Finish, result: Document) -> Any:
+def predict_again(assignment: Assignment, job: ReadJob, document: Document, finish: Finish) -> Any:
+    """Read stored pages, which have their numbers in the file, as one document."""
+    from wukong_reader.extraction.accepting import withheld
+
+    def predict(own: Result) -> Result:
+        result = _as_assigned(assignment, job, Document(file=own.file, pages=own.pages))
+        if not own.reasons:
+            return result
+        codes = {doubt.code for doubt in own.reasons}
+        others = [reason for reason in result.reasons if reason.code not in codes]
+        return withheld(replace(result, reasons=[*own.reasons, *others]))
+
+    doubts = _lasting_doubts(assignment.reasons, job)
+    return finish(as_own_file(Result(file=document.file, pages=document.pages, reasons=doubts), predict))
+
+
+def _lasting_doubts(reasons: Sequence[Reason], job: ReadJob) -> list[Reason]:
+    """Return those that only the whole file or the other models can give, so that reading again would lose them."""
+    from wukong_reader.extraction.several_documents import SEVERAL_DOCUMENTS
+    from wukong_reader.pipeline.routing import UNCERTAIN_TYPE
+    from wukong_reader.pipeline.splitting import UNCERTAIN_SPLIT
+
+    codes = (UNCERTAIN_SPLIT, UNCERTAIN_TYPE, SEVERAL_DOCUMENTS) if job.model.types else (UNCERTAIN_SPLIT,)
+    return [reason for reason in reasons if reason.code in codes]
+
+
+def _as_assigned(assignment: Assignment, job: ReadJob, document: Document) -> Result:
+    from wukong_reader.pipeline.routing import read_as
+
+    if not job.model.types:
+        return job.predict(document, unchanged)
+    if assignment.type is None and not assignment.finds_type:
+        return read_as(document, None)
+    return job.predict_pages(document, [page.number for page in document.pages], assignment.type, unchanged)
+
+
+def withholding(stopped: Collection[str | None], finish: Finish, result: Document) -> Any:
+    """Accept no value of a document whose type is one of the `stopped`."""
     from wukong_reader.extraction.accepting import withheld
 
     assert isinstance(result, Result)
-    return finish(withheld(result))
+    return finish(as_own_file(result, withheld) if result.type in stopped else result)
 
 
 def taught(read: "Read", checked: Sequence["Checked"], model: "ModelRecord") -> "Read":
@@ -157,5 +220,6 @@ def taught(read: "Read", checked: Sequence["Checked"], model: "ModelRecord") -> 
         return read
     schema = model.as_schema()
     lessons = [Lesson(f"document {one.id}", one.document, one.mended, schema) for one in checked]
-    changed = taught_result(result, lessons, schema, readable_lookups([model]))
+    lookups = readable_lookups([model])
+    changed = as_own_file(result, lambda own: taught_result(own, lessons, schema, lookups))
     return read._replace(record=read.record._replace(head=Record.of(replace(changed, pages=())).head))

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -33,13 +34,14 @@ class Keeper(Background):
 
     when_failing = "the server's models are not being kept up"
 
-    def __init__(self, versions: ModelVersions) -> None:
+    def __init__(self, versions: Sequence[ModelVersions]) -> None:
         super().__init__()
         self._versions = versions
 
     async def step(self) -> None:
-        await self._versions.stop_if_broken()
-        await self._versions.forget_deleted()
+        for of_type in self._versions:
+            await of_type.stop_if_broken()
+        await self._versions[0].forget_deleted()  # It reaches every model that the store keeps.
         self.fault = None
 
 
@@ -125,7 +127,9 @@ class Learner(Background):
         return outcome
 
 
-def why_no_training(is_wanted: bool) -> str | None:
+def why_no_training(is_wanted: bool, has_types: bool) -> str | None:
+    if has_types:
+        return "with a folder of models, the server learns only from each sender's corrections"
     if not is_wanted:
         return "the server was started with --no-training"
     try:

@@ -1,7 +1,7 @@
 """Finding the checked documents that a new one should be read by."""
 
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from wukong_reader.extraction.senders import MIN_LIKENESS, Signatures, signature
 from wukong_reader.page import Document
 from wukong_reader.store.documents import Store
 from wukong_reader.store.learning import Signed
+from wukong_reader.store.numbering import from_one
+from wukong_reader.store.records import ModelRecord
 from wukong_reader.store.rows import NoSuchDocumentError
 
 MAX_TEACHERS = 5000
@@ -27,12 +29,17 @@ class Checked(NamedTuple):
 
 
 class Teachers(NamedTuple):
+    """`models` has the records of those that have read the `documents`, by their ids."""
+
     documents: Sequence[Signed]
     signatures: Signatures
+    models: Mapping[int, ModelRecord]
 
-    def like(self, signature: bytes) -> list[Signed]:
+    def like(self, signature: bytes, model: ModelRecord) -> list[Signed]:
         """Return the likest first. Of equals the latest is first, since a sender's habits may change."""
-        likenesses = self.signatures.likenesses_to(hashes_of(signature))
+        fitting = {id for id, record in self.models.items() if _can_teach(record, model)}
+        fits = np.array([document.model in fitting for document in self.documents], bool)
+        likenesses = self.signatures.likenesses_to(hashes_of(signature)) * fits
         likest = np.argsort(-likenesses, kind="stable")[:LESSONS_A_DOCUMENT].tolist()
         return [self.documents[index] for index in likest if likenesses[index] >= MIN_LIKENESS]
 
@@ -54,7 +61,7 @@ class Lessons:
         with self._lock:
             if self._teachers is None:
                 documents = self.with_signatures(self._store.learning.teachers(MAX_TEACHERS))
-                self._teachers = Teachers(documents, joined(documents))
+                self._teachers = Teachers(documents, joined(documents), self._store.models.in_use())
             return self._teachers
 
     def with_signatures(self, documents: Sequence[Signed]) -> list[Signed]:
@@ -71,7 +78,7 @@ class Lessons:
             with suppress(NoSuchDocumentError):
                 summary, review, _ = self._store.fetch(teacher.id, with_pages=True)
                 if review and review.correction.done and summary.pages <= MAX_PAGES:
-                    current = review.current
+                    current = from_one(review.current)
                     document = Document(file="", pages=current.pages, fields=current.fields, tables=current.tables)
                     found.append(Checked(teacher.id, document, review.misread))
         return found
@@ -82,6 +89,16 @@ class Lessons:
         signed = signature_bytes(review.result)
         self._store.learning.sign(document.id, signed, "")
         return document._replace(signature=signed)
+
+
+def _can_teach(teacher: ModelRecord, pupil: ModelRecord) -> bool:
+    """A sender's orders look like its invoices, and a type's name may have been given to another model."""
+    return teacher.type == pupil.type and (pupil.type is None or _columns(teacher) == _columns(pupil))
+
+
+def _columns(model: ModelRecord) -> set[tuple[str | None, str, str]]:
+    fields = {(None, spec.name, spec.type) for spec in model.fields}
+    return fields | {(table.name, spec.name, spec.type) for table in model.tables for spec in table.columns}
 
 
 def signature_bytes(document: Document) -> bytes:

@@ -1,14 +1,28 @@
 """What the store keeps of a model that reads its documents."""
 
+from wukong_reader.errors import ModelError
 from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.tasks import task_class
 from wukong_reader.page import LabelKind
 from wukong_reader.pipeline.acceptance_file import load_acceptance
+from wukong_reader.pipeline.jobs import ReadJob
+from wukong_reader.pipeline.model_summary import summarise
 from wukong_reader.schema.conventions import COMMON_LOCALES
 from wukong_reader.store.records import ModelRecord
 
 
-def model_record(folder: ModelFolder, digest: str) -> ModelRecord:
+def model_records(job: ReadJob) -> list[ModelRecord]:
+    """Return that of the job's model, or one for each in its folder of models."""
+    records = []
+    for type, folder in job.folders().items():
+        if type and task_class(folder.description.task).takes_questions:
+            raise ModelError(f"{folder.path}: answers questions, so it can only be served alone")
+        digest = summarise(folder.path).digest if type else job.model.digest
+        records.append(model_record(folder, digest, type))
+    return records
+
+
+def model_record(folder: ModelFolder, digest: str, type: str | None = None) -> ModelRecord:
     described = folder.description
     acceptance = load_acceptance(folder)
     kind = task_class(described.task).learns_from
@@ -24,4 +38,5 @@ def model_record(folder: ModelFolder, digest: str) -> ModelRecord:
         precision={part: tested.precision for part, tested in certificates if tested.threshold is not None},
         csv_style=schema.csv_style,
         rules=list(schema.rules) if kind is LabelKind.VALUES else [],
+        type=type,
     )

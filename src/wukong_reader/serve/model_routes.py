@@ -1,5 +1,6 @@
 """The routes of `/v1/models`: what the server has learned, and the way back."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Response
@@ -7,6 +8,7 @@ from pydantic import BaseModel
 
 from wukong_reader.serve.desk import Desk
 from wukong_reader.serve.errors import RefusalError, documented
+from wukong_reader.serve.model_versions import ModelVersions
 from wukong_reader.serve.responses import JsonResponse
 from wukong_reader.store.learning import Stretch
 from wukong_reader.store.versions import Version
@@ -17,14 +19,16 @@ MAX_VERSIONS = 50
 
 
 class ListedVersion(Version):
-    """`precision` is what it promises for each part that it accepts values of."""
+    """`precision` is what it promises for each part that it accepts values of. Only a folder's models have a `type`."""
 
     precision: dict[str, float]
     can_restore: bool
+    is_served: bool
+    type: str | None
 
 
 class Progress(BaseModel):
-    """The `versions` are from the latest, which is served. The next round begins after `documents_wanted` more checks.
+    """The `versions` are from the latest, type by type. The next round begins after `documents_wanted` more checks.
 
     `no_training` says why there are no rounds, if there are none.
     """
@@ -44,7 +48,7 @@ def model_routes(desk: Desk) -> APIRouter:
         """List the models that have been served, and the share of values that needed no check over time."""
         return JsonResponse(
             Progress(
-                versions=_listed(desk),
+                versions=[version for of_type in desk.versions for version in _listed(desk, of_type)],
                 stretches=desk.store.learning.stretches(MAX_STRETCHES, MIN_STRETCH),
                 is_training=bool(desk.learner and desk.learner.is_training),
                 documents_wanted=desk.learner.documents_wanted() if desk.learner else None,
@@ -55,18 +59,16 @@ def model_routes(desk: Desk) -> APIRouter:
     @router.post("/{id}/restore", status_code=204, responses=documented(404, 422, 507))
     async def restore(id: Annotated[int, Path(ge=1, le=2**53)]) -> Response:
         """Read with an earlier version again."""
-        if desk.versions is None:
-            raise RefusalError(404, f"there is no version {id}")
-        await desk.versions.restore(id)
-        return Response(status_code=204)
+        for of_type in desk.versions:
+            if any(version.id == id for version in await asyncio.to_thread(of_type.all)):
+                await of_type.restore(id)
+                return Response(status_code=204)
+        raise RefusalError(404, f"there is no version {id}")
 
     return router
 
 
-def _listed(desk: Desk) -> list[ListedVersion]:
-    versions = desk.versions
-    if versions is None:
-        return []
+def _listed(desk: Desk, versions: ModelVersions) -> list[ListedVersion]:
     every = versions.all()[::-1]
     shown = every if len(every) <= MAX_VERSIONS else [*every[: MAX_VERSIONS - 1], every[-1]]
     return [
@@ -74,6 +76,8 @@ def _listed(desk: Desk) -> list[ListedVersion]:
             **dict(version),
             precision=desk.store.models.record(version.model_id).precision,
             can_restore=version.digest != every[0].digest and versions.exists(version),
+            is_served=version is every[0],
+            type=versions.type,
         )
         for version in shown
     ]

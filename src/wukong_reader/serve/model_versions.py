@@ -13,6 +13,7 @@ from wukong_reader.serve.audit import audits
 from wukong_reader.serve.errors import RefusalError
 from wukong_reader.serve.inbox import Inbox
 from wukong_reader.serve.model_record import model_record
+from wukong_reader.serve.served_models import Served
 from wukong_reader.store.files import sync
 from wukong_reader.store.records import ModelRecord
 from wukong_reader.store.versions import Version
@@ -27,20 +28,21 @@ FOLDERS_KEPT = 5
 class ModelVersions:
     """`given` is the model of the command line. A restart goes on with the version that was served last.
 
-    `on_change` is called once the inbox reads with another model.
+    In a folder of models, each `type` has versions of its own. `on_change` is called once the inbox reads with another.
     """
 
-    def __init__(self, inbox: Inbox, given: ReadJob, on_change: Callable[[], None]) -> None:
+    def __init__(self, inbox: Inbox, given: ReadJob, type: str | None, on_change: Callable[[], None]) -> None:
         self.given = given
+        self.type = type
         self.in_progress: str | None = None  # A round is writing to this folder.
         self._inbox = inbox
         self._store = inbox.store
         self._stored = inbox.store.versions
-        self._given_id = inbox.model_id
-        self._given_record = inbox.model
+        self._given_id = inbox.served[type].id
+        self._given_record = inbox.served[type].record
         self._on_change = on_change
         self._lock = asyncio.Lock()
-        first = Version(digest=inbox.model.digest, model_id=inbox.model_id)
+        first = Version(digest=self._given_record.digest, model_id=self._given_id)
         versions = self.all() or [self._stored.add(self._given_id, first)]
         self.serving = versions[-1]
         if not self.exists(self.serving):
@@ -80,10 +82,11 @@ class ModelVersions:
 
     async def stop_if_broken(self) -> None:
         async with self._lock:
-            model_id = self._inbox.model_id
-            parts = audits(self._inbox.model, await asyncio.to_thread(self._store.models.tallies, model_id))
+            record, model_id, _ = self._inbox.served[self.type]
+            parts = audits(record, await asyncio.to_thread(self._store.models.tallies, model_id))
             if any(audit.promise == "broken" for audit in parts.values()):
-                log.warning("the audit shows that accepted values are wrong too often, so no more are accepted")
+                values = f"values of {self.type}" if self.type else "values"
+                log.warning("the audit shows that accepted %s are wrong too often, so no more are accepted", values)
                 # Earlier documents would only show again what has stopped being true.
                 first = await asyncio.to_thread(self._store.learning.first_read_by, model_id)
                 changes = {"outcome": "stopped", "accepts": False, "tests_from": max(first, self.serving.tests_from)}
@@ -134,5 +137,6 @@ class ModelVersions:
         return job, record, self._store.models.register(record)
 
     def _use(self, version: Version, job: ReadJob, record: ModelRecord, model_id: int) -> None:
-        self._inbox.read_with(job, record, model_id, version.accepts, {one.model_id for one in self.all()})
+        kin = {one.model_id for one in self.all()}
+        self._inbox.read_with(job, Served(record, model_id, kin), version.accepts)
         self._on_change()

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from wukong_reader.errors import SettingsError
 from wukong_reader.extraction.doubts import ambiguous_value
+from wukong_reader.extraction.e_invoices.comparing import DIFFERS
 from wukong_reader.results import Reason, Result
 from wukong_reader.schema.rules import rules_of
 from wukong_reader.settings import Schema
@@ -35,7 +36,7 @@ def notes_of(result: Result, schema: Schema) -> list[Note]:
         if reason.field is None or reason.code in _UNSPECIFIC:
             continue
         if reason.field in result.tables:
-            at_cells = [*_ambiguous_cells(reason, result), *_cells_of_rule(reason, schema)]
+            at_cells = [*_ambiguous_cells(reason, result), *_differing_cell(reason), *_cells_of_rule(reason, schema)]
             notes += at_cells or [_note(reason, None, reason.field)]
         else:
             notes += [_note(reason, reason.field), *_summed_cells(reason, schema)]
@@ -57,6 +58,12 @@ def _ambiguous_cells(reason: Reason, result: Result) -> Iterator[Note]:
             own = ambiguous_value(table, "", row[name], others[0])
             if own.code == reason.code and reason.message.endswith(own.message):
                 yield Note(code=own.code, message=name + own.message, name=name, table=table, row=index)
+
+
+def _differing_cell(reason: Reason) -> Iterator[Note]:
+    place = re.match(rf"(.+?) in row (\d+) of {re.escape(reason.field or '')} ", reason.message)
+    if reason.code == DIFFERS and place:
+        yield _note(reason, place[1], reason.field, int(place[2]) - 1)
 
 
 def _cells_of_rule(reason: Reason, schema: Schema) -> Iterator[Note]:

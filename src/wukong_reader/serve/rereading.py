@@ -26,14 +26,14 @@ class Rereading(Background):
         super().__init__()
         self._inbox = inbox
         self._teachers: Mapping[tuple[int, int], Signed] | None = None
-        self._model_id: int | None = None
+        self._model_ids: set[int] = set()
         self._for_lessons: set[int] = set()
         self._for_model: set[int] = set()
 
     async def step(self) -> float | None:
         await asyncio.to_thread(self._find_outdated)
         for pending in (self._for_lessons, self._for_model):
-            if free := [id for id in pending if not self._inbox.is_held(id)]:
+            if free := [id for id in pending if not self._inbox.handout.is_held(id)]:
                 await self._inbox.reread(min(free))
                 pending.discard(min(free))
                 return 0
@@ -41,13 +41,13 @@ class Rereading(Background):
         return _SECONDS_WHILE_HELD if self._for_lessons or self._for_model else None
 
     def _find_outdated(self) -> None:
-        model_id = self._inbox.model_id
+        model_ids = {model.id for model in self._inbox.served.values()}
         teachers = {(one.id, one.revision): one for one in self._inbox.lessons.teachers().documents}
         earlier = self._teachers
-        if earlier is not None and earlier.keys() == teachers.keys() and model_id == self._model_id:
+        if earlier is not None and earlier.keys() == teachers.keys() and model_ids == self._model_ids:
             return
         waiting = self._inbox.lessons.with_signatures(self._inbox.store.learning.untouched())
-        self._for_model |= {document.id for document in waiting if document.model != model_id}
+        self._for_model |= {document.id for document in waiting if document.model not in model_ids}
         if earlier is None:  # The last server may have stopped before it had read them again.
             self._for_model |= {document.id for document in waiting}
         else:
@@ -57,4 +57,4 @@ class Rereading(Background):
                 are_alike = signatures.likenesses_to(hashes_of(changed.signature)) >= MIN_LIKENESS
                 self._for_lessons |= {waiting[index].id for index in np.flatnonzero(are_alike).tolist()}
         self._teachers = teachers
-        self._model_id = model_id
+        self._model_ids = model_ids

@@ -19,7 +19,7 @@ from wukong_reader.serve.app import make_app
 from wukong_reader.serve.desk import Desk
 from wukong_reader.serve.inbox import Inbox
 from wukong_reader.serve.metrics import Metrics
-from wukong_reader.serve.model_record import model_record
+from wukong_reader.serve.model_record import model_records
 from wukong_reader.serve.options import ServerOptions, as_address
 from wukong_reader.serve.stopping import StoppingServer
 from wukong_reader.serve.workers import started_workers
@@ -32,8 +32,8 @@ log = logging.getLogger(__name__)
 
 def serve(job: ReadJob, questions: Sequence[str], options: ServerOptions, pool: PoolOptions) -> None:
     """Serve until a signal stops it."""
-    folder = job.folder()
-    task = folder.description.task
+    models = model_records(job)
+    task = models[0].task
     metrics = Metrics()
     if questions:
         check_questions(task, questions)
@@ -50,7 +50,7 @@ def serve(job: ReadJob, questions: Sequence[str], options: ServerOptions, pool: 
         workers = stack.enter_context(started_workers(job, pool, options.max_pages, metrics))
         desk = None
         if store:
-            inbox = Inbox(store, workers, model_record(folder, job.model.digest), questions, options.audit)
+            inbox = Inbox(store, workers, models, questions, options.audit)
             desk = Desk(inbox, workers.count, options, workers.job)
         app = make_app(task, questions, workers, desk, options, access, metrics)
         server = StoppingServer(uvicorn.Config(app, log_config=None, log_level="error", proxy_headers=False, ws="none"))

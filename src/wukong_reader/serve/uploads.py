@@ -92,7 +92,7 @@ def plain_name(given: str) -> str:
 def described_form(with_questions: bool) -> dict[str, Any]:
     """Return the form's part of the OpenAPI description."""
     parts: dict[str, Any] = {
-        "file": {"type": "string", "format": "binary", "description": "An image, a PDF or an OCR file."},
+        "file": {"type": "string", "format": "binary", "description": "An image, a PDF, an OCR file, a mail or a ZIP."},
         "ocr": {"type": "string", "enum": list(OCR_MODES), "default": "auto"},
     }
     if with_questions:

@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from wukong_reader.documents.discovery import find_files
 from wukong_reader.serve.background import Background
+from wukong_reader.serve.intake import Intake
 from wukong_reader.serve.options import ServerOptions
-from wukong_reader.serve.uploads import plain_name
+from wukong_reader.serve.uploads import Upload, plain_name
 from wukong_reader.store.documents import Store
 from wukong_reader.store.watched import Watched
 
@@ -50,6 +51,7 @@ class Watcher(Background):
         self,
         folder: Path,
         store: Store,
+        intake: Intake,
         options: ServerOptions,
         on_added: Callable[[], None],
         clock: Callable[[], float] = time.monotonic,
@@ -57,6 +59,7 @@ class Watcher(Background):
         super().__init__()
         self._folder = folder.resolve()
         self._store = store
+        self._intake = intake
         self._options = options
         self._on_added = on_added
         self._clock = clock
@@ -72,7 +75,7 @@ class Watcher(Background):
             counts = await asyncio.to_thread(self._store.counts)
             if self.stopping.is_set() or counts["queued"] >= self._options.max_queue:
                 break
-            await asyncio.to_thread(self._take, path, status)
+            await self._take(path, status)
             self._on_added()
         return max(_SECONDS_BETWEEN_LOOKS, _REST_FOR_A_LOOK * seconds_to_look)
 
@@ -97,22 +100,24 @@ class Watcher(Background):
         self._passed_over |= {path: _version(status) for path, status in ready.items() if path not in documents}
         return {path: ready[path] for path in sorted(documents.intersection(ready))}
 
-    def _take(self, path: Path, status: os.stat_result) -> None:
+    async def _take(self, path: Path, status: os.stat_result) -> None:
         """The file is noted only once it is in the store. After a kill between the two, the store knows its bytes."""
-        name = plain_name(path.name)
+        content = await asyncio.to_thread(self._content_to_take, path, status)
+        if content is not None:
+            await self._intake.take(Upload(plain_name(path.name), content, "auto", []))
+            await asyncio.to_thread(self._watched.add, self._relative(path), status)
+
+    def _content_to_take(self, path: Path, status: os.stat_result) -> bytes | None:
         if status.st_size > self._options.max_bytes:
             self._refuse(path, status, f"is over the limit of {self._options.max_upload:g} MB")
-            return
+            return None
         try:
-            content = _content(path, status)
+            return _content(path, status)
         except FileNotFoundError:
-            return
+            return None
         except OSError as error:
             self._refuse(path, status, f"cannot be read: {error.strerror}")
-            return
-        if content is not None:
-            self._store.add(name, content, "auto")
-            self._watched.add(self._relative(path), status)
+            return None
 
     def _refuse(self, path: Path, status: os.stat_result, cause: str) -> None:
         """It is tried again once it or its permissions change, and at the next start, whose limit may be higher."""

@@ -20,9 +20,9 @@ from wukong_reader.serve.responses import json_bytes
 from wukong_reader.store.documents import Store
 from wukong_reader.store.files import kept_secret
 from wukong_reader.store.outbox import Delivery
-from wukong_reader.store.records import Summary
+from wukong_reader.store.records import Replaced, Summary
 from wukong_reader.store.review import Review
-from wukong_reader.store.rows import NoSuchDocumentError
+from wukong_reader.store.rows import NoSuchDocumentError, ReplacedError
 
 SECRET_FILE = "webhook-secret"
 _SECRET_PREFIX = "whsec_"
@@ -67,13 +67,13 @@ class Webhook(Background):
         await self._client.aclose()
 
     async def _deliver(self, delivery: Delivery) -> bool:
-        try:
-            summary, review, _ = await asyncio.to_thread(self._store.fetch, delivery.document)
-        except NoSuchDocumentError:
+        latest = await asyncio.to_thread(self._latest_message, delivery.document)
+        if latest is None:
             return True
-        if review is None or summary.revision != delivery.revision:
+        subject, body = latest
+        if subject.revision != delivery.revision:
             return True  # The change has replaced this delivery, or has withdrawn it.
-        cause = await self._post(_message_id(summary), message(summary, review))
+        cause = await self._post(_message_id(subject), body)
         if cause is None:
             await asyncio.to_thread(self._store.outbox.record_success, delivery)
         else:
@@ -81,6 +81,15 @@ class Webhook(Background):
             seconds *= random.uniform(0.8, 1)
             await asyncio.to_thread(self._store.outbox.record_failure, delivery, cause, seconds)
         return cause is None
+
+    def _latest_message(self, id: int) -> tuple[Summary | Replaced, bytes] | None:
+        try:
+            summary, review, _ = self._store.fetch(id)
+        except ReplacedError as error:
+            return error.replaced, _replacement_message(error.replaced)
+        except NoSuchDocumentError:
+            return None
+        return (summary, message(summary, review)) if review else None
 
     async def _post(self, id: str, body: bytes) -> str | None:
         """Return why it failed, if it did. A redirect is a failure, since only the command line may name the URL."""
@@ -106,13 +115,18 @@ def message(summary: Summary, review: Review) -> bytes:
     """The `result` is what `wukong read` prints, with the corrections and without the pages."""
     result = replace(review.outcome, file=summary.name, pages=()).without_neighbours().to_json()
     described = summary.model_dump(include={"id", "name", "added", "state", "revision", "audit", "duplicate_of"})
-    event = {"type": f"document.{summary.state}", "timestamp": summary.changed, "data": described | {"result": result}}
-    return json_bytes(event)
+    data = described | {"type": summary.type, "pages": summary.page_numbers, "result": result}
+    return json_bytes({"type": f"document.{summary.state}", "timestamp": summary.changed, "data": data})
 
 
-def _message_id(summary: Summary) -> str:
+def _replacement_message(replaced: Replaced) -> bytes:
+    data = replaced.model_dump(exclude={"changed"}) | {"state": "replaced"}
+    return json_bytes({"type": "document.replaced", "timestamp": replaced.changed, "data": data})
+
+
+def _message_id(subject: Summary | Replaced) -> str:
     """It is the same in each attempt, and differs between revisions and between stores."""
-    return "msg_" + hashlib.sha256(f"{summary.id} {summary.revision} {summary.changed}".encode()).hexdigest()[:32]
+    return "msg_" + hashlib.sha256(f"{subject.id} {subject.revision} {subject.changed}".encode()).hexdigest()[:32]
 
 
 def _signing_key(store: Store) -> bytes:

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -83,7 +83,18 @@ SINCE_VERSION_3 = (
     "CREATE TABLE watched (key BLOB PRIMARY KEY) WITHOUT ROWID",
     "CREATE TABLE remains (id INTEGER PRIMARY KEY AUTOINCREMENT, sha256 TEXT NOT NULL, suffix TEXT NOT NULL)",
     "CREATE TABLE marks (name TEXT PRIMARY KEY, content BLOB)",
+    "ALTER TABLE documents ADD COLUMN type TEXT",
+    "ALTER TABLE documents ADD COLUMN page_numbers TEXT",
+    "ALTER TABLE documents ADD COLUMN is_part INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE documents ADD COLUMN was_released INTEGER NOT NULL DEFAULT 0",
+    """CREATE TABLE replaced (document INTEGER PRIMARY KEY, revision INTEGER NOT NULL, type TEXT,
+        changed TEXT NOT NULL, replaced_by TEXT NOT NULL, was_released INTEGER NOT NULL,
+        attempts INTEGER NOT NULL DEFAULT 0, due REAL, error TEXT)""",
 )
+
+
+class _ThreadState(threading.local):
+    writer: sqlite3.Connection | None = None
 
 
 class Database:
@@ -98,17 +109,26 @@ class Database:
         self.fault: str | None = None
         self.turn = threading.RLock()
         self.written_at = time.monotonic()
+        self._thread = _ThreadState()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """Keep the block short. While it lasts, the log cannot be emptied of deleted text."""
-        with connected(self.folder) as database:
+        with nullcontext(self._thread.writer) if self._thread.writer else connected(self.folder) as database:
             yield database
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
+        """Whatever this thread reads or writes within the block is part of its one transaction."""
+        if self._thread.writer:
+            yield self._thread.writer
+            return
         with self.turn, self.noting_faults(), transaction(self.folder) as database:
-            yield database
+            self._thread.writer = database
+            try:
+                yield database
+            finally:
+                self._thread.writer = None
             self.written_at = time.monotonic()
 
     @contextmanager

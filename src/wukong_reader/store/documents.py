@@ -3,24 +3,25 @@
 import hashlib
 import json
 import logging
-import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from datetime import UTC, datetime
-from pathlib import Path, PurePath
+from datetime import datetime
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from wukong_reader.errors import InputError
 from wukong_reader.results import Result
 from wukong_reader.results.record import Record
-from wukong_reader.store import database, files, history, outbox, rows, search
+from wukong_reader.store import changes, database, files, history, rows, search
+from wukong_reader.store.changes import Read
 from wukong_reader.store.database import DATABASE, FORMAT_VERSION, Database, encodable, timestamp
 from wukong_reader.store.history import Event
-from wukong_reader.store.learning import Learning, put_signature
+from wukong_reader.store.learning import Learning
 from wukong_reader.store.models import Models
 from wukong_reader.store.outbox import Outbox
+from wukong_reader.store.parts import Parts
 from wukong_reader.store.records import Correction, State, Summary
 from wukong_reader.store.remains import Remains
 from wukong_reader.store.review import Review
@@ -31,7 +32,6 @@ from wukong_reader.system.outputs.folders import contents, exclusive
 
 log = logging.getLogger(__name__)
 
-_SUFFIX = re.compile(r"\.[a-z0-9]{1,5}")
 _BATCH = 50
 
 
@@ -47,22 +47,6 @@ class Unread(NamedTuple):
     questions: list[str]
 
 
-class Read(NamedTuple):
-    """A worker's reading of a file. `text` has its words, for searches.
-
-    `signature` tells which documents are of its layout, and `lessons` names the checked ones that it was read by.
-    """
-
-    record: Record
-    page_count: int
-    text: str
-    signature: bytes
-    lessons: str = ""
-
-    def result(self, with_pages: bool = False) -> Result:
-        return rows.result_of(self.record if with_pages else Record(self.record.head))
-
-
 def is_store(folder: Path) -> bool:
     return (folder / DATABASE).is_file()
 
@@ -76,6 +60,7 @@ class Store:
         self.database = Database(folder)
         self.models = Models(self.database)
         self.outbox = Outbox(self.database)
+        self.parts = Parts(self.database)
         self.remains = Remains(self.database)
         self.learning = Learning(self.database)
         self.versions = Versions(self.database)
@@ -110,16 +95,17 @@ class Store:
         """Return the document once it is on disk, and whether it is new.
 
         One that had failed is queued again. One that waits to be read also gets these `questions`.
+        Of a known file that has several documents, the oldest is returned.
         """
         digest = hashlib.sha256(content).hexdigest()
         with self.database.noting_faults(), files.drafted(self.folder, content) as draft, self.database.turn:
             new_path = None
             try:
                 with self.database.writing() as db:
-                    known = db.execute("SELECT * FROM documents WHERE sha256 = ?", [digest]).fetchone()
-                    id = known["id"] if known else _insert(db, digest, name, ocr, person)
+                    known = next(iter(rows.of_file(db, digest)), None)
+                    id = known["id"] if known else changes.insert(db, digest, name, ocr, person)
                     if not known or known["state"] in ("queued", "failed"):
-                        _queue(db, id, ocr, questions)
+                        changes.queue(db, id, ocr, questions)
                     row = rows.narrow(db, id)
                     path = files.path_of(self.folder, row)
                     new_path = None if known else path
@@ -130,23 +116,24 @@ class Store:
                 raise
         return Summary(**row), known is None
 
-    def refuse(self, name: str, size: int, cause: str, person: str | None = None) -> Summary:
-        """List a file that was not taken in as failed, so that it is not forgotten. It has no content."""
-        # No file has this checksum, and the same refusal twice is one entry.
-        digest = "no" + hashlib.sha256(encodable(f"{size} {name}").encode()).hexdigest()
+    def refuse(
+        self, name: str, size: int, cause: str, person: str | None = None, key: str | None = None
+    ) -> tuple[Summary, bool]:
+        """List a file that was not taken in as failed, so that it is not forgotten. It has no content.
+
+        Refusals with one `key`, or else with one name and size, are one entry. Return it, and whether it is new.
+        """
+        digest = "no" + hashlib.sha256(encodable(key or f"{size} {name}").encode()).hexdigest()  # No file has this.
         with self.database.writing() as db:
             known = db.execute("SELECT id FROM documents WHERE sha256 = ?", [digest]).fetchone()
-            id = known["id"] if known else _insert(db, digest, name, "auto", person)
-            _fail(db, id, cause)
-            return Summary(**rows.narrow(db, id))
+            id = known["id"] if known else changes.insert(db, digest, name, "auto", person)
+            changes.fail(db, id, cause)
+            return Summary(**rows.narrow(db, id)), known is None
 
     def delete(self, id: int) -> None:
-        """Nothing changes unless the database takes the deletion. What is then left is listed among the `remains`."""
+        """Nothing changes unless the database takes the deletion. The file goes with its last document."""
         with self.database.writing() as db:
-            row = rows.narrow(db, id)
-            search.remove(db, id)
-            db.execute("DELETE FROM documents WHERE id = ?", [id])
-            db.execute("INSERT INTO remains (sha256, suffix) VALUES (?, ?)", [row["sha256"], row["suffix"]])
+            changes.remove(db, id)
         with suppress(sqlite3.OperationalError, OSError):  # The document is gone, and the rest is tried again.
             self.remains.sweep()
 
@@ -157,30 +144,19 @@ class Store:
 
     def record_failure(self, id: int, cause: str) -> None:
         with self.database.writing() as db:
-            _fail(db, id, cause)
+            changes.fail(db, id, cause)
 
-    def record_reading(self, id: int, model: int, read: Read, review: Review, questions: Sequence[str] = ()) -> None:
-        """A document that was deleted meanwhile stays deleted, and one that has got more `questions` stays queued."""
-        update = "UPDATE documents SET model = ?, pages = ?, audit = ? WHERE id = ? AND questions = ?"
-        with self.database.writing() as db:
-            if db.execute(update, [model, read.page_count, review.audit, id, json.dumps(list(questions))]).rowcount:
-                db.execute("INSERT INTO readings VALUES (?, ?)", [id, read.record.head])
-                db.execute("INSERT INTO pages VALUES (?, ?)", [id, read.record.pages])
-                search.put(db, id, "body", [read.text])
-                put_signature(db, id, read.signature, read.lessons)
-                history.add(db, id, "read")
-                _revise(db, rows.narrow(db, id), review)
+    def awaits_reading(self, id: int, questions: Sequence[str]) -> bool:
+        """A document that was deleted while it was read does not, nor does one that has got more `questions`."""
+        query = "SELECT 1 FROM documents WHERE id = ? AND state = 'queued' AND questions = ?"
+        with self.database.reading() as db:
+            return bool(db.execute(query, [id, json.dumps(list(questions))]).fetchone())
 
-    def replace_reading(self, id: int, revision: int, model: int, read: Read, review: Review) -> None:
-        """Keep a new reading of the same pages, unless the document has changed since `revision` or has gone."""
-        update = "UPDATE documents SET model = ?, audit = ? WHERE id = ? AND revision = ?"
+    def record_reading(self, id: int, revision: int, model: int, read: Read, review: Review) -> None:
+        """Keep a reading in the place of any earlier, unless the document has changed since `revision` or has gone."""
         with self.database.writing() as db:
-            if db.execute(update, [model, review.audit, id, revision]).rowcount:
-                db.execute("UPDATE readings SET reading = ? WHERE document = ?", [read.record.head, id])
-                db.execute("UPDATE pages SET pages = ? WHERE document = ?", [read.record.pages, id])
-                put_signature(db, id, read.signature, read.lessons)
-                history.add(db, id, "read")
-                _revise(db, rows.narrow(db, id), review)
+            if db.execute("SELECT 1 FROM documents WHERE id = ? AND revision = ?", [id, revision]).fetchone():
+                changes.put_reading(db, id, model, read, review)
 
     def record_answers(self, id: int, asked: Result, person: str | None = None) -> None:
         """Add the answers to further questions. Nobody has checked those, so a finished document is opened again."""
@@ -193,7 +169,7 @@ class Store:
             db.execute("UPDATE readings SET reading = ? WHERE document = ?", [Record.of(result).head, id])
             db.execute("UPDATE current SET correction = ? WHERE document = ?", [_dumped(correction), id])
             history.add(db, id, "asked", person)
-            _revise(db, row, replace(before, result=result, correction=correction))
+            changes.revise(db, row, replace(before, result=result, correction=correction))
 
     def correct(
         self, id: int, revision: int, review: Review, person: str | None = None, key: str | None = None
@@ -207,7 +183,7 @@ class Store:
             before = replace(review, correction=Correction(**json.loads(earlier and earlier[0] or "{}")))
             db.execute("REPLACE INTO current VALUES (?, ?)", [id, _dumped(review.correction)])
             history.add_correction(db, id, before, review, person)
-            _revise(db, row, review, key)
+            changes.revise(db, row, review, key)
             return StoredDocument(Summary(**rows.narrow(db, id)), review, is_corrected=True)
 
     def fetch(self, id: int, with_pages: bool = False) -> StoredDocument:
@@ -278,41 +254,6 @@ class Store:
 
     def _unread(self, row: sqlite3.Row) -> Unread:
         return Unread(row["id"], row["name"], row["ocr"], files.path_of(self.folder, row), json.loads(row["questions"]))
-
-
-def _insert(db: sqlite3.Connection, digest: str, name: str, ocr: str, person: str | None) -> int:
-    suffix = PurePath(name).suffix.lower()
-    added = datetime.now(UTC).isoformat(timespec="seconds")
-    row = [digest, suffix if _SUFFIX.fullmatch(suffix) else "", name, ocr, added, timestamp()]
-    insert = "INSERT INTO documents (sha256, suffix, name, ocr, added, changed) VALUES (?, ?, ?, ?, ?, ?)"
-    id = db.execute(insert, row).lastrowid or 0
-    search.put(db, id, "head", [name])
-    history.add(db, id, "added", person)
-    return id
-
-
-def _queue(db: sqlite3.Connection, id: int, ocr: str, questions: Sequence[str]) -> None:
-    row = rows.narrow(db, id)
-    if row["state"] == "queued":
-        ocr = row["ocr"]  # It may be in a worker's hands already.
-    asked = list(dict.fromkeys([*json.loads(row["questions"]), *questions]))
-    update = "UPDATE documents SET state = 'queued', error = NULL, ocr = ?, questions = ?, changed = ? WHERE id = ?"
-    db.execute(update, [ocr, json.dumps(asked), timestamp(), id])
-
-
-def _fail(db: sqlite3.Connection, id: int, cause: str) -> None:
-    update = "UPDATE documents SET state = 'failed', error = ?, changed = ? WHERE id = ?"
-    if db.execute(update, [encodable(cause), timestamp(), id]).rowcount:
-        history.add(db, id, "failed")
-
-
-def _revise(db: sqlite3.Connection, row: sqlite3.Row, review: Review, key: str | None = None) -> None:
-    """Every change of a document's values ends here."""
-    revision = row["revision"] + 1
-    update = "UPDATE documents SET revision = ?, changed = ?, change_key = ? WHERE id = ?"
-    db.execute(update, [revision, timestamp(), key, row["id"]])
-    rows.derive(db, row, review)
-    outbox.put(db, row["id"], revision, review.state)
 
 
 def _with_answers(result: Result, asked: Result) -> Result:

@@ -11,11 +11,27 @@ from wukong_reader.errors import InputError
 from wukong_reader.system.atomic import temporary_path
 
 FILES = "files"
+TYPES = "types"  # It has an empty folder for each type, which training takes for the documents of that type.
+
+
+def key_of_part(checksum: str, first_page: int) -> str:
+    """The column `sha256` is unique, so only one of a file's documents can have its bare checksum there."""
+    return f"{checksum}-{first_page}"
+
+
+def checksum_of(row: sqlite3.Row) -> str:
+    return str(row["sha256"]).partition("-")[0]
+
+
+def is_of_file(checksum: str) -> str:
+    """Return the test, in SQL, that a document is of the file whose checksum this expression gives."""
+    return f"documents.sha256 BETWEEN {checksum} AND {checksum} || '.'"
 
 
 def path_of(folder: Path, row: sqlite3.Row) -> Path:
     """A file's name on disk is its checksum, so nothing that a user has typed becomes a path."""
-    return folder / FILES / row["sha256"][:2] / (row["sha256"] + row["suffix"])
+    checksum = checksum_of(row)
+    return folder / FILES / checksum[:2] / (checksum + row["suffix"])
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from wukong_reader.page import FieldValue
 from wukong_reader.store.database import timestamp
 from wukong_reader.store.review import Review
 
-Action = Literal["added", "read", "failed", "asked", "corrected", "finished", "reopened", "delivered"]
+Action = Literal["added", "read", "failed", "asked", "corrected", "finished", "reopened", "delivered", "cut"]
 _Row = tuple[tuple[str, str | None], ...]
 
 
@@ -27,17 +27,41 @@ class ValueChange(BaseModel):
     row: int | None = None
 
 
+class Predecessor(BaseModel):
+    """A document that a cut has replaced. If it `was_checked`, even in part, that work was dropped."""
+
+    id: int
+    page_numbers: list[int]
+    type: str | None
+    was_checked: bool
+
+
 class Event(BaseModel):
-    """`person` is a name from `--tokens`. What happened before stores kept a history has no time."""
+    """`person` is a name from `--tokens`. What happened before stores kept a history has no time.
+
+    Only a `cut`, which is a person's change of a file's documents or their types, has `replaced` some.
+    """
 
     at: str | None
     action: Action
     person: str | None = None
     changes: list[ValueChange] = []
+    replaced: list[Predecessor] = []
 
 
 def add(db: sqlite3.Connection, id: int, action: Action, person: str | None = None) -> None:
     _insert(db, id, Event(at=timestamp(), action=action, person=person))
+
+
+def inherit(db: sqlite3.Connection, id: int, earlier: int) -> None:
+    """Give a new document of a file what an `earlier` one knows of that file: who added it, and who has cut it."""
+    for event in of_document(db, earlier):
+        if event.action in ("added", "cut"):
+            _insert(db, id, event)
+
+
+def add_cut(db: sqlite3.Connection, id: int, replaced: list[Predecessor], person: str | None) -> None:
+    _insert(db, id, Event(at=timestamp(), action="cut", person=person, replaced=replaced))
 
 
 def add_correction(db: sqlite3.Connection, id: int, before: Review, after: Review, person: str | None) -> None:

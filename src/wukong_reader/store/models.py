@@ -4,6 +4,7 @@ from typing import Any
 
 from wukong_reader.store import tallies
 from wukong_reader.store.database import Database
+from wukong_reader.store.files import TYPES
 from wukong_reader.store.records import ModelRecord, read_model
 from wukong_reader.store.tallies import Tally
 
@@ -14,6 +15,8 @@ class Models:
 
     def register(self, model: ModelRecord) -> int:
         """Return the model's id. One that is known keeps its id, and its documents learn where its lookup files are."""
+        if model.type:
+            (self._database.folder / TYPES / model.type).mkdir(parents=True, exist_ok=True)
         facts = model.model_dump_json()
         with self._database.writing() as db:
             known = db.execute("SELECT id, facts FROM models ORDER BY facts = ? DESC, id DESC", [facts]).fetchall()

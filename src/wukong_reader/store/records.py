@@ -5,7 +5,16 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, PositiveInt, computed_field
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    PositiveInt,
+    ValidationInfo,
+    computed_field,
+    field_validator,
+)
 
 from wukong_reader.page import ITEMS, CsvStyle
 from wukong_reader.settings import FieldSettings, FieldSpec, TableSpec
@@ -20,7 +29,10 @@ MAX_PARTS = 100
 
 
 class ModelRecord(BaseModel):
-    """The model that read a document. `precision` is what it promises for `values` and `cells`, if it accepts any."""
+    """The model that read a document. `precision` is what it promises for `values` and `cells`, if it accepts any.
+
+    In a folder of models, `type` is its name.
+    """
 
     digest: str
     task: str
@@ -31,6 +43,7 @@ class ModelRecord(BaseModel):
     precision: dict[str, float]
     csv_style: CsvStyle = CsvStyle()
     rules: list[str] = []
+    type: str | None = None
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -51,6 +64,10 @@ class ModelRecord(BaseModel):
             rules=tuple(self.rules),
             **asdict(self.csv_style),
         )
+
+
+# It stands for the model of a document that is like none in a folder of models.
+NO_TYPE = ModelRecord(digest="no type", task="fields", locale="en_US", fields=[], tables=[], classes=[], precision={})
 
 
 @lru_cache(64)
@@ -126,6 +143,7 @@ class Summary(BaseModel):
     """`audit` says that the document was drawn at random, to have every value checked.
 
     `changed` is when its state or its values last did. `duplicate_of` is a document with the same sender and number.
+    `page_numbers` are those that its `pages` have in the file. It `is_part` if it was cut out of a longer one.
     """
 
     id: int
@@ -141,5 +159,26 @@ class Summary(BaseModel):
     changed: str | None = None
     model_id: int | None = None
     duplicate_of: int | None = None
+    type: str | None = None
+    page_numbers: Annotated[list[int], Field(validate_default=True)] = []
+    is_part: bool = False
 
     model_config = ConfigDict(protected_namespaces=())
+
+    @field_validator("page_numbers", mode="before")
+    @classmethod
+    def _as_list(cls, given: object, info: ValidationInfo) -> object:
+        """The database has them as JSON. An earlier release stored none, since each document was a whole file."""
+        if isinstance(given, str):
+            return json.loads(given)
+        return given or list(range(1, info.data.get("pages", 0) + 1))
+
+
+class Replaced(BaseModel):
+    """All that stays of a document whose pages or type a person has changed. Its pages are in those `replaced_by`."""
+
+    id: int
+    revision: int
+    type: str | None
+    changed: str
+    replaced_by: list[int]

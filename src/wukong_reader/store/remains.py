@@ -1,6 +1,6 @@
 """Removing what a deleted document leaves, in three stages. The database says which are due, so a kill loses none.
 
-1. Its file goes, and the log that has its text is emptied.
+1. Its file goes, unless another document is in it, and the log that has its text is emptied.
 2. The search index is merged, in short steps.
 3. The database is written anew. SQLite overwrites a deleted row, but not the scraps of it that it left in a page's free
    space when it moved the row earlier. About one document in a hundred has some.
@@ -34,8 +34,8 @@ class Remains:
 
     def sweep(self) -> None:
         """Remove the files, and empty the log unless a reader still needs it."""
-        query = """SELECT * FROM remains WHERE NOT EXISTS
-            (SELECT 1 FROM documents WHERE documents.sha256 = remains.sha256 AND documents.suffix = remains.suffix)"""
+        query = f"""SELECT * FROM remains WHERE NOT EXISTS
+            (SELECT 1 FROM documents WHERE {files.is_of_file("remains.sha256")} AND suffix = remains.suffix)"""
         # The turn keeps out an upload of the same file.
         with self._database.turn:
             with self._database.reading() as db:

@@ -21,6 +21,7 @@ class Review:
     """`result` is what the model read. In an `audit`, none of its values is taken on trust.
 
     `duplicate_of` is the id of a document with the same sender and number, which may have been deleted since.
+    `first_page` is the number in the file of the document's first page.
     """
 
     model: ModelRecord
@@ -28,6 +29,7 @@ class Review:
     audit: bool
     correction: Correction = field(default_factory=Correction)
     duplicate_of: int | None = None
+    first_page: int = 1
 
     @cached_property
     def current(self) -> Result:
@@ -63,11 +65,12 @@ class Review:
                 settled.add(table)
         reasons = [reason for reason in current.reasons if reason.field not in settled]
         if self.correction.done:
-            reasons = [Reason("checked", 1, "checked by a person")]
+            reasons = [Reason("checked", self.first_page, "checked by a person")]
         elif self.audit and not reasons:
-            reasons = [Reason("audit", 1, "drawn at random for an audit")]
+            reasons = [Reason("audit", self.first_page, "drawn at random for an audit")]
         if self.duplicate_of is not None:
-            reasons.append(Reason("duplicate", 1, f"has the sender and the number of document {self.duplicate_of}"))
+            message = f"has the sender and the number of document {self.duplicate_of}"
+            reasons.append(Reason("duplicate", self.first_page, message))
         return reasons
 
     @property

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from wukong_reader.results import Result
 from wukong_reader.results.record import Record
-from wukong_reader.store import identifiers, search, tallies, version_1
+from wukong_reader.store import files, identifiers, search, tallies, version_1
 from wukong_reader.store.database import encodable
-from wukong_reader.store.records import Correction, Summary, read_model
+from wukong_reader.store.records import Correction, Replaced, Summary, read_model
 from wukong_reader.store.review import Review
 
 NARROW = "SELECT *, model AS model_id FROM documents"
@@ -22,6 +22,12 @@ class NoSuchDocumentError(LookupError):
     pass
 
 
+class ReplacedError(NoSuchDocumentError):
+    def __init__(self, replaced: Replaced) -> None:
+        super().__init__(replaced.id)
+        self.replaced = replaced
+
+
 class StoredDocument(NamedTuple):
     """A document that has not been read has no `review`. It `is_corrected` once anybody has saved a correction."""
 
@@ -32,15 +38,30 @@ class StoredDocument(NamedTuple):
 
 def narrow(db: sqlite3.Connection, id: int) -> sqlite3.Row:
     if (row := db.execute(f"{NARROW} WHERE id = ?", [id]).fetchone()) is None:
-        raise NoSuchDocumentError(id)
+        raise _absence(db, id)
     return row
 
 
 def whole(db: sqlite3.Connection, id: int, with_pages: bool = False) -> sqlite3.Row:
     row = db.execute(f"{WHOLE} WHERE documents.id = :id", {"id": id, "with_pages": with_pages}).fetchone()
     if row is None:
-        raise NoSuchDocumentError(id)
+        raise _absence(db, id)
     return row
+
+
+def of_file(db: sqlite3.Connection, checksum: str) -> list[sqlite3.Row]:
+    return db.execute(f"{NARROW} WHERE {files.is_of_file('?1')} ORDER BY id", [checksum]).fetchall()
+
+
+def _absence(db: sqlite3.Connection, id: int) -> NoSuchDocumentError:
+    """Training reads the store of an earlier release as it is, and that lacks the table."""
+    has_table = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'replaced'").fetchone()
+    row = has_table and db.execute("SELECT * FROM replaced WHERE document = ?", [id]).fetchone()
+    return ReplacedError(replaced_of(row)) if row else NoSuchDocumentError(id)
+
+
+def replaced_of(row: sqlite3.Row) -> Replaced:
+    return Replaced(**{**row, "id": row["document"], "replaced_by": json.loads(row["replaced_by"])})
 
 
 def result_of(record: Record) -> Result:
@@ -58,7 +79,9 @@ def stored(row: sqlite3.Row) -> StoredDocument:
     else:
         record = Record(row["reading"], row["record_pages"] or b"")
     correction = Correction(**json.loads(row["correction"] or "{}"))
-    review = Review(read_model(row["facts"]), result_of(record), summary.audit, correction, summary.duplicate_of)
+    model = read_model(row["facts"])
+    first_page = min(summary.page_numbers, default=1)
+    review = Review(model, result_of(record), summary.audit, correction, summary.duplicate_of, first_page)
     return StoredDocument(summary, review, is_corrected=row["correction"] is not None)
 
 
@@ -67,6 +90,8 @@ def derive(db: sqlite3.Connection, row: sqlite3.Row, review: Review) -> None:
     id = row["id"]
     changes = [review.state, review.to_check, encodable(review.preview), review.duplicate_of, id]
     db.execute("UPDATE documents SET state = ?, to_check = ?, preview = ?, duplicate_of = ? WHERE id = ?", changes)
+    if review.state != "review":  # From now on another program may have its values.
+        db.execute("UPDATE documents SET was_released = 1 WHERE id = ?", [id])
     as_read = Review(review.model, review.result, review.audit).values
     counts = [bool(review.misread), len(as_read), sum(value.accepted for value in as_read), id]
     db.execute("UPDATE documents SET was_misread = ?, values_read = ?, values_accepted = ? WHERE id = ?", counts)

@@ -10,9 +10,9 @@ if "wukong_reader.system.workers.child" in sys.orig_argv:
 
     def load_document(content, ocr, name, original=load.load_document):
         signals = Path(os.environ["SIGNALS"])
-        if name.startswith("crash."):
+        if Path(name).name.startswith("crash."):
             os.abort()
-        if name.startswith("hold."):
+        if Path(name).name.startswith("hold."):
             (signals / "held").touch()
             while not (signals / "released").exists():
                 time.sleep(0.02)
