@@ -4,9 +4,10 @@ import { askForToken, token } from "./sign-in.js";
 
 export class ApiError extends Error {
   // A `status` of 0 means that no answer came. `place` says which value of a correction is wrong.
-  constructor(status, message, { retryAfter, place } = {}) {
+  // `replacedBy` has the ids of the documents that have the pages of one that was cut again.
+  constructor(status, message, { retryAfter, place, replacedBy } = {}) {
     super(message);
-    Object.assign(this, { status, retryAfter, place });
+    Object.assign(this, { status, retryAfter, place, replacedBy });
   }
 }
 
@@ -40,7 +41,7 @@ export async function call(method, path, options = {}) {
     const said = await parsed(answer).catch(() => null);
     // A proxy refuses a large file with a page of its own.
     const message = said?.error ?? (answer.status === 413 ? "It is too large for the server." : `The server answered ${answer.status}.`);
-    throw new ApiError(answer.status, message, { retryAfter: Number(answer.getResponseHeader("Retry-After")), place: said?.place });
+    throw new ApiError(answer.status, message, { retryAfter: Number(answer.getResponseHeader("Retry-After")), place: said?.place, replacedBy: said?.replaced_by });
   }
 }
 

@@ -1,18 +1,23 @@
 // The inbox's card about the audit: each model's figures, what they mean, and what to do.
 
 import { html } from "./dom.js";
-import { acceptsNothing, cellsOf, counted, percent, tableTitle } from "./wording.js";
+import { acceptsNothing, cellsOf, counted, percent, tableTitle, titled } from "./wording.js";
 
 const EARLIER_SHOWN = 2;
 
-// The first of the `models` is the one that is served.
-export function auditLines([served, ...earlier]) {
+// Those of the `models` that are served come first. A folder of models has one for each of its `types`.
+export function auditLines(models, types) {
+  if (!types.length) return modelLines(models);
+  return types.flatMap((type) => [html("h3", {}, titled(type)), ...modelLines(models.filter(({ model }) => model.type === type))]);
+}
+
+function modelLines([served, ...earlier]) {
   const audited = earlier.filter(({ audit }) => Object.keys(audit).length).slice(0, EARLIER_SHOWN);
   const wasBroken = audited.length > 0 && Object.values(audited[0].audit).some(({ promise }) => promise === "broken");
   const whyNone = wasBroken ? "Acceptance has stopped, as accepted values were wrong too often. Check the accepted documents too." : "This model accepts no value by itself, so none is audited.";
   return [
     ...(acceptsNothing(served.model) ? [html("p", { class: "quiet" }, whyNone)] : figures(served)),
-    !acceptsNothing(served.model) && html("p", { id: "audit-advice" }, advice(served)),
+    !acceptsNothing(served.model) && html("p", { id: !served.model.type && "audit-advice" }, advice(served)),
     ...audited.flatMap((entry) => [html("h3", {}, `Earlier model ${entry.id}`), ...figures(entry)]),
   ].filter(Boolean);
 }

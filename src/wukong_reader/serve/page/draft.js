@@ -80,12 +80,17 @@ export class Draft {
     );
   }
 
-  #cell({ kind, table, row, found, checked, others = [], notes = [] }, spec) {
+  // Where an e-invoice's XML and its page differ, the value is the XML's but its text is the page's. The box must show
+  // the value that confirming keeps. The page's own is the first of the others.
+  #cell({ kind, table, row, found: read, checked, others = [], notes = [] }, spec) {
     const isOpen = !this.correction.done && !checked;
+    const differs = notes.some((note) => note.code === "differs_from_xml");
+    const found = differs ? { ...read, text: read.value } : read;
     return {
       ...{ kind, table, row, found, checked, others, ...KINDS[spec.type] },
       key: JSON.stringify([kind, table, row, spec.name]),
       name: spec.name,
+      onPage: differs ? others[0] : undefined,
       options: spec.of ?? [],
       several: Boolean(spec.several),
       hasLookup: Boolean(spec.lookup),

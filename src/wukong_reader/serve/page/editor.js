@@ -5,7 +5,7 @@ import { Form } from "./form.js";
 import { Helper, offersFor } from "./helper.js";
 import { NONE, SEVERAL_MARK, partsOf, typedValue } from "./values.js";
 import { Viewer } from "./viewer.js";
-import { cellTitle, rowName, tableTitle } from "./wording.js";
+import { cellTitle, hasNoType, rowName, tableTitle } from "./wording.js";
 
 export class Editor {
   draft = null;
@@ -204,7 +204,7 @@ export class Editor {
   }
 
   focus() {
-    const input = this.form.input(this.key) ?? this.form.completeButton(this.draft.doubtfulTables[0]) ?? byId("finish");
+    const input = this.form.input(this.key) ?? this.form.completeButton(this.draft.doubtfulTables[0]) ?? byId(hasNoType(this.draft.stored) ? "mend-cut" : "finish");
     if (document.activeElement === input) return;
     input.focus();
     input.select?.();

@@ -2,7 +2,7 @@
 
 import { byId, html } from "./dom.js";
 import { NONE, partsOf, shownPart, shownText, valueText } from "./values.js";
-import { ITEMS, cellTitle, counted, percent, problemText, reasonFor, tableTitle } from "./wording.js";
+import { ITEMS, cellTitle, counted, hasNoType, percent, problemText, reasonFor, tableTitle } from "./wording.js";
 
 const MOST_KEYS = 9;
 
@@ -12,7 +12,8 @@ export function offersFor(cell) {
   if (cell.options.length) return cell.options.map((value) => (!cell.several && found.find((offer) => offer.value === value)) || { value });
   // Text that is no date or number is offered as one only if the model gives it a real chance.
   const isPlausible = (offer) => !cell.isFigure || /^[\d.; -]+$/.test(valueText(offer)) || offer.confidence >= 0.01;
-  return found.filter((offer) => valueText(offer) !== valueText(cell.current) && isPlausible(offer));
+  const isDisputed = (offer) => cell.onPage && [cell.found, cell.onPage].includes(offer);
+  return found.filter((offer) => isDisputed(offer) || (valueText(offer) !== valueText(cell.current) && isPlausible(offer)));
 }
 
 export class Helper {
@@ -44,7 +45,7 @@ export class Helper {
     const offers = offersFor(cell).map((offer, index) => {
       const isTaken = partsOf(cell.current).some((part) => (part.value ?? part.text) === offer.value);
       const attributes = cell.options.length ? { class: "option", "aria-pressed": String(isTaken) } : { class: "candidate" };
-      return button(() => take(offer), index < MOST_KEYS && `Alt ${index + 1}`, attributes, offerText(cell, offer), confidence(offer));
+      return button(() => take(offer), index < MOST_KEYS && `Alt ${index + 1}`, attributes, offerText(cell, offer), origin(cell, offer) || confidence(offer));
     });
     return [
       button(confirm, "Enter", { class: "primary" }, "Confirm"),
@@ -76,12 +77,17 @@ function offerText(cell, offer) {
   return hasTwin || (cell.hasLookup && valueText(offer) !== text) ? `${text} → ${valueText(offer)}` : text;
 }
 
+function origin(cell, offer) {
+  return cell.onPage && [cell.found, cell.onPage].includes(offer) && html("small", {}, offer === cell.onPage ? "on the page" : "in the XML");
+}
+
 function confidence(offer) {
   return offer.confidence !== undefined && html("small", {}, offer.confidence < 0.01 ? "under 1%" : percent(offer.confidence));
 }
 
 function withNoValue(draft) {
   const [table] = draft.doubtfulTables;
+  if (hasNoType(draft.stored)) return ["This document has no type", "Give it one to have its values read, or finish it as it is."];
   if (table === undefined) return ["Nothing left to check", "Finish this document to open the next."];
   const rows = counted(draft.rows(table).length, table === ITEMS ? "line item" : "row");
   const title = table === ITEMS ? "Is a row missing?" : `Is a row of ${tableTitle(table)} missing?`;

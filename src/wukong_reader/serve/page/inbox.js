@@ -2,12 +2,13 @@
 
 import { json } from "./api.js";
 import { auditLines } from "./audit.js";
+import { confirmDeletion } from "./dialogs.js";
 import { byId, html } from "./dom.js";
 import { showDownloads } from "./downloads.js";
 import { showModels } from "./models.js";
 import { signOut } from "./sign-in.js";
 import { Uploads } from "./uploads.js";
-import { STATES, acceptsNothing, counted, sentence, when } from "./wording.js";
+import { STATES, acceptsNothing, counted, documentName, sentence, typeName, when } from "./wording.js";
 
 const ALL = "all";
 const EMPTY = {
@@ -111,16 +112,16 @@ export class Inbox {
     if (asked === this.#asked) this.#timer = setTimeout(() => this.refresh(), isMoving ? 1000 : 5000);
   }
 
-  #showOverview({ counts, models, outbox, person, takes_questions: takesQuestions, max_bytes: maxBytes, fault }) {
+  #showOverview({ counts, models, types, outbox, person, takes_questions: takesQuestions, max_bytes: maxBytes, fault }) {
     this.#knowsServer = true;
     showFault(fault);
     showOutbox(outbox);
-    showDownloads([...new Set(models.flatMap(({ model }) => model.tables.map((table) => table.name)))]);
+    showDownloads(models.map(({ model }) => model));
     this.uploads.maxBytes = maxBytes;
     byId("max-size").textContent = maxBytes / 1e6;
     byId("sign-out").hidden = !person;
     byId("sign-out").textContent = `Sign out ${person}`;
-    byId("show-models").hidden = !models[0].model.fields.length && !models[0].model.tables.length;
+    byId("show-models").hidden = !models.some(({ model, is_served: isServed }) => isServed && model.fields.length + model.tables.length);
     byId("ask").hidden = !takesQuestions;
     byId("upload-questions").hidden = !takesQuestions;
     byId("waiting").textContent = counts.review ? `${counted(counts.review, "document")} to review` : "Nothing to review";
@@ -131,10 +132,10 @@ export class Inbox {
       tab.lastChild.textContent = (counts[tab.dataset.state] ?? total(counts)).toLocaleString();
       tab.ariaCurrent = tab.dataset.state === this.#listedState ? "page" : null;
     }
-    byId("audit").replaceChildren(...auditLines(models));
+    byId("audit").replaceChildren(...auditLines(models, types));
   }
 
-  #showList({ documents, next }, { counts, models }) {
+  #showList({ documents, next }, { counts, models, types }) {
     this.#next = next;
     byId("list").hidden = !documents.length;
     byId("empty").hidden = documents.length > 0;
@@ -145,7 +146,7 @@ export class Inbox {
     // Rows that have not changed are left in place, so that the focus survives a refresh.
     const keys = documents.map((summary) => JSON.stringify(summary));
     const modelOf = (summary) => models.find(({ id }) => id === summary.model_id)?.model;
-    const rows = documents.map((summary, index) => this.#shown[keys[index]] ?? this.#row(summary, modelOf(summary)));
+    const rows = documents.map((summary, index) => this.#shown[keys[index]] ?? this.#row(summary, modelOf(summary), types.length > 0));
     for (const row of [...byId("rows").children]) if (!rows.includes(row)) row.remove();
     rows.forEach((row, index) => byId("rows").children[index] === row || byId("rows").insertBefore(row, byId("rows").children[index]));
     this.#shown = Object.fromEntries(keys.map((key, index) => [key, rows[index]]));
@@ -157,18 +158,20 @@ export class Inbox {
     return this.#listedState === ALL ? "No document has those words." : "No document in this list has those words.";
   }
 
-  #row(summary, model) {
-    const { id, name, error } = summary;
+  #row(summary, model, hasTypes) {
+    const { id, error } = summary;
+    const name = documentName(summary);
+    const type = hasTypes && summary.pages > 0 && html("span", { class: "badge type" }, typeName(summary.type));
     const remove = async () => {
-      if (!confirm(`Delete ${name}, with its file and its corrections?`)) return;
+      if (!confirmDeletion(summary)) return;
       await json("DELETE", `/${id}`);
       this.refresh();
     };
     return html(
       "tr",
       {},
-      html("td", { title: name }, summary.pages ? html("a", { href: `#/documents/${id}` }, name) : name),
-      html("td", { class: error ? "cause" : "quiet" }, error ? sentence(error) : summary.preview),
+      html("td", { title: name, class: (summary.is_part || name.includes("/")) && "long" }, summary.pages ? html("a", { href: `#/documents/${id}` }, name) : name),
+      html("td", { class: error ? "cause" : "quiet" }, type, error ? sentence(error) : summary.preview),
       html("td", {}, html("span", { class: `badge ${summary.state}` }, stateOf(summary, model))),
       html("td", { class: "added quiet" }, when(summary.added)),
       html("td", {}, html("button", { class: "plain", "aria-label": `Delete ${name}`, click: remove }, "Delete")),

@@ -55,6 +55,7 @@ function altAction(code, review) {
     KeyA: () => editor.addRow(),
     KeyH: () => review.showHistory(),
     KeyK: () => byId("help").showModal(),
+    KeyP: () => review.showPages(),
     KeyR: () => editor.removeRow(),
     KeyS: () => review.skip(),
     KeyW: () => byId("sheet").focus(),

@@ -2,7 +2,7 @@
 
 import { call, parsed } from "./api.js";
 import { byId, html, say, svg } from "./dom.js";
-import { counted, percent, sentence, when } from "./wording.js";
+import { counted, percent, sentence, titled, when } from "./wording.js";
 
 const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [560, 170, 44, 8, 24];
 
@@ -17,7 +17,7 @@ export async function showModels(onChange) {
   };
   byId("learning").textContent = nextStep(progress);
   byId("chart").replaceChildren(...chart(progress.stretches));
-  byId("versions").replaceChildren(...progress.versions.map((version, index) => versionLine(version, index === 0, restore)));
+  byId("versions").replaceChildren(...progress.versions.map((version) => versionLine(version, restore)));
   if (!byId("models").open) byId("models").showModal();
 }
 
@@ -50,10 +50,10 @@ function chart(stretches) {
   return [html("p", {}, summary), drawing];
 }
 
-function versionLine(version, isServed, restore) {
+function versionLine(version, restore) {
   const isNew = ["given", "trained", "certified"].includes(version.outcome);
   const button = isNew && version.can_restore && html("button", { type: "button", click: () => restore(version) }, "Go back to it");
-  const title = html("b", {}, headline(version), isServed && html("span", { class: "badge done" }, "In use"));
+  const title = html("b", {}, version.type && `${titled(version.type)}: `, headline(version), version.is_served && html("span", { class: "badge done" }, "In use"));
   return html("li", {}, html("time", { class: "quiet" }, when(version.at)), html("div", {}, title, html("p", { class: "quiet" }, details(version)), button));
 }
 
@@ -70,9 +70,9 @@ function headline({ outcome, documents, folder }) {
   }[outcome];
 }
 
-function details({ outcome, cause, compared, challenger_f1: challenger, serving_f1: serving, precision }) {
+function details({ outcome, cause, compared, challenger_f1: challenger, serving_f1: serving, precision, type }) {
   if (outcome === "failed") return `${sentence(cause)}.`;
-  if (outcome === "stopped") return "The audit showed that accepted values were wrong too often. Every value is checked until a model has passed the test again.";
+  if (outcome === "stopped") return "The audit showed that accepted values were wrong too often. Every value is checked until " + (type ? "another model of this type is put into the folder." : "a model has passed the test again.");
   const isCompared = ["trained", "kept"].includes(outcome) && challenger !== null;
   const scores = isCompared && `On ${counted(compared, "document")} that neither had learned from, the new one scored ${challenger.toFixed(3)} and the one in use ${serving.toFixed(3)}. `;
   const promised = Math.min(...Object.values(precision));

@@ -2,10 +2,15 @@
 
 import { json } from "./api.js";
 import { byId, html } from "./dom.js";
-import { acceptsNothing, pageList, sentence } from "./wording.js";
+import { acceptsNothing, documentName, hasNoType, pageList, sentence } from "./wording.js";
 
-export function showNotices(stored, onDelete) {
+const MENDED_BY_CUTTING = ["several_documents", "uncertain_split", "uncertain_type", "unknown_type"];
+
+export function showNotices(stored, onDelete, onPages) {
   const notices = generalNotices(stored).map((text) => html("p", { class: "notice" }, text));
+  if (stored.reading.result.reasons.some(({ code }) => MENDED_BY_CUTTING.includes(code))) {
+    notices.push(html("button", { id: "mend-cut", click: onPages }, hasNoType(stored) ? "Give it a type " : "Look at the file's pages ", html("kbd", {}, "Alt P")));
+  }
   byId("notices").replaceChildren(...notices);
   // This one is in the header, where no scrolling hides it.
   byId("duplicate").hidden = !stored.duplicate_of;
@@ -14,8 +19,8 @@ export function showNotices(stored, onDelete) {
 
 function duplicateNotice(id, onDelete) {
   const link = html("a", { href: `#/documents/${id}` }, `document ${id}`);
-  const showName = ({ name }) => (link.textContent = name);
-  const showLoss = (error) => error.status === 404 && link.replaceWith("a document that has since been deleted");
+  const showName = (original) => (link.textContent = documentName(original));
+  const showLoss = (error) => error.status === 404 && link.replaceWith(`a document that has since been ${error.replacedBy ? "cut again" : "deleted"}`);
   json("GET", `/${id}`).then(showName, showLoss);
   const remove = html("button", { click: onDelete }, "Delete this one");
   return [html("span", {}, "This has the sender and the number of ", link, "."), remove];
@@ -43,6 +48,8 @@ function groupNotice(reasons) {
   if (code === "new_sender") return "This sender is new to the model, so check every value.";
   if (code === "unfamiliar") return `${sentence(pages)} ${numbers.length > 1 ? "are" : "is"} unlike the documents that the model learned from.`;
   if (code === "several_documents") return `Another document seems to start on ${pages}, so the values may be mixed.`;
+  if (code === "unknown_type") return "This is like none of the models' documents, so no value was read.";
+  if (code === "uncertain_type") return `The type is in doubt: ${message}.`;
   const others = new Set(reasons.map((reason) => reason.message)).size - 1;
   return `${sentence(pages)}: ${message}${others ? `, and ${others} more like it` : ""}.`;
 }

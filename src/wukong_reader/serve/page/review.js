@@ -1,13 +1,14 @@
 // The review screen: going from document to document, finishing, undo, and what the header says of saving.
 
 import { json } from "./api.js";
-import { showHistory, warnOfConflict } from "./dialogs.js";
+import { confirmDeletion, showHistory, warnOfConflict } from "./dialogs.js";
 import { byId, say } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { isWaiting, waitingFor } from "./intent.js";
 import { showNotices } from "./notices.js";
-import { STATES, cellTitle, problemText, sentence } from "./wording.js";
+import { Pages } from "./pages.js";
+import { STATES, cellTitle, documentName, problemText, sentence, typeName } from "./wording.js";
 
 const MOST_STEPS = 200;
 const UNSEEN_FOR = 400; // For these milliseconds, a document that has replaced another cannot have been looked at.
@@ -26,7 +27,9 @@ export class Review {
     byId("inbox-undo").onclick = () => isWaiting() || this.undo();
     byId("keys").onclick = () => byId("help").showModal();
     byId("show-history").onclick = () => this.showHistory();
-    byId("history").onclose = () => this.draft && this.editor.focus();
+    this.pages = new Pages((gone, id) => this.#onCut(gone, id));
+    byId("show-pages").onclick = () => this.showPages();
+    for (const dialog of ["history", "pages"]) byId(dialog).onclose = () => this.draft && this.editor.focus();
     byId("ask").onsubmit = (event) => {
       event.preventDefault();
       this.#ask(byId("question").value.trim());
@@ -89,15 +92,18 @@ export class Review {
     if (location.hash !== address) history[byId("review").hidden ? "pushState" : "replaceState"](null, "", address);
     byId("review").hidden = false;
     this.onShown();
-    byId("name").textContent = draft.stored.name;
-    document.title = `${draft.stored.name} · Wukong-Reader`;
+    byId("name").textContent = documentName(draft.stored);
+    document.title = `${documentName(draft.stored)} · Wukong-Reader`;
+    const { type } = draft.stored.reading.result;
+    Object.assign(byId("type"), { hidden: type === undefined, textContent: type === undefined ? "" : typeName(type) });
+    byId("show-pages").hidden = type === undefined && !draft.stored.is_part && draft.stored.pages < 2;
     this.#showNotices(draft);
     this.editor.show(draft, key);
   }
 
   #showNotices(draft) {
     this.#knownOriginal = draft.stored.duplicate_of;
-    showNotices(draft.stored, () => this.#delete());
+    showNotices(draft.stored, () => this.#delete(), () => this.showPages());
   }
 
   // Return whether the document may be left: all that was typed is valid, and saved.
@@ -125,7 +131,7 @@ export class Review {
       if (!draft.correction.done) this.#noteStep("finishing");
       draft.set({ ...draft.correction, done: true });
       this.editor.refresh();
-      if (await this.settle()) await this.openNext(`${draft.stored.name} is done.`);
+      if (await this.settle()) await this.openNext(`${documentName(draft.stored)} is done.`);
     });
   }
 
@@ -153,20 +159,34 @@ export class Review {
     if (this.editor.isEdited) this.editor.dropTyped();
     else if (!step) say("There is nothing to undo.");
     else if (step.draft === this.draft) this.#takeBack(step, "");
-    else this.whileWaiting(async () => (await this.settle()) && step === this.#steps.at(-1) && this.#takeBack(step, ` in ${step.draft.stored.name}`));
+    else this.whileWaiting(async () => (await this.settle()) && step === this.#steps.at(-1) && this.#takeBack(step, ` in ${documentName(step.draft.stored)}`));
   }
 
   #takeBack({ draft, correction, key, what }, where) {
     this.#steps.pop();
     draft.set(correction);
     this.#show(draft, key);
-    say(what === "finishing" ? `Undid finishing ${draft.stored.name}, which is open again.` : `Undid ${what}${where}.`);
+    say(what === "finishing" ? `Undid finishing ${documentName(draft.stored)}, which is open again.` : `Undid ${what}${where}.`);
   }
 
   showHistory() {
     this.whileWaiting(async () => {
       await this.draft.saver.settled();
       await showHistory(this.draft.stored);
+    });
+  }
+
+  showPages() {
+    this.whileWaiting(async () => (await this.settle()) && this.pages.open(this.draft.stored));
+  }
+
+  #onCut(gone, id) {
+    for (const one of gone) this.#forget(one);
+    if (gone.includes(this.draft.stored.id)) this.editor.draft = null;
+    this.whileWaiting(async () => {
+      await this.open(id);
+      this.#hideFromHaste();
+      say("The changed documents have been read again.");
     });
   }
 
@@ -183,8 +203,9 @@ export class Review {
   }
 
   #delete() {
-    const { id, name } = this.draft.stored;
-    if (!confirm(`Delete ${name}, with its file and its corrections?`)) return;
+    const { id } = this.draft.stored;
+    const name = documentName(this.draft.stored);
+    if (!confirmDeletion(this.draft.stored)) return;
     this.whileWaiting(async () => {
       await this.draft.saver.settled();
       await json("DELETE", `/${id}`);
@@ -221,13 +242,14 @@ export class Review {
   // Nothing goes on until the warning has been closed. Then the other version is shown.
   async #giveWay(draft) {
     const { id } = draft.stored;
+    const [successor] = draft.saver.conflict.replacedBy ?? [id];
     this.editor.commitTyped();
     this.#forget(id);
     this.editor.refresh();
     await warnOfConflict(draft);
     this.editor.draft = null;
     this.whileWaiting(() =>
-      this.open(id).catch((error) => {
+      this.open(successor).catch((error) => {
         location.hash = "#/";
         if (error.status !== 404) throw error;
       }),

@@ -83,8 +83,13 @@ export class Uploads {
       try {
         const answer = await call("POST", "documents", { body, onProgress });
         const stored = await parsed(answer);
-        const step = stored.state === "queued" ? "reading" : "ended";
-        return Object.assign(entry, { id: stored.id, step, copyOf: answer.status === 200 && stored.name });
+        const [first, ...others] = stored.members ?? [stored];
+        const file = (summary) => (stored.members ? { name: summary.name } : entry.file);
+        // From here on, each member of a mail or an archive is followed as a file of its own.
+        const followed = (summary) => ({ file: file(summary), id: summary.id, step: summary.state === "queued" ? "reading" : "ended", problem: summary.error });
+        if (answer.status === 200) return Object.assign(entry, followed(first), { file: entry.file, copyOf: stored.name });
+        this.#files.push(...others.map(followed));
+        return Object.assign(entry, followed(first));
       } catch (error) {
         if (error.status !== 429) throw error;
         await new Promise((resolve) => setTimeout(resolve, 1000 * (error.retryAfter || 5)));

@@ -54,9 +54,9 @@ export class Viewer {
 
   // Mark the places, and enlarge one. A value with no place may be anywhere, so the page is shown at its full width.
   show(places, enlarged) {
-    this.#marks = places.filter((place) => place.box && this.pages[place.page - 1]);
+    this.#marks = places.filter((place) => place.box && this.#pageNumbered(place.page));
     this.#mark = this.#marks.find((place) => place === places[enlarged]) ?? this.#marks[0] ?? null;
-    this.#draw(this.#mark ? this.pages[this.#mark.page - 1] : this.#page);
+    this.#draw(this.#mark ? this.#pageNumbered(this.#mark.page) : this.#page);
     const fullWidth = (this.#sheet.clientWidth - MARGIN) / this.#size[0];
     if (!this.#mark) return this.#zoom(fullWidth);
     const together = enlarged === undefined ? this.#marks.filter((place) => place.page === this.#mark.page) : [this.#mark];
@@ -72,7 +72,7 @@ export class Viewer {
   }
 
   turn(step) {
-    const page = this.pages[this.#page.number - 1 + step];
+    const page = this.pages[this.pages.indexOf(this.#page) + step];
     if (!page) return;
     this.#draw(page);
     this.#zoom(0);
@@ -118,6 +118,11 @@ export class Viewer {
     this.#sheet.querySelector(".cursor").scrollIntoView({ block: "center", inline: "center" });
     byId("spoken").textContent = this.#page.words[best].text;
     return true;
+  }
+
+  // A page has its number in the file, of which the document may be only a part.
+  #pageNumbered(number) {
+    return this.pages.find((page) => page.number === number);
   }
 
   get #size() {
@@ -166,9 +171,11 @@ export class Viewer {
     const areaOf = (word) => area(this.#boxes[word.dataset.word]);
     const words = svg("g", {}, [...this.#words].sort((first, second) => areaOf(second) - areaOf(first)));
     this.#sheet.replaceChildren(svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" }, picture, flaws, words));
-    byId("page-number").textContent = `Page ${page.number} of ${this.pages.length}`;
-    byId("page-back").disabled = page.number === 1;
-    byId("page-on").disabled = page.number === this.pages.length;
+    const place = this.pages.indexOf(page) + 1;
+    const count = this.pages.length;
+    byId("page-number").textContent = this.pages.at(-1).number === count ? `Page ${place} of ${count}` : `Page ${page.number} (${place} of ${count})`;
+    byId("page-back").disabled = place === 1;
+    byId("page-on").disabled = place === count;
     const boxes = this.#boxes;
     this.#image(page.number).then((href) => {
       const transform = `translate(${width / 2} ${height / 2}) rotate(${page.rotation}) translate(${-page.width / 2} ${-page.height / 2})`;

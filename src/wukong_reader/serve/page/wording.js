@@ -55,6 +55,13 @@ export function pageList(numbers) {
   return `page${numbers.length > 1 ? "s" : ""} ${runs.map(({ first, last }) => (first === last ? first : `${first}–${last}`)).join(", ")}`;
 }
 
+export const typeName = (type) => (type === null ? "No type" : titled(type));
+
+export const documentName = ({ name, is_part: isPart, page_numbers: numbers }) => (isPart ? `${name}, ${pageList(numbers)}` : name);
+
+// Only a result from a folder of models has the key.
+export const hasNoType = (stored) => stored.reading.result.type === null;
+
 export function reasonFor(cell, stored) {
   const parts = partsOf(cell.current);
   const isUnplaced = cell.kind !== "class" && !cell.checked && parts.length > 0 && parts.every((part) => !part.box);
@@ -67,6 +74,7 @@ function doubtAbout(cell, stored) {
   if (!found) return "You added this row. If it stays empty, it is left out.";
   if (checked) {
     const read = shownText(cell, found);
+    if (cell.onPage && valueText(checked) !== valueText(found)) return `This has been changed. The XML has “${read}”.`;
     return valueText(checked) === valueText(found) ? "This has been confirmed." : `This has been changed. The model read ${read ? `“${read}”` : "none"}.`;
   }
   if (cell.notes.length) return cell.notes.map(noteText).join(" ");
