@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 ENCODER_FOLDER = "encoder"
 HELD_OUT = 100  # documents, on which the encoder is validated
 FOR_GATE = 2000
-GATE_KEEP = 0.995  # Real bills are less sure than generated ones, so nearly all of those must pass.
+GATE_KEEP = 0.9995  # Real bills are less sure than generated ones, so even the least sure of those passes.
 _SEEDS_A_PART = 10**9
 # Each part has documents of its own, and this share of them has unknown keys. The ranker's have most, since it must
 # learn what to go by where the others fail, as they will on real documents.
