@@ -136,3 +136,8 @@ def test_given_rules_are_added_to_and_an_empty_list_turns_them_off():
     assert inferred(ledger(0), Schema(rules=("tax < total",))) == ("tax < total", "net + tax = total")
     assert inferred(ledger(0), Schema(rules=("total - tax = net",))) == ("total - tax = net",)
     assert inferred(ledger(0), Schema(rules=())) == ()
+
+
+def test_a_garbled_date_that_is_no_day_of_the_calendar_decides_no_rule():
+    rule = parse_rule("due >= Issue Date", SCHEMA)
+    assert rule.holds(rule.numbers(values(**{"due": "1993-02-31", "Issue Date": "1993-03-01"}), {}, None)) is None

@@ -92,7 +92,11 @@ class DateKind(ValueKind):
         return self.parse(repaired, locale) if repaired else None
 
     def is_parsed(self, value: str) -> bool:
-        return bool(_ISO_DATE.fullmatch(value))
+        """A garbled text such as 1993-02-31 is its own value, and has the form of a date without being one."""
+        try:
+            return bool(_ISO_DATE.fullmatch(value) and date.fromisoformat(value))
+        except ValueError:
+            return False
 
     def is_valid(self, value: str) -> bool:
         return self.is_parsed(value) and self.parse(value, "en_US") == value
