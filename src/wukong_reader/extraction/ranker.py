@@ -16,6 +16,7 @@ from wukong_reader.extraction.slots import Slots
 from wukong_reader.extraction.wrapping import Wrapping
 from wukong_reader.page import FieldValue
 from wukong_reader.results import MAX_CANDIDATES
+from wukong_reader.schema.names import looks_like_a_name
 from wukong_reader.schema.parsing import comparable_text
 
 # A value with less probability is not offered, and one with more is offered even if "none" is likelier. The cell is
@@ -94,12 +95,17 @@ def _is_offered(slots: Slots, weighed: Weighed) -> bool:
     """Say whether a field's best value is given even if it is unlikely. A choice gives its likeliest answer.
 
     The longer and shorter spellings of a text share its probability, and one of them is of more use than none.
+    So is any name where the labels nearly always have one.
     """
     shortlist, probabilities = weighed
     field = slots.all[shortlist.slot]
     best = int(probabilities.argmax())
     if field.kind.is_chosen:
         return best < len(probabilities) - 1
+    if field.kind.is_free_text and not field.optional and len(probabilities) > 1:
+        likeliest = shortlist.options[int(probabilities[:-1].argmax())]
+        if looks_like_a_name(likeliest.value.value or ""):
+            return True
     if not field.kind.is_free_text or best == len(probabilities) - 1:
         return False
     words = [set((option.value.text or "").split()) for option in shortlist.options]

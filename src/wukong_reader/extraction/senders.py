@@ -30,11 +30,15 @@ def signature(document: Document) -> np.ndarray:
         return np.zeros(0, np.uint32)
     left = min(word.box[0] for word in page.words)
     width = max(max(word.box[2] for word in page.words) - left, 1e-6)
-    terms: set[str] = set()
+    hashes: set[int] = set()
     for word in page.words:
         column = int(COLUMNS * (word.box[0] - left) / width)
-        terms.update(f"{text} {column}" for text in _WORD.findall(word.text.casefold()))
-    return np.unique(np.array([zlib.crc32(term.encode(errors="replace")) for term in terms], np.uint32))
+        hashes.update(_hashed(text, column) for text in _WORD.findall(word.text.casefold()))
+    return np.array(sorted(hashes), np.uint32)
+
+
+def _hashed(word: str, column: int) -> int:
+    return zlib.crc32(f"{word} {column}".encode(errors="replace"))
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,16 @@ class Signatures:
         matches = np.concatenate([owners[:0], *(owners[found] for found in ranges)])
         shared = np.bincount(matches, minlength=len(self.sizes))
         return _cosines(shared, self.sizes, len(wanted))
+
+    def holders(self, text: str, among: np.ndarray) -> list[int]:
+        """Count for each word of a text the documents that have it, of those that `among` [N] marks."""
+        hashes, owners = self._by_hash
+        counts = []
+        for word in _WORD.findall(text.casefold()):
+            wanted = np.array([_hashed(word, column) for column in range(COLUMNS)], np.uint32)
+            ranges = map(slice, hashes.searchsorted(wanted), hashes.searchsorted(wanted, "right"))
+            counts.append(int(among[np.unique(np.concatenate([owners[found] for found in ranges]))].sum()))
+        return counts
 
     @cached_property
     def _by_hash(self) -> tuple[np.ndarray, np.ndarray]:

@@ -30,34 +30,11 @@ _JOINERS = frozenset({"and", "und", "et", "the"})
 
 _WEB = re.compile(r"(?:www\. ?|@|https?://(?:www\.)?)((?:[a-z\d-]+\.)+[a-z]{2,6})\b")
 _DOMAIN = re.compile(r"(?:\S+@|https?://)?(?:www\.)?((?:[a-z\d-]+\.)+[a-z]{2,6})(?:/\S*)?")
-_SHARED_HOSTS = frozenset(
-    [
-        "gmail",
-        "googlemail",
-        "outlook",
-        "hotmail",
-        "live",
-        "yahoo",
-        "aol",
-        "icloud",
-        "gmx",
-        "web",
-        "t-online",
-        "orange",
-        "wanadoo",
-        "free",
-        "qq",
-        "163",
-        "126",
-        "facebook",
-        "instagram",
-        "twitter",
-        "linkedin",
-        "paypal",
-        "stripe",
-        "google",
-    ]
-)
+_HOSTS_OF_MANY = """
+    gmail googlemail outlook hotmail live yahoo aol icloud gmx web t-online orange wanadoo free qq 163 126 facebook
+    instagram twitter linkedin paypal stripe google
+"""
+_SHARED_HOSTS = frozenset(_HOSTS_OF_MANY.split())
 _ID_START = re.compile(r"(?<![A-Z])[A-Z]{2}[ -]?[UE]?[ -]?\d[\dA-Z .-]{7,42}")
 
 

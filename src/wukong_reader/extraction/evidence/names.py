@@ -197,10 +197,14 @@ class _NameScores(Scores):
             described["likeness"].append(nearest)
             described["likeness_behind"].append(self._likenesses.max(initial=0) - nearest)
             described["is_printed"].append(1 if key in self._letters else fuzz.partial_ratio(key, self._letters) / 100)
+            alike = [] if row is not None else known.list.alike(value.value or "")
+            described["is_near_a_name"].append(max((found.likeness for found in alike), default=0))
             described["like_its_text"].append(fuzz.ratio(key, parse_name(value.text or "").key) / 100)
         features: Features = {name: np.array(column, float) for name, column in described.items()}
         # Few documents have a name that is only proposed, too few for trees, so these count linearly.
-        linear = {name: np.minimum(described[name], 1) for name in ("documents", "has_clue", "likeness")}
+        linear = {
+            name: np.minimum(described[name], 1) for name in ("documents", "has_clue", "likeness", "is_near_a_name")
+        }
         return features | {f"{SCORE}{name}": 2 * column for name, column in linear.items()}
 
 

@@ -46,66 +46,31 @@ _MARKS = {
     "元 圆 rmb 人民币": "CNY",
     "円": "JPY",
     "kr kronor kroner": "SEK DKK NOK ISK",
-    "zł zl": "PLN",
+    "zł zl złotych": "PLN",
     "kč": "CZK",
-    "kn": "HRK",
+    "kn kuna": "HRK",
+    "forint": "HUF",
     "sfr": "CHF",
-    "rm": "MYR",
-    "rp": "IDR",
+    "rm ringgit": "MYR",
+    "rp rupiah": "IDR",
     "₹": "INR",
-    "rs": "INR PKR LKR",
+    "rs rupees": "INR PKR LKR",
     "₩ 원": "KRW",
     "₽ руб": "RUB",
     "₺": "TRY",
     "₪": "ILS",
-    "฿": "THB",
+    "฿ baht": "THB",
     "₫": "VND",
     "₱": "PHP",
     "₴ грн": "UAH",
 }
 _OF_MARK = {mark: codes.split() for marks, codes in _MARKS.items() for mark in marks.split()}
 # On a page these are nearly always words, or the names of something else.
-_WORDS = frozenset(
-    [
-        "ALL",
-        "AMD",
-        "ATS",
-        "BAM",
-        "BOB",
-        "BSD",
-        "CUP",
-        "CVE",
-        "DOP",
-        "ERN",
-        "ESP",
-        "GEL",
-        "GIP",
-        "KES",
-        "LAK",
-        "LSL",
-        "MAD",
-        "MOP",
-        "PAB",
-        "PEN",
-        "PHP",
-        "RON",
-        "RSD",
-        "SAR",
-        "SBD",
-        "SCR",
-        "SOS",
-        "SRD",
-        "SSP",
-        "STD",
-        "TMT",
-        "TOP",
-        "TRY",
-        "TTD",
-        "WST",
-        "YER",
-        "ZAR",
-    ]
-)
+_WORD_CODES = """
+    ALL AMD ATS BAM BOB BSD CUP CVE DOP ERN ESP GEL GIP KES LAK LSL MAD MOP PAB PEN PHP RON RSD SAR SBD SCR SOS SRD
+    SSP STD TMT TOP TRY TTD WST YER ZAR
+"""
+_WORDS = frozenset(_WORD_CODES.split())
 _PRINTED = re.compile(r"(?<![A-Za-z])[A-Z]{1,3}\$|[$€£¥￥₹₩₽₺₪฿₫₱₴元圆円원]|人民币|[^\W\d_\u3000-\uffff]{2,7}")
 _COMMA_CENTS = re.compile(r"\d,\d\d\b")
 _POINT_CENTS = re.compile(r"\d\.\d\d\b(?!\.)")
