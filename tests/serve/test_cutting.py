@@ -44,6 +44,19 @@ def test_without_split_a_person_can_cut_a_file_for_one_model(tmp_path, models):
         assert [row["pages"] for row in desk.table()] == ["1", "2"]
 
 
+def test_neither_a_new_type_nor_a_first_cut_lets_a_batch_pass_for_one_document(tmp_path, models):
+    def is_doubted(document):
+        return "several_documents" in [reason["code"] for reason in desk.fetch(document["id"])["reasons"]]
+
+    with MixedDesk(tmp_path, models, split=False) as desk:
+        whole = desk.add_batch(order(100), order(101), lease(100))
+        retyped = desk.cut(whole, {"pages": [1, 2, 3, 4], "type": "leases"}).json()["documents"]
+        assert is_doubted(retyped[0])
+
+        parts = desk.cut(retyped, {"pages": [1]}, {"pages": [2, 3, 4], "type": "orders"}).json()["documents"]
+        assert list(map(is_doubted, parts)) == [False, True]
+
+
 def test_a_cut_that_would_lose_a_page_or_anybodys_work_changes_nothing(tmp_path, models):
     with MixedDesk(tmp_path, models) as desk:
         seen = desk.add_batch(order(100, 2), order(101))

@@ -34,6 +34,8 @@ def test_after_a_killed_upgrade_the_next_gives_the_index_the_history_and_the_aud
         for document in stored:
             assert document["id"] in [summary.id for summary in store.listed(None, document["name"])]
         assert [summary.id for summary in store.listed(None, f"{total} invoice")] == [1]
+        (only,) = store.parts.beside(1)
+        assert (only.page_numbers, only.type, only.is_part, only.is_checked) == ([1], None, False, True)
         assert [event.action for event in store.history(1)] == ["added", "corrected", "finished"]
         assert total in [change.after for change in store.history(1)[1].changes]
         assert "values" in [tally.part for tally in store.models.tallies(store.summary(1).model_id)]

@@ -51,6 +51,7 @@ _RESULT = {
         },
     },
 }
+_IS_CONTAINER = "is a mail, an archive or a portfolio; send it to /v1/read-all, which gives a list"
 _FAILURE = {"type": "object", "required": ["schema", "file", "error"]}
 _RESULTS = {
     "type": "object",
@@ -98,9 +99,9 @@ def make_app(
         """Read a file as one document, and keep nothing of it."""
         async with uploads.taken(request, with_questions=True) as upload:
             asked = check_questions(task, upload.questions or questions)
-            if await workers.unpack(upload.content, upload.name, options.max_bytes):
-                remedy = "send it to /v1/read-all, which gives a list"
-                raise RefusalError(422, f"{upload.name}: is a mail, an archive or a portfolio; {remedy}")
+            if members := await workers.unpack(upload.content, upload.name, options.max_bytes):
+                own_fault = members[0].cause if members[0].name == upload.name else None
+                raise InputError(upload.name, own_fault or _IS_CONTAINER)
             printed = await workers.read(upload.content, upload.name, upload.ocr, asked, jobs.printed)
         return Response(printed.line, media_type="application/json")
 

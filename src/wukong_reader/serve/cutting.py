@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from wukong_reader.errors import SettingsError
 from wukong_reader.page import Page
+from wukong_reader.results import Reason
 from wukong_reader.serve.errors import RefusalError
 from wukong_reader.serve.inbox import Inbox, review_of
 from wukong_reader.serve.jobs import Assignment
@@ -114,13 +115,17 @@ def _replaced(cut: Cut, wanted: Sequence[WantedDocument], present: Sequence[File
 async def _read(inbox: Inbox, wanted: Sequence[WantedDocument], old: Sequence[FileDocument]) -> list[Read]:
     """The words are the stored ones, so no OCR is run again."""
     pages: dict[int, Page] = {}
+    reasons: dict[int, Sequence[Reason]] = {}
     questions: list[str] = []
     for document in old:
         review = review_of(await asyncio.to_thread(inbox.store.fetch, document.id, with_pages=True))
         pages |= {page.number: page for page in review.result.pages}
+        reasons |= dict.fromkeys(document.page_numbers, review.result.reasons)
         questions += review.found_answers
     reads = []
     for one in wanted:
-        own_pages = [pages[number] for number in sorted(one.pages)]
-        reads.append(await inbox.read_pages(own_pages, old[0], Assignment(one.type, one.finds_type), questions))
+        numbers = sorted(one.pages)
+        has_same_pages = any(document.page_numbers == numbers for document in old)
+        assignment = Assignment(one.type, one.finds_type, reasons[numbers[-1]], "type" if has_same_pages else "pages")
+        reads.append(await inbox.read_pages([pages[number] for number in numbers], old[0], assignment, questions))
     return reads

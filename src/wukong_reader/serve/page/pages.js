@@ -45,7 +45,7 @@ export class Pages {
       this.#watcher.observe(sheet);
       return sheet;
     });
-    byId("pages-type-keys").hidden = !file.types.length;
+    byId("pages-type-keys").replaceChildren(...typeKeys(file.types));
     this.#draw();
   }
 
@@ -88,14 +88,13 @@ export class Pages {
     if (!types.length) return html("header", {}, badge);
     // A stored type may no longer be served, and a document that stays as it is has nothing to find.
     const options = [...new Set([...types, null, type, ...(keeps ? [] : [FIND])])];
-    const title = (option, index) => (option === FIND ? "Find the type" : option === null ? "0  No type" : `${index < 9 ? `${index + 1}  ` : ""}${typeName(option)}`);
     const label = `Type of ${pageList(numbers)}`;
     const change = ({ target }) => {
       this.#cut.setType(numbers[0], options[target.selectedIndex]);
       this.#draw();
       [...byId("strip").querySelectorAll("select")].find((select) => select.ariaLabel === label).focus();
     };
-    const choices = options.map((option, index) => html("option", { selected: option === type && "" }, title(option, index)));
+    const choices = options.map((option) => html("option", { selected: option === type && "" }, option === FIND ? "Find the type" : typeName(option)));
     return html("header", {}, html("select", { "aria-label": label, change }, choices), badge);
   }
 
@@ -131,7 +130,6 @@ export class Pages {
 
   // Digits are matched by their place, since some keyboards need Shift for them.
   #onKey(event) {
-    event.stopPropagation();
     if (this.#isApplying) return event.preventDefault();
     if (event.altKey || !event.target.matches(".sheet")) return;
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
@@ -183,6 +181,11 @@ export class Pages {
     byId("pages-apply").ariaBusy = isApplying ? "true" : null;
     byId("pages-apply").inert = isApplying;
   }
+}
+
+function typeKeys(types) {
+  const key = (digit, type) => [" ", html("kbd", {}, digit), ` ${typeName(type)}`];
+  return types.length ? ["Its type:", ...types.slice(0, 9).flatMap((type, index) => key(index + 1, type)), ...key(0, null)] : [];
 }
 
 function warningOf(replaced) {

@@ -96,7 +96,7 @@ export class Review {
     document.title = `${documentName(draft.stored)} · Wukong-Reader`;
     const { type } = draft.stored.reading.result;
     Object.assign(byId("type"), { hidden: type === undefined, textContent: type === undefined ? "" : typeName(type) });
-    byId("show-pages").hidden = type === undefined && !draft.stored.is_part && draft.stored.pages < 2;
+    byId("file-tools").hidden = type === undefined && !draft.stored.is_part && draft.stored.pages < 2;
     this.#showNotices(draft);
     this.editor.show(draft, key);
   }
@@ -184,7 +184,10 @@ export class Review {
     for (const one of gone) this.#forget(one);
     if (gone.includes(this.draft.stored.id)) this.editor.draft = null;
     this.whileWaiting(async () => {
-      await this.open(id);
+      await this.open(id).catch((error) => {
+        location.hash = "#/";
+        throw error;
+      });
       this.#hideFromHaste();
       say("The changed documents have been read again.");
     });
