@@ -126,6 +126,9 @@ class HandWorkers:
     async def read(self, source, name, ocr, questions, finish):
         return finish(invoice_result())
 
+    async def read_again(self, pages, path, name, questions, assignment):
+        raise InputError(name, "was made by hand, so its reading stays")
+
     async def read_all(self, *arguments):
         return [await self.read(*arguments)]
 

@@ -79,8 +79,8 @@ export class Saver {
     const { wanted, sent, options } = this.#attempt;
     try {
       const answer = await parsed(await call("PUT", `documents/${this.stored.id}/correction`, options));
-      const { revision, state, duplicate_of } = answer;
-      Object.assign(this.stored, { revision, state, duplicate_of });
+      const { revision, state, duplicate_of, correction } = answer;
+      Object.assign(this.stored, { revision, state, duplicate_of, correction });
       takeParsedValues(sent, answer.correction);
       this.#saved = wanted;
       this.#attempt = null;
