@@ -83,13 +83,13 @@ def test_a_cut_that_would_lose_a_page_or_anybodys_work_changes_nothing(tmp_path,
 def test_work_that_is_saved_while_the_parts_are_read_is_not_lost(tmp_path, models, monkeypatch):
     with MixedDesk(tmp_path, models) as desk:
         seen = desk.add_batch(order(100), order(101))
-        record_new = desk.inbox.record_new
+        record_new = desk.inbox.recorder.record_new
 
         def after_a_colleague(*arguments):
             desk.correct(seen[1], fields={"total": "5"}).raise_for_status()
             record_new(*arguments)
 
-        monkeypatch.setattr(desk.inbox, "record_new", after_a_colleague)
+        monkeypatch.setattr(desk.inbox.recorder, "record_new", after_a_colleague)
 
         assert desk.cut(seen, {"pages": [1, 2]}, discard_checks=True).status_code == 409
         assert desk.values(seen[1])["total"] == "5.00"

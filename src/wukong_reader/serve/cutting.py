@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 from wukong_reader.errors import SettingsError
 from wukong_reader.page import Page
 from wukong_reader.results import Reason
+from wukong_reader.serve.assignment import Assignment
 from wukong_reader.serve.errors import RefusalError
 from wukong_reader.serve.inbox import Inbox, review_of
-from wukong_reader.serve.jobs import Assignment
 from wukong_reader.store.changes import Read
 from wukong_reader.store.parts import FileDocument
 from wukong_reader.system.limits import MAX_PAGES
@@ -69,7 +69,7 @@ async def apply_cut(inbox: Inbox, id: int, cut: Cut, person: str | None) -> list
         after.extend(store.parts.replace(still, [sorted(one.pages) for one in wanted], person))
         return after
 
-    await asyncio.to_thread(inbox.record_new, make_room, reads, served)
+    await asyncio.to_thread(inbox.recorder.record_new, make_room, reads, served)
     await asyncio.to_thread(inbox.note_change)
     return await asyncio.to_thread(store.parts.beside, after[0])
 

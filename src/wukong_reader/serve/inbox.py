@@ -2,8 +2,6 @@
 
 import asyncio
 import logging
-import random
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -15,18 +13,18 @@ from wukong_reader.page import Page
 from wukong_reader.pipeline.jobs import ReadJob
 from wukong_reader.results import Result
 from wukong_reader.serve import jobs
+from wukong_reader.serve.assignment import Assignment
 from wukong_reader.serve.corrections import CorrectionParser
-from wukong_reader.serve.duplicates import Duplicates
 from wukong_reader.serve.errors import RefusalError
 from wukong_reader.serve.handout import Handout
-from wukong_reader.serve.jobs import Assignment
 from wukong_reader.serve.lessons import MAX_PAGES, Lessons, lessons_key
 from wukong_reader.serve.lookups import readable_lookups
+from wukong_reader.serve.recording import Recorder
 from wukong_reader.serve.served_models import Served, ServedModels, registered
 from wukong_reader.serve.workers import Workers
 from wukong_reader.store.changes import Read
 from wukong_reader.store.documents import StaleRevisionError, Store, Unread
-from wukong_reader.store.records import NO_TYPE, Correction, ModelRecord, Summary
+from wukong_reader.store.records import Correction, ModelRecord, Summary
 from wukong_reader.store.review import Review
 from wukong_reader.store.rows import NoSuchDocumentError, StoredDocument
 
@@ -52,13 +50,11 @@ class Inbox:
         self.served = registered(store.models, [models] if isinstance(models, ModelRecord) else models)
         self.types = [type for type in self.served if type]
         self.takes_questions = task_class(self.model.task).takes_questions
+        self.recorder = Recorder(store, audit)
         self.lessons = Lessons(store)
         self.handout = Handout(store, partial(self.reread, for_holder=True))
         self.on_checked: Callable[[], None] = lambda: None  # Any thread calls it when the finished documents change.
         self._questions = questions
-        self._audit = audit
-        self._duplicates = Duplicates(store)
-        self._comparing = threading.Lock()  # Two copies that are read at once must not both be the first.
 
     @property
     def model(self) -> ModelRecord:
@@ -120,27 +116,7 @@ class Inbox:
                 return []
             return self.store.parts.divide(id, [read.page_numbers for read in reads])
 
-        self.record_new(make_room, reads, served or self.served)
-
-    def record_new(self, make_room: Callable[[], list[int]], reads: Sequence[Read], served: ServedModels) -> None:
-        """`make_room` gives the new documents' ids. All is one transaction, so a kill leaves no file half stored."""
-        with self._comparing, self.store.database.writing():
-            for id, read in zip(make_room(), reads, strict=False):
-                model = served[read.type]
-                result = read.result()
-                self._record(id, 0, read, model.id, Review(model.record, result, self._is_drawn(model.record, result)))
-
-    def _record(self, id: int, revision: int, read: Read, model_id: int, review: Review) -> None:
-        original = self._duplicates.original_of(id, review, partial(read.result, with_pages=True))
-        self.store.record_reading(id, revision, model_id, read, replace(review, duplicate_of=original))
-
-    def _is_drawn(self, model: ModelRecord, result: Result) -> bool:
-        """The draw ignores the verdict, so that the audited documents are a random sample of all.
-
-        Under a model that accepts no value, every value of every document is checked, so all are in the sample.
-        An e-invoice has accepted values even then, and takes part in the draw.
-        """
-        return model != NO_TYPE and (_is_all_checked(model, result) or random.random() < self._audit)
+        self.recorder.record_new(make_room, reads, served or self.served)
 
     async def reread(self, id: int, for_holder: bool = False) -> None:
         """Read a document again if nobody has touched it, and the model or its lessons have changed since.
@@ -162,19 +138,7 @@ class Inbox:
             before = review_of(stored).result
             read = await self.read_pages(before.pages, stored.summary, Assignment(before.type, reasons=before.reasons))
             if for_holder or not self.handout.is_held(id):
-                await asyncio.to_thread(self._record_again, waiting[0].revision, stored, read, model)
-
-    def _record_again(self, revision: int, stored: StoredDocument, read: Read, model: Served) -> None:
-        id = stored.summary.id
-        before = review_of(stored)
-        result = read.result()
-        if model.id == stored.summary.model_id and replace(before.result, pages=()) == result:
-            self.store.learning.sign(id, read.signature, read.lessons)
-            return
-        # Only where all documents were drawn are those that still wait a random sample to draw from again.
-        audit = self._is_drawn(model.record, result) if _is_all_checked(before.model, before.result) else before.audit
-        with self._comparing:
-            self._record(id, revision, read, model.id, Review(model.record, result, audit and before.audit))
+                await asyncio.to_thread(self.recorder.record_again, waiting[0].revision, stored, read, model)
 
     async def ask(self, id: int, questions: Sequence[str], person: str | None) -> None:
         """Answer further questions from a document's stored words, so that no OCR is run again."""
@@ -216,11 +180,7 @@ class Inbox:
         review = replace(before, correction=parser.parse(correction))
         if review.correction == before.correction:
             return stored
-        with self._comparing:
-            if _field_values(review) != _field_values(before):
-                original = self._duplicates.original_of(id, review, lambda: replace(review.result, pages=pages()))
-                review = replace(review, duplicate_of=original)
-            corrected = self.store.correct(id, revision, review, person, key)
+        corrected = self.recorder.record_correction(id, revision, before, review, pages, person, key)
         if before.correction.done or review.correction.done:
             self.note_change()
         return corrected
@@ -234,15 +194,7 @@ class Inbox:
         self.on_checked()
 
 
-def _is_all_checked(model: ModelRecord, result: Result) -> bool:
-    return model.has_values and not model.precision and not any(value.accepted for value in result.fields.values())
-
-
 def review_of(stored: StoredDocument) -> Review:
     if stored.review is None:
         raise RefusalError(409, f"document {stored.summary.id} has not been read")
     return stored.review
-
-
-def _field_values(review: Review) -> list[str | None]:
-    return [found.value for found in review.current.fields.values()]

@@ -14,6 +14,7 @@ from wukong_reader.pipeline import preloads
 from wukong_reader.pipeline.jobs import Finish, ReadJob, unchanged
 from wukong_reader.pipeline.parallel import Readers, start_readers
 from wukong_reader.serve import jobs
+from wukong_reader.serve.assignment import Assignment, predict_again
 from wukong_reader.serve.lessons import Checked
 from wukong_reader.serve.metrics import Metrics
 from wukong_reader.serve.unpacking import Unpacked, members_of
@@ -102,11 +103,11 @@ class Workers:
         return await _run(self._readers.loaders or self._readers.pool, name, find_words)
 
     async def read_again(
-        self, pages: Sequence[Page], path: Path, name: str, questions: Sequence[str], assignment: jobs.Assignment
+        self, pages: Sequence[Page], path: Path, name: str, questions: Sequence[str], assignment: Assignment
     ) -> Read:
         """Read a stored document from its words, so that no OCR is run again."""
         load = partial(jobs.with_images, pages, path, name)
-        predict = self._predictor(partial(jobs.predict_again, assignment), questions, jobs.for_store)
+        predict = self._predictor(partial(predict_again, assignment), questions, jobs.for_store)
         return await _run(self._readers.pool, name, partial(predict, load))
 
     async def teach(self, read: Read, name: str, checked: Sequence[Checked], model: ModelRecord) -> Read:
