@@ -18,6 +18,9 @@ from wukong_reader.pipeline.unpacking import load_item, members_to_read
 from wukong_reader.results import Reason, Result
 from wukong_reader.results.renumbering import renumbered
 
+# A file that is given as one document most often is one, so it takes more than a sure cut to say otherwise.
+_PLAINLY_ANOTHER = 2 * SURE
+
 
 @dataclass(frozen=True)
 class Mailroom:
@@ -70,7 +73,7 @@ class Mailroom:
             return self._read(document, questions, None, ())
         # A model notices a second document only if that is of its own type.
         found = boundaries(document, self.types, set()) if len(document.pages) > 1 else ()
-        start = next((boundary.number for boundary in found if boundary.log_odds >= SURE), None)
+        start = next((boundary.number for boundary in found if boundary.log_odds >= _PLAINLY_ANOTHER), None)
         return self._read(document, questions, None, [starts_another(start)] if start else ())
 
     def read_pages(
