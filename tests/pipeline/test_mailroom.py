@@ -18,6 +18,7 @@ from wukong_reader.documents import load as loading
 from wukong_reader.extraction import boosting
 from wukong_reader.extraction.evidence import linear_fitting
 from wukong_reader.pipeline import splitting
+from wukong_reader.pipeline.document_types import DocumentType, Likeness
 from wukong_reader.results.record import Record
 
 BATCH = [order(100, 2), order(101), lease(100), recipe(), order(102)]
@@ -121,6 +122,23 @@ def test_the_shipped_model_gets_bills_and_e_invoices_but_not_what_others_know(mo
     assert [result.type for result in results] == ["invoices", "invoices", "orders", None]
     assert values(results[1]) == FIELDS and len(results[1].pages) > 1
     assert reader.read(long).type is None
+
+
+def test_a_gate_that_lets_anything_pass_does_not_take_pages_of_other_words(reader, monkeypatch):
+    monkeypatch.setattr(DocumentType, "likeness", lambda *_: Likeness(0.5, 0.5))
+
+    results = [reader.read(write("a.pdf", paper)) for paper in (recipe(), order(101), lease(100))]
+
+    assert [result.type for result in results] == [None, "orders", "leases"]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("Rechnungen", "Rechnungen"), ("manufacturing", None)])
+def test_a_new_senders_invoice_goes_to_the_model_that_is_named_for_invoices(models, name, expected):
+    shutil.copytree(models / "orders", Path("named", name))
+    reader = Reader.load("named")
+
+    assert reader.read(hybrid({})).type == expected
+    assert reader.read(write("lease.pdf", lease(100))).type is None
 
 
 def test_a_document_like_two_types_has_nothing_accepted(models, reader):

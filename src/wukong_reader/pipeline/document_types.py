@@ -1,4 +1,4 @@
-"""What a model's gate tells of its type of document: whether a page is of it, and where in one it belongs."""
+"""What a model tells of its type of document: whether a page is of it, and where in one it belongs."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wukong_reader.extraction.senders import signature
 from wukong_reader.ood import Evidence
 from wukong_reader.ood.page_features import page_evidence
 from wukong_reader.ood.threshold import page_threshold
 from wukong_reader.page import Document, Page
 from wukong_reader.pipeline.stages import Pipeline
+from wukong_reader.pipeline.titles import INVOICE_NUMBER, INVOICES, RECEIPTS, Kind
 
 # A page keeps its type a little past the gate's usual threshold, since values to check are of more use than none.
 KEEP = 0.98
 MIN_PAGES = 5  # The bank needs this many first pages, and as many later ones, to tell them apart.
+VOCABULARY_MARGIN = 0.85
 RIDGE = 0.3
 
 
@@ -46,6 +49,18 @@ class DocumentType:
         return self.gate_features == "amounts"
 
     @property
+    def is_for_invoices(self) -> bool:
+        """Whether its name, or that of a field for the number, says so."""
+        labels = self.pipeline.model.objective.labels
+        return bool(INVOICES.search(self.name or "")) or any(map(INVOICE_NUMBER.search, labels))
+
+    def suits(self, kind: Kind) -> bool:
+        """Bills differ so much that the gate of a model for them lets nearly any page pass. So its name must decide."""
+        if self.is_for_invoices:
+            return kind is not Kind.OTHER
+        return kind in (Kind.RECEIPT, Kind.UNTITLED) or not RECEIPTS.search(self.name or "")
+
+    @property
     def goes_by_words(self) -> bool:
         """Whether its gate judges a page without a network, and so at next to no cost."""
         return self.gate_features == "words" and self.pipeline.gate is not None
@@ -62,7 +77,7 @@ class DocumentType:
 
     def evidence(self, page: Page) -> Evidence | None:
         """Describe a page to the gate, as if it were the first."""
-        document = self.pipeline.prepare(Document(file="", pages=[replace(page, number=1)]))
+        document = self._alone(page)
         if self.goes_by_words:
             return page_evidence(document.pages[0]) if page.words else None
         return self.pipeline.model.read_pages(document).evidence.get(1)
@@ -77,6 +92,35 @@ class DocumentType:
             return None
         similarity = gate.bank.nearest(evidence.features[0])[0].similarity if self.goes_by_words else None
         return Likeness(float(np.mean(gate.held_out <= score)), similarity)
+
+    def knows_sender(self, first_page: Page) -> bool:
+        acceptance = self.pipeline.acceptance
+        return bool(acceptance and acceptance.learned and not acceptance.is_new_sender(self._alone(first_page)))
+
+    def knows_words(self, first_page: Page) -> bool:
+        """Return whether the training documents have about as many of the page's words as they have of each other's.
+
+        The gate's features are hashed into few buckets, in which any long text comes near any other.
+        """
+        if self._vocabulary is None:
+            return True
+        terms, least_share = self._vocabulary
+        wanted = signature(self._alone(first_page))
+        return bool(np.isin(wanted, terms, assume_unique=True).sum() >= least_share * len(wanted))
+
+    def _alone(self, page: Page) -> Document:
+        return self.pipeline.prepare(Document(file="", pages=[replace(page, number=1)]))
+
+    @cached_property
+    def _vocabulary(self) -> tuple[np.ndarray, float] | None:
+        """The terms of the first pages in training, and the share of a page's own that must be among them."""
+        learned = self.pipeline.acceptance.learned if self.pipeline.acceptance else None
+        if learned is None or np.count_nonzero(learned.sizes) < MIN_PAGES:
+            return None
+        terms, places, counts = np.unique(learned.hashes, return_inverse=True, return_counts=True)
+        by_document = np.split(counts[places] > 1, np.cumsum(learned.sizes)[:-1])
+        shares = np.array([in_others.mean() for in_others in by_document if len(in_others)])
+        return terms, VOCABULARY_MARGIN * page_threshold(shares, KEEP, 1)
 
     def place_in_document(self, evidence: Evidence) -> Place:
         weights, biases = self._place_model

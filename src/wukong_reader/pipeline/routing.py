@@ -7,7 +7,7 @@ from wukong_reader.networks.engine.predictor import Prediction
 from wukong_reader.page import Document, Page
 from wukong_reader.pipeline.decide import decide
 from wukong_reader.pipeline.document_types import DocumentType, Likeness
-from wukong_reader.pipeline.titles import names_a_bill
+from wukong_reader.pipeline.titles import Kind, kind_of_page
 from wukong_reader.results import Reason, Result
 
 UNKNOWN_TYPE = "unknown_type"
@@ -17,24 +17,28 @@ MIN_LEAD = 0.05  # The likeliest type is in doubt unless its nearest training pa
 
 
 def read_routed(document: Document, types: Sequence[DocumentType], doubts: Sequence[Reason] = ()) -> Result:
-    """Read a document with the model of its type. One that takes any bill gets only what no other knows."""
+    """Read a document with the model of its type. A bill that no model knows goes to one that is for invoices."""
     page = next((page for page in document.pages if page.words), document.pages[0])
+    kind = Kind.INVOICE if document.e_invoice else kind_of_page(page)
     # The page that is drawn for an XML file says nothing of its sender.
-    found = [] if document.is_only_xml else _likenesses(page, [one for one in types if not one.takes_any_bill])
+    found = [] if document.is_only_xml else _likenesses(page, kind, types)
     if found:
         best, likeness = found[0]
-        if rivals := [str(other.name) for other, rival in found[1:] if not _leads(likeness, rival)]:
-            doubts = [*doubts, Reason(UNCERTAIN_TYPE, page.number, f"it is also like {' and '.join(rivals)}")]
-        return read_as(document, best, doubts)
+        rivals = [other for other, rival in found[1:] if not _leads(likeness, rival)]
+        return read_as(document, best, [*doubts, *_doubts_of_type(page, rivals)])
     if document.e_invoice:
         best = max(types, key=lambda one: one.e_invoice_fields)
-        return read_as(document, best if best.e_invoice_fields >= MIN_XML_FIELDS else None, doubts)
+        is_of_use = best.is_for_invoices or best.e_invoice_fields >= MIN_XML_FIELDS
+        return read_as(document, best if is_of_use else None, doubts)
     general = next((one for one in types if one.takes_any_bill), None)
-    if general and names_a_bill(page):
+    if general and kind is not Kind.OTHER:
         result = read_as(document, general, doubts)
-        if all(found.score >= found.threshold for found in result.familiarity.values()):
+        if kind is not Kind.UNTITLED or all(found.score >= found.threshold for found in result.familiarity.values()):
             return result
-    return read_as(document, None, doubts)
+    for_invoices = [one for one in types if one.is_for_invoices] if kind is Kind.INVOICE else []
+    if not for_invoices:
+        return read_as(document, None, doubts)
+    return read_as(document, for_invoices[0], [*doubts, *_doubts_of_type(page, for_invoices[1:])])
 
 
 def read_as(document: Document, document_type: DocumentType | None, doubts: Sequence[Reason] = ()) -> Result:
@@ -46,16 +50,25 @@ def read_as(document: Document, document_type: DocumentType | None, doubts: Sequ
     return decide(Prediction(result, {}), None)
 
 
-def _likenesses(page: Page, types: Sequence[DocumentType]) -> list[tuple[DocumentType, Likeness]]:
+def _likenesses(page: Page, kind: Kind, types: Sequence[DocumentType]) -> list[tuple[DocumentType, Likeness]]:
     """Return the types that the page may be of, with the likeliest first.
 
     A model of varied documents has a wide gate, which gives a high p-value to others' pages too. So the nearest
     training page decides, where the gates have the same features.
     """
-    found = [(one, likeness) for one in types if (likeness := one.likeness(one.evidence(page)))]
+    found = []
+    for one in types:
+        likeness = None if one.takes_any_bill else one.likeness(one.evidence(page))
+        if likeness and (one.knows_sender(page) or (one.suits(kind) and one.knows_words(page))):
+            found.append((one, likeness))
     if all(likeness.similarity is not None for _, likeness in found):
         return sorted(found, key=lambda pair: -(pair[1].similarity or 0))
     return sorted(found, key=lambda pair: -pair[1].p_value)
+
+
+def _doubts_of_type(page: Page, rivals: Sequence[DocumentType]) -> list[Reason]:
+    names = " or ".join(str(rival.name) for rival in rivals)
+    return [Reason(UNCERTAIN_TYPE, page.number, f"it may also be of the type {names}")] if rivals else []
 
 
 def _leads(best: Likeness, rival: Likeness) -> bool:

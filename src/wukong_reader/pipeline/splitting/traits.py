@@ -3,26 +3,20 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from statistics import median
-from typing import NamedTuple
 
 from wukong_reader.page import Page
-from wukong_reader.page.geometry import Box, union
-from wukong_reader.page.spacing import join_words
 from wukong_reader.pipeline.splitting.page_numbers import PageNumber, printed_number
-from wukong_reader.pipeline.titles import ANY_KIND
+from wukong_reader.pipeline.text_rows import WORD, Line, is_mostly_prose, is_prose, rows_of
+from wukong_reader.pipeline.titles import ANY_KIND, is_short
 
 HEAD = 0.4  # A document names itself and its number within this share of the page.
 MARGIN_ROWS = 3  # Running heads and feet lie within these.
 FEW_WORDS = 20
 FOOT_ROWS = 2
 SIGNATURE_ROWS = 10
-MAX_TITLE_WORDS = 8
 MAX_PROSE_ABOVE_TITLE = 2  # rows
-MIN_PROSE_WORDS = 10  # in a line
 
-_WORD = re.compile(r"[^\W\d_]{3,}|[^\W\d_\x00-\u2fff]")  # One Chinese character is a word.
 _DIGITS = re.compile(r"\d+")
 _CODE = re.compile(r"(?<![\w.,/-])(?=(?:[A-Z/_-]*\d){3})[A-Z\d][A-Z\d/_-]*(?![\w/-]|[.,:]\d)")
 _DATE = re.compile(r"\d{1,4}[/-]\d{1,2}[/-]\d{1,4}|(?:19|20)\d\d")
@@ -49,11 +43,6 @@ _SIGNATURE = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_END = tuple('.!?:”")。')
-
-
-class _Line(NamedTuple):
-    text: str
-    box: Box
 
 
 @dataclass(frozen=True)
@@ -89,21 +78,20 @@ class Traits:
 def traits_of(page: Page) -> Traits:
     """The page must have words."""
     page = page.upright()
-    rows = _rows(page)
+    rows = rows_of(page)
     texts = [" ".join(line.text for line in row) for row in rows]
     head = [row for row in rows if row[0].box[1] < HEAD * page.height]
     whole_text = "\n".join(texts)
     head_text = "\n".join(texts[: len(head)])
-    words = set(_WORD.findall(whole_text))
+    words = set(WORD.findall(whole_text))
     margins = (line.text for row in (*rows[:MARGIN_ROWS], *rows[-MARGIN_ROWS:]) for line in row)
-    prose_words = sum(len(line.text.split()) for row in rows for line in row if _is_prose(line.text))
     return Traits(
         paper=(page.width, page.height),
         text_height=median(word.box[3] - word.box[1] for word in page.words) / page.height,
         is_sparse=len(page.words) < FEW_WORDS,
         words=frozenset(map(str.casefold, words)),
         names=frozenset(word.casefold() for word in words if word[0].isupper() and word.casefold() not in words),
-        margins=frozenset(_DIGITS.sub("", text) for text in margins if _WORD.search(text)),
+        margins=frozenset(_DIGITS.sub("", text) for text in margins if WORD.search(text)),
         codes=frozenset(code for code in _codes(whole_text) if len(code) > 4),
         numbers=_own_numbers(head),
         page_number=printed_number([[line.text for line in row] for row in rows]),
@@ -116,34 +104,15 @@ def traits_of(page: Page) -> Traits:
         ends_within_sentence=_ends_within_sentence(texts),
         is_signed=any(_SIGNATURE.search(text) for text in texts[-SIGNATURE_ROWS:]),
         text_end=rows[max(len(rows) - 1 - FOOT_ROWS, 0)][0].box[3] / page.height,
-        is_prose=2 * prose_words > len(page.words),
+        is_prose=is_mostly_prose(rows),
     )
-
-
-def _rows(page: Page) -> list[list[_Line]]:
-    """Group the lines that are level with each other, from the top down and from left to right."""
-    lines = []
-    for _, grouped in groupby(page.words, lambda word: word.line):
-        words = list(grouped)
-        lines.append(_Line(join_words(word.text for word in words), union(word.box for word in words)))
-    rows: list[list[_Line]] = []
-    for line in sorted(lines, key=_middle):
-        if rows and _middle(line) < rows[-1][0].box[3]:
-            rows[-1].append(line)
-        else:
-            rows.append([line])
-    return [sorted(row, key=lambda line: line.box[0]) for row in rows]
-
-
-def _middle(line: _Line) -> float:
-    return (line.box[1] + line.box[3]) / 2
 
 
 def _codes(text: str) -> list[str]:
     return [code for code in _CODE.findall(text) if not _DATE.fullmatch(code)]
 
 
-def _own_numbers(rows: Sequence[Sequence[_Line]]) -> dict[str, str]:
+def _own_numbers(rows: Sequence[Sequence[Line]]) -> dict[str, str]:
     """A number follows its key in the same row, or stands under it."""
     numbers: dict[str, str] = {}
     for above, row in zip([(), *rows], rows, strict=False):
@@ -155,39 +124,34 @@ def _own_numbers(rows: Sequence[Sequence[_Line]]) -> dict[str, str]:
                     keys += [over.text for over in above if over.box[0] < line.box[2] and line.box[0] < over.box[2]]
                 key = next(filter(None, (_NUMBER_KEY.search(text[-40:]) for text in keys)), None)
                 if key:
-                    numbers.setdefault(" ".join(_WORD.findall(key[0].casefold())), code)
+                    numbers.setdefault(" ".join(WORD.findall(key[0].casefold())), code)
             before = line.text
     return numbers
 
 
-def _title(rows: Sequence[Sequence[_Line]]) -> str | None:
+def _title(rows: Sequence[Sequence[Line]]) -> str | None:
     """Return the kind of document that a short line names, unless the line is a part of a sentence."""
     prose_rows = 0
     for row in rows:
-        prose_rows += any(_is_prose(line.text) and not line.text.isupper() for line in row)
+        prose_rows += any(is_prose(line.text) and not line.text.isupper() for line in row)
         if prose_rows > MAX_PROSE_ABOVE_TITLE:
             break
         for line in row:
             named = ANY_KIND.search(line.text)
-            is_short = len(line.text.split()) <= MAX_TITLE_WORDS * (1 + line.text.isupper())
             is_sentence = line.text[0].islower() or line.text.endswith((".", ",", ";")) or _CLAUSE.match(line.text)
-            if named and is_short and not is_sentence and not named[0].islower():
+            if named and is_short(line) and not is_sentence and not named[0].islower():
                 return named[0].casefold()
     return None
-
-
-def _is_prose(text: str) -> bool:
-    return len(text.split()) >= MIN_PROSE_WORDS and len(_WORD.findall(text)) >= MIN_PROSE_WORDS // 2
 
 
 def _begins_within_text(first_row: str) -> bool:
     first_word = first_row.split()[0]
     if first_word.isalpha() and first_word.islower():
-        return _is_prose(first_row) or first_row.endswith(".")
-    return bool(_CLAUSE.match(first_row)) and (_is_prose(first_row) or first_row.endswith("."))
+        return is_prose(first_row) or first_row.endswith(".")
+    return bool(_CLAUSE.match(first_row)) and (is_prose(first_row) or first_row.endswith("."))
 
 
 def _ends_within_sentence(texts: Sequence[str]) -> bool:
     """The last row may be the page's number."""
-    last = next((text for text in texts[:-3:-1] if _WORD.search(text)), "")
-    return _is_prose(last) and not last.endswith(_SENTENCE_END) and not _DIGITS.search(last[-20:])
+    last = next((text for text in texts[:-3:-1] if WORD.search(text)), "")
+    return is_prose(last) and not last.endswith(_SENTENCE_END) and not _DIGITS.search(last[-20:])
