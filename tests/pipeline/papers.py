@@ -48,6 +48,11 @@ def recipe():
     return Paper([["Chocolate Cake, 2021 edition", *steps, "Bake for forty minutes, then cool on a rack"]], {})
 
 
+def numbered(paper):
+    count = len(paper.pages)
+    return Paper([[*page, f"Page {number} of {count}"] for number, page in enumerate(paper.pages, 1)], paper.values)
+
+
 def _draw(lines, canvas):
     canvas.setFontSize(9)
     for row, line in enumerate(lines):

@@ -12,7 +12,7 @@ from python_calamine import CalamineWorkbook
 from tests.commands import printed_by, wukong
 from tests.documents.containers import archive, mail, portfolio
 from tests.documents.e_invoice_samples import FIELDS, hybrid, ubl
-from tests.pipeline.papers import BLANK, data_set, lease, order, recipe, write
+from tests.pipeline.papers import BLANK, data_set, lease, numbered, order, recipe, write
 from wukong_reader import InputError, ModelError, Reader, SettingsError, train
 from wukong_reader.documents import load as loading
 from wukong_reader.extraction import boosting
@@ -21,7 +21,7 @@ from wukong_reader.pipeline import splitting
 from wukong_reader.pipeline.document_types import DocumentType, Likeness
 from wukong_reader.results.record import Record
 
-BATCH = [order(100, 2), order(101), lease(100), recipe(), order(102)]
+BATCH = [order(100, 2), order(101), lease(100), numbered(recipe()), order(102)]
 # The inbox's documents, each with its pages and its type, or with None if it cannot be read.
 EXPECTED = [
     ("inbox/batch.pdf", [1, 2], "orders"),

@@ -3,17 +3,14 @@
 import pytest
 from PIL import Image, ImageDraw
 
-from tests.pipeline.papers import BLANK, Paper, lease, order, recipe, write
+from tests.pipeline.papers import BLANK, Paper, lease, numbered, order, recipe, write
 from wukong_reader.documents.blank_pages import is_blank
 from wukong_reader.documents.load import load_document
 from wukong_reader.page import Page
 from wukong_reader.pipeline.splitting import split
 from wukong_reader.pipeline.splitting.page_numbers import printed_number
 
-
-def numbered(paper, form="Page {} of {}"):
-    count = len(paper.pages)
-    return Paper([[*page, form.format(number, count)] for number, page in enumerate(paper.pages, 1)], paper.values)
+ANNEX = ["Annex B", "Inventory Statement", *recipe().pages[0]]
 
 
 @pytest.mark.parametrize(
@@ -25,9 +22,19 @@ def numbered(paper, form="Page {} of {}"):
         ([numbered(Paper([*order(1).pages, *recipe().pages], {}))], [[1, 2]]),
         ([BLANK, recipe(), BLANK, recipe(), BLANK], [[2], [4]]),
         ([Paper([order(1).pages[0], [], order(1).pages[0], []], {}), order(2), BLANK], [[1, 3], [5]]),
+        ([Paper([["LEASE AGREEMENT", "2024"], *lease(1).pages, ANNEX], {}), lease(2)], [[1, 2, 3, 4], [5, 6]]),
         ([BLANK, BLANK], [[1, 2]]),
     ],
-    ids=["own number", "kind", "numbered first", "numbered on", "separators", "blank backs", "only blanks"],
+    ids=[
+        "own number",
+        "kind",
+        "numbered first",
+        "numbered on",
+        "separators",
+        "blank backs",
+        "cover and annex",
+        "only blanks",
+    ],
 )
 def test_a_file_is_cut_into_its_documents(tmp_path, papers, expected):
     parts = split(load_document(write(tmp_path / "batch.pdf", *papers)), [])

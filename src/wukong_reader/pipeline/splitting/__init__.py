@@ -97,6 +97,8 @@ def _seen(page: Page, types: Sequence[DocumentType]) -> _Seen:
 def _cues(before: _Seen, page: _Seen) -> dict[str, float]:
     has_other_type = bool(before.types | page.types) and before.types.isdisjoint(page.types)
     return page_cues(before.traits, page.traits) | {
+        # A whole contract may be headed as an exhibit of something else.
+        "annex": page.traits.is_annex and page.place.first <= 0,
         "looks_first": page.place.first,
         "after_looks_last": before.place.last,
         "other_type": has_other_type and not (before.traits.is_sparse or page.traits.is_sparse),

@@ -13,6 +13,7 @@ from wukong_reader.pipeline.titles import ANY_KIND, is_short
 HEAD = 0.4  # A document names itself and its number within this share of the page.
 MARGIN_ROWS = 3  # Running heads and feet lie within these.
 FEW_WORDS = 20
+MAX_COVER_WORDS = 40
 FOOT_ROWS = 2
 SIGNATURE_ROWS = 10
 MAX_PROSE_ABOVE_TITLE = 2  # rows
@@ -37,6 +38,10 @@ _CONTINUED = re.compile(
     r"übertrag\b|fortsetzung|à reporter|suma y sigue|riporto|续页",
     re.IGNORECASE,
 )
+_CONTENTS = re.compile(r"(?i)(?:table of )?contents\b|inhaltsverzeichnis|sommaire|table des matières|índice|目 ?录")
+_ANNEX_WORD = re.compile(r"(?i:exhibit|schedule|ann?ex[eo]?|appendix|attachment|anlage|anhang|allegato|bijlage|附件)")
+_ANNEX = re.compile(rf"{_ANNEX_WORD.pattern} ?(?:[A-Z]|[IVX]+|\d)(?!\w|\.\w)")
+_AMOUNT = re.compile(r"\d[.,]\d\d(?!\d)|[$€£¥] ?\d")
 _SIGNATURE = re.compile(
     r"/s/|_{8}|\b(?:signature:|signed:|by:|title:|sincerely|yours (?:truly|faithfully)|truly yours|regards,|"
     r"unterschrift|freundlichen grü|cordialement|atentamente|cordiali saluti|vriendelijke groet)|签字|盖章",
@@ -51,7 +56,7 @@ class Traits:
 
     `numbers` has the document's own numbers, such as an invoice's, by their keys. `codes` has all that look like one.
     `margins` has the first and the last lines without their digits. `names` are the words that always have a capital.
-    `text_end` is how far down the page its text goes, without the foot.
+    Front matter is a cover or a table of contents. `text_end` is how far down the page its text goes, without the foot.
     """
 
     paper: tuple[float, float]
@@ -64,6 +69,8 @@ class Traits:
     numbers: dict[str, str]
     page_number: PageNumber | None
     title: str | None
+    is_front_matter: bool
+    is_annex: bool
     is_dated: bool
     greets: bool
     is_continued: bool
@@ -85,6 +92,10 @@ def traits_of(page: Page) -> Traits:
     head_text = "\n".join(texts[: len(head)])
     words = set(WORD.findall(whole_text))
     margins = (line.text for row in (*rows[:MARGIN_ROWS], *rows[-MARGIN_ROWS:]) for line in row)
+    title = _title(head)
+    is_signed = any(_SIGNATURE.search(text) for text in texts[-SIGNATURE_ROWS:])
+    is_annex = any(map(_ANNEX.match, texts[:2]))
+    is_cover = title is not None and not is_signed and not is_annex and _is_bare(texts)
     return Traits(
         paper=(page.width, page.height),
         text_height=median(word.box[3] - word.box[1] for word in page.words) / page.height,
@@ -95,17 +106,26 @@ def traits_of(page: Page) -> Traits:
         codes=frozenset(code for code in _codes(whole_text) if len(code) > 4),
         numbers=_own_numbers(head),
         page_number=printed_number([[line.text for line in row] for row in rows]),
-        title=_title(head),
+        title=title,
+        is_front_matter=is_cover or bool(_CONTENTS.match(texts[0])),
+        is_annex=is_annex,
         is_dated=bool(_PRINTED_DATE.search(head_text)),
         greets=bool(_GREETING.search(head_text)),
         is_continued=bool(_CONTINUED.search(head_text)),
         will_continue=bool(_CONTINUED.search("\n".join(texts[len(head) :]))),
         begins_within_text=_begins_within_text(texts[0]),
         ends_within_sentence=_ends_within_sentence(texts),
-        is_signed=any(_SIGNATURE.search(text) for text in texts[-SIGNATURE_ROWS:]),
+        is_signed=is_signed,
         text_end=rows[max(len(rows) - 1 - FOOT_ROWS, 0)][0].box[3] / page.height,
         is_prose=is_mostly_prose(rows),
     )
+
+
+def _is_bare(texts: Sequence[str]) -> bool:
+    """Return whether a page has little text, and no amount. A heading's number, such as 10.25, is none."""
+    if sum(len(text.split()) for text in texts) > MAX_COVER_WORDS:
+        return False
+    return not any(_AMOUNT.search(text) and not (ANY_KIND.search(text) or _ANNEX_WORD.match(text)) for text in texts)
 
 
 def _codes(text: str) -> list[str]:
