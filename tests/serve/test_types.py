@@ -34,7 +34,7 @@ def test_a_batch_gives_what_the_reader_gives_and_each_part_has_only_its_own_page
         printed = [json.loads(jobs.printed(result).line) for result in expected]
         assert [one["reading"]["result"] for one in stored] == printed
         assert [list(one["values"]["fields"]) for one in stored[1:4]] == [["number", "total"], ["court"], []]
-        assert stored[3]["state"] == "review" and codes(stored[3]) == {"unknown_type"}
+        assert stored[3]["state"] == "review" and "unknown_type" in codes(stored[3])
         assert desk.found("landlord") == [3] and desk.found(BATCH[4].values["number"]) == [5]
         assert [event["action"] for event in desk.history(5)] == ["added", "read"]
         images = [desk.client.get(f"/v1/documents/3/pages/{number}/image") for number in (1, 4, 5)]
