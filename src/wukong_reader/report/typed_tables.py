@@ -18,7 +18,7 @@ from wukong_reader.settings import FieldSpec, Schema
 log = logging.getLogger(__name__)
 
 DOCUMENTS = "documents"
-_HEADINGS = ("file", PAGES, "type", "verdict", NOTES, "reasons")
+HEADINGS = ("file", PAGES, "type", "verdict", NOTES, "reasons")
 
 
 def open_table(
@@ -46,11 +46,11 @@ class TypedTables(TableFiles):
         with_pages: bool = False,
     ) -> None:
         self._by_type = {name: Rows(schema, with_pages=with_pages) for name, schema in schemas.items()}
-        self._listed = Sheet(DOCUMENTS, [FieldSpec(name=heading) for heading in _HEADINGS], [])
+        self._listed = Sheet(DOCUMENTS, [FieldSpec(name=heading) for heading in HEADINGS], [])
         wanted = [DOCUMENTS]
         for name, schema in schemas.items():
             wanted += [name, *(f"{name}-{table.name}" for table in schema.tables)]
-        self._names = _distinct_sheet_names(wanted)[1:]
+        self._names = distinct_sheet_names(wanted)[1:]
         super().__init__(path, [f"{Path(path).stem}-{name}" for name in self._names], overwrite, history)
         self._doubtful = 0
 
@@ -99,7 +99,7 @@ class TypedTables(TableFiles):
         write_csv({self.path: self._listed}, styles.pop() if len(styles) == 1 else CsvStyle())
 
 
-def _distinct_sheet_names(wanted: Iterable[str]) -> list[str]:
+def distinct_sheet_names(wanted: Iterable[str]) -> list[str]:
     """Excel cuts a name short and ignores its case, so two may become one. The later then ends in a number."""
     names: dict[str, str] = {}
     for given in map(sheet_name, wanted):

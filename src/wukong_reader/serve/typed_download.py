@@ -9,7 +9,7 @@ from wukong_reader.errors import SettingsError
 from wukong_reader.page import CsvStyle
 from wukong_reader.report.sheets import EXCEL_ROWS, Cell, Sheet, write_csv, write_excel
 from wukong_reader.report.table import Rows, pages_cell
-from wukong_reader.report.typed_tables import _HEADINGS, DOCUMENTS, _distinct_sheet_names
+from wukong_reader.report.typed_tables import DOCUMENTS, HEADINGS, distinct_sheet_names
 from wukong_reader.results import Result
 from wukong_reader.schema.table_names import VALUES
 from wukong_reader.serve.download import add_document, joined_schema, outcome_of, replacement, scratch_file, sheet_index
@@ -65,7 +65,7 @@ class _Sheets:
             type: Rows(self.schemas[type], readable_lookups(records), with_ids=True, with_pages=True)
             for type, records in by_type.items()
         }
-        self.listed = Sheet(DOCUMENTS, [FieldSpec(name=heading) for heading in (*_HEADINGS, DOCUMENT_ID)], [])
+        self.listed = Sheet(DOCUMENTS, [FieldSpec(name=heading) for heading in (*HEADINGS, DOCUMENT_ID)], [])
 
     @property
     def common_style(self) -> CsvStyle:
@@ -98,7 +98,7 @@ class _Sheets:
             names += [type, *(f"{type}-{table}" for table in schema.table_names)]
         if any(len(sheet.rows) >= EXCEL_ROWS for sheet in sheets):
             raise SettingsError(f"format: a sheet has only {EXCEL_ROWS:,} rows; download CSV files")
-        return [replace(sheet, name=name) for sheet, name in zip(sheets, _distinct_sheet_names(names), strict=True)]
+        return [replace(sheet, name=name) for sheet, name in zip(sheets, distinct_sheet_names(names), strict=True)]
 
     def _list(self, result: Result, id: int, verdict: str) -> None:
         doubtful = ", ".join(dict.fromkeys(reason.field for reason in result.reasons if reason.field))

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from wukong_reader.documents.containers.entries import MAX_UNPACKED_BYTES, Entry
+from wukong_reader.documents.e_invoices.embedded import STANDARD_NAMES
 from wukong_reader.documents.pdf.pages import attachment, page_count, portfolio_names
 from wukong_reader.system.memory_file import File
 
 # The standards fix these names. A PDF with one of them is itself the invoice, whatever else is attached to it.
-_E_INVOICES = {"factur-x.xml", "zugferd-invoice.xml", "xrechnung.xml"}
 
 
 def portfolio_entries(file: File) -> Iterator[Entry] | None:
     """Return None if the PDF is no portfolio."""
     names = portfolio_names(file)
-    if not names or not _E_INVOICES.isdisjoint(name.lower() for name in names):
+    if not names or not STANDARD_NAMES.isdisjoint(name.lower() for name in names):
         return None
     return _entries(file, names)
 

@@ -11,7 +11,7 @@ from wukong_reader.page.e_invoice import EInvoice
 from wukong_reader.system import limits
 from wukong_reader.system.memory_file import File
 
-_STANDARD_NAMES = ("factur-x.xml", "zugferd-invoice.xml", "xrechnung.xml")
+STANDARD_NAMES = ("factur-x.xml", "zugferd-invoice.xml", "xrechnung.xml")
 _MAX_TRIED = 10  # XML files under other names
 
 
@@ -26,7 +26,7 @@ def with_embedded_invoice(first_page: Page, pdf: File) -> Page:
 
 def _embedded_invoice(pdf: File) -> EInvoice | None:
     names = [name.lower() for name in attachment_names(pdf)]
-    standard = [index for index, name in enumerate(names) if name in _STANDARD_NAMES]
+    standard = [index for index, name in enumerate(names) if name in STANDARD_NAMES]
     others = [index for index, name in enumerate(names) if name.endswith(".xml")]
     invoices = []
     for index in (standard or others)[:_MAX_TRIED]:
