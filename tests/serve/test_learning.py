@@ -1,13 +1,18 @@
 """Training and calibrating on a store."""
 
+from dataclasses import replace
+
 import pytest
 
+from tests.serve.desks import INVOICES, invoice_result, put
 from tests.serve.servers import FIELDS_MODEL
 from wukong_reader import InputError, Reader, train
 from wukong_reader.datasets.catalogue import Dataset
+from wukong_reader.datasets.review_store import checked_document
 from wukong_reader.extraction.acceptance import Outcomes
 from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.pipeline.acceptance_file import load_acceptance
+from wukong_reader.results import Reason
 from wukong_reader.serve import jobs
 from wukong_reader.serve.inbox import Inbox
 from wukong_reader.serve.model_record import model_record
@@ -55,3 +60,13 @@ def test_training_learns_from_all_and_certifies_on_the_audits(store, tmp_path):
     acceptance = load_acceptance(folder)
     assert (len(acceptance.trained_on), acceptance.certificates["values"].documents) == (CHECKED, AUDITED)
     assert [it.type for it in folder.description.recipe.fields.fields] == ["date", "amount"]
+
+
+def test_a_new_senders_document_tests_a_servers_thresholds_and_no_score(tmp_path):
+    with Store.serving(tmp_path) as store:
+        inbox = Inbox(store, None, INVOICES, (), audit=0)
+        known = put(inbox, invoice_result())
+        new = put(inbox, replace(invoice_result(), reasons=[Reason("new_sender", 1, "new")]))
+
+    assert [checked_document(tmp_path, id, tests_new_senders=True).selected for id in (known, new)] == [True, False]
+    assert checked_document(tmp_path, new).selected

@@ -10,6 +10,7 @@ from wukong_reader.documents.file_kinds import kind_of
 from wukong_reader.documents.listed import Contents, Listed
 from wukong_reader.documents.load import wordless_pages
 from wukong_reader.errors import InputError
+from wukong_reader.extraction.accepting import NEW_SENDER
 from wukong_reader.page import Document, FieldValue
 from wukong_reader.results import Json, pages_json
 from wukong_reader.store.documents import Store, is_store
@@ -64,8 +65,12 @@ def _name(root: Path, id: int, name: str) -> str:
     return f"{root}/{id}-{name}"
 
 
-def checked_document(root: Path, id: int) -> Document:
-    """The words are those that the person saw, so no OCR is run again."""
+def checked_document(root: Path, id: int, tests_new_senders: bool = False) -> Document:
+    """The words are those that the person saw, so no OCR is run again.
+
+    A new sender's document is checked in full whatever was read in it, so it too can be a fair test of a precision.
+    A score would be lowered by so many of those, so it counts only with `tests_new_senders`.
+    """
     store = Store(root)
     try:
         summary, review, _ = store.fetch(id, with_pages=True)
@@ -85,7 +90,8 @@ def checked_document(root: Path, id: int) -> Document:
         document = _with_images(document, path, summary.page_numbers)
     # A person has seen the fields, even those of a document that was not drawn for an audit.
     fields = {field: replace(label, accepted=True) for field, label in document.fields.items()}
-    return replace(document, file=name, fields=fields, selected=not summary.audit)
+    is_new = any(reason.code == NEW_SENDER for reason in review.result.reasons)
+    return replace(document, file=name, fields=fields, selected=not (summary.audit or (is_new and tests_new_senders)))
 
 
 def _with_images(document: Document, path: Path, numbers: Sequence[int]) -> Document:

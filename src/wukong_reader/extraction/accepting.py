@@ -10,7 +10,8 @@ from wukong_reader.extraction.unread_areas import UnreadAreas
 from wukong_reader.page import ITEMS, FieldValue, Row
 from wukong_reader.results import Reason, Result
 
-_NEW_SENDER = "its sender or its layout is new to the model, which has not been shown to read such documents well"
+NEW_SENDER = "new_sender"
+_NOT_TESTED = "its sender or its layout is new to the model, which has not been shown to read such documents well"
 
 
 def is_settled(result: Result) -> bool:
@@ -31,7 +32,7 @@ def accept_values(result: Result, acceptance: Acceptance | None) -> Result:
     if acceptance and acceptance.is_new_sender(result):
         certificates = acceptance.for_new_senders
         if all(certificate.threshold is None for certificate in certificates.values()):
-            result = replace(result, reasons=[*result.reasons, Reason("new_sender", 1, _NEW_SENDER)])
+            result = replace(result, reasons=[*result.reasons, Reason(NEW_SENDER, 1, _NOT_TESTED)])
     if any(reason.code == SEVERAL_DOCUMENTS for reason in result.reasons):
         certificates = {}
     marker = _Marker(result, certificates)

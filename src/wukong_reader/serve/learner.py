@@ -21,8 +21,8 @@ from wukong_reader.workflows.improving.rounds import Round, Verdict
 log = logging.getLogger(__name__)
 
 MAX_DOCUMENTS = 2000  # The latest ones are learned from, which bounds the memory.
-# A round is due after a third more checked documents, but within these bounds.
-GROWTH = 1 / 3
+# A round is due after a fifth more checked documents, but within these bounds.
+GROWTH = 1 / 5
 MIN_NEW = 10
 MAX_NEW = 500
 _SECONDS_FOR_A_ROUND = 86_400  # It runs only while the cores have nothing else to do.

@@ -68,7 +68,7 @@ class Challenge:
         documents = {}
         for id in self._round.ids:
             try:
-                document = checked_document(self._round.store, id)
+                document = checked_document(self._round.store, id, tests_new_senders=True)
             except InputError:  # It has just been deleted.
                 continue
             is_test = not document.selected and id >= self._round.tests_from
