@@ -25,7 +25,9 @@ def write_split(folder, names):
             page.drawString(50, 700 - 30 * line, words)
         page.save()
         total = "77.10" if name == "Bolton" else "1880.00"
-        values.append(f"{name}.pdf,{name} Trading,{'' if name == 'Acme' else f'2020-03-{number + 20}'},{total},XQ-ZZ")
+        values.append(
+            f"{name}.pdf,{name} Trading,{'' if name == 'Acme' else f'2020-03-{number + 20}'},{total},XQ-{number}7"
+        )
         items.append(f"{name}.pdf,Tea,{number}.25")
     (folder / "values.csv").write_text("\n".join(values))
     (folder / "items.csv").write_text("\n".join(items))
@@ -58,7 +60,7 @@ def test_the_text_has_the_schema_the_first_values_not_found_and_advice(data):
     done = wukong("check-data", data)
     assert "  date: {type: date}\n" in done.stdout
     assert "total amount 7 6 6" in " ".join(done.stdout.split())
-    assert done.stdout.count("ledger: 'XQ-ZZ' in") == 3 and "total: '77.10' in" in done.stdout
+    assert done.stdout.count("ledger: 'XQ-") == 3 and "total: '77.10' in" in done.stdout
     assert "warning: ledger: only 0 of 7" in done.stderr
 
 

@@ -189,4 +189,4 @@ def test_real_test_splits(real_data, name, layout, documents, entities):
 def test_real_receipts_hold_most_fields_exactly(real_data):
     receipts = read(real_data / "sroie", "test")
     tally = tally_fields((receipt, receipt) for receipt in with_value_entities(receipts))
-    assert (tally.gold.total(), tally.predicted.total(), tally.right.total()) == (484, 484, 454)
+    assert (tally.gold.total(), tally.predicted.total(), tally.right.total()) == (484, 484, 455)

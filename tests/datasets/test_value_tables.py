@@ -243,8 +243,8 @@ def test_json_lines_take_strings_numbers_and_what_read_prints(folder):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"a": ["x"]}, "fields.a: should be a string, a number or null"),
-        ({"a": {"val": "x"}}, "fields.a: an object needs `value` or `text`"),
+        ({"a": [["x"]]}, "fields.a: should be a string, a number, a list of those, or null"),
+        ({"a": {"confidence": 0.5}}, "fields.a: an object needs `value` or `text`"),
         ({"items": ["x"]}, r"fields.items\[0\]: should be a JSON object"),
     ],
 )

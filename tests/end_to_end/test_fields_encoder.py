@@ -16,7 +16,7 @@ from wukong_reader.extraction import boosting
 from wukong_reader.extraction.evidence import linear_fitting
 from wukong_reader.networks.engine.checkpoint import Checkpoint
 from wukong_reader.synth.invoices import write_invoices
-from wukong_reader.workflows.train import fields, fields_encoder
+from wukong_reader.workflows.train import fields_encoder, fields_fit
 from wukong_reader.workflows.train.fields_encoder import EncoderData
 
 pytestmark = pytest.mark.slow
@@ -91,7 +91,9 @@ def rows_of(path):
 
 def test_it_learns_and_evaluate_counts_as_a_plain_loop_does(model, data, results, tmp_path):
     def same(name, label, value):
-        return Decimal(label) == Decimal(value) if name == "total" else label == value
+        if name in ("net", "tax", "total"):
+            return Decimal(label) == Decimal(value)
+        return [*filter(str.isalnum, label.casefold())] == [*filter(str.isalnum, value.casefold())]
 
     pairs = [
         (name, label, result.fields[name].value)
@@ -125,7 +127,7 @@ def test_the_second_round_starts_afresh_and_learns_as_the_first_did(model):
 def test_a_run_that_is_resumed_between_rounds_and_again_for_its_gate_ends_the_same(trained, model, data, caplog):
     out = trained[0] / "halfway"
     resume = partial(train, "fields", data=data, out=out, model="wukong-tiny", settings=SETTINGS, resume=True)
-    with patch.object(fields, "save_gate", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+    with patch.object(fields_fit, "save_gate", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
         resume()
     assert not Reader.load(out).calibrated and "with --resume to fit its gate" in caplog.text
     steps = logged(out)

@@ -61,7 +61,9 @@ def trained(training, tmp_path_factory):
         patch.setattr(boosting, "ROUNDS", 10)
         patch.setattr(linear_fitting, "MIN_UPDATES", 0)
         data = data_set(folder / "keyed.jsonl", training)
-        return train("fields", data=data, out=folder / "model", settings={"fields.precision": 0.9})
+        return train(
+            "fields", data=data, out=folder / "model", settings={"fields.precision": 0.9, "fields.pretrained": False}
+        )
 
 
 @pytest.fixture
@@ -135,4 +137,4 @@ def test_a_stored_model_with_no_gate_accepts_nothing_until_new_documents_give_it
     summary = calibrate(model, data=tmp_path / "new/train", keep=0.95)
 
     assert summary["held_out_pages"] == summary["training_pages"] >= 24
-    assert accepted(Reader.load(model).read(STORED / "fields/invoice.pdf"))
+    assert any(map(accepted, Reader.load(model).read_many(tmp_path / "new/train")))

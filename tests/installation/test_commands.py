@@ -50,7 +50,8 @@ def test_the_reader_refuses_a_mindspore_model(small):
 
 
 def test_a_broken_package_shows_its_own_error(tmp_path):
-    (tmp_path / "reportlab.py").write_text("import its_lost_part")
+    for package in ("faker", "matplotlib", "reportlab"):
+        (tmp_path / f"{package}.py").write_text("import its_lost_part")
 
     done = linked_installation(tmp_path / "packages", tmp_path).wukong("synth", *OUT, expect=1, cwd=tmp_path)
 

@@ -21,7 +21,7 @@ def walk_through(installation, folder):
     assert "total: {type: amount" in wukong("check-data examples/train --report check").stdout
     wukong("train fields --data examples/train --out model")
     read = wukong("read model new --table new/values.xlsx --report report").stdout
-    assert [len(json.loads(line)["fields"]) for line in read.splitlines()] == [6, 6]
+    assert [len(json.loads(line)["fields"]) for line in read.splitlines()] == [10, 10]
     assert "total 8 of 8" in wukong("train fields --data examples/train --data new --out model-2").stderr
     assert json.loads(wukong("evaluate model --data examples --json --report mistakes").stdout)["field_f1"] > 0.5
     wukong("export model --format onnx --int8 --out export")

@@ -184,6 +184,11 @@ def test_given_pages_are_read_with_a_given_type(reader):
             reader.read_pages(content, pages, type=name)
 
 
+def rounded(results):
+    """The last digits of a gate's score depend on the number of threads that add it up."""
+    return json.loads(json.dumps(results), parse_float=lambda text: round(float(text), 6))
+
+
 def test_the_reader_the_command_and_their_workers_agree(models, reader):
     wanted = [result.to_json() for result in reader.read_many("inbox", split=True)]
 
@@ -191,8 +196,8 @@ def test_the_reader_the_command_and_their_workers_agree(models, reader):
     from_bytes = reader.read_all(Path("inbox/mail.eml").read_bytes(), split=True, name="inbox/mail.eml")
 
     assert list(map(outline, wanted)) == EXPECTED
-    assert list(map(json.loads, printed.splitlines())) == json.loads(json.dumps(wanted))
-    assert [result.to_json() for result in reader.read_many("inbox", split=True, workers=1)] == wanted
+    assert rounded(list(map(json.loads, printed.splitlines()))) == rounded(wanted)
+    assert rounded([result.to_json() for result in reader.read_many("inbox", split=True, workers=1)]) == rounded(wanted)
     assert [result.to_json() for result in from_bytes] == wanted[5:8]
     with pytest.raises(InputError, match="`read_all` reads"):
         reader.read("inbox/mail.eml")

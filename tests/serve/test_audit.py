@@ -37,7 +37,7 @@ def test_a_long_table_counts_as_one_of_five_rows_as_in_the_test_of_precision():
 
 
 @pytest.mark.parametrize(
-    ("right", "wrong", "promise"), [(5, 0, "open"), (40, 0, "kept"), (18, 2, "open"), (12, 8, "broken")]
+    ("right", "wrong", "promise"), [(5, 0, "open"), (1, 2, "open"), (40, 0, "kept"), (18, 2, "open"), (12, 8, "broken")]
 )
 def test_the_interval_counts_documents_and_not_their_values(right, wrong, promise):
     tallies = [Tally("values", "", 4, 4, 4, documents=right), Tally("values", "", 4, 4, 0, documents=wrong)]

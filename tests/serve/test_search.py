@@ -149,10 +149,15 @@ def test_a_file_that_a_kill_left_after_its_deletion_goes_at_the_next_start_unles
 def test_no_checkpoint_runs_beside_a_write(inbox, monkeypatch):
     connections = []
     checkpoint = threading.Thread(target=inbox.store.database.empty_log)
+    connected = database.connected
+
+    def noted(folder, *given):
+        if folder == inbox.store.folder:  # Another test's server may still be running.
+            connections.append(folder)
+        return connected(folder, *given)
 
     with inbox.store.database.writing():
-        connected = database.connected
-        monkeypatch.setattr(database, "connected", lambda *given: connections.append(given) or connected(*given))
+        monkeypatch.setattr(database, "connected", noted)
         checkpoint.start()
         checkpoint.join(0.2)
         assert connections == []

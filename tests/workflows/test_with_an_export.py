@@ -108,9 +108,7 @@ def test_the_demo_reads_unseen_invoices_and_an_unfamiliar_page_into_a_table(tmp_
     lines = printed_by("demo", "--out", tmp_path / "demo")
 
     f1 = evaluate(FIELDS, data=tmp_path / "demo/invoices")["field_f1"]
-    assert (
-        f"On 2 synthetic invoices from unseen templates, the F1 is {f1:.3f}" in lines and "never saw: review" in lines
-    )
+    assert f"On 2 other synthetic documents, the F1 is {f1:.3f}" in lines and "never saw: review" in lines
     assert "tides.pdf" in (tmp_path / "demo/report/index.html").read_text()
     assert len(CalamineWorkbook.from_path(tmp_path / "demo/values.xlsx").get_sheet_by_name("values").to_python()) == 4
 

@@ -404,8 +404,9 @@ def pack(
 @command
 def export(
     model: ModelFolder,
-    out: Annotated[Path, Option(metavar="DIR", help="The model folder to write.")],
+    *,
     format: Annotated[str, Option(metavar="onnx|mindir", help="ONNX for CPUs, or MindIR for Ascend.")] = "onnx",
+    out: Annotated[Path, Option(metavar="DIR", help="The model folder to write.")],
     int8: Annotated[bool, Option("--int8", help="Quantise the encoder. For ONNX.")] = False,
     data: Annotated[
         list[Path] | None,

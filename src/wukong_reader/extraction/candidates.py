@@ -152,8 +152,10 @@ class Candidates:
     def _text_set(self, slot: Slot, letters: Substrings) -> CandidateSet:
         spans = self.spans
         fits = (spans.word_counts <= slot.max_words) & (spans.line_counts <= slot.max_lines)
-        # A value of no letters or digits, such as a tick, is one word.
-        fits &= (spans.count_of("isalnum") > 0) | (spans.word_counts == 1)
+        # A value of no letters or digits is one word, or a tick that is joined to one. A word's own colon is none.
+        is_whole_word = spans.end - spans.begin == np.diff(spans.offsets)[spans.first] - 1
+        is_mark = (spans.word_counts == 1) & (is_whole_word | (spans.count_of("isascii") == 0))
+        fits &= (spans.count_of("isalnum") > 0) | is_mark
         chosen = np.flatnonzero(fits).astype(np.int32)
         key = letters.hashes(spans.begin[chosen], spans.end[chosen])
         marks = np.flatnonzero(spans.count_of("isalnum")[chosen] == 0)

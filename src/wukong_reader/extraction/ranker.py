@@ -23,6 +23,7 @@ from wukong_reader.schema.parsing import comparable_text
 # checked either way, and a person confirms a value faster than they find one.
 MIN_VALUE = 0.3
 MIN_ROW = 0.4
+_IS_OF_NAMES = "names.documents"  # Only a column whose labels are names has this feature.
 
 
 class Choice(NamedTuple):
@@ -102,7 +103,7 @@ def _is_offered(slots: Slots, weighed: Weighed) -> bool:
     best = int(probabilities.argmax())
     if field.kind.is_chosen:
         return best < len(probabilities) - 1
-    if field.kind.is_free_text and not field.optional and len(probabilities) > 1:
+    if _IS_OF_NAMES in shortlist.features.names and not field.optional and len(probabilities) > 1:
         likeliest = shortlist.options[int(probabilities[:-1].argmax())]
         if looks_like_a_name(likeliest.value.value or ""):
             return True

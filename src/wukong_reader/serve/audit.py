@@ -13,6 +13,7 @@ from wukong_reader.extraction.risk_control import CONFIDENCE
 from wukong_reader.store.records import ModelRecord
 from wukong_reader.store.tallies import Tally
 
+MIN_TO_BREAK = 5  # documents. With fewer the interval is too narrow, and one bad scan would stop all acceptance.
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
@@ -54,15 +55,22 @@ def _audit(tallies: Sequence[Tally], most_values: int, promised: float | None) -
     measured = right / accepted
     # A document's errors come together, so the sample's size is Kish's effective number of documents.
     low, high = _wilson_interval(measured, accepted**2 / squares)
+    documents = sum(tally.documents for tally in tallies)
     return Audit(
-        documents=sum(tally.documents for tally in tallies),
+        documents=documents,
         accepted=sum(tally.documents * tally.accepted for tally in tallies),
         right=sum(tally.documents * tally.right for tally in tallies),
         measured=measured,
         low=low,
         high=high,
-        promise=None if promised is None else "kept" if low >= promised else "broken" if high < promised else "open",
+        promise=None if promised is None else _promise(promised, low, high, documents),
     )
+
+
+def _promise(promised: float, low: float, high: float, documents: int) -> Literal["kept", "open", "broken"]:
+    if low >= promised:
+        return "kept"
+    return "broken" if high < promised and documents >= MIN_TO_BREAK else "open"
 
 
 def _wilson_interval(share: float, size: float) -> tuple[float, float]:

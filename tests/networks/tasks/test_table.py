@@ -12,8 +12,8 @@ from wukong_reader.networks.tasks import TASKS, task_class, task_to_train
 
 PACKAGE = Path(wukong_reader.__file__).parent
 NAMES = {*TASKS, "zero-shot", "asked-fields"}
-# These are also a result's parts and a kind of label, so they may be keys and values, but not be compared.
-ALSO_DATA = {"entities", "regions", "fields"}
+# These are also a result's parts, a kind of label or a generator's choice, so they may appear, but not be compared.
+ALSO_DATA = {"entities", "regions", "fields", "layout"}
 
 
 def named_in(source):

@@ -136,7 +136,7 @@ def test_resume_fits_the_gate_of_a_model_that_has_no_steps_to_repeat(tmp_path, m
     monkeypatch.setattr("wukong_reader.extraction.evidence.linear_fitting.MIN_UPDATES", 0)
     write_invoices(tmp_path / "data", 7, 0)
     options = {"data": tmp_path / "data", "out": tmp_path / "model"}
-    with patch("wukong_reader.workflows.train.fields.save_gate", side_effect=SystemExit), pytest.raises(SystemExit):
+    with patch("wukong_reader.workflows.train.fields_fit.save_gate", side_effect=SystemExit), pytest.raises(SystemExit):
         train("fields", **options)
     with pytest.raises(InputError, match="give --resume to go on"):
         train("fields", **options)

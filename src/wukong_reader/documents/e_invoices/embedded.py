@@ -11,7 +11,7 @@ from wukong_reader.page.e_invoice import EInvoice
 from wukong_reader.system import limits
 from wukong_reader.system.memory_file import File
 
-STANDARD_NAMES = ("factur-x.xml", "zugferd-invoice.xml", "xrechnung.xml")
+STANDARD_NAMES = frozenset({"factur-x.xml", "zugferd-invoice.xml", "xrechnung.xml"})
 _MAX_TRIED = 10  # XML files under other names
 
 

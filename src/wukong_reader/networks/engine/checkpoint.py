@@ -15,6 +15,7 @@ from safetensors import SafetensorError, safe_open
 from wukong_reader.errors import ModelError, SettingsError
 from wukong_reader.networks.encoders.weights import fill
 from wukong_reader.networks.engine.folder import save_tensors
+from wukong_reader.settings import FieldSpec, TableSpec
 from wukong_reader.settings.fields import with_columns_as_table
 from wukong_reader.system.atomic import replacing
 from wukong_reader.system.versions import check_version
@@ -42,7 +43,12 @@ def stored_identity(path: Path) -> dict[str, Any]:
 
 
 def _identity(facts: Mapping[str, Any]) -> dict[str, Any]:
-    return with_columns_as_table(dict(facts["identity"]), "fields.")
+    """A field of an earlier release lacks the later settings, and gets their defaults as today's run has them."""
+    identity = with_columns_as_table(dict(facts["identity"]), "fields.")
+    for key, spec in (("fields.fields", FieldSpec), ("fields.tables", TableSpec)):
+        if key in identity:
+            identity[key] = [spec.model_validate(stored).model_dump(mode="json") for stored in identity[key]]
+    return identity
 
 
 def ran_without(path: Path, key: str) -> bool:

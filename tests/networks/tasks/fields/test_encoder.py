@@ -82,7 +82,7 @@ def test_reading_encodes_only_the_windows_of_likely_candidates():
             asked.append(index)
             return {"span_logits": np.tile(100.0 * index + np.arange(16)[:, None], 3)}
 
-    candidates = Candidates(Document(file="", pages=[page]), Slots([Slot("it", "text", 1, 1)]))
+    candidates = Candidates(Document(file="", pages=[page]), Slots([Slot(FieldSpec(name="it"), 1, 1)]))
     scores = np.where(np.isin(np.arange(104), [46, 103]), 20.0, 0)
 
     logits = word_logits([PageOutputs(tokenised, Rows(range(10)))], 1, interest_of(Scores(candidates, [scores])))
