@@ -194,6 +194,7 @@ def test_a_users_columns_are_matched_by_their_values_and_keep_their_spelling(tmp
     lines = ["file,Lieferant,Beleg,Brutto,total,Strasse"]
     for number in range(6):
         page = page_with({"Rechnungsnummer: 2024-0317": f"Rechnungsnummer: RE-77{number}1"})
+        page.append(("www.tischlerei-brandl.de", 40, 58))
         (tmp_path / f"{number}.pdf").write_bytes(hybrid({}, page))
         lines.append(f"{number}.pdf,TISCHLEREI Brandl,RE-77{number}1,297.50,250.00,Uferweg 9")
     (tmp_path / "values.csv").write_text("\n".join(lines))

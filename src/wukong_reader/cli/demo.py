@@ -73,11 +73,12 @@ def _run_demo(out: Path) -> None:
         for result in (*results, unfamiliar):
             report.add(result)
     scores = field_scores(list(zip(unseen, results, strict=True)), reader.schema)
+    shown = next((result for result in results if result.verdict == "accept"), results[0])
     lines = [
         f"With no training, {INVOICE} reads {_listed(first_day[0])}",
         f"Its table of {len(first_day)} documents is {out / 'first-day.xlsx'}",
         "",
-        f"The model that has learned the ledger reads {_listed(results[0])}",
+        f"The model that has learned the ledger reads {_listed(shown)}",
         f"On {len(results)} other synthetic documents, the F1 is {scores['field_f1']:.3f} for fields "
         f"and {scores['item_f1']:.3f} for line items. Real ones are harder.",
         f"{scores['accepted_share']:.0%} of the fields are accepted"
