@@ -59,7 +59,7 @@ class Contender:
 def new_model(size: str, setup: Setup, **settings: Any) -> "Model":
     """For entities and links, as before its first step."""
     from wukong_reader.networks.engine import runtime
-    from wukong_reader.workflows.train.start import starting_model
+    from wukong_reader.workflows.starting import starting_model
 
     recipe = resolve_recipe(size, None, settings, "entities")
     documents = Dataset(setup.data, recipe.data).split("test")

@@ -32,7 +32,7 @@ from wukong_reader.networks.tasks.entities.task import Entities
 from wukong_reader.page import Document
 from wukong_reader.pipeline.stages import Pipeline
 from wukong_reader.settings import DataSettings
-from wukong_reader.workflows.train.start import starting_model
+from wukong_reader.workflows.starting import starting_model
 
 FORMS, CHOOSING_FORMS, RESAMPLES = 20, 50, 5000
 TOKENIZER = "tokenizer:"

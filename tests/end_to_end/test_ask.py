@@ -18,7 +18,7 @@ from wukong_reader import InputError, Reader, SettingsError, calibrate, evaluate
 from wukong_reader.documents.load import load_document
 from wukong_reader.networks.engine.recipe import resolve_recipe
 from wukong_reader.synth.invoices import write_invoices
-from wukong_reader.workflows.train.start import starting_model
+from wukong_reader.workflows.starting import starting_model
 
 pytestmark = pytest.mark.slow
 SOURCE = "deepset/roberta-base-squad2"

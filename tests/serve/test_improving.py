@@ -7,7 +7,7 @@ import pytest
 
 from tests.extraction import ledger
 from tests.extraction.test_teaching import BIRCH, FIRST, SECOND, pages
-from tests.serve.servers import Server, holders_of, wait_until
+from tests.serve.servers import STORED, Server, holders_of, wait_until
 from wukong_reader import train
 from wukong_reader.page import Document
 from wukong_reader.results import pages_json
@@ -113,6 +113,13 @@ def test_it_trains_takes_the_better_model_forgets_a_deleted_document_and_goes_ba
         server.client.post(f"/v1/models/{given['id']}/restore").raise_for_status()
         assert supplier() != "Mueller and Sohn"
         assert [version["outcome"] for version in versions(server)] == ["restored", "trained", "given"]
+
+    with serving(tmp_path, model=STORED / "version-1/onnx", schema=None) as server:  # This model reads no fields.
+        [folder] = (tmp_path / "store/models").iterdir()
+        assert holders_of('"document 3\\"', folder)
+        server.client.delete("/v1/documents/3").raise_for_status()
+        wait_until(lambda: not folder.exists())
+        assert holders_of('"document 3\\"', tmp_path / "store/models") == set()
 
 
 def test_acceptance_stops_once_the_audit_shows_the_promise_broken(tmp_path):

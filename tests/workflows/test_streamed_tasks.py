@@ -9,8 +9,8 @@ from wukong_reader.networks.engine.recipe import resolve_recipe
 from wukong_reader.networks.tasks import task_class
 from wukong_reader.synth import write_dataset
 from wukong_reader.workflows.pack_data import pack_data
+from wukong_reader.workflows.starting import starting_model
 from wukong_reader.workflows.train.labelled import LabelledData
-from wukong_reader.workflows.train.start import starting_model
 from wukong_reader.workflows.train.unlabelled import UnlabelledData
 
 SETTINGS = SMALLEST | {"data.lengths": [256], "layout.queries": 50, "detect.objects": 50}

@@ -38,6 +38,8 @@ class Desk:
         self._learning: list[Background] = []
         if given and any(model.record.has_values for model in inbox.served.values()):
             self._start_learning(given, options.trains)
+        elif given and self.store.versions.root.is_dir():  # A deletion must reach what an earlier server has trained.
+            self._learning = [Keeper([ModelVersions(inbox, given, inbox.model.type, lambda: None)])]
         tasks = (Upkeep(self.store), self.webhook, self.queue, watcher, *self._learning)
         self.tasks: list[Background] = [task for task in tasks if task]
 

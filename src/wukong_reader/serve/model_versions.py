@@ -4,7 +4,7 @@ import asyncio
 import logging
 import secrets
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from wukong_reader.pipeline.jobs import ReadJob
@@ -46,7 +46,7 @@ class ModelVersions:
         versions = self.all() or [self._stored.add(self._given_id, first)]
         self.serving = versions[-1]
         if not self.exists(self.serving):
-            self.serving = self._stored.add(self._given_id, self._back_to(versions[0]))
+            self.serving = self._stored.add(self._given_id, self._back_to(versions[0], versions))
         self._use(self.serving, *self._opened(self.serving))
 
     def all(self) -> list[Version]:
@@ -76,9 +76,7 @@ class ModelVersions:
             wanted = next((version for version in versions if version.id == id), None)
             if wanted is None or not self.exists(wanted):
                 raise RefusalError(404, f"there is no version {id}, or its files are no longer kept")
-            # A promise that was shown to be broken stays so.
-            is_stopped = any(one.digest == wanted.digest and not one.accepts for one in versions)
-            await self._switch(self._back_to(wanted).model_copy(update={"accepts": not is_stopped}))
+            await self._switch(self._back_to(wanted, versions))
 
     async def stop_if_broken(self) -> None:
         async with self._lock:
@@ -114,12 +112,15 @@ class ModelVersions:
                 self.serving = self.serving.model_copy(update={"folder": new_folder})
                 self._use(self.serving, *await asyncio.to_thread(self._opened, self.serving))
         elif self.serving.folder == folder:
-            await self._switch(self._back_to((await asyncio.to_thread(self.all))[0]))
+            versions = await asyncio.to_thread(self.all)
+            await self._switch(self._back_to(versions[0], versions))
         await asyncio.to_thread(shutil.rmtree, path)
 
-    def _back_to(self, version: Version) -> Version:
+    def _back_to(self, version: Version, versions: Sequence[Version]) -> Version:
+        """A promise that was shown to be broken stays so."""
+        is_stopped = any(one.digest == version.digest and not one.accepts for one in versions)
         kept = {name: getattr(self.serving, name) for name in ("began", "tests_from")}
-        return version.model_copy(update={"outcome": "restored", **kept})
+        return version.model_copy(update={"outcome": "restored", "accepts": not is_stopped, **kept})
 
     async def _switch(self, version: Version) -> None:
         job, record, model_id = await asyncio.to_thread(self._opened, version)

@@ -7,7 +7,7 @@ from wukong_reader.networks.engine.folder import Description, save_model
 from wukong_reader.networks.engine.recipe import resolve_recipe
 from wukong_reader.networks.tasks.qa.task import Questions
 from wukong_reader.settings import Profile
-from wukong_reader.workflows.train.start import starting_model
+from wukong_reader.workflows.starting import starting_model
 
 ON_CPU = Profile(device="cpu")
 

@@ -107,7 +107,7 @@ class OodModel:
     def _untrained(self, documents: Sequence[Document]) -> Predictor:
         require(f"{self.recipe.model.name}, a MindSpore model", FOR_MINDSPORE_MODELS)
         from wukong_reader.networks.engine import runtime
-        from wukong_reader.workflows.train.start import starting_model
+        from wukong_reader.workflows.starting import starting_model
 
         words = (word.text for document in documents for page in document.pages for word in page.words)
         model, self.sources = starting_model(self.task.name, self.recipe, [], words, None, runtime.start(self.machine))

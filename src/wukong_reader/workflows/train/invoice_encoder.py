@@ -21,9 +21,9 @@ from wukong_reader.settings import Recipe
 from wukong_reader.synth.business import ROLES
 from wukong_reader.workflows.export.onnx_file import halved_onnx
 from wukong_reader.workflows.export.tracing import trace
+from wukong_reader.workflows.starting import starting_model
 from wukong_reader.workflows.train.labelled import headline_scores
 from wukong_reader.workflows.train.run import run_rounds
-from wukong_reader.workflows.train.start import starting_model
 from wukong_reader.workflows.train.training_data import TrainingData
 
 log = logging.getLogger(__name__)

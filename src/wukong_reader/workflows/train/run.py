@@ -33,10 +33,10 @@ from wukong_reader.settings import Profile, Recipe
 from wukong_reader.settings.families import FAMILIES
 from wukong_reader.system.outputs.folders import exclusive, unfinished
 from wukong_reader.system.workers.plan import own_cores
+from wukong_reader.workflows.starting import starting_model
 from wukong_reader.workflows.train.fields_encoder import EncoderData
 from wukong_reader.workflows.train.labelled import LabelledData
 from wukong_reader.workflows.train.saving import replace_model
-from wukong_reader.workflows.train.start import starting_model
 from wukong_reader.workflows.train.training_data import TrainingData
 from wukong_reader.workflows.train.unlabelled import UnlabelledData
 

@@ -13,7 +13,7 @@ from wukong_reader.networks.encoders.sources import Source
 from wukong_reader.networks.encoders.tensor_names import take
 from wukong_reader.networks.engine.recipe import resolve_recipe
 from wukong_reader.networks.tasks.layout.task import Layout
-from wukong_reader.workflows.train.start import starting_model
+from wukong_reader.workflows.starting import starting_model
 
 NAME = "facebook/detr-resnet-50"
 
