@@ -21,7 +21,7 @@ from wukong_reader.networks.tasks.entities.links import sure_links
 from wukong_reader.networks.tasks.entities.pairs import PAIR_FEATURES, PRIOR
 from wukong_reader.networks.tasks.entities.tags import tag_words
 from wukong_reader.networks.tasks.entities.task import Entities
-from wukong_reader.networks.tasks.entities.trees import forest, text_model
+from wukong_reader.networks.tasks.entities.trees import forest, peers, text_model
 from wukong_reader.page import Document, Link, Word
 from wukong_reader.page.geometry import turn
 
@@ -155,6 +155,26 @@ def test_the_text_model_knows_a_text_by_its_letters_whatever_its_digits():
     found = model.probabilities(text_model.segment_bags(["电话:", "1875年1月", "q"]))
 
     assert found[0, 2] > 0.7 and found[1, 0] > 0.7 and found[:, 1].max() < 0.01
+
+
+@pytest.mark.parametrize("block", [1, 7, 10**6])
+def test_a_segment_is_told_the_beliefs_of_its_peers_and_not_its_own(block, monkeypatch):
+    monkeypatch.setattr(peers, "BLOCK_PAIRS", block)
+    # The second is 15 word heights under the first, and the third is far along the first's row.
+    boxes = np.array([[0, 0, 4, 1], [0, 15, 8, 16], [40, 0, 44, 1]], float)
+    own = {name: np.ones(3) for name in ("capitals", "digits", "lines")}
+    own |= {"ends_in_colon": np.array([True, False, True]), "ink": np.zeros((3, 2))}
+
+    found = peers.peer_features(["Date:", "1 May", "DATE:"], boxes, own, np.eye(3))
+
+    def mean_and_total(*weights):
+        return pytest.approx([*np.array(weights) / (sum(weights) + 0.2), sum(weights)], abs=1e-9)
+
+    assert found["peers.left"][0] == mean_and_total(0, np.exp(-1), 0)
+    assert found["peers.row"][0] == mean_and_total(0, 0, 1)
+    assert found["peers.text"][2] == mean_and_total(1, 0, 0)
+    assert found["peers.style"][2] == mean_and_total(1, np.exp(-2), 0)
+    assert found["peers.page"][1] == mean_and_total(1, 0, 1)
 
 
 def test_beliefs_from_spans_and_from_tags_agree_on_a_sure_entity():

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from wukong_reader.extraction.boosting import FeatureTable
 from wukong_reader.networks.tasks.entities.pairs import entity_pairs
 from wukong_reader.networks.tasks.entities.trees.breaks import break_features
 from wukong_reader.networks.tasks.entities.trees.forest import Forest, fit_forest
@@ -22,6 +23,8 @@ FOLDS = 4
 MAX_WORDS = 200_000  # The trees learn from random pages with this many words, which bounds their time and memory.
 MAX_PAGES = 400  # Each page's ruled lines take some megabytes.
 NO_ENTITY = -1
+# These were chosen on held-out training forms. The second round has the network's opinion among its inputs.
+NETWORK_SHARES = (0.6, 0.5, 0.0)
 
 Fitted = TypeVar("Fitted")
 Inputs = TypeVar("Inputs")
@@ -89,10 +92,9 @@ def fit_trees(
     related = [form.relations() for form in forms]
     relations, chances = _cross_fit(fit_relations, Forest.log_probabilities, tables, related, folds)
 
-    described = zip(segments, beliefs, chances, strict=True)
-    tables = [own.label_features(belief, np.exp(chance)) for own, belief, chance in described]
-    labelling = fit_forest(tables, targets, classes, seed)
-    return FormTrees(break_text, breaks, label_text, relations, labelling, _fit_links(forms, labels, kinds, seed))
+    labelling = _fit_labels(forms, beliefs, [np.exp(chance) for chance in chances], folds, seed)
+    links = _fit_links(forms, labels, kinds, seed)
+    return FormTrees(break_text, breaks, label_text, relations, labelling, links, NETWORK_SHARES)
 
 
 def _drawn_pages(documents: Sequence[Document], seed: int) -> list[Document]:
@@ -117,6 +119,21 @@ def _cross_fit(
         others = np.flatnonzero(folds != fold)
         models.append(fit([inputs[index] for index in others], [targets[index] for index in others]))
     return fit(inputs, targets), [predict(models[fold], own) for fold, own in zip(folds, inputs, strict=True)]
+
+
+def _fit_labels(
+    forms: Sequence[_Form], by_text: Sequence[np.ndarray], relations: Sequence[np.ndarray], folds: np.ndarray, seed: int
+) -> tuple[Forest, Forest]:
+    """Return the forests of the two rounds. The second knows what the first makes of each segment's neighbours."""
+
+    def tables(beliefs: Sequence[np.ndarray]) -> list[FeatureTable]:
+        described = zip(forms, by_text, beliefs, relations, strict=True)
+        return [form.segments.label_features(*known) for form, *known in described]
+
+    fit = partial(fit_forest, classes=by_text[0].shape[1], seed=seed)
+    targets = [form.classes for form in forms]
+    first, scores = _cross_fit(fit, Forest.log_probabilities, tables(by_text), targets, folds)
+    return first, fit(tables([np.exp(own) for own in scores]), targets)
 
 
 def _fit_links(

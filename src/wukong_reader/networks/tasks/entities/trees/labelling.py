@@ -16,8 +16,6 @@ from wukong_reader.networks.tasks.entities.trees.sheet import Sheet
 from wukong_reader.networks.tasks.entities.trees.text_model import break_bags, segment_bags
 from wukong_reader.page import Entity
 
-BREAK_SHARE = 0.5  # These are the network's shares of the two logits.
-LABEL_SHARE = 0.35
 MIN_CONTINUED = 0.5
 
 
@@ -26,16 +24,19 @@ def find_entities(trees: FormTrees, sheet: Sheet, by_network: Beliefs) -> list[S
     texts = [word.text for word in sheet.page.words]
     by_text = trees.break_text.probabilities(break_bags(texts, sheet.opens_line))[:, 1]
     by_trees = trees.breaks.log_odds(break_features(sheet, by_text))
-    breaks = sigmoid(BREAK_SHARE * by_network.breaks + (1 - BREAK_SHARE) * by_trees)
+    break_share, *label_shares = trees.shares
+    breaks = sigmoid(break_share * by_network.breaks + (1 - break_share) * by_trees)
     breaks = np.concatenate([[1], breaks[1:], [1]])  # [W + 1]: the page's two ends are sure.
     runs = [range(start, stop) for start, stop in pairwise(np.flatnonzero(breaks > 0.5).tolist())]
 
     segments = Segments(sheet, [Entity.from_words(0, "", sheet.page, run) for run in runs])
-    beliefs = trees.label_text.probabilities(segment_bags([member.text for member in segments.members]))
-    relations = np.exp(trees.relations.log_probabilities(segments.relation_features(beliefs)))
-    by_trees = trees.labels.log_probabilities(segments.label_features(beliefs, relations))
+    by_text = trees.label_text.probabilities(segment_bags([member.text for member in segments.members]))
+    relations = np.exp(trees.relations.log_probabilities(segments.relation_features(by_text)))
     of_words = np.log([by_network.labels[run.start : run.stop].mean(0) for run in runs])
-    classes = softmax(LABEL_SHARE * of_words + (1 - LABEL_SHARE) * by_trees)
+    classes = by_text
+    for forest, share in zip(trees.labels, label_shares, strict=True):
+        by_trees = forest.log_probabilities(segments.label_features(by_text, classes, relations))
+        classes = softmax(share * of_words + (1 - share) * by_trees)
 
     found = []
     for group in _joined(segments, classes[:, 1:].argmax(1), relations[:, CONTINUED]):

@@ -11,6 +11,7 @@ from wukong_reader.documents.words.page_layout import NO_LINE, nearest_lines
 from wukong_reader.extraction.boosting import FeatureTable
 from wukong_reader.networks.tasks.entities.pairs import Pairs, entity_pairs
 from wukong_reader.networks.tasks.entities.trees.forest import as_table
+from wukong_reader.networks.tasks.entities.trees.peers import peer_features
 from wukong_reader.networks.tasks.entities.trees.sheet import FAR, Sheet, centres, extents, writing
 from wukong_reader.page import Entity
 
@@ -66,12 +67,13 @@ class Segments:
             features |= {f"{end}.{name}": self.own[name][indices] for name in _OF_PAIR}
         return features
 
-    def label_features(self, beliefs: np.ndarray, relations: np.ndarray) -> FeatureTable:
+    def label_features(self, by_text: np.ndarray, beliefs: np.ndarray, relations: np.ndarray) -> FeatureTable:
         """Describe the segments, given `beliefs` [N, classes] and the probable `relations` [P, R] of near pairs.
 
-        So a key is told by the value that it has, and a value by its key.
+        So a key is told by the value that it has, and a value by its key. `by_text` are the beliefs from letters alone.
         """
-        features = {**self.own, "beliefs": beliefs}
+        features = {**self.own, "by_text": by_text, "beliefs": beliefs}
+        features |= peer_features([member.text for member in self.members], self.boxes, self.own, beliefs)
         numbers = np.arange(len(beliefs))
         padded = np.vstack([beliefs, np.full(beliefs.shape[1], -1)])  # NO_LINE indexes the last row.
         for side, name in enumerate(("left", "right", "above", "below")):
