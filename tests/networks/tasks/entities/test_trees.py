@@ -25,7 +25,7 @@ from wukong_reader.networks.tasks.entities.trees import forest, peers, text_mode
 from wukong_reader.page import Document, Link, Word
 from wukong_reader.page.geometry import turn
 
-STORED = Path(__file__).parents[3] / "stored/trees-version-1"
+STORED = Path(__file__).parents[3] / "stored"
 
 
 def new_task():
@@ -106,10 +106,11 @@ def test_a_page_of_hardly_any_words_and_no_image_is_read(task, words):
     assert all(set(entity.words) <= set(range(len(words))) for entity in result.entities)
 
 
-def test_trees_of_format_version_1_give_the_entities_and_links_that_they_did():
+@pytest.mark.parametrize("sample", ["trees-version-1", "trees-version-2"])
+def test_stored_trees_give_the_entities_and_links_that_they_did(sample):
     task = new_task()
-    task.use_trees(dict(np.load(STORED / "trees.npz")))
-    stored = json.loads((STORED / "result.json").read_bytes())
+    task.use_trees(dict(np.load(STORED / sample / "trees.npz")))
+    stored = json.loads((STORED / sample / "result.json").read_bytes())
 
     result = decoded(task, ruled_form(100).pages[0])
 
