@@ -16,6 +16,7 @@ from wukong_reader.datasets import jsonl
 from wukong_reader.documents.load import load_document
 from wukong_reader.networks.engine.folder import ModelFolder
 from wukong_reader.networks.engine.opening import open_network
+from wukong_reader.networks.engine.recipe import with_overrides
 from wukong_reader.networks.engine.remote_model import RemoteModel
 from wukong_reader.page.geometry import turn
 from wukong_reader.settings import Profile
@@ -95,13 +96,21 @@ def test_it_learns_and_its_score_is_seqevals(model, data, reader):
     assert (scores["protocol"]["split"], scores["protocol"]["boxes"]) == ("test", "line")
 
 
-def test_the_network_learns_alone_and_an_export_keeps_the_trees_that_improve_it(model, data, reader, tmp_path):
-    alone = evaluate(model, data=data, settings={"entities.trees": False})
-    export(model, format="onnx", out=tmp_path / "onnx")
+def test_the_network_learns_alone_and_an_export_keeps_the_trees(model, data, reader, invoice, tmp_path):
+    def confidences(result):
+        return [entity.confidence for entity in result.entities]
 
-    with_trees = evaluate(tmp_path / "onnx", data=data)
+    alone, exported = {"entities.trees": False}, tmp_path / "onnx"
+    export(model, format="onnx", out=exported)
 
-    assert 0.7 < alone["f1"] < with_trees["f1"] == evaluate(model, data=data)["f1"]
+    assert evaluate(model, data=data, settings=alone)["f1"] > 0.7
+    assert evaluate(exported, data=data)["f1"] == evaluate(model, data=data)["f1"]
+    # The network alone is nearly always right here, so the trees show in the confidences and not in the F1.
+    wanted = pytest.approx(confidences(reader.read(invoice)), abs=1e-3)
+    assert confidences(Reader.load(exported).read(invoice)) == wanted
+    folder = ModelFolder(exported)
+    network = open_network(folder, Profile(), with_overrides(folder.description.recipe, alone))
+    assert confidences(network.predict(load_document(invoice)).result) != wanted
 
 
 def test_a_worker_whose_network_is_on_another_device_decodes_with_the_trees_too(model, reader, invoice):
